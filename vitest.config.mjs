@@ -1,0 +1,15 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['tests/**/*.test.ts'],
+    exclude: ['tests/fixtures/**'],
+    globalSetup: 'tests/support/shared-engine.ts',
+    // Tests assert results, never speed: these only end one that hangs.
+    testTimeout: 180_000,
+    hookTimeout: 180_000,
+    maxWorkers: 3,
+    // The built package is loaded as users load it.
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
