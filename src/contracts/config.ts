@@ -1,0 +1,30 @@
+import { z } from 'zod';
+
+const text = z.string().trim().min(1);
+const texts = z.array(text);
+// A longer timer would overflow and fire at once.
+const seconds = z
+  .number()
+  .positive()
+  .max(7 * 24 * 3600);
+
+/** remedy.config.json. The flags of `run` have the same names. */
+export const ConfigSchema = z
+  .strictObject({
+    $schema: z.string(),
+    gates: texts.describe('Commands that must exit 0 on the real tree after the write'),
+    timeout: seconds.describe('Seconds that one command may run'),
+    sourceRoot: text.describe('The folder that the reports were made in'),
+    unsafe: z.boolean().describe('Also plan unsafe fixes and suggestions'),
+    rules: texts.describe('Plan only these rules'),
+    paths: texts.describe('Plan only these files, folders or globs'),
+    ids: texts.describe('Plan only these findings or remediations'),
+    allowedRoots: texts.min(1).describe('The folders that fixes may write in'),
+    protected: texts.describe('Files, folders or globs that no fix may change'),
+    generated: z.array(z.strictObject({ paths: texts, generator: text })).describe('Files that a generator writes'),
+    approvers: text.describe('An allowed-signers file that lists who may decide'),
+    quorum: z.int().min(1).describe('How many approvers must approve a fix'),
+  })
+  .partial();
+
+export type Config = z.infer<typeof ConfigSchema>;

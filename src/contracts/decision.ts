@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { HashSchema, nameUpTo } from './wire-shared.js';
+
+export const RejectionReasonSchema = z.enum(['not-a-divergence', 'wrong-fix', 'code-should-change', 'out-of-scope']);
+
+/** A rejection on the wire. */
+export const DecisionV1Schema = z.strictObject({
+  type: z.literal('decision'),
+  schemaVersion: z.literal(1),
+  target: z.strictObject({ kind: z.enum(['finding', 'remediation']), id: nameUpTo(128) }),
+  by: nameUpTo(256),
+  reason: RejectionReasonSchema,
+  evidenceHash: HashSchema,
+});
+
+const statement = {
+  schemaVersion: z.literal(1),
+  by: nameUpTo(256),
+  at: z.iso.datetime(),
+  repository: nameUpTo(128),
+};
+
+/** What an approver signs. The plan's digest binds the bytes, edits, evidence and settings. */
+export const ApprovalV1Schema = z.strictObject({
+  type: z.literal('approval'),
+  ...statement,
+  plan: nameUpTo(256),
+  planDigest: HashSchema,
+  /** `ready` for every ready fix of the plan, else the selected finding numbers as a packed set. */
+  selection: nameUpTo(400_000),
+});
+
+/** What a person signs to reject. The targets may be many, so the statement holds their digest. */
+export const RejectionV1Schema = z.strictObject({
+  type: z.literal('rejection'),
+  ...statement,
+  reason: RejectionReasonSchema,
+  count: z.int().min(1),
+  targetsDigest: HashSchema,
+});
+
+export const StatementSchema = z.discriminatedUnion('type', [ApprovalV1Schema, RejectionV1Schema]);
+
+export type RejectionReason = z.infer<typeof RejectionReasonSchema>;
+export type DecisionV1 = z.infer<typeof DecisionV1Schema>;
+export type ApprovalV1 = z.infer<typeof ApprovalV1Schema>;
+export type RejectionV1 = z.infer<typeof RejectionV1Schema>;
+export type Statement = z.infer<typeof StatementSchema>;
+
+/** A statement as the exact JSON text that was signed, with its armoured SSH signature. */
+export interface SignedDecision {
+  statement: string;
+  signature: string;
+}

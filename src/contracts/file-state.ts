@@ -1,0 +1,15 @@
+import { canonicalHash, sha256 } from './hash.js';
+import type { FileState, FileVersion } from './records.js';
+
+export function sameState(a: FileState | null, b: FileState | null): boolean {
+  return a && b ? a.mode === b.mode && a.bytes.equals(b.bytes) : a === b;
+}
+
+export function versionOf(file: FileState | null): FileVersion | null {
+  return file && { digest: sha256(file.bytes), mode: file.mode };
+}
+
+/** The revision that a record binds: a digest of its files' exact bytes, given in path order. */
+export function revisionOf(files: readonly (readonly [path: string, digest: string | null])[]): string {
+  return canonicalHash(files);
+}

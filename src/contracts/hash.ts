@@ -1,0 +1,24 @@
+import { hash } from 'node:crypto';
+
+export function sha256(content: string | Uint8Array): string {
+  return hash('sha256', content, 'hex');
+}
+
+/** Compact JSON with object keys sorted at every depth. */
+export function canonicalJson(value: unknown): string {
+  return JSON.stringify(value, (_key, member: unknown) =>
+    member && typeof member === 'object' && !Array.isArray(member)
+      ? Object.fromEntries(Object.entries(member).sort(([a], [b]) => compareText(a, b)))
+      : member,
+  );
+}
+
+/** The `sha256-normalized-v1` hash of the wire contracts. */
+export function canonicalHash(value: unknown): string {
+  return sha256(canonicalJson(value));
+}
+
+/** Orders by code unit, so that no digest depends on a locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -1,0 +1,14 @@
+const MIB = 2 ** 20;
+
+/** Input past one of these is refused. docs/guarantees.md states them. */
+export const LIMITS = {
+  reportBytes: 480 * MIB,
+  fileBytes: 64 * MIB,
+  findings: 2_000_000,
+  anchorLength: 1024,
+  anchorSearchBytes: 1_000_000,
+} as const;
+
+export function mebibytes(bytes: number): string {
+  return `${Math.ceil(bytes / MIB)} MiB`;
+}

@@ -1,0 +1,176 @@
+// Remedy's own records, as the ledger keeps them. The V1 contracts are how they are imported and shown.
+import type { FindingV1 } from './finding.js';
+import type { Outcome, RemediationStatus } from './lifecycle.js';
+import type { KnowledgeStatus, Routing, Severity } from './wire-shared.js';
+
+/** Zero-based, half-open, in bytes. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export interface Replacement extends Range {
+  text: string;
+}
+
+export interface Edit extends Replacement {
+  path: string;
+  /** Among insertions at one offset the lower goes first. Without it, two of them conflict. */
+  order?: number;
+}
+
+/** A created file's text is an edit of the empty file. A renamed file is edited under its old path. */
+export type FileOperation =
+  | { kind: 'create'; path: string; executable?: boolean }
+  | { kind: 'delete'; path: string }
+  | { kind: 'rename'; path: string; to: string }
+  | { kind: 'mode'; path: string; executable: boolean };
+
+export interface Change {
+  edits: Edit[];
+  operations?: FileOperation[];
+}
+
+export type Safety = 'safe' | 'unsafe' | 'unlabelled';
+
+export interface Remediation extends Change {
+  id: string;
+  safety: Safety;
+  title?: string;
+}
+
+/** What a finding's id is made from, besides its rule and path. Keys are in canonical order. */
+export interface RelevantEvidence {
+  /** Where the flagged text starts within `line`. */
+  column: number;
+  /** The finding's first line, trimmed; of a long line, the part around the flagged text. */
+  line: string;
+  message: string;
+  text: string;
+  /** Only where the rest is the same for another finding: a hash of the lines nearby, then an ordinal. */
+  twin?: string;
+}
+
+export interface Finding {
+  /** Its number within the campaign. Plans, selections and events refer to it by this. */
+  n: number;
+  id: string;
+  tool: string;
+  rule: string;
+  message: string;
+  severity: Severity;
+  path: string;
+  line: number;
+  /** The flagged bytes; absent for a finding about a whole file. */
+  span?: Range;
+  evidence: RelevantEvidence;
+  /** Alternatives. The first is the one offered. */
+  remediations: Remediation[];
+  /** `confirmed` unless stated. */
+  status?: KnowledgeStatus;
+  /** `proposed` unless stated. */
+  routing?: Routing;
+  generator?: string;
+  /** The record that it was imported from. */
+  record?: FindingV1;
+}
+
+/** One file's findings, in the coordinates of the bytes that their producer saw. Never rewritten. */
+export interface Sheet {
+  path: string;
+  /** Path and digest of each file that the findings and their edits address; null for a file that was absent. */
+  bases: [path: string, digest: string | null][];
+  findings: Finding[];
+}
+
+export interface FileState {
+  bytes: Buffer;
+  mode: number;
+}
+
+/** A FileState by reference. The ledger holds the bytes. */
+export interface FileVersion {
+  digest: string;
+  mode: number;
+}
+
+/** A remediation's place in a plan. */
+export interface Fix extends Change {
+  /** The finding's number. */
+  n: number;
+  /** Its edits address the text after every fix of an earlier round. Round 0, the default, addresses the base. */
+  round?: number;
+  /** Fixes that it cannot land without. */
+  needs?: number[];
+  /** Fixes of one group land together or not at all. */
+  group?: string;
+  /** Set when its own old text is its evidence, as in a patch. Otherwise only its producer can vouch for it. */
+  selfEvident?: true;
+  /** Why it lands only when asked for by id or with `--unsafe`. */
+  held?: string;
+}
+
+export interface Command {
+  run: string;
+  /** Relative to the repository's root. */
+  cwd: string;
+}
+
+/** The settings that a plan binds. */
+export interface Settings {
+  gates: Command[];
+  commandTimeoutSeconds: number;
+  unsafe: boolean;
+  allowedRoots: string[];
+  protected: string[];
+  generated: { paths: string[]; generator: string }[];
+  quorum: number;
+  /** The digest of the allowed-signers file, and its path when it lies in the repository. */
+  approvers: { digest: string; path?: string };
+}
+
+/** Everything about a plan but its fixes. Its hash is the plan's digest. */
+export interface PlanHeader {
+  name: string;
+  campaign: string;
+  repository: string;
+  /** The digest of the version that this one replaces. */
+  parent: string | null;
+  settings: Settings;
+  evidenceDigest: string;
+  fixesDigest: string;
+  files: [path: string, version: FileVersion | null][];
+}
+
+/** What `render` needs: base bytes and fixes. A null file does not exist. */
+export interface PlanContent {
+  files: ReadonlyMap<string, FileState | null>;
+  fixes: readonly Fix[];
+}
+
+export interface Plan extends PlanContent {
+  digest: string;
+  header: PlanHeader;
+}
+
+export interface Standing {
+  outcome: Outcome;
+  reason?: string;
+  status: RemediationStatus;
+}
+
+/** What an event did to some findings. Absent members stay as they were, but a new outcome brings its own reason. */
+export interface Movement extends Partial<Standing> {
+  members: number[];
+  /** How many lines each member moved, in the same order. */
+  shifts?: number[];
+}
+
+/** A fix that leaves a plan, or never enters it. */
+export interface Setback {
+  n: number;
+  outcome: Exclude<Outcome, 'ready' | 'applied'>;
+  reason: string;
+  /** Set on a veto that was shown to be this fix's own fault, so that later campaigns remember it. */
+  culprit?: true;
+}

@@ -1,0 +1,38 @@
+import type { Config } from './config.js';
+import type { Coverage } from './wire-shared.js';
+
+/** Findings match when they match each kind that is given, and any value of that kind. */
+export interface Selector {
+  rules?: readonly string[];
+  /** Files, folders or globs. */
+  paths?: readonly string[];
+  /** Finding or remediation ids, or their beginnings. */
+  ids?: readonly string[];
+}
+
+/** A report that was copied into the campaign's folder. */
+export interface SpooledReport {
+  name: string;
+  file: string;
+  /** When the original was last written, in milliseconds. Unknown for standard input. */
+  writtenAt?: number;
+}
+
+/** What a person asked for. It stays in the ledger: Temporal sees only the campaign's id. */
+export interface CampaignRequest {
+  /** Where the command was given, relative to the repository's root. */
+  directory: string;
+  reports: SpooledReport[];
+  /** Each takes the place of its twin in the config file. */
+  flags: Config;
+}
+
+export interface IntakeSummary {
+  findings: number;
+  /** The digest of the settings that the findings were taken in under. */
+  configurationHash: string;
+  commit?: string;
+  coverage: Coverage[];
+  /** What a reviewer should know about the plan. */
+  notes: string[];
+}

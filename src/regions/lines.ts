@@ -1,0 +1,33 @@
+import { firstIndex } from '../contracts/collections.js';
+import type { Range } from '../contracts/records.js';
+
+export const LF = 0x0a;
+export const CR = 0x0d;
+
+/** A file's lines as git counts them: each ends after an LF. Indexes are zero-based. */
+export class Lines {
+  /** The last entry is the file's length when it ends in LF: an empty line that holds the end of the file. */
+  readonly starts: number[] = [0];
+
+  constructor(readonly bytes: Buffer) {
+    for (let at = bytes.indexOf(LF); at !== -1; at = bytes.indexOf(LF, at + 1)) this.starts.push(at + 1);
+  }
+
+  indexAt(offset: number): number {
+    return firstIndex(this.starts.length, (index) => (this.starts[index] as number) > offset) - 1;
+  }
+
+  startOf(index: number): number {
+    return this.starts[index] ?? this.bytes.length;
+  }
+
+  /** With its line end. */
+  rangeOf(index: number): Range {
+    return { start: this.startOf(index), end: this.startOf(index + 1) };
+  }
+
+  /** With its line end; empty past the last line. */
+  textOf(index: number): string {
+    return this.bytes.toString('utf8', this.startOf(index), this.startOf(index + 1));
+  }
+}

@@ -1,0 +1,110 @@
+import { FixError } from '../contracts/errors.js';
+import { sha256 } from '../contracts/hash.js';
+import { LIMITS } from '../contracts/limits.js';
+import type { Range } from '../contracts/records.js';
+import type { EditV1 } from '../contracts/remediation.js';
+import { isCodePointBoundary } from './apply.js';
+import type { Haystack } from './haystack.js';
+import { LF } from './lines.js';
+
+/** Bytes that a record expects in a file, and how to find them again. */
+export type Region = Pick<EditV1, 'range' | 'original' | 'expectedRegionHash' | 'anchors'>;
+
+/**
+ * Finds a region: at its stated range if its anchors agree there or the file is known to be unchanged,
+ * else at the one place in its window where the anchors and the original match exactly.
+ */
+export function locate(file: Haystack, region: Region, unchanged: boolean): Range {
+  const { range, anchors } = region;
+  const original = Buffer.from(region.original);
+  if (sha256(original) !== region.expectedRegionHash) {
+    throw new FixError('refused', 'expectedRegionHash is not the hash of the original text');
+  }
+  if (original.length !== range.end - range.start) {
+    throw new FixError('refused', `the original text has ${original.length} bytes, but its range does not`);
+  }
+  if (unchanged && file.holdsAt(original, range.start)) return range;
+  if (!anchors?.before && !anchors?.after) {
+    // Without anchors the original is all that can agree, and only if it could not be another occurrence.
+    const places = original.length ? file.find(original) : [];
+    if (places.length === 1 && places[0] === range.start) return range;
+    throw new FixError('stale', 'the file changed, and the edit has no anchors to find its place by');
+  }
+
+  const lead = Buffer.byteLength(anchors.before);
+  const anchored = Buffer.from(anchors.before + region.original + anchors.after);
+  if (file.holdsAt(anchored, range.start - lead)) return range;
+  const [match, another] = file.find(anchored, anchors.search);
+  if (match === undefined) throw changed();
+  if (another !== undefined) throw ambiguous();
+  return { start: match + lead, end: match + lead + original.length };
+}
+
+const changed = (): FixError => new FixError('stale', 'the text that it changes, or the text beside it, has changed');
+const ambiguous = (): FixError =>
+  new FixError('stale', 'the file changed, and its text matches in more than one place');
+
+/** The range's own lines and `extra` more on each side, from the LF before them, cut to the anchor limit. */
+function surroundings(file: Haystack, range: Range, extra: number): Range {
+  const { lines, bytes } = file;
+  const first = Math.max(0, lines.indexAt(range.start) - extra);
+  const last = lines.indexAt(Math.max(range.start, range.end - 1)) + extra;
+  let start = Math.max(0, lines.startOf(first) - 1, range.start - LIMITS.anchorLength);
+  let end = Math.min(lines.startOf(last + 1), range.end + LIMITS.anchorLength);
+  while (!isCodePointBoundary(bytes, start)) start++;
+  while (!isCodePointBoundary(bytes, end)) end--;
+  return { start, end };
+}
+
+/** The fewest whole lines around the range that occur only once in the file, if the anchor limit allows any. */
+function distinctSurroundings(file: Haystack, range: Range): Range | undefined {
+  // An insertion between lines belongs to both, and a blank neighbour says nothing about its place.
+  const betweenLines = range.start === range.end && (file.bytes[range.start - 1] ?? LF) === LF;
+  let tried = -1;
+  for (let extra = betweenLines ? 1 : 0; ; extra = Math.max(1, extra * 2)) {
+    const around = surroundings(file, range, extra);
+    if (around.end - around.start === tried) return undefined;
+    if (file.find(file.bytes.subarray(around.start, around.end)).length === 1) return around;
+    tried = around.end - around.start;
+  }
+}
+
+/** Records a range of the file so that `locate` can find it after the file has changed. */
+export function describeRegion(
+  file: Haystack,
+  range: Range,
+  around = distinctSurroundings(file, range) ?? surroundings(file, range, LIMITS.anchorLength),
+): Region {
+  const { bytes } = file;
+  const searchStart = Math.max(0, range.start - LIMITS.anchorSearchBytes / 2);
+  return {
+    range: { start: range.start, end: range.end },
+    original: bytes.toString('utf8', range.start, range.end),
+    expectedRegionHash: sha256(bytes.subarray(range.start, range.end)),
+    anchors: {
+      before: bytes.toString('utf8', around.start, range.start),
+      after: bytes.toString('utf8', range.end, around.end),
+      search: { start: searchStart, end: searchStart + LIMITS.anchorSearchBytes },
+    },
+  };
+}
+
+/** Finds a range of a file's old bytes in its new bytes. */
+export function relocate(old: Haystack, range: Range, current: Haystack): Range {
+  const around = distinctSurroundings(old, range);
+  if (!around) throw ambiguous();
+  const found = locate(current, describeRegion(old, range, around), false);
+
+  // At either end of the old file no LF anchors the line, so the match could be part of a longer one.
+  const start = found.start - (range.start - around.start);
+  const end = found.end + (around.end - range.end);
+  const grewLeft = around.start === 0 && start > 0 && current.bytes[start - 1] !== LF && old.bytes[0] !== LF;
+  const openEnded = around.end === old.bytes.length && old.bytes.at(-1) !== LF;
+  const grewRight = openEnded && end < current.bytes.length && (current.bytes[end] !== LF || range.end === around.end);
+  // What was inserted at the very start or end of a file belongs there, not beside the line that used to be there.
+  const leftItsEdge =
+    range.start === range.end &&
+    ((range.start === 0 && found.start > 0) || (range.end === old.bytes.length && found.end < current.bytes.length));
+  if (grewLeft || grewRight || leftItsEdge) throw changed();
+  return found;
+}
