@@ -1,0 +1,78 @@
+import { groupBy } from '../contracts/collections.js';
+import { sha256 } from '../contracts/hash.js';
+import type { Change, Finding, Range, RelevantEvidence } from '../contracts/records.js';
+import { clip } from '../contracts/words.js';
+import type { Lines } from '../regions/lines.js';
+
+const EVIDENCE_BYTES = 256;
+const CONTEXT_LINES = 2;
+const CONTEXT_REACH = 20;
+
+/** The message without the line numbers and positions that an unrelated edit would change. */
+export function lineFree(message: string): string {
+  if (!/\d/.test(message)) return message;
+  return message.replace(/\bL\d+:\s*|\s*\(line \d+\)|\s*\(\d+:\d+\)/g, '').replace(/\b(lines?) \d+(-\d+)?/gi, '$1 N');
+}
+
+/** What a finding says about its text, in terms that stay the same while that text does. */
+export function evidenceOf(lines: Lines, span: Range | undefined, message: string): RelevantEvidence {
+  const claim = clip(lineFree(message), 1024);
+  if (!span) return { column: 0, line: '', message: claim, text: '' };
+  const { bytes } = lines;
+  const line = lines.rangeOf(lines.indexAt(span.start));
+  const lead = bytes.toString('utf8', Math.max(line.start, span.start - EVIDENCE_BYTES), span.start).trimStart();
+  const rest = bytes.toString('utf8', span.start, Math.min(line.end, span.start + EVIDENCE_BYTES));
+  const text = bytes.toString('utf8', span.start, Math.min(span.end, span.start + 2 * EVIDENCE_BYTES));
+  return {
+    column: lead.length,
+    line: (lead + rest).trim(),
+    message: claim,
+    // Cut after the CRs are gone, so that a CRLF checkout gives the same evidence.
+    text: clip(text.includes('\r') ? text.replaceAll('\r', '') : text, EVIDENCE_BYTES / 2),
+  };
+}
+
+export function assertionKey({ evidence, rule }: Pick<Finding, 'evidence' | 'rule'>): string {
+  return clip(evidence.text.trim() || evidence.message || rule, 512);
+}
+
+/** The wire recipe. The keys are written in canonical order, which spares sorting them for every finding. */
+export function findingIdOf(finding: Pick<Finding, 'evidence' | 'rule' | 'path'>): string {
+  const assertion = { document: finding.path, key: assertionKey(finding) };
+  return `finding:${sha256(JSON.stringify({ assertion, category: finding.rule, relevantEvidence: finding.evidence }))}`;
+}
+
+/** The nearest lines with any text, going up (-1) or down (1) from a line. */
+export function neighbours(lines: Lines, index: number, direction: -1 | 1): string[] {
+  const found: string[] = [];
+  for (let distance = 1; distance <= CONTEXT_REACH && found.length < CONTEXT_LINES; distance++) {
+    const at = index + distance * direction;
+    if (at < 0 || at >= lines.starts.length) break;
+    const { start, end } = lines.rangeOf(at);
+    const text = lines.bytes.toString('utf8', start, Math.min(end, start + EVIDENCE_BYTES)).trim();
+    if (text) found.push(text);
+  }
+  return found;
+}
+
+/** Gives findings that share an id their own: by the lines around them, and where those agree too, by order. */
+export function separateTwins(lines: Lines, twins: readonly Finding[]): void {
+  const contextOf = ({ line }: Finding): string =>
+    sha256(JSON.stringify([neighbours(lines, line - 1, -1), neighbours(lines, line - 1, 1)])).slice(0, 16);
+  for (const [context, alike] of groupBy(twins, contextOf)) {
+    alike.forEach((finding, ordinal) => {
+      finding.evidence.twin = alike.length > 1 ? `${context}.${ordinal}` : context;
+      finding.id = findingIdOf(finding);
+    });
+  }
+}
+
+/** What a correction does, apart from where: each old text with its replacement. */
+export function correctionOf({ edits, operations }: Change, bytesOf: (path: string) => Buffer): string {
+  const replaced = edits.map(({ path, start, end, text }) => [path, bytesOf(path).toString('utf8', start, end), text]);
+  return JSON.stringify([replaced, operations]).replaceAll('\\r\\n', '\\n');
+}
+
+export function remediationIdOf(findingId: string, correction: string): string {
+  return `remediation-${sha256(findingId + correction).slice(0, 32)}`;
+}

@@ -1,0 +1,70 @@
+import path from 'node:path';
+import { getOrAdd } from '../contracts/collections.js';
+import { attempt, FixError } from '../contracts/errors.js';
+import type { FileState, Fix, Settings } from '../contracts/records.js';
+import { checkEdit, type ProtectedRegion } from '../regions/apply.js';
+import { generatedReason, generatedRegions } from '../regions/generated.js';
+import { CONFIG_FILE } from '../workspace/root.js';
+import { isWithin, realPathOf, Tree } from '../workspace/tree.js';
+import { pathMatcher } from './matching.js';
+import { pathsOf } from './render.js';
+
+/** Decides where fixes may write. Like a Tree, it serves one step. */
+export class Guard {
+  private readonly tree: Tree;
+  private readonly isAllowed: (file: string) => boolean;
+  private readonly isProtected: (file: string) => boolean;
+  private readonly generators: { generator: string; writes: (file: string) => boolean }[];
+  private readonly ownFiles: (string | undefined)[];
+  private readonly verdicts = new Map<string, FixError | true>();
+  private readonly regions = new Map<string, ProtectedRegion[]>();
+
+  constructor(
+    root: string,
+    private readonly home: string,
+    settings: Settings,
+  ) {
+    this.tree = new Tree(root);
+    this.isAllowed = pathMatcher(settings.allowedRoots);
+    this.isProtected = pathMatcher(settings.protected);
+    this.generators = settings.generated.map(({ generator, paths }) => ({ generator, writes: pathMatcher(paths) }));
+    this.ownFiles = [path.relative(root, realPathOf(path.join(root, CONFIG_FILE))), settings.approvers.path];
+  }
+
+  private judge(file: string): true {
+    const absolute = this.tree.absolute(file);
+    const lowered = file.toLowerCase();
+    const isOwn = path.basename(lowered) === CONFIG_FILE || this.ownFiles.some((own) => own?.toLowerCase() === lowered);
+    if (isOwn || isWithin(this.home, absolute)) throw new FixError('refused', "it is part of Remedy's own settings");
+    if (!this.isAllowed(file)) throw new FixError('refused', 'it is outside the allowed roots');
+    if (this.isProtected(file)) throw new FixError('excluded', 'the settings protect it');
+    const generator = this.generatorOf(file);
+    if (generator) throw new FixError('excluded', generatedReason(generator));
+    return true;
+  }
+
+  generatorOf(file: string): string | undefined {
+    return this.generators.find(({ writes }) => writes(file))?.generator;
+  }
+
+  /** Throws FixError for a file that no fix may write. */
+  permit(file: string): void {
+    const verdict = getOrAdd(this.verdicts, file, () => attempt(() => this.judge(file)));
+    if (verdict !== true) throw new FixError(verdict.outcome, `${file}: ${verdict.message}`);
+  }
+
+  /** Throws FixError for a fix that may not be made to these files. */
+  admit(fix: Fix, fileAt: (file: string) => FileState | null | undefined): void {
+    for (const file of pathsOf(fix)) this.permit(file);
+    // A later round addresses other bytes; it was admitted against those when it was found.
+    if (fix.round) return;
+    const bytesOf = (file: string): Buffer => fileAt(file)?.bytes ?? Buffer.alloc(0);
+    const guarded = (file: string): ProtectedRegion[] =>
+      getOrAdd(this.regions, file, () => generatedRegions(file, bytesOf(file)));
+    for (const edit of fix.edits) checkEdit(bytesOf(edit.path), edit, guarded(edit.path));
+    for (const operation of fix.operations ?? []) {
+      const [region] = operation.kind === 'delete' ? guarded(operation.path) : [];
+      if (region) throw new FixError('excluded', region.reason);
+    }
+  }
+}

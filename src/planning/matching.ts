@@ -1,0 +1,64 @@
+import path from 'node:path';
+import picomatch from 'picomatch';
+import { groupBy } from '../contracts/collections.js';
+import { idMatches, idPrefix } from '../contracts/ids.js';
+import type { Finding } from '../contracts/records.js';
+import type { Selector } from '../contracts/request.js';
+
+/** A pattern is a file, a folder or a glob. A name such as `[id].tsx` also matches itself. */
+export function pathMatcher(patterns: readonly string[]): (file: string) => boolean {
+  const tests = patterns.map((written) => {
+    const pattern = path.posix.normalize(written).replace(/\/$/, '') || '.';
+    const glob = picomatch([pattern, `${pattern}/**`], { dot: true, nonegate: true, literalBrackets: true });
+    return (file: string): boolean =>
+      pattern === '.' || file === pattern || file.startsWith(`${pattern}/`) || glob(file);
+  });
+  return (file) => tests.some((test) => test(file));
+}
+
+export const selectsAll = ({ rules, paths, ids }: Selector): boolean =>
+  !rules?.length && !paths?.length && !ids?.length;
+
+/** A Selector, ready to be asked about many findings. */
+export class Matcher {
+  private readonly paths?: (file: string) => boolean;
+  private readonly ids?: Map<string, string[]>;
+
+  constructor(private readonly selector: Selector) {
+    if (selector.paths?.length) this.paths = pathMatcher(selector.paths);
+    if (selector.ids?.length) this.ids = groupBy(selector.ids, idPrefix);
+  }
+
+  get needsIds(): boolean {
+    return this.ids !== undefined;
+  }
+
+  path(file: string): boolean {
+    return this.paths?.(file) ?? true;
+  }
+
+  rule(rule: string): boolean {
+    return !this.selector.rules?.length || this.selector.rules.includes(rule);
+  }
+
+  /** Whether this very id was asked for. */
+  names(id: string): boolean {
+    return this.ids?.get(idPrefix(id))?.some((typed) => idMatches(id, typed)) ?? false;
+  }
+
+  /** The ids that were asked for and match none of these, or several. */
+  withoutOneMatch(ids: readonly string[]): string[] {
+    const known = groupBy(new Set(ids), idPrefix);
+    return (this.selector.ids ?? []).filter(
+      (typed) => known.get(idPrefix(typed))?.filter((id) => idMatches(id, typed)).length !== 1,
+    );
+  }
+
+  id(finding: Finding): boolean {
+    return !this.ids || this.names(finding.id) || finding.remediations.some(({ id }) => this.names(id));
+  }
+
+  finding(finding: Finding): boolean {
+    return this.rule(finding.rule) && this.id(finding) && this.path(finding.path);
+  }
+}

@@ -1,0 +1,61 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { getOrAdd, groupBy } from '../contracts/collections.js';
+import { LIMITS } from '../contracts/limits.js';
+import type { Fix } from '../contracts/records.js';
+
+/** The selection that stands for every ready fix of a plan. */
+export const ALL_READY = 'ready';
+
+function spread(start: Iterable<number>, fixes: readonly Fix[], linked: (fix: Fix) => readonly number[]): Set<number> {
+  const reached = new Set(start);
+  const tied = fixes.filter((fix) => fix.group !== undefined || linked(fix).length > 0);
+  if (!tied.length) return reached;
+  const byNumber = new Map(tied.map((fix) => [fix.n, fix]));
+  const groups = groupBy(tied, (fix) => fix.group);
+  groups.delete(undefined);
+  // A Set's iterator also visits what is added meanwhile.
+  for (const n of reached) {
+    const fix = byNumber.get(n);
+    if (!fix) continue;
+    for (const other of linked(fix)) reached.add(other);
+    for (const member of groups.get(fix.group) ?? []) reached.add(member.n);
+    groups.delete(fix.group);
+  }
+  return reached;
+}
+
+/** The selection and all that it cannot land without. */
+export function withNeeds(fixes: readonly Fix[], selection: Iterable<number>): Set<number> {
+  return spread(selection, fixes, (fix) => fix.needs ?? []);
+}
+
+/** The given fixes and all that cannot land without them. */
+export function withDependants(fixes: readonly Fix[], removed: Iterable<number>): Set<number> {
+  const dependants = new Map<number, number[]>();
+  for (const fix of fixes) for (const n of fix.needs ?? []) getOrAdd(dependants, n, () => []).push(fix.n);
+  return spread(removed, fixes, (fix) => dependants.get(fix.n) ?? []);
+}
+
+export function readyFixes(fixes: readonly Fix[]): Set<number> {
+  const held = withDependants(
+    fixes,
+    fixes.filter((fix) => fix.held).map((fix) => fix.n),
+  );
+  return new Set(fixes.map((fix) => fix.n).filter((n) => !held.has(n)));
+}
+
+/** A deflated bitmap: any subset of a campaign's findings fits in a signal. */
+export function packSelection(selection: ReadonlySet<number>): string {
+  let highest = 0;
+  for (const n of selection) highest = Math.max(highest, n);
+  const bits = Buffer.alloc((highest >> 3) + 1);
+  for (const n of selection) bits[n >> 3] = (bits[n >> 3] as number) | (1 << (n & 7));
+  return deflateRawSync(bits).toString('base64');
+}
+
+/** The plan's fixes that a packed selection names. It adds none: what was not signed for does not land. */
+export function unpackSelection(fixes: readonly Fix[], packed: string): Set<number> {
+  if (packed === ALL_READY) return readyFixes(fixes);
+  const bits = inflateRawSync(Buffer.from(packed, 'base64'), { maxOutputLength: LIMITS.findings / 8 + 1 });
+  return new Set(fixes.map((fix) => fix.n).filter((n) => (bits[n >> 3] ?? 0) & (1 << (n & 7))));
+}

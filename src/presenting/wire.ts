@@ -1,0 +1,119 @@
+// The ledger's records in their V1 shapes.
+import { getOrAdd } from '../contracts/collections.js';
+import { revisionOf } from '../contracts/file-state.js';
+import type { FindingV1 } from '../contracts/finding.js';
+import { canonicalHash, compareText } from '../contracts/hash.js';
+import type { RemediationStatus } from '../contracts/lifecycle.js';
+import type { FileOperation, FileState, Finding, Remediation, Sheet } from '../contracts/records.js';
+import type { EditV1, RemediationV1 } from '../contracts/remediation.js';
+import { clip } from '../contracts/words.js';
+import { assertionKey } from '../identity/finding-id.js';
+import type { Blobs } from '../ledger/blobs.js';
+import type { Campaign } from '../ledger/campaigns.js';
+import { NEW_FILE_MODE, pathsOf, render } from '../planning/render.js';
+import { unifiedDiff } from '../regions/diff.js';
+import { Haystack } from '../regions/haystack.js';
+import { describeRegion } from '../regions/locate.js';
+
+export function evidenceHashOf(finding: Finding): string {
+  return finding.record?.evidenceHash ?? canonicalHash(finding.evidence);
+}
+
+export function findingV1(campaign: Campaign, sheet: Sheet, finding: Finding): FindingV1 {
+  if (finding.record) return finding.record;
+  const { id, tool, rule, path, line, message, severity, evidence, generator } = finding;
+  const document = clip(path, 512) || '.';
+  const contentHash = sheet.bases.find(([base]) => base === path)?.[1] ?? undefined;
+  return {
+    type: 'finding',
+    schemaVersion: 1,
+    id,
+    category: clip(rule, 128) || 'unnamed',
+    assertion: { document, key: assertionKey(finding) || 'unnamed' },
+    evidenceHash: evidenceHashOf(finding),
+    status: finding.status ?? 'confirmed',
+    layer: 'L0',
+    confidence: 1,
+    severity,
+    entities: [clip(`file:${path}`, 256), clip(`tool:${tool}`, 256)],
+    evidence: [
+      {
+        source: 'code',
+        path: document,
+        lineStart: Math.max(1, line),
+        lineEnd: Math.max(1, line),
+        contentHash,
+        context: evidence.line,
+      },
+      { source: 'derived', path: document, context: clip(message, 1024) },
+    ],
+    routing: finding.routing ?? 'proposed',
+    generator,
+    coverage: [],
+    provenance: {
+      repository: campaign.repository,
+      revision: campaign.intake?.commit ?? revisionOf(sheet.bases),
+      configurationHash: configurationHashOf(campaign),
+    },
+  };
+}
+
+const configurationHashOf = (campaign: Campaign): string => campaign.intake?.configurationHash ?? canonicalHash(null);
+
+/** What has happened to a remediation since it was proposed. */
+export interface Progress {
+  status: RemediationStatus;
+  approvedBy?: string;
+  revalidation?: { fromRevision: string; toRevision: string };
+}
+
+/** RemediationV1 has no place for creating, deleting or renaming a file, so a remediation that does has one more key. */
+export type ShownRemediation = RemediationV1 & { operations?: FileOperation[] };
+
+export function remediationV1(
+  { blobs, campaign, sheet, finding }: { blobs: Blobs; campaign: Campaign; sheet: Sheet; finding: Finding },
+  remediation: Remediation,
+  { status, approvedBy, revalidation: moved }: Progress,
+): ShownRemediation {
+  const paths = pathsOf(remediation);
+  const bases = sheet.bases.filter(([path]) => paths.includes(path)).sort(([a], [b]) => compareText(a, b));
+  const files = new Map<string, FileState | null>(
+    bases.map(([path, digest]) => [path, digest ? { bytes: blobs.get(digest), mode: NEW_FILE_MODE } : null]),
+  );
+  const haystacks = new Map<string, Haystack>();
+  const edits = remediation.edits.map((edit): EditV1 => {
+    const file = getOrAdd(haystacks, edit.path, () => new Haystack(files.get(edit.path)?.bytes ?? Buffer.alloc(0)));
+    const [lineStart, lineEnd] = [edit.start, Math.max(edit.start, edit.end - 1)].map(
+      (offset) => file.lines.indexAt(offset) + 1,
+    ) as [number, number];
+    return { path: edit.path, ...describeRegion(file, edit), replacement: edit.text, lineStart, lineEnd };
+  });
+  const diff = render({ files, fixes: [{ ...remediation, n: 0 }] }, new Set([0]))
+    .map(unifiedDiff)
+    .join('');
+
+  const [findingId, evidenceHash, configurationHash] = [
+    finding.id,
+    evidenceHashOf(finding),
+    configurationHashOf(campaign),
+  ];
+  const baseRevision = revisionOf(bases);
+  const artifactHash = canonicalHash({ findingId, evidenceHash, edits, diff });
+  const binding = { revision: baseRevision, evidenceHash, configurationHash, artifactHash };
+  const revalidation = moved && { ...moved, evidenceHash, configurationHash };
+  const bound = { id: remediation.id, findingId, evidenceHash, edits, baseRevision, configurationHash, binding };
+  return {
+    type: 'remediation',
+    schemaVersion: 1,
+    ...bound,
+    regionHashAlgo: 'sha256-bytes-v1',
+    coordinates: 'utf8-byte-half-open-v1',
+    diff,
+    status,
+    revalidation,
+    approval: approvedBy
+      ? { by: approvedBy, bindingHash: canonicalHash({ ...bound, revalidation: revalidation ?? null }) }
+      : undefined,
+    operations: remediation.operations,
+  };
+}

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import type { Safety } from '../../contracts/records.js';
+import type { Coverage } from '../../contracts/wire-shared.js';
+import { hasKeys, parseEntry, parseWhole } from '../json.js';
+import type { Counting, Reader, ReportedFinding, ReportedFix } from '../report.js';
+
+export const ESLINT_COUNTING: Counting = {
+  unit: 'utf16',
+  countsBom: false,
+  lineBreaks: ['\r\n', '\n', '\r', '\u2028', '\u2029'],
+};
+
+const FixSchema = z.object({ range: z.tuple([z.number(), z.number()]), text: z.string() });
+const MessageSchema = z.object({
+  ruleId: z.string().nullish(),
+  severity: z.number(),
+  message: z.string(),
+  fatal: z.boolean().optional(),
+  line: z.number().nullish(),
+  column: z.number().nullish(),
+  endLine: z.number().nullish(),
+  endColumn: z.number().nullish(),
+  fix: FixSchema.nullish(),
+  suggestions: z.array(z.object({ desc: z.string().optional(), fix: FixSchema })).nullish(),
+});
+const ResultsSchema = z.array(
+  z.object({
+    filePath: z.string(),
+    messages: z.array(z.unknown()),
+    source: z.string().optional(),
+    output: z.string().optional(),
+  }),
+);
+
+function fixOf({ range: [start, end], text }: z.infer<typeof FixSchema>, safety: Safety, title?: string): ReportedFix {
+  return { safety, title, edits: [{ place: { kind: 'offsets', counting: ESLINT_COUNTING, start, end }, text }] };
+}
+
+function findingOf(path: string, entry: z.infer<typeof MessageSchema>): ReportedFinding {
+  const { line, endLine } = entry;
+  const column = entry.column || 1;
+  const fixes = entry.fix ? [fixOf(entry.fix, 'safe')] : [];
+  for (const { fix, desc } of entry.suggestions ?? []) fixes.push(fixOf(fix, 'unsafe', desc));
+  return {
+    tool: 'eslint',
+    rule: entry.ruleId ?? (entry.fatal ? 'parse-error' : 'eslint'),
+    message: entry.message,
+    severity: entry.severity >= 2 ? 'error' : 'warn',
+    path,
+    place: line
+      ? {
+          kind: 'lines',
+          counting: ESLINT_COUNTING,
+          line,
+          column,
+          endLine: endLine ?? line,
+          endColumn: entry.endColumn ?? undefined,
+        }
+      : undefined,
+    fixes,
+  };
+}
+
+export const eslint: Reader = {
+  format: 'ESLint JSON',
+  recognises: ({ values: [value, ...more] }) =>
+    !more.length && Array.isArray(value) && (value.length === 0 || hasKeys(value[0], 'filePath', 'messages')),
+  read({ values: [value] }) {
+    const findings: ReportedFinding[] = [];
+    const sources = new Map<string, string>();
+    const coverage: Coverage[] = [];
+    for (const { filePath: path, messages, source, output } of parseWhole(ResultsSchema, value)) {
+      // After --fix or --fix-dry-run, the remaining messages address the output.
+      const text = output ?? source;
+      if (text !== undefined) sources.set(path, text);
+      for (const message of messages) {
+        const finding = parseEntry(MessageSchema, message, { tool: 'eslint', path }, (entry) => findingOf(path, entry));
+        if (finding.rule === 'parse-error') {
+          coverage.push({ analyzer: 'eslint', scope: path, status: 'not-analyzed', reason: finding.message });
+        }
+        findings.push(finding);
+      }
+    }
+    return { findings, sources, coverage };
+  },
+};

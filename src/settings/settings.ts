@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Config, ConfigSchema } from '../contracts/config.js';
+import { InputError, messageOf } from '../contracts/errors.js';
+import { sha256 } from '../contracts/hash.js';
+import type { Command, Settings } from '../contracts/records.js';
+import type { CampaignRequest } from '../contracts/request.js';
+import { firstFault } from '../contracts/wire-shared.js';
+import { signerLine } from '../identity/signer.js';
+import { CONFIG_FILE } from '../workspace/root.js';
+import { isWithin, realPathOf } from '../workspace/tree.js';
+
+const DEFAULT_TIMEOUT_SECONDS = 1800;
+
+export interface Configuration {
+  /** The config file with the flags laid over it. */
+  options: Config;
+  settings: Settings;
+  /** The text of the allowed-signers file. */
+  allowedSigners: string;
+}
+
+function readText(file: string): string {
+  try {
+    return new TextDecoder().decode(fs.readFileSync(file));
+  } catch (error) {
+    throw new InputError(`Cannot read ${file}: ${messageOf(error)}`);
+  }
+}
+
+function validated(value: unknown, origin: string): Config {
+  const parsed = ConfigSchema.safeParse(value);
+  if (!parsed.success) throw new InputError(`${origin}: ${firstFault(parsed.error)}`);
+  return parsed.data;
+}
+
+export function readConfig(root: string): Config {
+  const file = path.join(root, CONFIG_FILE);
+  if (!fs.existsSync(file)) return {};
+  try {
+    return validated(JSON.parse(readText(file)), file);
+  } catch (error) {
+    throw error instanceof SyntaxError ? new InputError(`${file} is not valid JSON (${error.message})`) : error;
+  }
+}
+
+/** The settings as they are now. A plan that bound other settings is out of date. */
+export function configure(
+  home: string,
+  root: string,
+  request: Pick<CampaignRequest, 'directory' | 'flags'>,
+): Configuration {
+  const flags = validated(request.flags, 'Invalid option');
+  const options = { ...readConfig(root), ...flags };
+  // A command runs where it was written: a flag's in the shell's folder, the config file's at the root.
+  const commands = (key: 'gates'): Command[] =>
+    (options[key] ?? []).map((run) => ({ run, cwd: flags[key] ? request.directory : '' }));
+
+  const approvers = options.approvers && realPathOf(path.resolve(root, options.approvers));
+  const allowedSigners = approvers ? readText(approvers) : signerLine(home, '*');
+  const settings: Settings = {
+    gates: commands('gates'),
+    commandTimeoutSeconds: options.timeout ?? DEFAULT_TIMEOUT_SECONDS,
+    unsafe: options.unsafe ?? false,
+    allowedRoots: options.allowedRoots ?? ['.'],
+    protected: options.protected ?? [],
+    generated: options.generated ?? [],
+    quorum: options.quorum ?? 1,
+    approvers: {
+      digest: sha256(allowedSigners),
+      path: approvers && isWithin(root, approvers) ? path.relative(root, approvers) : undefined,
+    },
+  };
+  return { options, settings, allowedSigners };
+}
+
+/** The names of the settings that differ. */
+export function changedSettings(old: Settings, current: Settings): string[] {
+  const names = Object.keys(current) as (keyof Settings)[];
+  return names.filter((name) => JSON.stringify(old[name]) !== JSON.stringify(current[name]));
+}
