@@ -1,0 +1,15 @@
+import * as close from '../src/campaign/close.js';
+import * as conclude from '../src/landing/conclude.js';
+import { type CampaignRef, campaignStep, type LandingRef, landingStep, planStep } from './step.js';
+
+export const findInterruptedLanding = planStep(
+  ({ ledger, campaign }, { plan }) =>
+    ledger.landings.unfinished(campaign.id).find((landing) => landing.plan === plan)?.id,
+);
+export const concludeLanding = landingStep((step, { landing }) => conclude.concludeLanding(step, landing));
+export const abandonLanding = landingStep((step, { landing, cancelled }: LandingRef & { cancelled: boolean }) =>
+  conclude.abandonLanding(step, landing, cancelled),
+);
+export const closeCampaign = campaignStep((step, { end }: CampaignRef & { end: close.Ending }) =>
+  close.closeCampaign(step, end),
+);

@@ -1,0 +1,13 @@
+import { waitOnLease } from '../src/campaign/step.js';
+import * as rollback from '../src/landing/rollback.js';
+import { commitTrial, stageTrial } from '../src/landing/writes.js';
+import { type LandingRef, landingStep, type TrialRef } from './step.js';
+
+export const claimCheckout = landingStep((step, { landing }) =>
+  waitOnLease(step, () => !step.ledger.landings.tryLease(landing)),
+);
+export const stageFiles = landingStep((step, { landing, trial }: TrialRef) => stageTrial(step, landing, trial));
+export const commitFiles = landingStep((step, { landing, trial }: TrialRef) => commitTrial(step, landing, trial));
+export const rollBack = landingStep((step, { landing, trial }: Partial<TrialRef> & LandingRef) =>
+  rollback.rollBack(step, landing, trial),
+);

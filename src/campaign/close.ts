@@ -1,0 +1,36 @@
+import type { CampaignEnd } from '../contracts/lifecycle.js';
+import { abandonLanding } from '../landing/conclude.js';
+import { readyFixes } from '../planning/selection.js';
+import { movementsOf } from '../planning/setbacks.js';
+import { record, type Step } from './step.js';
+
+const SUMMARIES = {
+  done: 'The campaign is done',
+  halted: 'The campaign halted',
+  cancelled: 'The campaign was cancelled',
+};
+
+export type Ending = Exclude<CampaignEnd, 'invalid'>;
+
+/** Ends a campaign. Whatever is still being written is taken back first. */
+export async function closeCampaign(step: Step, end: Ending): Promise<void> {
+  const { ledger, campaign } = step;
+  for (const landing of ledger.landings.unfinished(campaign.id))
+    await abandonLanding({ ...step, plan: landing.plan }, landing.id, end === 'cancelled');
+  ledger.transaction(() => {
+    const open = ledger.plans.heads(campaign.id).filter(({ phase }) => phase !== 'closed');
+    // A workflow's word is not authority: a campaign is done only when the ledger has nothing open.
+    if (end === 'done' && (open.length || !ledger.campaigns.get(campaign.id).intake)) return;
+    const failure = ledger.events.after(campaign.id).findLast(({ type }) => type === 'step-failed');
+    const problem = end === 'halted' ? (failure?.summary ?? 'A workflow failed; see `remedy history`') : undefined;
+    if (!ledger.campaigns.end(campaign.id, end, problem)) return;
+    const reason = `the campaign ${end === 'halted' ? 'halted' : 'was cancelled'}`;
+    const left = open.flatMap(({ digest }) => [...readyFixes(ledger.plans.fixes(digest))]);
+    for (const { name } of open) ledger.plans.updateHead(name, { phase: 'closed' });
+    record(step, {
+      type: end,
+      summary: SUMMARIES[end],
+      movements: movementsOf(left.map((n) => ({ n, outcome: 'deferred', reason }))),
+    });
+  });
+}

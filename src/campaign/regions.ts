@@ -1,0 +1,113 @@
+import { FixError } from '../contracts/errors.js';
+import { sameState } from '../contracts/file-state.js';
+import type { FileState, Fix, Movement, Plan, Setback } from '../contracts/records.js';
+import { counted, grouped, some } from '../contracts/words.js';
+import { Drift, type MovedFix, moveFix, UNCONFIRMED } from '../planning/drift.js';
+import { Guard } from '../planning/guard.js';
+import { reconcile } from '../planning/reconcile.js';
+import { bind } from '../planning/remainder.js';
+import { pathsOf } from '../planning/render.js';
+import { readyFixes } from '../planning/selection.js';
+import { orSetback } from '../planning/setbacks.js';
+import { headCommit } from '../workspace/git.js';
+import { WritableFiles } from '../workspace/writable.js';
+import { revise, without } from './revision.js';
+import { readAtRest, record, type Step } from './step.js';
+
+interface Survey {
+  /** The bound files as they are now. */
+  files: Map<string, FileState | null>;
+  changed: string[];
+  moved: Map<number, MovedFix>;
+  setbacks: Setback[];
+}
+
+function survey({ ledger, home, campaign }: Step, plan: Plan): Survey {
+  const disk = new WritableFiles(campaign.root);
+  const files = new Map(plan.files);
+  const drifts = new Map<string, Drift | undefined>();
+  for (const [path, bound] of plan.files) {
+    const now = disk.read(path);
+    if (now instanceof FixError || sameState(bound, now)) continue;
+    files.set(path, now);
+    const history = { transitions: ledger.transitions, repository: campaign.repository };
+    drifts.set(path, Drift.between(history, path, bound?.bytes ?? null, now?.bytes ?? null));
+  }
+
+  const guard = new Guard(campaign.root, home, plan.header.settings);
+  const moved = new Map<number, MovedFix>();
+  const setbacks: Setback[] = [];
+  const placed: Fix[] = [];
+  for (const fix of plan.fixes) {
+    orSetback(fix.n, setbacks, () => {
+      for (const path of pathsOf(fix)) disk.require(path);
+      const move = drifts.size ? moveFix(fix, (path) => drifts.get(path)) : undefined;
+      guard.admit(move?.fix ?? fix, (path) => files.get(path));
+      if (move && move.fix !== fix) moved.set(fix.n, move);
+      if (move && !fix.round) placed.push(move.fix);
+    });
+  }
+  for (const { n } of reconcile(placed).conflicts) {
+    setbacks.push({ n, outcome: 'stale', reason: 'in the changed file it overlaps another fix' });
+  }
+  return { files, changed: [...drifts.keys()], moved, setbacks };
+}
+
+function rebind(step: Step, plan: Plan, { files, changed, moved, setbacks: causes }: Survey): void {
+  const { content, setbacks } = without(plan, causes);
+  const { unsafe } = plan.header.settings;
+  const isChanged = new Set(changed);
+  const relocated: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  const fixes = content.fixes.map((fix): Fix => {
+    const move = moved.get(fix.n);
+    if (!move) return fix;
+    relocated.members.push(fix.n);
+    relocated.shifts.push(move.lineShift);
+    const edits = [
+      ...move.fix.edits.filter(({ path }) => isChanged.has(path)),
+      ...fix.edits.filter(({ path }) => !isChanged.has(path)),
+    ];
+    return { ...fix, edits, held: move.unconfirmed && !unsafe ? UNCONFIRMED : fix.held };
+  });
+  const [wasReady, isReady] = [readyFixes(plan.fixes), readyFixes(fixes)];
+  const held = fixes.map(({ n }) => n).filter((n) => wasReady.has(n) && !isReady.has(n));
+  revise(step, plan, {
+    content: bind(fixes, files),
+    cause: changed.length
+      ? `${counted(changed.length, 'file')} changed (${some(changed)})`
+      : 'Fixes can no longer be made',
+    effects: [
+      ...(relocated.members.length ? [`${grouped(relocated.members.length)} relocated`] : []),
+      ...(held.length ? [`${grouped(held.length)} of them now unsafe`] : []),
+    ],
+    setbacks,
+    movements: [relocated, { members: held, outcome: 'unsafe', reason: UNCONFIRMED }],
+    data: { files: changed },
+  });
+}
+
+/** The commit is provenance, not binding: a new one is recorded and needs no new review. */
+function recordCommit(step: Step, name: string): void {
+  const { commit: from } = step.ledger.plans.head(name);
+  const to = headCommit(step.campaign.root) ?? null;
+  if (from === to) return;
+  step.ledger.transaction(() => {
+    step.ledger.plans.updateHead(name, { commit: to });
+    if (!from || !to) return;
+    record(step, {
+      type: 'revalidated',
+      summary: `Revalidated from commit ${from.slice(0, 10)} to ${to.slice(0, 10)}`,
+      data: { fromRevision: from, toRevision: to },
+    });
+  });
+}
+
+/** Checks every region against the checkout. Where a file has changed, its fixes move or go stale. */
+export function checkRegions(step: Step, name: string): Promise<void> {
+  return readAtRest(step, () => {
+    const plan = step.ledger.plans.current(name);
+    const found = survey(step, plan);
+    if (found.changed.length || found.setbacks.length) rebind(step, plan, found);
+    recordCommit(step, name);
+  });
+}

@@ -1,0 +1,46 @@
+import type { ApprovalV1, RejectionV1 } from '../contracts/decision.js';
+import { InputError } from '../contracts/errors.js';
+import { refusalKey } from '../contracts/ids.js';
+import { type Authenticated, authenticate } from '../identity/authenticate.js';
+import { recordApproval } from '../landing/approval.js';
+import { recordRejection } from './rejection.js';
+import { configurationOf, record, type Step } from './step.js';
+
+export interface Receipt {
+  /** How many of the signals were dealt with. The rest wait for the landing to end. */
+  handled: number;
+  /** The landing that an approval has started. */
+  landing?: string;
+  /** Whether a rejection may have changed the plan. */
+  rejected: boolean;
+}
+
+function accept(step: Step, name: string, signal: unknown): 'approval' | 'rejection' {
+  const decision = authenticate(signal, configurationOf(step).allowedSigners);
+  const { content } = decision;
+  if (content.repository !== step.campaign.repository) throw new InputError('it was signed for another repository');
+  if (content.type === 'approval') recordApproval(step, name, decision as Authenticated<ApprovalV1>);
+  else recordRejection(step, decision as Authenticated<RejectionV1>);
+  return content.type;
+}
+
+/** Verifies and records signals in order, up to the first approval that can be acted on. */
+export function receiveSignals(step: Step, name: string, signals: readonly unknown[]): Receipt {
+  const receipt: Receipt = { handled: 0, rejected: false };
+  for (;;) {
+    // Asking the ledger makes a repeated attempt find the landing that its first attempt began.
+    receipt.landing = step.ledger.landings.unfinished(step.campaign.id).find(({ plan }) => plan === name)?.id;
+    if (receipt.landing || receipt.handled === signals.length) return receipt;
+    const signal = signals[receipt.handled++];
+    try {
+      if (accept(step, name, signal) === 'rejection') receipt.rejected = true;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      record(step, {
+        type: 'decision-refused',
+        key: refusalKey(name, signal),
+        summary: `A decision was refused: ${error.message}`,
+      });
+    }
+  }
+}

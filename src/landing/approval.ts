@@ -1,0 +1,109 @@
+import { randomBytes } from 'node:crypto';
+import { configurationOf, record, type Step, StepError } from '../campaign/step.js';
+import { getOrAdd } from '../contracts/collections.js';
+import type { ApprovalV1 } from '../contracts/decision.js';
+import { InputError } from '../contracts/errors.js';
+import { tokenOf } from '../contracts/ids.js';
+import type { Plan } from '../contracts/records.js';
+import { counted } from '../contracts/words.js';
+import { type Authenticated, authenticate } from '../identity/authenticate.js';
+import type { RecordedDecision } from '../ledger/decisions.js';
+import type { Landing } from '../ledger/landings.js';
+import { unpackSelection, withNeeds } from '../planning/selection.js';
+import { changedSettings } from '../settings/settings.js';
+
+function selectionOf(plan: Plan, packed: string): Set<number> {
+  let selection: Set<number>;
+  try {
+    selection = unpackSelection(plan.fixes, packed);
+  } catch {
+    throw new InputError('its selection cannot be read');
+  }
+  if (!selection.size) throw new InputError('it selects no fix of the plan');
+  if (withNeeds(plan.fixes, selection).size > selection.size)
+    throw new InputError('it leaves out fixes that the selected ones need');
+  return selection;
+}
+
+/** The fixes that enough people approved. One key under two names, or one name with two keys, is one person. */
+function withQuorum(plan: Plan, approvals: readonly RecordedDecision[]): Set<number> {
+  const selections = approvals.map(({ statement }) =>
+    selectionOf(plan, (JSON.parse(statement) as ApprovalV1).selection),
+  );
+  const [only] = selections;
+  if (only && selections.length === 1) return plan.header.settings.quorum === 1 ? only : new Set();
+  const approvers = new Map<number, RecordedDecision[]>();
+  approvals.forEach((approval, index) => {
+    for (const n of selections[index] ?? []) {
+      const others = getOrAdd(approvers, n, () => []);
+      if (others.every(({ by, signer }) => by !== approval.by && signer !== approval.signer)) others.push(approval);
+    }
+  });
+  return new Set(
+    plan.fixes.map(({ n }) => n).filter((n) => (approvers.get(n)?.length ?? 0) >= plan.header.settings.quorum),
+  );
+}
+
+/** Records an approval of the plan's current version, and begins a landing once the quorum is met. Throws InputError. */
+export function recordApproval(step: Step, name: string, approval: Authenticated<ApprovalV1>): void {
+  const { ledger, campaign } = step;
+  const { by, repository, planDigest, plan: approvedName, selection } = approval.content;
+  ledger.transaction(() => {
+    const head = ledger.plans.head(name);
+    if (approvedName !== name) throw new InputError('it was signed for another plan');
+    if (ledger.decisions.find(approval.id)) throw new InputError('it was received before, and an approval counts once');
+    if (planDigest !== head.digest || head.checked !== head.digest || head.phase === 'closed') {
+      throw new InputError(`${tokenOf({ name, digest: planDigest })} is out of date`);
+    }
+    const plan = ledger.plans.load(planDigest);
+    const members = [...selectionOf(plan, selection)];
+    ledger.decisions.add({ ...approval, type: 'approval', repository, planDigest, by });
+    const quorate = withQuorum(plan, ledger.decisions.approvals(planDigest, null)).size > 0;
+    const waiting = quorate ? '' : `; ${plan.header.settings.quorum} approvers are needed`;
+    record(step, {
+      type: 'approved',
+      summary: `${by} approved ${counted(members.length, 'fix')} of ${tokenOf(head)}${waiting}`,
+      data: { decision: approval.id, by, key: approval.signer, token: tokenOf(head) },
+      movements: [{ members }],
+    });
+    if (!quorate) return;
+    const id = randomBytes(6).toString('hex');
+    ledger.landings.add({ id, campaign: campaign.id, plan: name, planDigest, root: campaign.root });
+    ledger.decisions.spend(planDigest, id);
+    ledger.plans.updateHead(name, { phase: 'landing' });
+  });
+}
+
+export interface Authority {
+  landing: Landing;
+  plan: Plan;
+  /** What the signatures cover. */
+  approved: Set<number>;
+}
+
+export function isOutdated({ ledger }: Step, landing: Landing): boolean {
+  return ledger.plans.head(landing.plan).digest !== landing.planDigest;
+}
+
+/**
+ * Proves from the ledger alone that people approved this landing, under the settings that hold now.
+ * Every step that writes or runs a command starts here, since anyone who reaches the server can forge workflow state.
+ */
+export function authorise(step: Step, id: string): Authority {
+  const landing = step.ledger.landings.get(id);
+  if (landing.state !== 'leased') throw new StepError('The landing does not hold the checkout');
+  if (isOutdated(step, landing)) throw new StepError('The plan has changed since it was approved');
+  const plan = step.ledger.plans.load(landing.planDigest);
+  const { settings, allowedSigners } = configurationOf(step);
+  const changed = changedSettings(plan.header.settings, settings);
+  if (changed.length) throw new StepError(`The settings changed while the fixes were landing (${changed.join(', ')})`);
+  const approvals = step.ledger.decisions.approvals(plan.digest, id);
+  for (const { statement, signature } of approvals) {
+    const { content } = authenticate({ statement, signature }, allowedSigners);
+    if (content.type !== 'approval' || content.planDigest !== plan.digest)
+      throw new StepError('The approval is for another plan');
+  }
+  const approved = withQuorum(plan, approvals);
+  if (!approved.size) throw new StepError('No signed approval covers this landing');
+  return { landing, plan, approved };
+}

@@ -1,0 +1,94 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { record, type Step } from '../campaign/step.js';
+import { required } from '../contracts/collections.js';
+import { messageOf } from '../contracts/errors.js';
+import { sha256 } from '../contracts/hash.js';
+import { counted } from '../contracts/words.js';
+import type { Landing } from '../ledger/landings.js';
+import { unpackSelection } from '../planning/selection.js';
+import { campaignFolder } from '../settings/home.js';
+import {
+  type Convergence,
+  converge,
+  discardStaged,
+  type Move,
+  type Obstacle,
+  stagedPath,
+} from '../workspace/converge.js';
+import { removeEmptyFolders } from '../workspace/folders.js';
+import { readJournal } from './journal.js';
+import { beginAttempt } from './writes.js';
+
+/** Copies an original out of the ledger to where a person can get it, and says where that is. */
+function saveOriginal({ home }: Step, landing: Landing, { path: file, target: original }: Move): string {
+  if (!original) return 'It did not exist before';
+  const saved = path.join(campaignFolder(home, landing.campaign), 'originals', landing.id, file);
+  try {
+    fs.mkdirSync(path.dirname(saved), { recursive: true });
+    fs.rmSync(saved, { force: true });
+    fs.writeFileSync(saved, original.bytes, { mode: original.mode, flush: true });
+    return `Its original is saved as ${saved}`;
+  } catch (error) {
+    return `Its original could not be copied out (${messageOf(error)}); \`remedy show ${sha256(original.bytes)}\` prints it`;
+  }
+}
+
+function describe(step: Step, landing: Landing, back: Convergence, obstacles: readonly Obstacle[]): string[] {
+  const moves = new Map(back.moves.map((move) => [move.path, move]));
+  return obstacles.map(
+    ({ path: file, cause }) =>
+      `The rollback failed for ${file}: ${cause}. ${saveOriginal(step, landing, required(moves.get(file), file))}`,
+  );
+}
+
+/** Restores every file of the open journal, if there is one. It needs no approval: it only takes back. */
+export async function rollBack(
+  step: Step,
+  id: string,
+  trial = step.ledger.landings.get(id).trials.length - 1,
+): Promise<void> {
+  const { ledger } = step;
+  const attempt = beginAttempt(step, id, trial, ['staging', 'staged', 'committing', 'written', 'restoring']);
+  if (!attempt) return;
+  const { landing, convergence: forward } = attempt;
+  const { root, label, fenced } = forward;
+  const journal = required(landing.journal, 'The journal');
+  const hasWritten = journal.step !== 'staging' && journal.step !== 'staged';
+  // A file whose staged copy is still there was never replaced, whatever it holds now.
+  const replaced = (move: Move, index: number): boolean =>
+    !fs.existsSync(stagedPath(path.join(root, move.path), label, index));
+  const reversed = forward.moves.map(({ path: file, expected, target }) => ({
+    path: file,
+    expected: target,
+    target: expected,
+  }));
+  const back: Convergence = {
+    ...forward,
+    label: `${label}-back`,
+    moves: hasWritten ? reversed.filter(replaced) : [],
+    onObstacle: 'continue',
+  };
+  if (hasWritten) attempt.advance('restoring');
+  // First, since on a full disk the originals need the room.
+  discardStaged(forward);
+  if (journal.step === 'restoring') discardStaged({ ...back, moves: reversed });
+  const obstacles = await converge(back);
+  if (obstacles.length) discardStaged(back);
+
+  const problems = describe(step, landing, back, obstacles);
+  const members = [
+    ...unpackSelection(ledger.plans.fixes(landing.planDigest), required(landing.trials[trial], 'The trial').selection),
+  ];
+  fenced(() => {
+    removeEmptyFolders(root, readJournal(ledger, journal.digest).newFolders);
+    ledger.landings.update(id, { journal: undefined, problems: [...ledger.landings.get(id).problems, ...problems] });
+    const restored = `Restored ${counted(back.moves.length - obstacles.length, 'file')}`;
+    record(step, {
+      type: problems.length ? 'rollback-failed' : 'rolled-back',
+      summary: problems.length ? `${restored}, but not ${counted(problems.length, 'other')}` : restored,
+      data: { trial, problems },
+      movements: [{ members, status: 'proposed' }],
+    });
+  });
+}

@@ -1,0 +1,86 @@
+import { revise } from '../campaign/revision.js';
+import { record, type Step } from '../campaign/step.js';
+import { getOrAdd } from '../contracts/collections.js';
+import { versionOf } from '../contracts/file-state.js';
+import type { Movement, Plan, PlanContent, Setback } from '../contracts/records.js';
+import { counted } from '../contracts/words.js';
+import type { Landing } from '../ledger/landings.js';
+import { bind, remainder } from '../planning/remainder.js';
+import { unpackSelection } from '../planning/selection.js';
+import { withConsequences } from '../planning/setbacks.js';
+import type { FileChange } from '../regions/diff.js';
+import { Lines } from '../regions/lines.js';
+import { foldersAbove, removeEmptyFolders } from '../workspace/folders.js';
+import { changesOf } from './writes.js';
+
+/** How many lines each remaining fix moved because others landed above it. */
+function lineShifts(plan: Plan, rest: PlanContent, changes: readonly FileChange[]): Movement {
+  const staying = new Set(rest.fixes.map(({ n }) => n));
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  const lines = new WeakMap<Buffer, Lines>();
+  const lineAt = (bytes: Buffer, offset: number): number =>
+    getOrAdd(lines, bytes, () => new Lines(bytes)).indexAt(offset);
+  const moved: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  for (const { n, edits, round } of plan.fixes) {
+    const edit = staying.has(n) && !round ? edits.at(-1) : undefined;
+    const { before, after, map } = byPath.get(edit?.path ?? '') ?? {};
+    const shift =
+      edit && before && after && map && lineAt(after.bytes, map.follow(edit).start) - lineAt(before.bytes, edit.start);
+    if (!shift) continue;
+    moved.members.push(n);
+    moved.shifts.push(shift);
+  }
+  return moved;
+}
+
+/** Makes the last trial final: its fixes are merged, and the rest of the plan is rebound to the new bytes. */
+export function settle(
+  step: Step,
+  landing: Landing,
+  plan: Plan,
+  selection: string | undefined,
+  causes: readonly Setback[],
+): void {
+  const { ledger, campaign } = step;
+  const landed = selection ? unpackSelection(plan.fixes, selection) : new Set<number>();
+  const setbacks = withConsequences(plan.fixes, causes);
+  if (!landed.size && !setbacks.length) return;
+  const changes = selection ? changesOf(plan, selection) : [];
+  const left = remainder(plan, landed, new Set(setbacks.map(({ n }) => n)));
+  const [shared, open] = [left.fixes.filter(isSpent), left.fixes.filter((fix) => !isSpent(fix))];
+  const content = bind(open, left.files);
+
+  for (const { path, newPath = null, before, after, map } of changes) {
+    const [from, to] = [versionOf(before)?.digest ?? null, versionOf(after)?.digest ?? null];
+    ledger.transitions.add(campaign.repository, landing.id, {
+      path,
+      newPath,
+      before: from,
+      after: to,
+      splices: map.splices,
+    });
+  }
+  if (shared.length) {
+    const summary = `${counted(shared.length, 'other finding')} had the same fix`;
+    record(step, { type: 'shared', summary, movements: [{ members: shared.map(({ n }) => n), status: 'in-review' }] });
+  }
+  if (landed.size) {
+    record(step, {
+      type: 'applied',
+      summary: `Landed ${counted(landed.size, 'fix')} in ${counted(changes.length, 'file')}`,
+      data: { landing: landing.id },
+      movements: [{ members: [...landed, ...shared.map(({ n }) => n)], outcome: 'applied', status: 'merged' }],
+    });
+  }
+  const cause = content.fixes.length
+    ? `The plan has ${counted(content.fixes.length, 'fix')} left`
+    : 'Nothing is left of the plan';
+  revise(step, plan, { content, cause, setbacks, movements: [lineShifts(plan, content, changes)] });
+  removeEmptyFolders(
+    landing.root,
+    foldersAbove(changes.filter(({ after, newPath }) => !after || newPath).map(({ path }) => path)),
+  );
+}
+
+/** A fix whose every edit was shared with one that landed. */
+const isSpent = ({ edits, operations }: PlanContent['fixes'][number]): boolean => !edits.length && !operations?.length;

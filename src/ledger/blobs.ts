@@ -1,0 +1,44 @@
+import { required } from '../contracts/collections.js';
+import { sha256 } from '../contracts/hash.js';
+import type { FileState, FileVersion } from '../contracts/records.js';
+import type { Database } from './database.js';
+
+/** Bytes by their digest: file versions, sheets, a plan's fixes, journals. */
+export class Blobs {
+  constructor(private readonly database: Database) {}
+
+  put(bytes: Buffer): string {
+    const digest = sha256(bytes);
+    this.database.run('INSERT OR IGNORE INTO blobs VALUES (?, ?)', digest, bytes);
+    return digest;
+  }
+
+  find(digest: string): Buffer | undefined {
+    const row = this.database.one<{ bytes: ArrayBuffer }>('SELECT bytes FROM blobs WHERE digest = ?', digest);
+    if (!row) return undefined;
+    const bytes = Buffer.from(row.bytes);
+    // A signature covers digests, so it covers these bytes only while they still have theirs.
+    if (sha256(bytes) !== digest) throw new Error(`The ledger is damaged: blob ${digest} has other content`);
+    return bytes;
+  }
+
+  get(digest: string): Buffer {
+    return required(this.find(digest), `The ledger's blob ${digest}`);
+  }
+
+  putJson(value: unknown): string {
+    return this.put(Buffer.from(JSON.stringify(value)));
+  }
+
+  getJson<T>(digest: string): T {
+    return JSON.parse(this.get(digest).toString()) as T;
+  }
+
+  putFile(file: FileState | null): FileVersion | null {
+    return file && { digest: this.put(file.bytes), mode: file.mode };
+  }
+
+  getFile(version: FileVersion | null): FileState | null {
+    return version && { bytes: this.get(version.digest), mode: version.mode };
+  }
+}

@@ -1,0 +1,74 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Blobs } from './blobs.js';
+import { Campaigns } from './campaigns.js';
+import { Database } from './database.js';
+import { Decisions } from './decisions.js';
+import { Events } from './events.js';
+import { Landings } from './landings.js';
+import { Marks } from './marks.js';
+import { Memos } from './memos.js';
+import { Plans } from './plans.js';
+import { migrate } from './schema.js';
+import { Sheets } from './sheets.js';
+import { Transitions } from './transitions.js';
+
+/** Makes an empty ledger under another name first: SQLite does not wait for its lock when it changes journal mode. */
+function create(file: string): void {
+  const draft = `${file}.${process.pid}`;
+  const database = new Database(draft);
+  database.exec('PRAGMA page_size = 16384; PRAGMA journal_mode = WAL');
+  database.close();
+  try {
+    fs.linkSync(draft, file);
+  } catch (error) {
+    if (!fs.existsSync(file)) throw error;
+  } finally {
+    fs.rmSync(draft);
+  }
+}
+
+/** All that Remedy stores, and the one authority for decisions. */
+export class Ledger {
+  readonly blobs: Blobs;
+  readonly memos: Memos;
+  readonly campaigns: Campaigns;
+  readonly sheets: Sheets;
+  readonly plans: Plans;
+  readonly events: Events;
+  readonly decisions: Decisions;
+  readonly marks: Marks;
+  readonly landings: Landings;
+  readonly transitions: Transitions;
+  private readonly database: Database;
+
+  constructor(home: string) {
+    const file = path.join(home, 'ledger.db');
+    if (!fs.existsSync(file)) create(file);
+    const database = new Database(file);
+    migrate(database);
+    this.database = database;
+    this.blobs = new Blobs(database);
+    this.memos = new Memos(database);
+    this.campaigns = new Campaigns(database);
+    this.sheets = new Sheets(database, this.blobs);
+    this.plans = new Plans(database, this.blobs);
+    this.events = new Events(database);
+    this.decisions = new Decisions(database);
+    this.marks = new Marks(database);
+    this.landings = new Landings(database);
+    this.transitions = new Transitions(database);
+  }
+
+  transaction<T>(body: () => T): T {
+    return this.database.transaction(body);
+  }
+
+  snapshot<T>(body: () => T): T {
+    return this.database.snapshot(body);
+  }
+
+  close(): void {
+    this.database.close();
+  }
+}

@@ -1,0 +1,15 @@
+import type { Database } from './database.js';
+
+/** Small JSON values by kind and key: identifiers, and results cached by content. */
+export class Memos {
+  constructor(private readonly database: Database) {}
+
+  get<T>(kind: string, key: string): T | undefined {
+    const row = this.database.one<{ value: string }>('SELECT value FROM memos WHERE kind = ? AND key = ?', kind, key);
+    return row && (JSON.parse(row.value) as T);
+  }
+
+  set(kind: string, key: string, value: unknown): void {
+    this.database.run('INSERT OR REPLACE INTO memos VALUES (?, ?, ?)', kind, key, JSON.stringify(value));
+  }
+}

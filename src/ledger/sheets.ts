@@ -1,0 +1,98 @@
+import { firstIndex, getOrAdd } from '../contracts/collections.js';
+import { sha256 } from '../contracts/hash.js';
+import { idPrefix } from '../contracts/ids.js';
+import type { Finding, Sheet } from '../contracts/records.js';
+import type { Blobs } from './blobs.js';
+import type { Database } from './database.js';
+
+/** Enough to tell whether a sheet is worth loading. Its findings are numbered from `first`. */
+export interface SheetEntry {
+  first: number;
+  path: string;
+  rules: string[];
+  /** For each finding, the index of its rule. */
+  ruleIndexes: number[];
+  digest: string;
+}
+
+const idKey = (id: string): string => ` ${idPrefix(id)}`;
+
+export function countFindings(database: Database, campaign: string): number {
+  const sql = 'SELECT first + count AS next FROM sheets WHERE campaign = ? ORDER BY first DESC LIMIT 1';
+  return database.one<{ next: number }>(sql, campaign)?.next ?? 0;
+}
+
+/** A campaign's findings, one row for each file: a row for each finding would cost more than applying its fix. */
+export class Sheets {
+  constructor(
+    private readonly database: Database,
+    private readonly blobs: Blobs,
+  ) {}
+
+  /** The findings' numbers must run on from `count`. Returns a digest of the sheets. */
+  add(campaign: string, sheets: readonly Sheet[]): string {
+    const digests = sheets.map((sheet) => {
+      const { path, findings } = sheet;
+      const rules = new Map<string, number>();
+      const ruleIndexes = findings.map(({ rule }) => getOrAdd(rules, rule, () => rules.size));
+      let ids = '';
+      for (const finding of findings) {
+        ids += idKey(finding.id);
+        for (const remediation of finding.remediations) ids += idKey(remediation.id);
+      }
+      const digest = this.blobs.putJson(sheet);
+      const first = findings[0]?.n ?? 0;
+      const entry: SheetEntry = { first, path, rules: [...rules.keys()], ruleIndexes, digest };
+      this.database.run(
+        'INSERT INTO sheets VALUES (?, ?, ?, ?, ?)',
+        campaign,
+        first,
+        findings.length,
+        JSON.stringify(entry),
+        ids,
+      );
+      return digest;
+    });
+    return sha256(digests.join());
+  }
+
+  count(campaign: string): number {
+    return countFindings(this.database, campaign);
+  }
+
+  private select(condition: string, ...values: string[]): SheetEntry[] {
+    // One JSON value crosses from SQLite far faster than thousands of rows.
+    const sql = `SELECT group_concat(entry) AS entries FROM (SELECT entry FROM sheets WHERE ${condition} ORDER BY first)`;
+    return JSON.parse(
+      `[${this.database.one<{ entries: string | null }>(sql, ...values)?.entries ?? ''}]`,
+    ) as SheetEntry[];
+  }
+
+  entries(campaign: string): SheetEntry[] {
+    return this.select('campaign = ?', campaign);
+  }
+
+  /** The sheets that may hold an id that starts like this one. */
+  entriesWithId(campaign: string, id: string): SheetEntry[] {
+    return this.select('campaign = ? AND instr(ids, ?)', campaign, idKey(id));
+  }
+
+  load({ digest }: SheetEntry): Sheet {
+    return this.blobs.getJson<Sheet>(digest);
+  }
+
+  /** The findings with these numbers, each with its sheet. */
+  findings(campaign: string, numbers: Iterable<number>): Map<number, { finding: Finding; sheet: Sheet }> {
+    const entries = this.entries(campaign);
+    const found = new Map<number, { finding: Finding; sheet: Sheet }>();
+    const loaded = new Map<SheetEntry, Sheet>();
+    for (const n of numbers) {
+      const entry = entries[firstIndex(entries.length, (at) => (entries[at] as SheetEntry).first > n) - 1];
+      if (!entry) continue;
+      const sheet = getOrAdd(loaded, entry, () => this.load(entry));
+      const finding = sheet.findings[n - entry.first];
+      if (finding) found.set(n, { finding, sheet });
+    }
+    return found;
+  }
+}

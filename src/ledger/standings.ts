@@ -1,0 +1,72 @@
+import type { OutcomeCounts, RemediationStatus } from '../contracts/lifecycle.js';
+import type { Movement, Standing } from '../contracts/records.js';
+
+/** A movement as stored: its members as runs, `[start, end, start, end, ...]`. */
+export type PackedMovement = Omit<Movement, 'members'> & { runs: number[] };
+
+export function packMovement({ members, ...rest }: Movement): PackedMovement {
+  const runs: number[] = [];
+  for (const n of members) {
+    if (runs.at(-1) === n) runs[runs.length - 1] = n + 1;
+    else runs.push(n, n + 1);
+  }
+  return { ...rest, runs };
+}
+
+function* runsOf({ runs }: PackedMovement): Generator<[start: number, end: number]> {
+  for (let at = 0; at < runs.length; at += 2) yield [runs[at] as number, runs[at + 1] as number];
+}
+
+export function moves(movement: PackedMovement, n: number): boolean {
+  for (const [start, end] of runsOf(movement)) if (start <= n && n < end) return true;
+  return false;
+}
+
+/** Where each finding of a campaign stands: the sum of its events. */
+export class Standings {
+  // For each finding, the index of the last movement that set its outcome, and of the last that set its status.
+  private readonly outcomeSetBy: Int32Array;
+  private readonly statusSetBy: Int32Array;
+  private readonly shifts = new Map<number, number>();
+
+  constructor(
+    count: number,
+    private readonly movements: readonly PackedMovement[],
+  ) {
+    this.outcomeSetBy = new Int32Array(count).fill(-1);
+    this.statusSetBy = new Int32Array(count).fill(-1);
+    movements.forEach((movement, index) => {
+      let member = 0;
+      for (const [start, end] of runsOf(movement)) {
+        if (movement.outcome) this.outcomeSetBy.fill(index, start, end);
+        if (movement.status) this.statusSetBy.fill(index, start, end);
+        for (let n = start; movement.shifts && n < end; n++) {
+          this.shifts.set(n, this.lineShift(n) + (movement.shifts[member++] ?? 0));
+        }
+      }
+    });
+  }
+
+  statusOf(n: number): RemediationStatus {
+    return this.movements[this.statusSetBy[n] ?? -1]?.status ?? 'proposed';
+  }
+
+  of(n: number): Standing {
+    const { outcome = 'ready', reason } = this.movements[this.outcomeSetBy[n] ?? -1] ?? {};
+    return { outcome, reason, status: this.statusOf(n) };
+  }
+
+  /** How far the finding has moved from the line that its report named. */
+  lineShift(n: number): number {
+    return this.shifts.get(n) ?? 0;
+  }
+
+  counts(): OutcomeCounts {
+    const counts: OutcomeCounts = {};
+    for (const index of this.outcomeSetBy) {
+      const outcome = this.movements[index]?.outcome ?? 'ready';
+      counts[outcome] = (counts[outcome] ?? 0) + 1;
+    }
+    return counts;
+  }
+}

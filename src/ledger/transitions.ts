@@ -1,0 +1,37 @@
+import type { Splice } from '../regions/position-map.js';
+import type { Database } from './database.js';
+
+/** A change that Remedy landed in one file. `before` and `after` are digests, or null for absence. */
+export interface Transition {
+  path: string;
+  newPath: string | null;
+  before: string | null;
+  after: string | null;
+  splices: readonly Splice[];
+}
+
+type Row = Omit<Transition, 'splices'> & { splices: string };
+
+/** Remedy's own edits, so that what refers to a file's old bytes can follow them. */
+export class Transitions {
+  constructor(private readonly database: Database) {}
+
+  add(repository: string, landing: string, { path, newPath, before, after, splices }: Transition): void {
+    const sql = 'INSERT INTO transitions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)';
+    this.database.run(sql, repository, landing, path, newPath, before, after, JSON.stringify(splices));
+  }
+
+  /** The shortest series of Remedy's own changes that turns one version of a file into another, if there is one. */
+  between(repository: string, path: string, from: string, to: string): Transition[] | undefined {
+    const sql =
+      'SELECT path, newPath, before, after, splices FROM transitions WHERE repository = ? AND path = ? ORDER BY id DESC';
+    const rows = this.database.all<Row>(sql, repository, path);
+    const routes = new Map<string | null, Row[]>([[from, []]]);
+    for (const [version, route] of routes) {
+      if (version === to) return route.map((row) => ({ ...row, splices: JSON.parse(row.splices) as Splice[] }));
+      for (const row of rows)
+        if (row.before === version && !routes.has(row.after)) routes.set(row.after, [...route, row]);
+    }
+    return undefined;
+  }
+}

@@ -1,0 +1,23 @@
+// The program of the background engine. Its output goes to engine.log.
+import { messageOf } from '../contracts/errors.js';
+import { openHome } from '../settings/home.js';
+import { runEngine } from './engine.js';
+import { ALREADY_RUNNING, tryEngineLock } from './engine-lock.js';
+
+const home = openHome(process.env);
+const release = tryEngineLock(home);
+if (!release) process.exit(ALREADY_RUNNING);
+process.once('exit', release);
+
+try {
+  await runEngine({
+    home,
+    env: process.env,
+    foreground: false,
+    notify: (message) => console.log(new Date().toISOString(), message),
+  });
+  process.exit(0);
+} catch (error) {
+  console.error(messageOf(error));
+  process.exit(1);
+}

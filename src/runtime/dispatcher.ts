@@ -1,0 +1,92 @@
+import { type Client, WorkflowNotFoundError } from '@temporalio/client';
+import { batches } from '../contracts/collections.js';
+import type { SignedDecision } from '../contracts/decision.js';
+import { stateOfPlans } from '../contracts/lifecycle.js';
+import {
+  type CampaignInput,
+  campaignWorkflowId,
+  remediationWorkflowId,
+  SIGNALS,
+  WORKFLOW_TASK_TIMEOUT,
+} from '../contracts/temporal.js';
+import type { Ledger } from '../ledger/ledger.js';
+
+const ACTIVITY_STARTED = 2;
+const ACTIVITY_CANCEL_REQUESTED = 3;
+
+async function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (error instanceof WorkflowNotFoundError) return undefined;
+    throw error;
+  }
+}
+
+/** Starts and messages the workflows of one ledger's campaigns. */
+export class Dispatcher {
+  constructor(
+    private readonly client: Client,
+    private readonly ledger: Ledger,
+    private readonly options: { taskQueue: string; searchable: boolean },
+  ) {}
+
+  /** Starts the campaign's workflow unless it runs. One that was terminated or lost starts again from the ledger. */
+  async ensureRunning(campaign: string): Promise<void> {
+    if (this.ledger.campaigns.get(campaign).end) return;
+    await this.client.workflow.start('campaign', {
+      workflowId: campaignWorkflowId(campaign),
+      workflowIdConflictPolicy: 'USE_EXISTING',
+      taskQueue: this.options.taskQueue,
+      args: [{ campaign, searchable: this.options.searchable } satisfies CampaignInput],
+      staticSummary: `Remedy campaign ${campaign}`,
+      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+    });
+  }
+
+  /** Sends a decision, or with none a request to revalidate. False when the plan's workflow is not running. */
+  async signal(plan: string, decision?: SignedDecision): Promise<boolean> {
+    const handle = this.client.workflow.getHandle(remediationWorkflowId(plan));
+    const sent = decision ? handle.signal(SIGNALS.decision, decision) : handle.signal(SIGNALS.revalidate);
+    return (await unlessGone(sent.then(() => true))) ?? false;
+  }
+
+  async cancel(campaign: string): Promise<void> {
+    await unlessGone(this.client.workflow.getHandle(campaignWorkflowId(campaign)).cancel());
+  }
+
+  /** Campaigns with work to do, as opposed to those that only wait for a person. */
+  busyCampaigns(): string[] {
+    const { campaigns, plans } = this.ledger;
+    const waits = (id: string): boolean => stateOfPlans(plans.heads(id).map(({ phase }) => phase)) === 'waiting';
+    return campaigns.open().flatMap(({ id }) => (waits(id) ? [] : [id]));
+  }
+
+  /**
+   * Fails the activities that the last worker died in, so that they are retried now and not after their timeout.
+   * Call it before this worker polls: the engine's lock proves that no other is running them.
+   */
+  async retryLostActivities(): Promise<void> {
+    const { namespace } = this.client.options;
+    const workflowIds = this.ledger.campaigns
+      .open()
+      .flatMap(({ id }) => [
+        campaignWorkflowId(id),
+        ...this.ledger.plans.heads(id).map(({ name }) => remediationWorkflowId(name)),
+      ]);
+    const retry = async (workflowId: string): Promise<void> => {
+      const description = await unlessGone(this.client.workflow.getHandle(workflowId).describe());
+      for (const { activityId, state } of description?.status.name === 'RUNNING'
+        ? (description.raw.pendingActivities ?? [])
+        : []) {
+        if (state !== ACTIVITY_STARTED && state !== ACTIVITY_CANCEL_REQUESTED) continue;
+        const failure = { message: 'The engine was restarted', applicationFailureInfo: { type: 'EngineRestarted' } };
+        // It may have timed out meanwhile, which does as well.
+        await this.client.workflowService
+          .respondActivityTaskFailedById({ namespace, workflowId, activityId, failure })
+          .catch(() => {});
+      }
+    };
+    for (const batch of batches(workflowIds, 20)) await Promise.all(batch.map(retry));
+  }
+}

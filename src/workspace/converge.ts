@@ -1,0 +1,166 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { batches } from '../contracts/collections.js';
+import { attempt, codeOf, FixError, messageOf } from '../contracts/errors.js';
+import { sameState } from '../contracts/file-state.js';
+import type { FileState } from '../contracts/records.js';
+import { type DiskFile, isAbsent, readDiskFile } from './files.js';
+import { flush } from './flush.js';
+import { Tree } from './tree.js';
+
+// Bounds the open descriptors, and the time for which the fence holds the ledger.
+const FILES_PER_BATCH = 200;
+
+/** One file to take from one state to another. Null is absence. */
+export interface Move {
+  path: string;
+  expected: FileState | null;
+  target: FileState | null;
+}
+
+/** A file that was left as it is. */
+export interface Obstacle {
+  path: string;
+  cause: string;
+}
+
+export interface Convergence {
+  root: string;
+  /** Names the staged files, so that a later attempt finds those of an earlier one. */
+  label: string;
+  moves: readonly Move[];
+  /** Runs some writes only if this attempt still holds the lease, and keeps it from being taken meanwhile. */
+  fenced: (write: () => void) => void;
+  /** A change stops at its first obstacle. A rollback goes on, to restore all that it can. */
+  onObstacle: 'stop' | 'continue';
+}
+
+export const CHANGED_BY_OTHERS = 'someone else changed it meanwhile';
+
+export function stagedPath(file: string, label: string, index: number): string {
+  return path.join(path.dirname(file), `.remedy-${label}-${index}.tmp`);
+}
+
+interface Slot extends Move {
+  file: string;
+  staged: string;
+}
+
+/** One pass over the moves that are not yet made. Each file is read again just before its step. */
+async function forEachPending(
+  { root, label, moves, fenced, onObstacle }: Convergence,
+  step: (slot: Slot, current: DiskFile | null) => void,
+  afterBatch?: () => Promise<void>,
+): Promise<Obstacle[]> {
+  const obstacles: Obstacle[] = [];
+  const stopped = (): boolean => onObstacle === 'stop' && obstacles.length > 0;
+  for (const batch of batches([...moves.entries()], FILES_PER_BATCH)) {
+    const tree = new Tree(root);
+    fenced(() => {
+      for (const [index, move] of batch) {
+        if (stopped()) return;
+        try {
+          const file = tree.absolute(move.path);
+          const current = readDiskFile(file);
+          if (sameState(current, move.target)) continue;
+          if (!sameState(current, move.expected)) throw new FixError('stale', CHANGED_BY_OTHERS);
+          step({ ...move, file, staged: stagedPath(file, label, index) }, current);
+        } catch (error) {
+          obstacles.push({ path: move.path, cause: messageOf(error) });
+        }
+      }
+    });
+    await afterBatch?.();
+    if (stopped()) break;
+  }
+  return obstacles;
+}
+
+/** Returns the open descriptor, for the caller to flush. */
+function writeStaged(staged: string, { bytes, mode }: FileState, replaces: DiskFile | null): number {
+  if (!replaces) fs.mkdirSync(path.dirname(staged), { recursive: true });
+  if (fs.existsSync(staged)) fs.unlinkSync(staged);
+  const descriptor = fs.openSync(staged, 'wx', 0o600);
+  try {
+    fs.writeFileSync(descriptor, bytes);
+    if (replaces) keepOwner(descriptor, replaces.stats);
+    fs.fchmodSync(descriptor, mode);
+    return descriptor;
+  } catch (error) {
+    fs.closeSync(descriptor);
+    throw error;
+  }
+}
+
+function keepOwner(descriptor: number, { uid, gid }: fs.Stats): void {
+  try {
+    fs.fchownSync(descriptor, uid, gid);
+  } catch (error) {
+    // Only root can give a file away. As with git and editors, another's writable file becomes this user's.
+    if (codeOf(error) !== 'EPERM') throw error;
+  }
+}
+
+/** Writes each target durably beside its file. No file of the checkout changes yet. */
+export function stage(convergence: Convergence): Promise<Obstacle[]> {
+  const descriptors: number[] = [];
+  return forEachPending(
+    convergence,
+    ({ staged, target }, current) => {
+      if (target) descriptors.push(writeStaged(staged, target, current));
+    },
+    () => flush(descriptors.splice(0)),
+  );
+}
+
+/** Renames each staged file into place, makes the renames durable and reads everything back. */
+export async function commit(convergence: Convergence): Promise<Obstacle[]> {
+  const folders = new Set<string>();
+  const obstacles = await forEachPending(convergence, ({ file, staged, target }) => {
+    if (target && !sameState(readDiskFile(staged), target)) throw new Error('its staged copy is missing or damaged');
+    if (target) fs.renameSync(staged, file);
+    else fs.unlinkSync(file);
+    folders.add(path.dirname(file));
+  });
+  for (const batch of batches([...folders], FILES_PER_BATCH))
+    await flush(batch.map((folder) => fs.openSync(folder, 'r')));
+  if (obstacles.length && convergence.onObstacle === 'stop') return obstacles;
+  const causes = new Map(obstacles.map((obstacle) => [obstacle.path, obstacle]));
+  return readBack(convergence.root, convergence.moves).map((missed) => causes.get(missed.path) ?? missed);
+}
+
+/** The files that do not hold their target. */
+export function readBack(root: string, moves: readonly Pick<Move, 'path' | 'target'>[]): Obstacle[] {
+  const tree = new Tree(root);
+  return moves.flatMap((move) => {
+    const current = attempt(() => tree.read(move.path));
+    if (current instanceof FixError) return [{ path: move.path, cause: current.message }];
+    return sameState(current, move.target) ? [] : [{ path: move.path, cause: CHANGED_BY_OTHERS }];
+  });
+}
+
+/**
+ * Takes every file from its expected state to its target, one atomic rename each. It can be repeated after a crash,
+ * and never replaces a file that holds anything else.
+ */
+export async function converge(convergence: Convergence): Promise<Obstacle[]> {
+  const unstaged = await stage(convergence);
+  if (unstaged.length && convergence.onObstacle === 'stop') return unstaged;
+  const causes = new Map(unstaged.map((obstacle) => [obstacle.path, obstacle]));
+  return (await commit(convergence)).map((obstacle) => causes.get(obstacle.path) ?? obstacle);
+}
+
+/** Removes what an unfinished convergence staged. */
+export function discardStaged({ root, label, moves, fenced }: Convergence): void {
+  const tree = new Tree(root);
+  fenced(() => {
+    for (const [index, move] of moves.entries()) {
+      const file = attempt(() => tree.absolute(move.path));
+      try {
+        if (typeof file === 'string') fs.unlinkSync(stagedPath(file, label, index));
+      } catch (error) {
+        if (!isAbsent(error) && codeOf(error) !== 'EROFS' && codeOf(error) !== 'EACCES') throw error;
+      }
+    }
+  });
+}

@@ -1,0 +1,36 @@
+import fs from 'node:fs';
+import { codeOf, FixError, messageOf } from '../contracts/errors.js';
+import { LIMITS, mebibytes } from '../contracts/limits.js';
+import type { FileState } from '../contracts/records.js';
+
+export interface DiskFile extends FileState {
+  stats: fs.Stats;
+}
+
+const { O_RDONLY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+
+export const isAbsent = (error: unknown): boolean => codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR';
+
+/** A regular file's bytes and mode; null if nothing is there. Anything else at the path is refused. */
+export function readDiskFile(file: string): DiskFile | null {
+  let descriptor: number;
+  try {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    descriptor = fs.openSync(file, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  } catch (error) {
+    if (isAbsent(error)) return null;
+    throw new FixError(
+      'refused',
+      codeOf(error) === 'ELOOP' ? 'it is a symbolic link' : `it cannot be read (${messageOf(error)})`,
+    );
+  }
+  try {
+    const stats = fs.fstatSync(descriptor);
+    if (!stats.isFile()) throw new FixError('refused', 'it is not a regular file');
+    if (stats.size > LIMITS.fileBytes)
+      throw new FixError('refused', `it is larger than ${mebibytes(LIMITS.fileBytes)}`);
+    return { bytes: fs.readFileSync(descriptor), mode: stats.mode & 0o7777, stats };
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}

@@ -1,0 +1,11 @@
+import fs from 'node:fs';
+import { promisify } from 'node:util';
+
+const fsync = promisify(fs.fsync);
+
+/** Makes the files durable and closes them. Started together, the syncs share the file system's commits. */
+export async function flush(descriptors: readonly number[]): Promise<void> {
+  const results = await Promise.allSettled(descriptors.map((descriptor) => fsync(descriptor)));
+  for (const descriptor of descriptors) fs.closeSync(descriptor);
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
+}

@@ -1,0 +1,2 @@
+export { campaign } from './campaign.js';
+export { remediation } from './remediation.js';

@@ -1,0 +1,53 @@
+import { condition, defineSignal, setHandler } from '@temporalio/workflow';
+import { SIGNALS } from '../src/contracts/temporal.js';
+
+/** Carries a signed decision. Its content is not trusted here: an activity verifies it. */
+export const decisionSignal = defineSignal<[unknown]>(SIGNALS.decision);
+/** Asks for the plan to be compared with the checkout again. It needs no signature, since it writes no file. */
+export const revalidateSignal = defineSignal(SIGNALS.revalidate);
+
+// An activity's argument, and what is carried into the next run, must stay well under Temporal's 2 MB.
+const BATCH_CHARACTERS = 500_000;
+const BATCH_SIGNALS = 100;
+const NOT_A_DECISION = 'not a decision';
+
+function envelopeOf(signal: unknown): unknown {
+  const { statement, signature } = Object(signal) as Record<string, unknown>;
+  const envelope = { statement, signature };
+  const fits =
+    typeof statement === 'string' &&
+    typeof signature === 'string' &&
+    JSON.stringify(envelope).length <= BATCH_CHARACTERS;
+  return fits ? envelope : NOT_A_DECISION;
+}
+
+/** Signals that have arrived and are not yet dealt with. */
+export class Inbox {
+  wantsRevalidation = false;
+
+  constructor(readonly signals: unknown[] = []) {
+    setHandler(decisionSignal, (signal) => {
+      this.signals.push(envelopeOf(signal));
+    });
+    setHandler(revalidateSignal, () => {
+      this.wantsRevalidation = true;
+    });
+  }
+
+  async waitForAny(): Promise<void> {
+    await condition(() => this.signals.length > 0 || this.wantsRevalidation);
+  }
+
+  /** The oldest signals that fit in one payload. They stay until `drop`. */
+  batch(): unknown[] {
+    let characters = 0;
+    return this.signals.slice(0, BATCH_SIGNALS).filter((signal) => {
+      characters += JSON.stringify(signal).length;
+      return characters <= BATCH_CHARACTERS;
+    });
+  }
+
+  drop(count: number): void {
+    this.signals.splice(0, count);
+  }
+}
