@@ -1,0 +1,78 @@
+import { type RejectionTarget, recordRejection } from '../campaign/rejection.js';
+import { configurationOf } from '../campaign/step.js';
+import { type RejectionReason, RejectionReasonSchema, type RejectionV1 } from '../contracts/decision.js';
+import { InputError } from '../contracts/errors.js';
+import type { Selector } from '../contracts/request.js';
+import { some } from '../contracts/words.js';
+import { type Authenticated, authenticate } from '../identity/authenticate.js';
+import { signDecision } from '../identity/signer.js';
+import { selectsAll } from '../planning/matching.js';
+import { evidenceHashOf } from '../presenting/wire.js';
+import { ask } from '../runtime/launcher.js';
+import { matcherFor, matchingFindings } from './findings.js';
+import { wait } from './follow.js';
+import { locateId } from './lookup.js';
+import type { Project } from './project.js';
+import type { CampaignSummary } from './status.js';
+
+export interface RejectOptions extends Selector {
+  reason: RejectionReason;
+  /** By default the latest that holds the ids. */
+  campaign?: string;
+}
+
+function targetsOf(project: Project, campaign: string, selector: Selector): RejectionTarget[] {
+  const matcher = matcherFor(project, selector);
+  const targets = [...matchingFindings(project, campaign, selector)].flatMap(({ finding }): RejectionTarget[] => {
+    const about = { path: finding.path, evidenceHash: evidenceHashOf(finding) };
+    const corrections = finding.remediations.filter(({ id }) => matcher.names(id));
+    const whole = matcher.names(finding.id) || !corrections.length;
+    return [
+      ...(whole ? [{ ...about, kind: 'finding' as const, target: finding.id }] : []),
+      ...corrections.map(({ id }) => ({ ...about, kind: 'remediation' as const, target: id })),
+    ];
+  });
+  const unknown = matcher.withoutOneMatch(targets.map(({ target }) => target));
+  if (unknown.length)
+    throw new InputError(`${some(unknown)} does not name one finding or remediation of campaign ${campaign}`);
+  if (!targets.length) throw new InputError('The selection matches no finding');
+  return targets;
+}
+
+/** Signs and records a rejection. A finding's id suppresses the finding; a remediation's id only that correction. */
+export async function reject(
+  project: Project,
+  options: RejectOptions,
+): Promise<CampaignSummary & { rejected: number }> {
+  const { ledger, home } = project;
+  const reason = RejectionReasonSchema.safeParse(options.reason).data;
+  if (!reason) throw new InputError(`The reason must be one of ${RejectionReasonSchema.options.join(', ')}`);
+  if (selectsAll(options)) throw new InputError('Name what to reject: ids, --rule or --path');
+  const [firstId] = options.ids ?? [];
+  const campaign =
+    options.campaign === undefined && firstId
+      ? locateId(project, firstId).campaign
+      : project.campaign(options.campaign);
+  const targets = targetsOf(project, campaign.id, options);
+  const { repository } = campaign;
+  const signed = signDecision(project, {
+    type: 'rejection',
+    repository,
+    reason,
+    count: targets.length,
+    targetsDigest: ledger.blobs.putJson(targets),
+  });
+  try {
+    const rejection = authenticate(
+      signed,
+      configurationOf({ home, campaign }).allowedSigners,
+    ) as Authenticated<RejectionV1>;
+    // Recorded before it is signalled: it must hold also where no workflow is running.
+    recordRejection({ ledger, campaign }, rejection);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`The rejection was refused: ${error.message}`) : error;
+  }
+  for (const { name, phase } of ledger.plans.heads(campaign.id))
+    if (phase !== 'closed') await ask(project, 'signal', name, signed);
+  return { ...(await wait(project, campaign.id)), rejected: targets.length };
+}

@@ -1,0 +1,63 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { codeOf, InputError, messageOf } from '../contracts/errors.js';
+import { LIMITS, mebibytes } from '../contracts/limits.js';
+import type { SpooledReport } from '../contracts/request.js';
+
+/** A report's path, or its content with a name for messages. */
+export type ReportInput = string | { name: string; content: string | Uint8Array | AsyncIterable<Uint8Array> };
+
+const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
+  EISDIR: 'it is a folder',
+  EACCES: 'permission is denied',
+};
+
+const tooLarge = (): Error => new Error(`it is larger than ${mebibytes(LIMITS.reportBytes)}`);
+
+async function* limited(
+  chunks: AsyncIterable<Uint8Array> | Iterable<string | Uint8Array>,
+): AsyncGenerator<string | Uint8Array> {
+  let total = 0;
+  for await (const chunk of chunks) {
+    total += Buffer.byteLength(chunk);
+    if (total > LIMITS.reportBytes) throw tooLarge();
+    yield chunk;
+  }
+}
+
+/** Returns when the report was written, where that is known. */
+async function copy(input: ReportInput, directory: string, to: string): Promise<number | undefined> {
+  const save = (chunks: Parameters<typeof limited>[0]): Promise<void> =>
+    fs.promises.writeFile(to, limited(chunks), { flush: true });
+  if (typeof input !== 'string') {
+    const { content } = input;
+    await save(typeof content === 'string' || content instanceof Uint8Array ? [content] : content);
+    return undefined;
+  }
+  const from = path.resolve(directory, input);
+  const stats = fs.statSync(from);
+  if (stats.size > LIMITS.reportBytes) throw tooLarge();
+  await save(fs.createReadStream(from, { highWaterMark: 2 ** 22 }));
+  return stats.isFile() ? stats.mtimeMs : undefined;
+}
+
+/** Copies the reports to where the engine reads them, so that a campaign does not depend on a pipe or a file that may go. */
+export async function spoolReports(
+  inputs: readonly ReportInput[],
+  directory: string,
+  folder: string,
+): Promise<SpooledReport[]> {
+  const spooled: SpooledReport[] = [];
+  for (const input of inputs) {
+    const name = typeof input === 'string' ? input : input.name;
+    const file = path.join(folder, String(spooled.length));
+    try {
+      fs.mkdirSync(folder, { recursive: true });
+      spooled.push({ name, file, writtenAt: await copy(input, directory, file) });
+    } catch (error) {
+      throw new InputError(`Cannot read ${name}: ${CAUSES[codeOf(error) ?? ''] ?? messageOf(error)}`);
+    }
+  }
+  return spooled;
+}

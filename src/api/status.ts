@@ -1,0 +1,63 @@
+import { tokenOf } from '../contracts/ids.js';
+import { type CampaignState, type OutcomeCounts, stateOfPlans } from '../contracts/lifecycle.js';
+import type { Coverage } from '../contracts/wire-shared.js';
+import type { Campaign } from '../ledger/campaigns.js';
+import type { Project } from './project.js';
+
+export interface CampaignSummary {
+  campaign: string;
+  root: string;
+  startedAt: string;
+  state: CampaignState;
+  /** The tokens now awaiting a decision. */
+  plans: string[];
+  outcomes: OutcomeCounts;
+  /** Why the campaign halted, or why its last approval did not land whole. */
+  problems: string[];
+  notes: string[];
+  /** What was not analysed. */
+  coverage: Coverage[];
+  /** Set while files of the checkout may hold bytes that have not passed the gates. */
+  openJournal?: { campaign: string; plan: string; step: string };
+}
+
+export function stateOf({ ledger }: Project, campaign: Campaign): CampaignState {
+  return campaign.end ?? stateOfPlans(ledger.plans.heads(campaign.id).map(({ phase }) => phase));
+}
+
+export function openJournalOf({ ledger }: Project, root: string): CampaignSummary['openJournal'] {
+  const holder = ledger.landings.leaseOn(root);
+  return holder?.journal && { campaign: holder.campaign, plan: holder.plan, step: holder.journal.step };
+}
+
+/** Where a campaign stands. It reads the ledger and starts nothing. */
+export function status(project: Project, id?: string): CampaignSummary {
+  const { ledger } = project;
+  return ledger.snapshot(() => {
+    const campaign = project.campaign(id);
+    const lastLandings = new Map(ledger.landings.ofCampaign(campaign.id).map((landing) => [landing.plan, landing]));
+    return {
+      campaign: campaign.id,
+      root: campaign.root,
+      startedAt: campaign.startedAt,
+      state: stateOf(project, campaign),
+      plans: ledger.plans
+        .heads(campaign.id)
+        .filter(({ phase }) => phase === 'waiting')
+        .map(tokenOf),
+      outcomes: ledger.events.standings(campaign.id).counts(),
+      problems: [
+        ...(campaign.problem ? [campaign.problem] : []),
+        ...[...lastLandings.values()].flatMap(({ problems }) => problems),
+      ],
+      notes: campaign.intake?.notes ?? [],
+      coverage: campaign.intake?.coverage ?? [],
+      openJournal: openJournalOf(project, campaign.root),
+    };
+  });
+}
+
+/** This repository's campaigns, the latest first. */
+export function campaigns(project: Project): CampaignSummary[] {
+  return project.ledger.campaigns.ofCheckout(project.root).map(({ id }) => status(project, id));
+}

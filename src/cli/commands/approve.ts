@@ -1,0 +1,15 @@
+import type { Command } from 'commander';
+import { openSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
+
+export const position = 3;
+
+export function register(program: Command): void {
+  withSelection(program.command('approve'))
+    .description('sign an approval of the plan, and follow it until the fixes have landed')
+    .argument('<plan>', "the plan's token")
+    .option('--unsafe', 'include fixes that moved and were not confirmed')
+    .action(async (plan: string, flags: SelectionFlags & { unsafe?: boolean }, command: Command) => {
+      const [session, { approveAndReport }] = await Promise.all([openSession(command), import('../deciding.js')]);
+      process.exitCode = await approveAndReport(session, plan, { ...selectorOf(flags), unsafe: flags.unsafe });
+    });
+}

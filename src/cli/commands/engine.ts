@@ -1,0 +1,44 @@
+import type { Command } from 'commander';
+import { messageOf } from '../../contracts/errors.js';
+import { EXIT } from '../exit.js';
+import { openReadingSession, openSession } from '../session.js';
+import { indent, paint, printable } from '../terminal.js';
+
+export const position = 90;
+
+export function register(program: Command): void {
+  program
+    .command('serve')
+    .description('run the engine in the foreground')
+    .action(async (_flags: unknown, command: Command) => {
+      const [session, { serve }] = await Promise.all([openSession(command), import('../../api/engine.js')]);
+      await serve(session.project).catch((error: unknown) => {
+        console.error(`remedy: ${printable(messageOf(error))}`);
+        process.exit(EXIT.halted);
+      });
+      process.exit(EXIT.done);
+    });
+
+  program
+    .command('stop')
+    .description('stop the engine; its campaigns resume at the next command')
+    .action(async (_flags: unknown, command: Command) => {
+      const [session, { stop }] = await Promise.all([openReadingSession(command), import('../../api/engine.js')]);
+      const stopped = await stop(session.project);
+      await session.print({ stopped }, () => (stopped ? 'The engine has stopped.' : 'No engine was running.'));
+    });
+
+  program
+    .command('doctor')
+    .description('diagnose the set-up')
+    .action(async (_flags: unknown, command: Command) => {
+      const [session, { doctor }] = await Promise.all([openSession(command), import('../../api/doctor.js')]);
+      const diagnoses = await doctor(session.project);
+      const lines = diagnoses.map(({ name, ok, detail }) => {
+        const mark = ok ? paint('green', 'ok  ') : paint('red', 'FAIL');
+        return `${mark}  ${name.padEnd(10)}  ${indent(printable(detail), ' '.repeat(18)).trimStart()}`;
+      });
+      await session.print(diagnoses, () => lines.join('\n'));
+      if (diagnoses.some(({ ok }) => !ok)) process.exitCode = EXIT.halted;
+    });
+}

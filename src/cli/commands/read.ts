@@ -1,0 +1,48 @@
+import { type Command, Option } from 'commander';
+import { OUTCOMES, type Outcome } from '../../contracts/lifecycle.js';
+import { openReadingSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
+import { printable } from '../terminal.js';
+
+export const position = 2;
+
+export function register(program: Command): void {
+  withSelection(program.command('list'))
+    .description('list findings with their outcomes')
+    .argument('[campaign]')
+    .addOption(new Option('--outcome <outcome...>', 'only these outcomes').choices(OUTCOMES))
+    .action(async (campaign: string | undefined, flags: SelectionFlags & { outcome?: Outcome[] }, command: Command) => {
+      const [session, { list }] = await Promise.all([openReadingSession(command), import('../../api/findings.js')]);
+      const rows = list(session.project, { campaign, ...selectorOf(flags), outcomes: flags.outcome });
+      await session.print(rows, async () => (await import('../views/records.js')).findingTable(rows));
+    });
+
+  program
+    .command('show')
+    .description('show a campaign, plan, finding or remediation whole')
+    .argument('<id>')
+    .action(async (id: string, _flags: unknown, command: Command) => {
+      const [session, { show }] = await Promise.all([openReadingSession(command), import('../../api/show.js')]);
+      const shown = show(session.project, id);
+      if (shown.kind === 'bytes')
+        return void process.stdout.write(process.stdout.isTTY ? printable(shown.record.toString()) : shown.record);
+      await session.print(shown.record, async () => {
+        if (shown.kind === 'campaign')
+          return (await import('../views/campaign.js')).campaignText(session, shown.record);
+        const { findingText, planText } = await import('../views/records.js');
+        if (shown.kind === 'plan') return planText(shown.record);
+        return findingText(shown.detail, shown.kind === 'remediation' ? shown.record.id : undefined);
+      });
+    });
+
+  withSelection(program.command('diff'))
+    .description('print the patch that approving the plan would apply')
+    .argument('<plan>', "the plan's token")
+    .option('--unsafe', 'include fixes that moved and were not confirmed')
+    .action(async (plan: string, flags: SelectionFlags & { unsafe?: boolean }, command: Command) => {
+      const [session, { diff }] = await Promise.all([openReadingSession(command), import('../../api/diff.js')]);
+      const patch = diff(session.project, plan, { ...selectorOf(flags), unsafe: flags.unsafe });
+      // Only a terminal gets it changed: anywhere else it must apply byte for byte.
+      if (!session.json && !process.stdout.isTTY) return void process.stdout.write(patch);
+      await session.print({ plan, diff: patch }, async () => (await import('../views/patch.js')).patchText(patch));
+    });
+}

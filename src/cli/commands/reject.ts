@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import type { RejectionReason } from '../../contracts/decision.js';
+import { openSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
+
+export const position = 4;
+
+export function register(program: Command): void {
+  withSelection(program.command('reject'))
+    .summary('sign a rejection, which later campaigns remember')
+    .description("Signs a rejection. A finding's id suppresses the finding; a remediation's id only that correction.")
+    .argument('[id...]')
+    .requiredOption('--reason <reason>', 'not-a-divergence, wrong-fix, code-should-change or out-of-scope')
+    .option('--campaign <id>', 'the campaign to select from')
+    .action(
+      async (
+        ids: string[],
+        flags: SelectionFlags & { reason: RejectionReason; campaign?: string },
+        command: Command,
+      ) => {
+        const [session, { reject }, { printCampaign }] = await Promise.all([
+          openSession(command),
+          import('../../api/reject.js'),
+          import('../views/campaign.js'),
+        ]);
+        const selector = selectorOf({ ...flags, id: [...ids, ...(flags.id ?? [])] });
+        const summary = await reject(session.project, { ...selector, reason: flags.reason, campaign: flags.campaign });
+        await printCampaign(session, summary, { details: false, next: true });
+      },
+    );
+}

@@ -1,0 +1,44 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import type { RunOptions } from '../../api/run.js';
+import { cancellable, openSession, repeatable, type SelectionFlags, selectorOf, withSelection } from '../session.js';
+
+type RunFlags = SelectionFlags & RunOptions & { gate?: string[] };
+
+function seconds(value: string): number {
+  if (!(Number(value) > 0)) throw new InvalidArgumentError('It must be a number of seconds.');
+  return Number(value);
+}
+
+export const position = 1;
+
+export function register(program: Command): void {
+  withSelection(program.command('run'))
+    .summary('start a campaign and show its plan')
+    .description(
+      'Starts a campaign and shows its plan. At a terminal it asks; elsewhere it prints the next command and exits 3.',
+    )
+    .argument('[report...]', 'report files, or - for standard input')
+    .addOption(repeatable('--gate <command>', 'a command that must exit 0 after the write (repeatable)'))
+    .option('--timeout <seconds>', 'how long one command may run (default: 1800)', seconds)
+    .option('--source-root <dir>', 'the folder that the report was made in')
+    .option('--unsafe', 'also plan unsafe fixes and suggestions')
+    .action(async (names: string[], { gate, rule, path, id, ...flags }: RunFlags, command: Command) => {
+      const [session, { run }, { showAndDecide }] = await Promise.all([
+        openSession(command),
+        import('../../api/run.js'),
+        import('../deciding.js'),
+      ]);
+      const reports = names.map((name) => (name === '-' ? { name: 'standard input', content: process.stdin } : name));
+      let campaign: string | undefined;
+      const onStart = (started: string): void => {
+        campaign = started;
+      };
+      const options = { ...flags, ...selectorOf({ rule, path, id }), gates: gate, reports, onStart };
+      const summary = await cancellable(
+        session,
+        () => campaign,
+        () => run(session.project, options),
+      );
+      process.exitCode = await showAndDecide(session, summary);
+    });
+}

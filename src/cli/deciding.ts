@@ -1,0 +1,52 @@
+import { approve } from '../api/approve.js';
+import { cancel } from '../api/follow.js';
+import { findPlan, type Selection } from '../api/plans.js';
+import { type CampaignSummary, status } from '../api/status.js';
+import { EXIT, exitOfApproval, exitOfCampaign } from './exit.js';
+import { cancellable, type Session } from './session.js';
+import { printable } from './terminal.js';
+import { printCampaign } from './views/campaign.js';
+
+const BRIEF = { details: false, next: true };
+
+/** Approves, prints the result and returns the exit status. */
+export async function approveAndReport(session: Session, token: string, selection: Selection): Promise<number> {
+  const { campaign } = findPlan(session.project, token).head;
+  const summary = await cancellable(
+    session,
+    () => campaign,
+    () => approve(session.project, token, selection),
+  );
+  const isRefused = summary.result === 'refused';
+  if (isRefused || session.json) for (const problem of summary.problems) console.error(printable(problem));
+  const shown = isRefused && !session.json ? { ...summary, problems: [] } : summary;
+  await printCampaign(session, shown, { details: summary.result === 'incomplete', next: true });
+  return exitOfApproval(summary);
+}
+
+/** Shows a campaign's plan. At a terminal it goes on to ask for a decision. Returns the exit status. */
+export async function showAndDecide(session: Session, summary: CampaignSummary): Promise<number> {
+  const { project } = session;
+  const asks =
+    !session.json &&
+    process.stdin.isTTY &&
+    process.stdout.isTTY &&
+    summary.plans.length > 0 &&
+    !!summary.outcomes.ready;
+  await printCampaign(session, summary, { details: true, next: !asks });
+  if (!asks) return exitOfCampaign(summary);
+
+  const { review } = await import('./review.js');
+  let exit: number = EXIT.done;
+  for (const token of summary.plans) {
+    const answer = await review(session, token);
+    if (answer.kind === 'approve') {
+      exit = Math.max(exit, await approveAndReport(session, token, answer.selection));
+      continue;
+    }
+    const left = answer.kind === 'cancel' ? await cancel(project, summary.campaign) : status(project, summary.campaign);
+    await printCampaign(session, left, BRIEF);
+    return exitOfCampaign(left);
+  }
+  return exit;
+}

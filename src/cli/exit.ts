@@ -1,0 +1,21 @@
+import type { ApprovalSummary } from '../api/approve.js';
+import type { CampaignSummary } from '../api/status.js';
+
+export const EXIT = { done: 0, halted: 1, badInput: 2, waiting: 3, interrupted: 130 } as const;
+
+export function exitOfCampaign({ state, problems, outcomes }: CampaignSummary): number {
+  if (state === 'waiting') return EXIT.waiting;
+  const nothingWasUsable = Object.keys(outcomes).join() === 'refused';
+  if (state === 'invalid' || nothingWasUsable) return EXIT.badInput;
+  return state === 'done' && !problems.length ? EXIT.done : EXIT.halted;
+}
+
+const BY_RESULT: Record<ApprovalSummary['result'], number> = {
+  landed: EXIT.done,
+  incomplete: EXIT.halted,
+  cancelled: EXIT.halted,
+  refused: EXIT.badInput,
+  counted: EXIT.waiting,
+};
+
+export const exitOfApproval = ({ result }: ApprovalSummary): number => BY_RESULT[result];

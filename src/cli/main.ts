@@ -1,0 +1,50 @@
+#!/usr/bin/env node
+import fs from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { codeOf, InputError, messageOf } from '../contracts/errors.js';
+import { installedBuild } from '../runtime/installation.js';
+import { EXIT } from './exit.js';
+import { printable } from './terminal.js';
+
+/** A file in commands/. It imports what its actions need only when they run, so that every command starts quickly. */
+interface CommandGroup {
+  /** Groups are listed in the help by this. */
+  position: number;
+  register(program: Command): void;
+}
+
+const program = new Command('remedy')
+  .description(
+    'Lands the fixes that linters, scanners, reviewers and coding agents propose: exactly the bytes you approve.',
+  )
+  .version(installedBuild().version)
+  .option('-C <dir>', 'act as if started in this folder')
+  .option('--json', 'print the result as JSON')
+  .configureHelp({ showGlobalOptions: true })
+  .configureOutput({ outputError: (message, write) => write(printable(message)) })
+  .addHelpText(
+    'after',
+    '\nExit status: 0 done; 1 halted, or something approved did not land; 2 bad input, or a refused decision;\n3 waiting for a person.',
+  )
+  .exitOverride();
+
+const folder = new URL('./commands/', import.meta.url);
+const files = fs.readdirSync(folder).filter((file) => file.endsWith('.js'));
+const groups: CommandGroup[] = await Promise.all(files.map((file) => import(new URL(file, folder).href)));
+for (const group of groups.sort((a, b) => a.position - b.position)) group.register(program);
+
+process.stdout.on('error', (error) => {
+  // `remedy list | head` is not a failure.
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode && EXIT.badInput;
+  } else {
+    console.error(`remedy: ${printable(process.env.REMEDY_DEBUG ? String((error as Error).stack) : messageOf(error))}`);
+    process.exitCode = error instanceof InputError ? EXIT.badInput : EXIT.halted;
+  }
+}

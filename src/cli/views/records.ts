@@ -1,0 +1,38 @@
+import type { FindingRow } from '../../api/findings.js';
+import type { FindingDetail, Shown } from '../../api/show.js';
+import { shortId } from '../../contracts/ids.js';
+import { counted } from '../../contracts/words.js';
+import { indent, inline, paint, printable, table } from '../terminal.js';
+import { patchText } from './patch.js';
+
+export function findingTable(rows: readonly FindingRow[]): string {
+  if (!rows.length) return 'No findings match.';
+  return table(
+    ['id', 'outcome', 'where', 'rule', 'reason or message'].map((heading) => ({ heading })),
+    rows.map((row) =>
+      [shortId(row.findingId), row.outcome, `${row.path}:${row.line}`, row.rule, row.reason ?? row.message].map(inline),
+    ),
+  );
+}
+
+/** @param only the one remediation to show */
+export function findingText({ finding, corrections, ...detail }: FindingDetail, only?: string): string {
+  const about = [
+    paint('bold', inline(finding.id)),
+    inline(`${finding.assertion.document}:${detail.line}  ${finding.severity}  ${finding.category} (${detail.tool})`),
+    printable(detail.message),
+    inline(`${detail.outcome} in campaign ${detail.campaign}${detail.reason ? `: ${detail.reason}` : ''}`),
+  ];
+  const shown = corrections.filter(({ remediation }) => !only || remediation.id === only);
+  const fixes = shown.map(({ safety, title, remediation: { id, status, diff, approval } }) => {
+    const facts = [status, safety, approval && `approved by ${approval.by}`, title].filter(Boolean).join(', ');
+    return `${paint('bold', inline(id))}  ${inline(facts)}\n${indent(patchText(diff))}`;
+  });
+  return [about.join('\n'), ...fixes].join('\n\n');
+}
+
+export function planText({ token, current, files, settings }: Extract<Shown, { kind: 'plan' }>['record']): string {
+  const gates = settings.gates.map(({ run }) => `Gate: ${inline(run)}`);
+  const heading = `${token} (${current ? 'current' : 'out of date'}) binds ${counted(files.length, 'file')}:`;
+  return [heading, ...files.map(([path]) => indent(inline(path))), ...gates].join('\n');
+}

@@ -1,0 +1,26 @@
+export { type ApprovalSummary, approve } from './api/approve.js';
+export { diff } from './api/diff.js';
+export { type Diagnosis, doctor } from './api/doctor.js';
+export { serve, stop } from './api/engine.js';
+export { type FindingRow, type ListOptions, list, type Overview, overview } from './api/findings.js';
+export { cancel, wait } from './api/follow.js';
+export { type HistoryEvent, history } from './api/history.js';
+export type { Selection } from './api/plans.js';
+export { Project, type ProjectOptions } from './api/project.js';
+export { type RejectOptions, reject } from './api/reject.js';
+export { type RunOptions, run } from './api/run.js';
+export { type FindingDetail, type Shown, show } from './api/show.js';
+export type { ReportInput } from './api/spool.js';
+export { type CampaignSummary, campaigns, status } from './api/status.js';
+export { type Config, ConfigSchema } from './contracts/config.js';
+export {
+  type ApprovalV1,
+  ApprovalV1Schema,
+  type DecisionV1,
+  DecisionV1Schema,
+  type RejectionReason,
+} from './contracts/decision.js';
+export { InputError, SetupError } from './contracts/errors.js';
+export { type FindingV1, FindingV1Schema } from './contracts/finding.js';
+export { OUTCOMES, type Outcome } from './contracts/lifecycle.js';
+export { type RemediationV1, RemediationV1Schema } from './contracts/remediation.js';

@@ -1,0 +1,16 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { stopEngine } from '../../dist/src/runtime/launcher.js';
+
+/** One folder for the whole run. Its `home` serves every test that does not stop or kill the engine. */
+export default function setup({ provide }) {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'remedy-test-')));
+  const home = path.join(folder, 'home');
+  fs.mkdirSync(home);
+  provide('folder', folder);
+  return async () => {
+    await stopEngine(home);
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  };
+}
