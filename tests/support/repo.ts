@@ -1,4 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -122,4 +122,10 @@ export class Repo {
   async plan(report, ...flags) {
     return (await this.remedy('run', this.report(report), '--json', ...flags)).json.plans[0];
   }
+}
+
+/** A zombie counts as dead: in a container, nothing may collect it. */
+export function isAlive(pid) {
+  const { stdout } = spawnSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' });
+  return /^\s*[^Z\s]/.test(stdout);
 }

@@ -1,0 +1,4 @@
+export function formatPrice(cents) {
+  let euros = (cents / 100).toFixed(2);
+  return `€${euros}`;
+}

@@ -1,0 +1,38 @@
+import { spawn } from 'node:child_process';
+import { Client, Connection } from '@temporalio/client';
+import getPort from 'get-port';
+import { onTestFinished } from 'vitest';
+import { ensureEngine } from '../../dist/src/runtime/launcher.js';
+import { findServerBinary } from '../../dist/src/runtime/server-binary.js';
+import { until } from './repo.ts';
+
+async function connectTo(address) {
+  const connection = await Connection.connect({ address });
+  onTestFinished(() => connection.close());
+  return new Client({ connection });
+}
+
+/** What anyone on the machine can get: a client of the server that the repository's engine uses. */
+export async function clientOf(repo) {
+  const { address, taskQueue } = await ensureEngine(repo.project);
+  return { client: await connectTo(address), address, taskQueue };
+}
+
+/** A server of the test's own, standing for a cluster. */
+export async function startCluster(...settings) {
+  const port = await getPort({ host: '127.0.0.1' });
+  const args = ['server', 'start-dev', '--headless', '--ip', '127.0.0.1', '--port', `${port}`];
+  const server = spawn(
+    findServerBinary(process.env),
+    [...args, ...settings.flatMap((each) => ['--dynamic-config-value', each])],
+    {
+      stdio: 'ignore',
+      env: { ...process.env, TEMPORAL_VERSION_CHECK_DISABLED: '1' },
+    },
+  );
+  onTestFinished(() => server.kill('SIGKILL'));
+  const address = `127.0.0.1:${port}`;
+  const client = await until(() => connectTo(address).catch(() => undefined));
+  await until(() => client.workflowService.describeNamespace({ namespace: 'default' }).catch(() => undefined));
+  return { client, address };
+}
