@@ -1,0 +1,38 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { codeOf } from '../contracts/errors.js';
+
+const parentIn = (home: string): string => path.join(home, 'scratch');
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+export async function removeFolder(folder: string): Promise<void> {
+  const remove = (): Promise<void> => fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 2 });
+  await remove().catch(() => {
+    // Go's module cache, for one, is read-only.
+    spawnSync('chmod', ['-R', 'u+rwX', folder]);
+    return remove();
+  });
+}
+
+/** Removes the scratch copies of processes that have died. */
+export async function removeLeftovers(home: string): Promise<void> {
+  const parent = parentIn(home);
+  for (const name of fs.existsSync(parent) ? fs.readdirSync(parent) : []) {
+    if (!isRunning(Number.parseInt(name, 10))) await removeFolder(path.join(parent, name));
+  }
+}
+
+/** It lies in the home, since tools load code from the folders above a project, and anyone can write in /tmp. */
+export async function newFolder(home: string): Promise<string> {
+  await removeLeftovers(home);
+  fs.mkdirSync(parentIn(home), { recursive: true });
+  return fs.mkdtempSync(path.join(parentIn(home), `${process.pid}-`));
+}
