@@ -106,6 +106,11 @@ export interface Fix extends Change {
   group?: string;
   /** Set when its own old text is its evidence, as in a patch. Otherwise only its producer can vouch for it. */
   selfEvident?: true;
+  /**
+   * The `commandKey` of the user's own scanner or fixer that made it. Without it the text comes from a report file or
+   * an agent, and must not be run or pushed before a signed decision.
+   */
+  producer?: string;
   /** Why it lands only when asked for by id or with `--unsafe`. */
   held?: string;
 }
@@ -118,6 +123,9 @@ export interface Command {
 
 /** The settings that a plan binds. */
 export interface Settings {
+  scanners: Command[];
+  fixers: Command[];
+  setup?: Command;
   gates: Command[];
   commandTimeoutSeconds: number;
   unsafe: boolean;

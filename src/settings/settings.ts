@@ -53,12 +53,15 @@ export function configure(
   const flags = validated(request.flags, 'Invalid option');
   const options = { ...readConfig(root), ...flags };
   // A command runs where it was written: a flag's in the shell's folder, the config file's at the root.
-  const commands = (key: 'gates'): Command[] =>
+  const commands = (key: 'scanners' | 'fixers' | 'gates'): Command[] =>
     (options[key] ?? []).map((run) => ({ run, cwd: flags[key] ? request.directory : '' }));
 
   const approvers = options.approvers && realPathOf(path.resolve(root, options.approvers));
   const allowedSigners = approvers ? readText(approvers) : signerLine(home, '*');
   const settings: Settings = {
+    scanners: commands('scanners'),
+    fixers: commands('fixers'),
+    setup: options.setup ? { run: options.setup, cwd: flags.setup ? request.directory : '' } : undefined,
     gates: commands('gates'),
     commandTimeoutSeconds: options.timeout ?? DEFAULT_TIMEOUT_SECONDS,
     unsafe: options.unsafe ?? false,
@@ -74,8 +77,11 @@ export function configure(
   return { options, settings, allowedSigners };
 }
 
+/** A short name for a command, which stays the same from one campaign to the next. */
+export const commandKey = ({ run, cwd }: Command): string => sha256(`${cwd}\0${run}`).slice(0, 8);
+
 /** The names of the settings that differ. */
 export function changedSettings(old: Settings, current: Settings): string[] {
-  const names = Object.keys(current) as (keyof Settings)[];
+  const names = Object.keys({ ...old, ...current }) as (keyof Settings)[];
   return names.filter((name) => JSON.stringify(old[name]) !== JSON.stringify(current[name]));
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 
 export const CONFIG_FILE = 'remedy.config.json';
 
-function nearestWith(name: string, folder: string): string | undefined {
+export function nearestWith(name: string, folder: string): string | undefined {
   if (fs.existsSync(path.join(folder, name))) return folder;
   const parent = path.dirname(folder);
   return parent === folder ? undefined : nearestWith(name, parent);
