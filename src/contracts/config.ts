@@ -15,6 +15,7 @@ export const ConfigSchema = z
     scanners: texts.describe('Commands that print a report, rerun in a scratch copy until no fix is left'),
     fixers: texts.describe('Commands that edit files in place, run in a scratch copy'),
     setup: text.describe('A command that installs the dependencies in a scratch copy, in place of copying them'),
+    interpreter: text.describe('A command that is asked about findings with no fix: JSON in, JSON out'),
     gates: texts.describe('Commands that must exit 0 on the real tree after the write'),
     timeout: seconds.describe('Seconds that one command may run'),
     sourceRoot: text.describe('The folder that the reports were made in'),

@@ -1,5 +1,4 @@
-import type { Nodes } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import { descendants, isMarkdown, type MarkdownNode, parseMarkdown } from '../markdown/parse.js';
 import type { ProtectedRegion } from './apply.js';
 import { Lines } from './lines.js';
 
@@ -27,10 +26,8 @@ function markerOf(match: RegExpMatchArray, line: number): Marker {
 }
 
 /** Only real HTML nodes count, so a marker shown in a code fence marks nothing. */
-function* markdownMarkers(root: Nodes): Generator<Marker> {
-  const pending = [root];
-  for (let node = pending.pop(); node; node = pending.pop()) {
-    if ('children' in node) for (const child of node.children.toReversed()) pending.push(child);
+function* markdownMarkers(root: MarkdownNode): Generator<Marker> {
+  for (const node of descendants(root)) {
     if (node.type !== 'html' || !node.position) continue;
     for (const [index, text] of node.value.split('\n').entries()) {
       for (const match of text.matchAll(MARKER)) yield markerOf(match, node.position.start.line - 1 + index);
@@ -55,8 +52,8 @@ export function generatedRegions(path: string, bytes: Buffer): GeneratedRegion[]
   if (!bytes.includes(MARKER_WORD)) return [];
   const lines = new Lines(bytes);
   // The parser would count a lone CR as a line end.
-  const markers = /\.(mdx?|markdown)$/i.test(path)
-    ? markdownMarkers(fromMarkdown(bytes.toString().replace(/\r(?!\n)/g, ' ')))
+  const markers = isMarkdown(path)
+    ? markdownMarkers(parseMarkdown(bytes.toString().replace(/\r(?!\n)/g, ' ')))
     : commentMarkers(lines);
   const regions: GeneratedRegion[] = [];
   let open: GeneratedRegion | undefined;

@@ -18,6 +18,8 @@ export interface Configuration {
   settings: Settings;
   /** The text of the allowed-signers file. */
   allowedSigners: string;
+  /** No plan binds it: what it proposes is judged by its own text. */
+  interpreter?: Command;
 }
 
 function readText(file: string): string {
@@ -55,13 +57,15 @@ export function configure(
   // A command runs where it was written: a flag's in the shell's folder, the config file's at the root.
   const commands = (key: 'scanners' | 'fixers' | 'gates'): Command[] =>
     (options[key] ?? []).map((run) => ({ run, cwd: flags[key] ? request.directory : '' }));
+  const command = (key: 'setup' | 'interpreter'): Command | undefined =>
+    options[key] ? { run: options[key], cwd: flags[key] ? request.directory : '' } : undefined;
 
   const approvers = options.approvers && realPathOf(path.resolve(root, options.approvers));
   const allowedSigners = approvers ? readText(approvers) : signerLine(home, '*');
   const settings: Settings = {
     scanners: commands('scanners'),
     fixers: commands('fixers'),
-    setup: options.setup ? { run: options.setup, cwd: flags.setup ? request.directory : '' } : undefined,
+    setup: command('setup'),
     gates: commands('gates'),
     commandTimeoutSeconds: options.timeout ?? DEFAULT_TIMEOUT_SECONDS,
     unsafe: options.unsafe ?? false,
@@ -74,7 +78,7 @@ export function configure(
       path: approvers && isWithin(root, approvers) ? path.relative(root, approvers) : undefined,
     },
   };
-  return { options, settings, allowedSigners };
+  return { options, settings, allowedSigners, interpreter: command('interpreter') };
 }
 
 /** A short name for a command, which stays the same from one campaign to the next. */
