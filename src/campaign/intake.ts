@@ -2,55 +2,65 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../contracts/errors.js';
 import { canonicalHash } from '../contracts/hash.js';
+import type { Settings } from '../contracts/records.js';
 import { counted } from '../contracts/words.js';
 import { candidatesOf } from '../intake/candidates.js';
-import { propose } from '../intake/proposal.js';
+import { type Proposal, propose } from '../intake/proposal.js';
 import { ReportFiles } from '../intake/report-files.js';
-import { readReport } from '../reports/read.js';
 import { campaignFolder } from '../settings/home.js';
+import type { Configuration } from '../settings/settings.js';
 import { headCommit } from '../workspace/git.js';
 import { WritableFiles } from '../workspace/writable.js';
+import { SOURCES, type Sourced } from './sources.js';
 import { configurationOf, readAtRest, record, type Step } from './step.js';
 
-function takeInReports(step: Step): void {
+function proposeSourced(step: Step, { options, settings }: Configuration, sourced: readonly Sourced[]): Proposal {
   const { ledger, home, campaign } = step;
-  const { id, root, repository, request } = campaign;
-  const { options, settings } = configurationOf(step);
-  if (!request.reports.length) throw new InputError('Name a report file, or - to read one from standard input');
+  const { root, repository, request } = campaign;
   const disk = new WritableFiles(root);
-  const origin = { directory: path.join(root, request.directory), sourceRoot: options.sourceRoot };
-  const reports = request.reports.map(({ name, file, writtenAt }) => {
-    const report = readReport(name, fs.readFileSync(file));
-    return {
-      coverage: report.coverage ?? [],
-      files: candidatesOf(report, new ReportFiles(report, { ...origin, writtenAt }, disk)),
-    };
-  });
+  const directory = path.join(root, request.directory);
+  const files = sourced.flatMap(({ report, origin }) =>
+    candidatesOf(report, new ReportFiles(report, { directory, ...origin }, disk)),
+  );
+  return propose(files, { ledger, home, repository, disk, settings, selector: options, firstNumber: 0 });
+}
 
-  ledger.transaction(() => {
-    if (ledger.campaigns.get(id).intake) return;
-    const context = { ledger, home, repository, disk, settings, selector: options, firstNumber: 0 };
-    const { sheets, content, movements } = propose(
-      reports.flatMap(({ files }) => files),
-      context,
-    );
-    const evidenceDigest = ledger.sheets.add(id, sheets);
-    const findings = ledger.sheets.count(id);
-    const commit = headCommit(root);
-    const coverage = reports.flatMap((report) => report.coverage);
-    ledger.campaigns.setIntake(id, {
-      findings,
-      configurationHash: canonicalHash(settings),
-      commit,
-      coverage,
-      notes: [],
-    });
-    const names = request.reports.map(({ name }) => name).join(', ');
-    record(step, { type: 'found', summary: `Read ${counted(findings, 'finding')} from ${names}`, movements });
-    if (!content.fixes.length) return;
-    ledger.plans.add({ name: id, campaign: id, repository, parent: null, settings, evidenceDigest }, content);
-    ledger.plans.updateHead(id, { commit: commit ?? null });
+function openPlans(step: Step, settings: Settings, { content }: Proposal, evidenceDigest: string): void {
+  const { id, repository } = step.campaign;
+  const { plans, campaigns } = step.ledger;
+  if (!content.fixes.length) return;
+  plans.add({ name: id, campaign: id, repository, parent: null, settings, evidenceDigest }, content);
+  plans.updateHead(id, { commit: campaigns.get(id).intake?.commit ?? null });
+}
+
+function store(step: Step, settings: Settings, sourced: readonly Sourced[], proposal: Proposal): void {
+  const { ledger, campaign } = step;
+  const evidenceDigest = ledger.sheets.add(campaign.id, proposal.sheets);
+  const findings = ledger.sheets.count(campaign.id);
+  ledger.campaigns.setIntake(campaign.id, {
+    findings,
+    configurationHash: canonicalHash(settings),
+    commit: headCommit(campaign.root),
+    coverage: sourced.flatMap(({ report }) => report.coverage ?? []),
+    notes: sourced.flatMap(({ notes }) => notes ?? []),
   });
+  const summary = `Read ${counted(findings, 'finding')} from ${sourced.map(({ name }) => name).join(', ')}`;
+  record(step, { type: 'found', summary, movements: proposal.movements });
+  openPlans(step, settings, proposal, evidenceDigest);
+}
+
+async function gather(step: Step): Promise<void> {
+  const { ledger, campaign } = step;
+  const configuration = configurationOf(step);
+  const sourced: Sourced[] = [];
+  for (const source of SOURCES) sourced.push(...(await source(step, configuration)));
+  if (!sourced.length) throw new InputError('Name a report file, or - to read one from standard input');
+  await readAtRest(step, () =>
+    ledger.transaction(() => {
+      if (ledger.campaigns.get(campaign.id).intake) return;
+      store(step, configuration.settings, sourced, proposeSourced(step, configuration, sourced));
+    }),
+  );
 }
 
 /** Takes the campaign's findings in, once, and returns the names of its open plans. */
@@ -58,7 +68,7 @@ export async function takeIn(step: Step): Promise<string[]> {
   const { ledger, home, campaign } = step;
   if (campaign.end) return [];
   try {
-    if (!campaign.intake) await readAtRest(step, () => takeInReports(step));
+    if (!campaign.intake) await gather(step);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     ledger.campaigns.end(campaign.id, 'invalid', error.message);
