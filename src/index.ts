@@ -1,9 +1,11 @@
 export { type ApprovalSummary, approve } from './api/approve.js';
+export { type Card, cards } from './api/cards.js';
 export { diff } from './api/diff.js';
 export { type Diagnosis, doctor } from './api/doctor.js';
 export { serve, stop } from './api/engine.js';
 export { type FindingRow, type ListOptions, list, type Overview, overview } from './api/findings.js';
 export { cancel, wait } from './api/follow.js';
+export { type FixGroup, groups, type PlanGroups } from './api/groups.js';
 export { type HistoryEvent, history } from './api/history.js';
 export type { Selection } from './api/plans.js';
 export { Project, type ProjectOptions } from './api/project.js';
@@ -22,5 +24,6 @@ export {
 } from './contracts/decision.js';
 export { InputError, SetupError } from './contracts/errors.js';
 export { type FindingV1, FindingV1Schema } from './contracts/finding.js';
+export { GROUPINGS, type Grouping } from './contracts/grouping.js';
 export { OUTCOMES, type Outcome } from './contracts/lifecycle.js';
 export { type RemediationV1, RemediationV1Schema } from './contracts/remediation.js';

@@ -1,11 +1,12 @@
 import { getOrAdd } from '../contracts/collections.js';
 import type { Outcome, OutcomeCounts } from '../contracts/lifecycle.js';
 import type { Finding, Sheet } from '../contracts/records.js';
-import type { Selector } from '../contracts/request.js';
+import type { FixSelector, Selector } from '../contracts/request.js';
 import type { Severity } from '../contracts/wire-shared.js';
 import type { SheetEntry } from '../ledger/sheets.js';
 import { Matcher } from '../planning/matching.js';
 import type { Project } from './project.js';
+import { numberFilter } from './shapes.js';
 
 // Past this many ids, reading every sheet costs less than searching for each.
 const IDS_WORTH_SEARCHING = 20;
@@ -23,7 +24,7 @@ export interface FindingRow {
   reason: string | null;
 }
 
-export interface ListOptions extends Selector {
+export interface ListOptions extends FixSelector {
   campaign?: string;
   outcomes?: readonly Outcome[];
 }
@@ -45,22 +46,27 @@ function entriesFor({ ledger }: Project, campaign: string, { ids }: Selector, ma
 export function* matchingFindings(
   project: Project,
   campaign: string,
-  selector: Selector,
+  selector: FixSelector,
 ): Generator<{ finding: Finding; sheet: Sheet }> {
   const matcher = matcherFor(project, selector);
+  const isAllowed = numberFilter(project, campaign, selector);
   for (const entry of entriesFor(project, campaign, selector, matcher)) {
+    if (!entry.ruleIndexes.some((_, index) => isAllowed(entry.first + index))) continue;
     const sheet = project.ledger.sheets.load(entry);
     for (const finding of sheet.findings)
-      if (matcher.rule(finding.rule) && matcher.id(finding)) yield { finding, sheet };
+      if (isAllowed(finding.n) && matcher.rule(finding.rule) && matcher.id(finding)) yield { finding, sheet };
   }
 }
 
-export function matchingNumbers(project: Project, campaign: string, selector: Selector): number[] {
+export function matchingNumbers(project: Project, campaign: string, selector: FixSelector): number[] {
   if (selector.ids?.length)
     return Array.from(matchingFindings(project, campaign, selector), ({ finding }) => finding.n);
   const matcher = matcherFor(project, selector);
+  const isAllowed = numberFilter(project, campaign, selector);
   return entriesFor(project, campaign, selector, matcher).flatMap(({ first, rules, ruleIndexes }) =>
-    ruleIndexes.flatMap((rule, index) => (matcher.rule(rules[rule] as string) ? [first + index] : [])),
+    ruleIndexes.flatMap((rule, index) =>
+      isAllowed(first + index) && matcher.rule(rules[rule] as string) ? [first + index] : [],
+    ),
   );
 }
 

@@ -1,14 +1,15 @@
 import { InputError } from '../contracts/errors.js';
 import { planNameOf, tokenOf } from '../contracts/ids.js';
-import type { Selector } from '../contracts/request.js';
+import type { FixSelector } from '../contracts/request.js';
 import { counted, some } from '../contracts/words.js';
 import type { Head } from '../ledger/plans.js';
 import { selectsAll } from '../planning/matching.js';
 import { readyFixes, withNeeds } from '../planning/selection.js';
 import { matcherFor, matchingFindings, matchingNumbers } from './findings.js';
 import type { Project } from './project.js';
+import { resolveShapes } from './shapes.js';
 
-export interface Selection extends Selector {
+export interface Selection extends FixSelector {
   /** Also take the fixes that were relocated without their producer's confirmation. */
   unsafe?: boolean;
 }
@@ -55,7 +56,9 @@ export function select(project: Project, { head, digest }: PlanVersion, selectio
   const eligible = selection.unsafe || selection.ids?.length ? planned : readyFixes(fixes);
   const matching = selectsAll(selection)
     ? [...planned]
-    : matchingNumbers(project, head.campaign, selection).filter((n) => planned.has(n));
+    : matchingNumbers(project, head.campaign, resolveShapes(project, [digest], selection)).filter((n) =>
+        planned.has(n),
+      );
   const selected = withNeeds(
     fixes,
     matching.filter((n) => eligible.has(n)),

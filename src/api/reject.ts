@@ -2,7 +2,7 @@ import { type RejectionTarget, recordRejection } from '../campaign/rejection.js'
 import { configurationOf } from '../campaign/step.js';
 import { type RejectionReason, RejectionReasonSchema, type RejectionV1 } from '../contracts/decision.js';
 import { InputError } from '../contracts/errors.js';
-import type { Selector } from '../contracts/request.js';
+import type { FixSelector } from '../contracts/request.js';
 import { some } from '../contracts/words.js';
 import { type Authenticated, authenticate } from '../identity/authenticate.js';
 import { signDecision } from '../identity/signer.js';
@@ -15,17 +15,21 @@ import { locateId } from './lookup.js';
 import type { Project } from './project.js';
 import type { CampaignSummary } from './status.js';
 
-export interface RejectOptions extends Selector {
+export interface RejectOptions extends FixSelector {
   reason: RejectionReason;
+  /** Rejects the offered correction of each selected finding, and leaves the finding open. */
+  correctionsOnly?: boolean;
   /** By default the latest that holds the ids. */
   campaign?: string;
 }
 
-function targetsOf(project: Project, campaign: string, selector: Selector): RejectionTarget[] {
+function targetsOf(project: Project, campaign: string, selector: RejectOptions): RejectionTarget[] {
   const matcher = matcherFor(project, selector);
   const targets = [...matchingFindings(project, campaign, selector)].flatMap(({ finding }): RejectionTarget[] => {
     const about = { path: finding.path, evidenceHash: evidenceHashOf(finding) };
-    const corrections = finding.remediations.filter(({ id }) => matcher.names(id));
+    const corrections = finding.remediations.filter(
+      ({ id }, index) => matcher.names(id) || (selector.correctionsOnly && !index),
+    );
     const whole = matcher.names(finding.id) || !corrections.length;
     return [
       ...(whole ? [{ ...about, kind: 'finding' as const, target: finding.id }] : []),
@@ -47,7 +51,7 @@ export async function reject(
   const { ledger, home } = project;
   const reason = RejectionReasonSchema.safeParse(options.reason).data;
   if (!reason) throw new InputError(`The reason must be one of ${RejectionReasonSchema.options.join(', ')}`);
-  if (selectsAll(options)) throw new InputError('Name what to reject: ids, --rule or --path');
+  if (selectsAll(options)) throw new InputError('Name what to reject: ids, --rule, --path or --shape');
   const [firstId] = options.ids ?? [];
   const campaign =
     options.campaign === undefined && firstId

@@ -2,11 +2,14 @@ import { createInterface } from 'node:readline/promises';
 import checkbox from '@inquirer/checkbox';
 import { diff } from '../api/diff.js';
 import { type FindingRow, list } from '../api/findings.js';
+import { groups } from '../api/groups.js';
 import { findPlan, type Selection, select } from '../api/plans.js';
+import type { Project } from '../api/project.js';
 import { groupBy } from '../contracts/collections.js';
 import { counted } from '../contracts/words.js';
 import type { Session } from './session.js';
 import { inline } from './terminal.js';
+import { groupLabel } from './views/groups.js';
 import { patchText } from './views/patch.js';
 
 const PAGE_SIZE = 15;
@@ -22,19 +25,34 @@ async function ask(question: string): Promise<string | undefined> {
   return answer?.trim().toLowerCase();
 }
 
-const GROUPINGS: Record<string, (row: FindingRow) => string> = {
-  rules: (row) => row.rule,
-  paths: (row) => row.path,
-  fixes: (row) => row.findingId,
-};
+/** The plan's ready fixes under each label that can be unticked. */
+function waysToPick(project: Project, token: string): Record<string, () => Iterable<[string, FindingRow[]]>> {
+  const numbers = [...select(project, findPlan(project, token), {})].sort((a, b) => a - b);
+  const rows = list(project, { campaign: token, numbers });
+  const rowOf = new Map(numbers.map((n, index) => [n, rows[index] as FindingRow]));
+  return {
+    shapes: () =>
+      groups(project, token)
+        .groups.map((group): [string, FindingRow[]] => [
+          groupLabel(group),
+          group.members.flatMap((n) => rowOf.get(n) ?? []),
+        ])
+        .filter(([, members]) => members.length),
+    rules: () => groupBy(rows, (row) => row.rule),
+    paths: () => groupBy(rows, (row) => row.path),
+    fixes: () => groupBy(rows, (row) => row.findingId),
+  };
+}
 
-/** Lets the person untick rules, paths or single fixes. Returns the ids that stay. */
-async function edit(rows: readonly FindingRow[], chosen: ReadonlySet<string>): Promise<Set<string> | undefined> {
-  const answer = await ask('Pick by [rules / paths / fixes] ');
-  const [by, keyOf] = Object.entries(GROUPINGS).find(([name]) => answer && name.startsWith(answer)) ?? [];
-  if (!keyOf) return undefined;
-  const choices = [...groupBy(rows, keyOf)].map(([key, members]) => {
-    const kept = members.filter(({ findingId }) => chosen.has(findingId));
+/** Lets the person untick shapes, rules, paths or single fixes. Returns the ids that stay. */
+async function edit(project: Project, token: string, ids?: readonly string[]): Promise<Set<string> | undefined> {
+  const answer = await ask('Pick by [shapes / rules / paths / fixes] ');
+  const [by, labelled] =
+    Object.entries(waysToPick(project, token)).find(([name]) => answer && name.startsWith(answer)) ?? [];
+  if (!labelled) return undefined;
+  const chosen = ids && new Set(ids);
+  const choices = [...labelled()].map(([key, members]) => {
+    const kept = members.filter(({ findingId }) => chosen?.has(findingId) ?? true);
     const { path, line, rule, message } = members[0] as FindingRow;
     const name = inline(
       by === 'fixes' ? `${path}:${line}  ${rule}  ${message}` : `${key} (${(kept.length ? kept : members).length})`,
@@ -65,8 +83,7 @@ export async function review({ project }: Session, token: string): Promise<Answe
     if (['c', 'cancel', 'n', 'no'].includes(answer)) return { kind: 'cancel' };
     if (['d', 'diff'].includes(answer)) console.log(patchText(diff(project, token, selection)));
     if (['e', 'edit'].includes(answer)) {
-      const rows = list(project, { campaign: version.head.campaign, outcomes: ['ready'] });
-      const ids = await edit(rows, new Set(selection.ids ?? rows.map(({ findingId }) => findingId)));
+      const ids = await edit(project, token, selection.ids);
       if (ids) selection = { ids: [...ids] };
     }
   }

@@ -10,6 +10,14 @@ export interface Selector {
   ids?: readonly string[];
 }
 
+/** Once there is a plan, its fixes can also be named by what `groups` returns. */
+export interface FixSelector extends Selector {
+  /** Ids of shapes. */
+  shapes?: readonly string[];
+  /** Finding numbers. An empty list matches nothing. */
+  numbers?: readonly number[];
+}
+
 /** A report that was copied into the campaign's folder. */
 export interface SpooledReport {
   name: string;

@@ -3,7 +3,7 @@ import picomatch from 'picomatch';
 import { groupBy } from '../contracts/collections.js';
 import { idMatches, idPrefix } from '../contracts/ids.js';
 import type { Finding } from '../contracts/records.js';
-import type { Selector } from '../contracts/request.js';
+import type { FixSelector, Selector } from '../contracts/request.js';
 
 /** A pattern is a file, a folder or a glob. A name such as `[id].tsx` also matches itself. */
 export function pathMatcher(patterns: readonly string[]): (file: string) => boolean {
@@ -16,8 +16,8 @@ export function pathMatcher(patterns: readonly string[]): (file: string) => bool
   return (file) => tests.some((test) => test(file));
 }
 
-export const selectsAll = ({ rules, paths, ids }: Selector): boolean =>
-  !rules?.length && !paths?.length && !ids?.length;
+export const selectsAll = ({ rules, paths, ids, shapes, numbers }: FixSelector): boolean =>
+  !rules?.length && !paths?.length && !ids?.length && !shapes?.length && !numbers;
 
 /** A Selector, ready to be asked about many findings. */
 export class Matcher {

@@ -1,15 +1,21 @@
 import type { Command } from 'commander';
 import { openSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
+import { type ShapeFlag, shapeOption } from './groups.js';
 
 export const position = 3;
 
 export function register(program: Command): void {
   withSelection(program.command('approve'))
+    .addOption(shapeOption())
     .description('sign an approval of the plan, and follow it until the fixes have landed')
     .argument('<plan>', "the plan's token")
     .option('--unsafe', 'include fixes that moved and were not confirmed')
-    .action(async (plan: string, flags: SelectionFlags & { unsafe?: boolean }, command: Command) => {
+    .action(async (plan: string, flags: SelectionFlags & ShapeFlag & { unsafe?: boolean }, command: Command) => {
       const [session, { approveAndReport }] = await Promise.all([openSession(command), import('../deciding.js')]);
-      process.exitCode = await approveAndReport(session, plan, { ...selectorOf(flags), unsafe: flags.unsafe });
+      process.exitCode = await approveAndReport(session, plan, {
+        ...selectorOf(flags),
+        shapes: flags.shape,
+        unsafe: flags.unsafe,
+      });
     });
 }

@@ -2,19 +2,32 @@ import { type Command, Option } from 'commander';
 import { OUTCOMES, type Outcome } from '../../contracts/lifecycle.js';
 import { openReadingSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
 import { printable } from '../terminal.js';
+import { type ShapeFlag, shapeOption } from './groups.js';
 
 export const position = 2;
 
 export function register(program: Command): void {
   withSelection(program.command('list'))
+    .addOption(shapeOption())
     .description('list findings with their outcomes')
     .argument('[campaign]')
     .addOption(new Option('--outcome <outcome...>', 'only these outcomes').choices(OUTCOMES))
-    .action(async (campaign: string | undefined, flags: SelectionFlags & { outcome?: Outcome[] }, command: Command) => {
-      const [session, { list }] = await Promise.all([openReadingSession(command), import('../../api/findings.js')]);
-      const rows = list(session.project, { campaign, ...selectorOf(flags), outcomes: flags.outcome });
-      await session.print(rows, async () => (await import('../views/records.js')).findingTable(rows));
-    });
+    .action(
+      async (
+        campaign: string | undefined,
+        flags: SelectionFlags & ShapeFlag & { outcome?: Outcome[] },
+        command: Command,
+      ) => {
+        const [session, { list }] = await Promise.all([openReadingSession(command), import('../../api/findings.js')]);
+        const rows = list(session.project, {
+          campaign,
+          ...selectorOf(flags),
+          shapes: flags.shape,
+          outcomes: flags.outcome,
+        });
+        await session.print(rows, async () => (await import('../views/records.js')).findingTable(rows));
+      },
+    );
 
   program
     .command('show')
@@ -35,12 +48,13 @@ export function register(program: Command): void {
     });
 
   withSelection(program.command('diff'))
+    .addOption(shapeOption())
     .description('print the patch that approving the plan would apply')
     .argument('<plan>', "the plan's token")
     .option('--unsafe', 'include fixes that moved and were not confirmed')
-    .action(async (plan: string, flags: SelectionFlags & { unsafe?: boolean }, command: Command) => {
+    .action(async (plan: string, flags: SelectionFlags & ShapeFlag & { unsafe?: boolean }, command: Command) => {
       const [session, { diff }] = await Promise.all([openReadingSession(command), import('../../api/diff.js')]);
-      const patch = diff(session.project, plan, { ...selectorOf(flags), unsafe: flags.unsafe });
+      const patch = diff(session.project, plan, { ...selectorOf(flags), shapes: flags.shape, unsafe: flags.unsafe });
       // Only a terminal gets it changed: anywhere else it must apply byte for byte.
       if (!session.json && !process.stdout.isTTY) return void process.stdout.write(patch);
       await session.print({ plan, diff: patch }, async () => (await import('../views/patch.js')).patchText(patch));

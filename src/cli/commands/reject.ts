@@ -1,11 +1,13 @@
 import type { Command } from 'commander';
 import type { RejectionReason } from '../../contracts/decision.js';
 import { openSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
+import { type ShapeFlag, shapeOption } from './groups.js';
 
 export const position = 4;
 
 export function register(program: Command): void {
   withSelection(program.command('reject'))
+    .addOption(shapeOption())
     .summary('sign a rejection, which later campaigns remember')
     .description("Signs a rejection. A finding's id suppresses the finding; a remediation's id only that correction.")
     .argument('[id...]')
@@ -14,7 +16,7 @@ export function register(program: Command): void {
     .action(
       async (
         ids: string[],
-        flags: SelectionFlags & { reason: RejectionReason; campaign?: string },
+        flags: SelectionFlags & ShapeFlag & { reason: RejectionReason; campaign?: string },
         command: Command,
       ) => {
         const [session, { reject }, { printCampaign }] = await Promise.all([
@@ -23,7 +25,12 @@ export function register(program: Command): void {
           import('../views/campaign.js'),
         ]);
         const selector = selectorOf({ ...flags, id: [...ids, ...(flags.id ?? [])] });
-        const summary = await reject(session.project, { ...selector, reason: flags.reason, campaign: flags.campaign });
+        const summary = await reject(session.project, {
+          ...selector,
+          shapes: flags.shape,
+          reason: flags.reason,
+          campaign: flags.campaign,
+        });
         await printCampaign(session, summary, { details: false, next: true });
       },
     );

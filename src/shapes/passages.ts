@@ -1,0 +1,73 @@
+import { isAscii } from 'node:buffer';
+import type { Edit } from '../contracts/records.js';
+import { byPositionAndOrder } from '../planning/weave.js';
+import { LF } from '../regions/lines.js';
+import { type Dialect, dialectOf, tokenEnd } from './tokens.js';
+
+// How far along a line an edit's surroundings are read. A minified file is one line.
+const REACH = 300;
+
+/** A file, prepared for the many edits that address it. */
+export class Source {
+  readonly dialect: Dialect;
+  /** One character for each byte, so that offsets are shared. */
+  private readonly characters: string;
+  private readonly isAscii: boolean;
+
+  constructor(
+    path: string,
+    readonly bytes: Buffer,
+  ) {
+    this.dialect = dialectOf(path);
+    this.characters = bytes.toString('latin1');
+    this.isAscii = isAscii(bytes);
+  }
+
+  /** The range with the tokens that it cuts or touches: `=` inserted after `==` is an edit of that operator. */
+  widen(start: number, end: number): [start: number, end: number] {
+    let offset = start;
+    while (offset > 0 && offset > start - REACH && this.characters.charCodeAt(offset - 1) !== LF) offset--;
+    const text = this.characters.slice(offset, end + REACH);
+    let from = 0;
+    let at = 0;
+    while (at <= end - offset && at < text.length) {
+      if (at < start - offset) from = at;
+      at = tokenEnd(this.dialect, text, at);
+    }
+    return [offset + from, offset + at];
+  }
+
+  text(start: number, end: number): string {
+    return this.isAscii ? this.characters.slice(start, end) : this.bytes.toString('utf8', start, end);
+  }
+}
+
+export interface Passage {
+  dialect: Dialect;
+  old: string;
+  next: string;
+  startsLine: boolean;
+}
+
+/** The old and new text around a file's edits. Edits that share a token are read together. */
+export function passagesOf(source: Source, edits: readonly Edit[]): Passage[] {
+  const runs: { from: number; to: number; edits: Edit[] }[] = [];
+  for (const edit of edits.length > 1 ? edits.toSorted(byPositionAndOrder) : edits) {
+    const [from, to] = source.widen(edit.start, edit.end);
+    const last = runs.at(-1);
+    if (last && from <= last.to) {
+      last.to = Math.max(last.to, to);
+      last.edits.push(edit);
+    } else runs.push({ from, to, edits: [edit] });
+  }
+  return runs.map(({ from, to, edits: own }) => {
+    let next = '';
+    let at = from;
+    for (const { start, end, text } of own) {
+      next += source.text(at, start) + text;
+      at = end;
+    }
+    const startsLine = from === 0 || source.bytes[from - 1] === LF;
+    return { dialect: source.dialect, old: source.text(from, to), next: next + source.text(at, to), startsLine };
+  });
+}

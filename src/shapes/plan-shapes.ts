@@ -1,0 +1,78 @@
+import { getOrAdd, groupBy } from '../contracts/collections.js';
+import { sha256 } from '../contracts/hash.js';
+import type { PlanContent } from '../contracts/records.js';
+import { strandsByFile } from '../planning/render.js';
+import { type Strand, Weave } from '../planning/weave.js';
+import { applyEdits } from '../regions/apply.js';
+import { type Passage, passagesOf, Source } from './passages.js';
+import { type Shape, type ShapePart, shapeOf, shapeText } from './shape.js';
+import type { Dialect } from './tokens.js';
+
+const ID_DIGITS = 10;
+
+/** A file's bytes as the fixes of one round address them: after every fix of the rounds before. */
+export function textsByRound(plan: PlanContent): (path: string, round?: number) => Buffer {
+  let strands: Map<string, Strand[]> | undefined;
+  return (path, round = 0) => {
+    const base = plan.files.get(path)?.bytes ?? Buffer.alloc(0);
+    if (!round) return base;
+    strands ??= strandsByFile(plan.fixes);
+    const earlier = (strands.get(path) ?? []).filter((strand) => strand.round < round);
+    // A weave merges the owners of equal edits in place.
+    const copies = earlier.map((strand) => ({ ...strand, owners: [] }));
+    return applyEdits(
+      base,
+      new Weave(base.length, copies).flatten(() => true),
+    ).bytes;
+  };
+}
+
+export interface ShapeGroup {
+  /** Depends on the shape alone, so it holds across plans. */
+  id: string;
+  parts: ShapePart[];
+  /** Finding numbers. Those that bring in the rarest names come first. */
+  members: number[];
+}
+
+interface Shelf {
+  parts: ShapePart[];
+  variants: Map<string, number[]>;
+}
+
+/** The plan's fixes by the shape of their change. */
+export function shapesOf(plan: PlanContent): ShapeGroup[] {
+  const textOf = textsByRound(plan);
+  const shelves = new Map<string, Shelf>();
+  const placeOf = ({ parts, introduced }: Shape): number[] => {
+    const { variants } = getOrAdd(shelves, shapeText(parts), (): Shelf => ({ parts, variants: new Map() }));
+    return getOrAdd(variants, introduced, () => []);
+  };
+  // Most fixes repeat an earlier one to the letter.
+  const seen = new Map<Dialect, Map<string, number[]>>();
+  for (const [round, fixes] of groupBy(plan.fixes, (fix) => fix.round ?? 0)) {
+    const sources = new Map<string, Source>();
+    const sourceOf = (path: string): Source => getOrAdd(sources, path, () => new Source(path, textOf(path, round)));
+    for (const { n, edits, operations } of fixes) {
+      const [only] = edits;
+      if (only && edits.length === 1 && !operations) {
+        const passages = passagesOf(sourceOf(only.path), edits);
+        const { dialect, old, next, startsLine } = passages[0] as Passage;
+        const known = getOrAdd(seen, dialect, () => new Map());
+        getOrAdd(known, `${old.length}${startsLine ? '^' : ' '}${old}${next}`, () => placeOf(shapeOf(passages))).push(
+          n,
+        );
+        continue;
+      }
+      const passages = [...groupBy(edits, (edit) => edit.path)].flatMap(([path, own]) =>
+        passagesOf(sourceOf(path), own),
+      );
+      placeOf(shapeOf(passages, operations)).push(n);
+    }
+  }
+  return Array.from(shelves, ([text, { parts, variants }]) => ({
+    id: sha256(text).slice(0, ID_DIGITS),
+    parts,
+    members: [...variants.values()].sort((a, b) => a.length - b.length).flat(),
+  }));
+}
