@@ -1,13 +1,14 @@
-import { type RejectionTarget, recordRejection } from '../campaign/rejection.js';
+import { recordRejection } from '../campaign/rejection.js';
 import { configurationOf } from '../campaign/step.js';
 import { type RejectionReason, RejectionReasonSchema, type RejectionV1 } from '../contracts/decision.js';
 import { InputError } from '../contracts/errors.js';
+import type { Subject } from '../contracts/marks.js';
 import type { FixSelector } from '../contracts/request.js';
 import { some } from '../contracts/words.js';
 import { type Authenticated, authenticate } from '../identity/authenticate.js';
 import { signDecision } from '../identity/signer.js';
+import { SheetText } from '../identity/subject.js';
 import { selectsAll } from '../planning/matching.js';
-import { evidenceHashOf } from '../presenting/wire.js';
 import { ask } from '../runtime/launcher.js';
 import { matcherFor, matchingFindings } from './findings.js';
 import { wait } from './follow.js';
@@ -23,19 +24,18 @@ export interface RejectOptions extends FixSelector {
   campaign?: string;
 }
 
-function targetsOf(project: Project, campaign: string, selector: RejectOptions): RejectionTarget[] {
+function targetsOf(project: Project, campaign: string, selector: RejectOptions): Subject[] {
   const matcher = matcherFor(project, selector);
-  const targets = [...matchingFindings(project, campaign, selector)].flatMap(({ finding }): RejectionTarget[] => {
-    const about = { path: finding.path, evidenceHash: evidenceHashOf(finding) };
+  const targets: Subject[] = [];
+  let file: SheetText | undefined;
+  for (const { finding, sheet } of matchingFindings(project, campaign, selector)) {
+    if (file?.sheet !== sheet) file = new SheetText(project.ledger.blobs, sheet);
     const corrections = finding.remediations.filter(
       ({ id }, index) => matcher.names(id) || (selector.correctionsOnly && !index),
     );
-    const whole = matcher.names(finding.id) || !corrections.length;
-    return [
-      ...(whole ? [{ ...about, kind: 'finding' as const, target: finding.id }] : []),
-      ...corrections.map(({ id }) => ({ ...about, kind: 'remediation' as const, target: id })),
-    ];
-  });
+    if (matcher.names(finding.id) || !corrections.length) targets.push(file.subjectOf(finding));
+    for (const correction of corrections) targets.push(file.subjectOf(finding, correction));
+  }
   const unknown = matcher.withoutOneMatch(targets.map(({ target }) => target));
   if (unknown.length)
     throw new InputError(`${some(unknown)} does not name one finding or remediation of campaign ${campaign}`);
@@ -57,7 +57,7 @@ export async function reject(
     options.campaign === undefined && firstId
       ? locateId(project, firstId).campaign
       : project.campaign(options.campaign);
-  const targets = targetsOf(project, campaign.id, options);
+  const targets = ledger.transaction(() => targetsOf(project, campaign.id, options));
   const { repository } = campaign;
   const signed = signDecision(project, {
     type: 'rejection',

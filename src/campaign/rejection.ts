@@ -1,40 +1,88 @@
-import type { RejectionV1 } from '../contracts/decision.js';
+import { z } from 'zod';
+import type { RejectionV1, WithdrawalV1 } from '../contracts/decision.js';
 import { InputError } from '../contracts/errors.js';
+import { keyOfMark, type Mark, MarkNameSchema, SubjectSchema } from '../contracts/marks.js';
 import { counted } from '../contracts/words.js';
 import type { Authenticated } from '../identity/authenticate.js';
-import type { Mark } from '../ledger/marks.js';
+import type { Ledger } from '../ledger/ledger.js';
 import { movementsOf } from '../planning/setbacks.js';
-import { suppressedFixes } from '../planning/suppression.js';
+import { Suppressions, suppressedFixes } from '../planning/suppression.js';
+import { addMarks, rebaseLaterRounds } from './remembering.js';
 import { record, type Step } from './step.js';
-
-/** One thing that a rejection names. The list is stored under the digest that was signed. */
-export interface RejectionTarget extends Pick<Mark, 'path' | 'target' | 'kind'> {
-  evidenceHash: string;
-}
 
 type Context = Pick<Step, 'ledger' | 'campaign' | 'plan'>;
 
-/** Findings in an open plan leave it through that plan's workflow. The others are marked here. */
-function markUnplanned(context: Context, summary: string, decision: string): void {
-  const { ledger, campaign } = context;
-  const open = ledger.plans.heads(campaign.id).filter(({ phase }) => phase !== 'closed');
-  const planned = new Set(open.flatMap(({ digest }) => ledger.plans.fixes(digest).map(({ n }) => n)));
-  const standings = ledger.events.standings(campaign.id);
-  const rejected = suppressedFixes(ledger, campaign, (n) => !planned.has(n) && standings.statusOf(n) === 'proposed');
-  record(context, { type: 'rejected', summary, data: { decision }, movements: movementsOf(rejected) });
+/** The list that a statement names by its digest. */
+export function listOf<T>(ledger: Ledger, { targetsDigest }: { targetsDigest: string }, schema: z.ZodType<T>): T[] {
+  const text = ledger.blobs.find(targetsDigest)?.toString();
+  const list = text?.startsWith('[') && z.array(schema).safeParse(JSON.parse(text)).data;
+  if (!list) throw new InputError('the list of what it names is missing');
+  return list;
 }
 
-/** Records a rejection, once. It then holds in every campaign of the repository. */
+/** False if the ledger has it already. */
+function store(ledger: Ledger, repository: string, decision: Authenticated): boolean {
+  const { type, by } = decision.content;
+  return ledger.decisions.add({ ...decision, type, repository, planDigest: null, by });
+}
+
+/**
+ * Stores a rejection and returns its marks; none if it was stored before.
+ * @param readAt when the files that it is about were read
+ */
+export function storeRejection(
+  { ledger, repository, suppressions }: { ledger: Ledger; repository: string; suppressions: Suppressions },
+  rejection: Authenticated<RejectionV1>,
+  readAt: string,
+): Mark[] {
+  if (!store(ledger, repository, rejection)) return [];
+  const { by, at, reason } = rejection.content;
+  const marks = listOf(ledger, rejection.content, SubjectSchema).map(
+    (subject): Mark => ({ ...subject, outcome: 'rejected', decision: rejection.id, by, at, reason }),
+  );
+  for (const outline of new Set(marks.flatMap(({ spots }) => spots.map((spot) => spot.outline))))
+    if (!ledger.blobs.find(outline)) throw new InputError('the outline of a file that it names is missing');
+  addMarks(ledger, repository, suppressions, marks, readAt);
+  return marks;
+}
+
+/** Stores a withdrawal and removes the marks that it names. False if it was stored before. */
+export function storeWithdrawal(ledger: Ledger, repository: string, withdrawal: Authenticated<WithdrawalV1>): boolean {
+  return ledger.transaction(() => {
+    if (!store(ledger, repository, withdrawal)) return false;
+    const keys = new Set(listOf(ledger, withdrawal.content, MarkNameSchema).map(keyOfMark));
+    ledger.marks.remove(repository, (mark) => keys.has(keyOfMark(mark)));
+    return true;
+  });
+}
+
+/** Records a rejection of a campaign's findings, once. It then holds in every campaign of the repository. */
 export function recordRejection(context: Context, rejection: Authenticated<RejectionV1>): void {
-  const { ledger } = context;
-  const { repository, by, reason, targetsDigest } = rejection.content;
-  if (!ledger.blobs.find(targetsDigest)) throw new InputError('the ledger does not hold the list of what it rejects');
+  const { ledger, campaign } = context;
+  const { id, repository, startedAt } = campaign;
   ledger.transaction(() => {
-    if (!ledger.decisions.add({ ...rejection, type: 'rejection', repository, planDigest: null, by })) return;
-    const targets = ledger.blobs.getJson<RejectionTarget[]>(targetsDigest);
-    for (const { path, target, kind } of targets)
-      ledger.marks.set(repository, { path, target, kind, decision: rejection.id, by, reason });
-    const noun = targets.every(({ kind }) => kind === 'remediation') ? 'correction' : 'finding';
-    markUnplanned(context, `${by} rejected ${counted(targets.length, noun)} (${reason})`, rejection.id);
+    const suppressions = new Suppressions(ledger, repository);
+    const marks = storeRejection({ ledger, repository, suppressions }, rejection, startedAt);
+    if (!marks.length) return;
+    const open = ledger.plans.heads(id).flatMap(({ phase, digest }) => (phase === 'closed' ? [] : [digest]));
+    const planned = new Set<number>();
+    for (const digest of open) {
+      const fixes = ledger.plans.fixes(digest);
+      for (const { n } of fixes) planned.add(n);
+      if (fixes.some(({ round }) => round)) rebaseLaterRounds(ledger, suppressions, ledger.plans.load(digest), marks);
+    }
+    suppressions.save();
+
+    // Findings in an open plan leave it through that plan's workflow. The others are marked here.
+    const standings = ledger.events.standings(id);
+    const held = suppressedFixes(ledger, campaign, (n) => !planned.has(n) && standings.statusOf(n) === 'proposed');
+    const { by, reason } = rejection.content;
+    const noun = marks.every(({ kind }) => kind === 'remediation') ? 'correction' : 'finding';
+    record(context, {
+      type: 'rejected',
+      summary: `${by} rejected ${counted(marks.length, noun)} (${reason})`,
+      data: { decision: rejection.id },
+      movements: movementsOf(held.filter(({ outcome }) => outcome === 'rejected')),
+    });
   });
 }

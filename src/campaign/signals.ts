@@ -20,7 +20,8 @@ function accept(step: Step, name: string, signal: unknown): 'approval' | 'reject
   const { content } = decision;
   if (content.repository !== step.campaign.repository) throw new InputError('it was signed for another repository');
   if (content.type === 'approval') recordApproval(step, name, decision as Authenticated<ApprovalV1>);
-  else recordRejection(step, decision as Authenticated<RejectionV1>);
+  else if (content.type === 'rejection') recordRejection(step, decision as Authenticated<RejectionV1>);
+  else throw new InputError('a plan takes only approvals and rejections');
   return content.type;
 }
 

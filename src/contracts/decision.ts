@@ -39,12 +39,29 @@ export const RejectionV1Schema = z.strictObject({
   targetsDigest: HashSchema,
 });
 
-export const StatementSchema = z.discriminatedUnion('type', [ApprovalV1Schema, RejectionV1Schema]);
+/** What a person signs to take rejections back. Its list names each by its decision and target. */
+export const WithdrawalV1Schema = z.strictObject({
+  type: z.literal('withdrawal'),
+  ...statement,
+  count: z.int().min(1),
+  targetsDigest: HashSchema,
+});
+
+/** What the person who exports decisions signs: where Remedy's own fixes have taken the rejected findings since. */
+export const TrailV1Schema = z.strictObject({ type: z.literal('trail'), ...statement, targetsDigest: HashSchema });
+
+export const StatementSchema = z.discriminatedUnion('type', [
+  ApprovalV1Schema,
+  RejectionV1Schema,
+  WithdrawalV1Schema,
+  TrailV1Schema,
+]);
 
 export type RejectionReason = z.infer<typeof RejectionReasonSchema>;
 export type DecisionV1 = z.infer<typeof DecisionV1Schema>;
 export type ApprovalV1 = z.infer<typeof ApprovalV1Schema>;
 export type RejectionV1 = z.infer<typeof RejectionV1Schema>;
+export type WithdrawalV1 = z.infer<typeof WithdrawalV1Schema>;
 export type Statement = z.infer<typeof StatementSchema>;
 
 /** A statement as the exact JSON text that was signed, with its armoured SSH signature. */

@@ -1,3 +1,4 @@
+import { rememberVetoes } from '../campaign/remembering.js';
 import { revise } from '../campaign/revision.js';
 import { record, type Step } from '../campaign/step.js';
 import { getOrAdd } from '../contracts/collections.js';
@@ -8,6 +9,7 @@ import type { Landing } from '../ledger/landings.js';
 import { bind, remainder } from '../planning/remainder.js';
 import { unpackSelection } from '../planning/selection.js';
 import { withConsequences } from '../planning/setbacks.js';
+import { Suppressions } from '../planning/suppression.js';
 import type { FileChange } from '../regions/diff.js';
 import { Lines } from '../regions/lines.js';
 import { foldersAbove, removeEmptyFolders } from '../workspace/folders.js';
@@ -50,6 +52,10 @@ export function settle(
   const [shared, open] = [left.fixes.filter(isSpent), left.fixes.filter((fix) => !isSpent(fix))];
   const content = bind(open, left.files);
 
+  const suppressions = new Suppressions(ledger, campaign.repository);
+  rememberVetoes(step, suppressions, { landing: landing.id, plan, setbacks });
+  suppressions.follow(changes);
+  suppressions.save();
   for (const { path, newPath = null, before, after, map } of changes) {
     const [from, to] = [versionOf(before)?.digest ?? null, versionOf(after)?.digest ?? null];
     ledger.transitions.add(campaign.repository, landing.id, {

@@ -36,6 +36,11 @@ export class Decisions {
     return this.database.one('SELECT * FROM decisions WHERE id = ?', id);
   }
 
+  /** In the order in which they were recorded. */
+  ofRepository(repository: string): RecordedDecision[] {
+    return this.database.all('SELECT * FROM decisions WHERE repository = ? ORDER BY rowid', repository);
+  }
+
   /** The approvals of one version of a plan that a landing used; with null, those that none has. */
   approvals(planDigest: string, landing: string | null): RecordedDecision[] {
     return this.database.all(

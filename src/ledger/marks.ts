@@ -1,35 +1,37 @@
-import type { RejectionReason } from '../contracts/decision.js';
+import type { Mark } from '../contracts/marks.js';
 import type { Database } from './database.js';
 
-/** A standing "no" to a finding or to one correction. It outlives its campaign. */
-export interface Mark {
-  path: string;
-  /** The id of a finding or of a remediation. */
-  target: string;
-  kind: 'finding' | 'remediation';
-  /** The id of the signed decision. */
-  decision: string;
-  by: string;
-  reason: RejectionReason;
-}
-
+/** Standing rejections and vetoes, one row for each file. */
 export class Marks {
   constructor(private readonly database: Database) {}
 
-  set(repository: string, mark: Mark): void {
-    this.database.run(
-      'INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?)',
-      repository,
-      mark.path,
-      mark.target,
-      mark.kind,
-      JSON.stringify(mark),
-    );
+  set(repository: string, path: string, marks: readonly Mark[]): void {
+    if (marks.length)
+      this.database.run('INSERT OR REPLACE INTO marks VALUES (?, ?, ?)', repository, path, JSON.stringify(marks));
+    else this.database.run('DELETE FROM marks WHERE repository = ? AND path = ?', repository, path);
   }
 
-  all(repository: string): Mark[] {
+  paths(repository: string): string[] {
     return this.database
-      .all<{ mark: string }>('SELECT mark FROM marks WHERE repository = ?', repository)
-      .map(({ mark }) => JSON.parse(mark) as Mark);
+      .all<{ path: string }>('SELECT path FROM marks WHERE repository = ? ORDER BY path', repository)
+      .map(({ path }) => path);
+  }
+
+  on(repository: string, path: string): Mark[] {
+    const sql = 'SELECT marks FROM marks WHERE repository = ? AND path = ?';
+    return JSON.parse(this.database.one<{ marks: string }>(sql, repository, path)?.marks ?? '[]') as Mark[];
+  }
+
+  /** A mark that followed a rename is here under both names. */
+  all(repository: string): Mark[] {
+    return this.paths(repository).flatMap((path) => this.on(repository, path));
+  }
+
+  remove(repository: string, isRemoved: (mark: Mark) => boolean): void {
+    for (const path of this.paths(repository)) {
+      const marks = this.on(repository, path);
+      const kept = marks.filter((mark) => !isRemoved(mark));
+      if (kept.length < marks.length) this.set(repository, path, kept);
+    }
   }
 }

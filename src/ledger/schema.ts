@@ -33,8 +33,7 @@ const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX decisions_by_plan ON decisions (planDigest);
   CREATE TABLE marks (
-    repository TEXT NOT NULL, path TEXT NOT NULL, target TEXT NOT NULL, kind TEXT NOT NULL, mark TEXT NOT NULL,
-    PRIMARY KEY (repository, path, target, kind)
+    repository TEXT NOT NULL, path TEXT NOT NULL, marks TEXT NOT NULL, PRIMARY KEY (repository, path)
   );
   CREATE TABLE landings (
     id TEXT PRIMARY KEY, campaign TEXT NOT NULL, plan TEXT NOT NULL, planDigest TEXT NOT NULL, root TEXT NOT NULL,
@@ -44,7 +43,7 @@ const MIGRATIONS: readonly string[] = [
   CREATE UNIQUE INDEX one_lease_for_each_checkout ON landings (root) WHERE state = 'leased';
   CREATE TABLE transitions (
     id INTEGER PRIMARY KEY, repository TEXT NOT NULL, landing TEXT NOT NULL, path TEXT NOT NULL, newPath TEXT,
-    before TEXT, after TEXT, splices TEXT NOT NULL
+    before TEXT, after TEXT, splices TEXT NOT NULL, at TEXT NOT NULL
   );
   CREATE INDEX transitions_by_file ON transitions (repository, path);
   `,

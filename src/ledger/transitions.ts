@@ -12,13 +12,33 @@ export interface Transition {
 
 type Row = Omit<Transition, 'splices'> & { splices: string };
 
+const parsed = <R extends Row>(row: R): Omit<R, 'splices'> & Transition => ({
+  ...row,
+  splices: JSON.parse(row.splices) as Splice[],
+});
+
 /** Remedy's own edits, so that what refers to a file's old bytes can follow them. */
 export class Transitions {
   constructor(private readonly database: Database) {}
 
   add(repository: string, landing: string, { path, newPath, before, after, splices }: Transition): void {
-    const sql = 'INSERT INTO transitions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)';
-    this.database.run(sql, repository, landing, path, newPath, before, after, JSON.stringify(splices));
+    const sql = 'INSERT INTO transitions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)';
+    const at = new Date().toISOString();
+    this.database.run(sql, repository, landing, path, newPath, before, after, JSON.stringify(splices), at);
+  }
+
+  /** What has landed in these files since a time, in order, also under the names that they were given meanwhile. */
+  since(repository: string, time: string, paths: Iterable<string>): (Transition & { landing: string })[] {
+    const sql = 'SELECT * FROM transitions WHERE repository = ? AND path = ? AND at >= ?';
+    const names = new Set(paths);
+    const rows: (Row & { id: number; landing: string })[] = [];
+    for (const name of names) {
+      for (const row of this.database.all<(typeof rows)[number]>(sql, repository, name, time)) {
+        rows.push(row);
+        if (row.newPath) names.add(row.newPath);
+      }
+    }
+    return rows.sort((a, b) => a.id - b.id).map(parsed);
   }
 
   /** The shortest series of Remedy's own changes that turns one version of a file into another, if there is one. */
@@ -28,7 +48,7 @@ export class Transitions {
     const rows = this.database.all<Row>(sql, repository, path);
     const routes = new Map<string | null, Row[]>([[from, []]]);
     for (const [version, route] of routes) {
-      if (version === to) return route.map((row) => ({ ...row, splices: JSON.parse(row.splices) as Splice[] }));
+      if (version === to) return route.map(parsed);
       for (const row of rows)
         if (row.before === version && !routes.has(row.after)) routes.set(row.after, [...route, row]);
     }

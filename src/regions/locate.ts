@@ -89,11 +89,21 @@ export function describeRegion(
   };
 }
 
+/** A copy that has come to lie at the old offset matches as well as the original. Only more context can tell them apart. */
+function isSoleMatch(old: Haystack, range: Range, around: Range, current: Haystack, found: Range): boolean {
+  const placesOf = ({ start, end }: Range): number[] => current.find(old.bytes.subarray(start, end));
+  if (placesOf(around).length === 1) return true;
+  const wider = surroundings(old, around, 1);
+  const [place, another] = placesOf(wider);
+  return another === undefined && place === found.start - (range.start - wider.start);
+}
+
 /** Finds a range of a file's old bytes in its new bytes. */
 export function relocate(old: Haystack, range: Range, current: Haystack): Range {
   const around = distinctSurroundings(old, range);
   if (!around) throw ambiguous();
   const found = locate(current, describeRegion(old, range, around), false);
+  if (!isSoleMatch(old, range, around, current, found)) throw ambiguous();
 
   // At either end of the old file no LF anchors the line, so the match could be part of a longer one.
   const start = found.start - (range.start - around.start);
