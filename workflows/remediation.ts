@@ -64,14 +64,14 @@ export async function remediation(input: RemediationInput): Promise<void> {
 
   let token = await offer(plan);
   while (token) {
+    if (workflowInfo().continueAsNewSuggested && inbox.batch().length === inbox.signals.length) {
+      // Nothing is awaited between reading the inbox and this call, so no signal is left behind.
+      await continueAsNew<typeof remediation>({ ...input, signals: inbox.signals });
+    }
     label(input, { phase: 'waiting' });
     await inbox.waitForAny();
-    const signals = inbox.batch();
-    if (workflowInfo().continueAsNewSuggested && signals.length === inbox.signals.length) {
-      // Nothing is awaited between reading the inbox and this call, so no signal is left behind.
-      await continueAsNew<typeof remediation>({ ...input, signals });
-    }
 
+    const signals = inbox.batch();
     const receipt = signals.length
       ? await step('Verify and record decisions').recordDecisions({ ...plan, signals })
       : undefined;

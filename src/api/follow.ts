@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../contracts/errors.js';
 import { ask, ensureEngine } from '../runtime/launcher.js';
+import { requireRoom } from '../runtime/reserve.js';
 import type { Project } from './project.js';
 import { type CampaignSummary, stateOf, status } from './status.js';
 
@@ -37,6 +38,7 @@ export async function follow(project: Project, campaign: string, following: Foll
     }
     if (summary) return summary;
     if (Date.now() - drivenAt >= DRIVE_EVERY_MS) {
+      requireRoom(project.home);
       if (enginesTried.add((await ensureEngine(project)).pid).size > RESTARTS_WITHOUT_PROGRESS) {
         throw new SetupError(`The engine keeps ending at one step of ${campaign}. See engine.log in ${project.home}`);
       }

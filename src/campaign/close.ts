@@ -2,7 +2,7 @@ import type { CampaignEnd } from '../contracts/lifecycle.js';
 import { abandonLanding } from '../landing/conclude.js';
 import { readyFixes } from '../planning/selection.js';
 import { movementsOf } from '../planning/setbacks.js';
-import { record, type Step } from './step.js';
+import { record, type Step, StepError } from './step.js';
 
 const SUMMARIES = {
   done: 'The campaign is done',
@@ -15,6 +15,7 @@ export type Ending = Exclude<CampaignEnd, 'invalid'>;
 /** Ends a campaign. Whatever is still being written is taken back first. */
 export async function closeCampaign(step: Step, end: Ending): Promise<void> {
   const { ledger, campaign } = step;
+  if (!Object.hasOwn(SUMMARIES, end)) throw new StepError('A campaign cannot end in that way');
   for (const landing of ledger.landings.unfinished(campaign.id))
     await abandonLanding({ ...step, plan: landing.plan }, landing.id, end === 'cancelled');
   ledger.transaction(() => {

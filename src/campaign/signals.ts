@@ -16,7 +16,10 @@ export interface Receipt {
 }
 
 function accept(step: Step, name: string, signal: unknown): 'approval' | 'rejection' {
-  const decision = authenticate(signal, configurationOf(step).allowedSigners);
+  const { allowedSigners } = configurationOf(step);
+  const decision = authenticate(signal, allowedSigners);
+  // The plan binds only this text's digest, and an audit record needs the text.
+  step.ledger.blobs.put(Buffer.from(allowedSigners));
   const { content } = decision;
   if (content.repository !== step.campaign.repository) throw new InputError('it was signed for another repository');
   if (content.type === 'approval') recordApproval(step, name, decision as Authenticated<ApprovalV1>);

@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import type { Project } from '../api/project.js';
 import type { Selector } from '../contracts/request.js';
 import { EXIT } from './exit.js';
-import { paint, printable, shellWord, toJson } from './terminal.js';
+import { inline, paint, shellWord, toJson } from './terminal.js';
 
 // These are summed up in the result, or tell a person nothing while they wait.
 const QUIET_EVENTS = new Set(['offered', 'done', 'step-failed', 'decision-refused', 'gate-started', 'abandoned']);
@@ -19,7 +19,7 @@ export interface Session {
 
 function showProgress({ type, summary }: { type: string; summary: string }): void {
   if (QUIET_EVENTS.has(type) && !(type === 'gate-started' && process.stderr.isTTY)) return;
-  console.error(paint('dim', printable(summary), process.stderr));
+  console.error(paint('dim', inline(summary), process.stderr));
 }
 
 export async function openSession(command: Command): Promise<Session> {

@@ -12,6 +12,8 @@ import type { Landing } from '../ledger/landings.js';
 import { unpackSelection, withNeeds } from '../planning/selection.js';
 import { changedSettings } from '../settings/settings.js';
 
+type Approver = Pick<RecordedDecision, 'statement' | 'by' | 'signer'>;
+
 function selectionOf(plan: Plan, packed: string): Set<number> {
   let selection: Set<number>;
   try {
@@ -26,13 +28,13 @@ function selectionOf(plan: Plan, packed: string): Set<number> {
 }
 
 /** The fixes that enough people approved. One key under two names, or one name with two keys, is one person. */
-function withQuorum(plan: Plan, approvals: readonly RecordedDecision[]): Set<number> {
+export function withQuorum(plan: Plan, approvals: readonly Approver[]): Set<number> {
   const selections = approvals.map(({ statement }) =>
     selectionOf(plan, (JSON.parse(statement) as ApprovalV1).selection),
   );
   const [only] = selections;
   if (only && selections.length === 1) return plan.header.settings.quorum === 1 ? only : new Set();
-  const approvers = new Map<number, RecordedDecision[]>();
+  const approvers = new Map<number, Approver[]>();
   approvals.forEach((approval, index) => {
     for (const n of selections[index] ?? []) {
       const others = getOrAdd(approvers, n, () => []);

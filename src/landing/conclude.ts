@@ -4,10 +4,13 @@ import { counted, grouped } from '../contracts/words.js';
 import type { LandingResult } from '../ledger/landings.js';
 import { unpackSelection } from '../planning/selection.js';
 import { suppressedFixes } from '../planning/suppression.js';
+import { readBack } from '../workspace/converge.js';
 import { authorise, isOutdated } from './approval.js';
+import { readJournal } from './journal.js';
 import { rollBack } from './rollback.js';
 import { nextCourse } from './search.js';
 import { settle } from './settle.js';
+import { failOn } from './writes.js';
 
 function end(step: Step, id: string, result: LandingResult, problem?: string): void {
   const { plan, problems } = step.ledger.landings.get(id);
@@ -35,12 +38,18 @@ export function concludeLanding(step: Step, id: string): void {
     const isOnDisk = landing.journal?.step === 'written' && last?.failure === null;
     if (course.kind !== 'end' || (course.keep ? !isOnDisk : landing.journal))
       throw new StepError('The landing has not run its course');
+    if (landing.journal)
+      failOn(
+        readBack(landing.root, readJournal(ledger, landing.journal.digest).moves),
+        'Files changed after the write',
+      );
     const selection = course.keep ? required(last, 'The trial').selection : undefined;
     const kept = selection ? unpackSelection(plan.fixes, selection) : new Set<number>();
     if (suppressedFixes(ledger, campaign, (n) => kept.has(n)).length)
       throw new StepError('A fix was rejected while it was landing');
 
     settle(step, landing, plan, selection, [...(landing.vetoes ?? []), ...course.setbacks]);
+    ledger.landings.update(id, { kept: course.keep });
     const missed = approved.size - kept.size;
     const problem = missed ? `${grouped(missed)} of ${counted(approved.size, 'approved fix')} did not land` : undefined;
     end(step, id, missed ? 'incomplete' : 'landed', course.problem ?? problem);

@@ -13,7 +13,7 @@ export interface Journal {
   newFolders: string[];
 }
 
-interface StoredJournal {
+export interface StoredJournal {
   files: [path: string, expected: FileVersion | null, target: FileVersion | null][];
   newFolders: string[];
 }
@@ -43,4 +43,11 @@ export function readJournal({ blobs }: Ledger, digest: string): Journal {
   }));
   latest = { digest, moves, newFolders };
   return latest;
+}
+
+/** The old and new file versions that a journal refers to. */
+export function journalledDigests({ blobs }: Ledger, digest: string): (string | undefined)[] {
+  return blobs
+    .getJson<StoredJournal>(digest)
+    .files.flatMap(([, expected, target]) => [expected?.digest, target?.digest]);
 }

@@ -8,15 +8,9 @@ import { counted } from '../contracts/words.js';
 import type { Landing } from '../ledger/landings.js';
 import { unpackSelection } from '../planning/selection.js';
 import { campaignFolder } from '../settings/home.js';
-import {
-  type Convergence,
-  converge,
-  discardStaged,
-  type Move,
-  type Obstacle,
-  stagedPath,
-} from '../workspace/converge.js';
+import { type Convergence, converge, discardStaged, type Move, type Obstacle } from '../workspace/converge.js';
 import { removeEmptyFolders } from '../workspace/folders.js';
+import { stagedPath } from '../workspace/replace.js';
 import { readJournal } from './journal.js';
 import { beginAttempt } from './writes.js';
 
@@ -74,7 +68,6 @@ export async function rollBack(
   discardStaged(forward);
   if (journal.step === 'restoring') discardStaged({ ...back, moves: reversed });
   const obstacles = await converge(back);
-  if (obstacles.length) discardStaged(back);
 
   const problems = describe(step, landing, back, obstacles);
   const members = [

@@ -81,7 +81,7 @@ function openJournal(step: Step, { landing, plan, approved }: Authority, fixes: 
   );
   const { digest } = writeJournal(step.ledger, landing.root, moves);
   step.ledger.landings.update(landing.id, {
-    trials: [...landing.trials, { selection }],
+    trials: [...landing.trials, { selection, journal: digest }],
     journal: { digest, step: 'staging' },
   });
 }

@@ -13,6 +13,8 @@ export interface GateFailure {
 export interface Trial {
   /** Packed finding numbers. */
   selection: string;
+  /** The digest of its journal. */
+  journal: string;
   /** Null when every gate passed. Absent until they have run. */
   failure?: GateFailure | null;
   milliseconds?: number;
@@ -35,6 +37,8 @@ export interface LandingProgress {
   /** What went wrong. Once anything has, no further trial starts. */
   problems: string[];
   result?: LandingResult;
+  /** Set when what the last trial wrote has stayed. */
+  kept?: boolean;
 }
 
 /** Acting on an approval. While it is `leased`, it alone may write in its checkout. */
@@ -94,10 +98,13 @@ export class Landings {
 
   update(id: string, changes: Partial<LandingProgress>): void {
     this.database.transaction(() => {
-      const { vetoes, trials, journal, problems, result } = { ...this.get(id), ...changes };
-      const progress = JSON.stringify({ vetoes, trials, journal, problems, result } satisfies LandingProgress);
+      const row = required(
+        this.database.one<Pick<Row, 'progress'>>('SELECT progress FROM landings WHERE id = ?', id),
+        `Landing ${id}`,
+      );
+      const progress = JSON.stringify({ ...JSON.parse(row.progress), ...changes });
       const sql = "UPDATE landings SET progress = ?, state = iif(?, 'ended', state) WHERE id = ? AND state != 'ended'";
-      this.database.run(sql, progress, result ? 1 : 0, id);
+      this.database.run(sql, progress, changes.result ? 1 : 0, id);
     });
   }
 

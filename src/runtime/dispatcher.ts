@@ -1,6 +1,7 @@
 import { type Client, WorkflowNotFoundError } from '@temporalio/client';
 import { batches } from '../contracts/collections.js';
 import type { SignedDecision } from '../contracts/decision.js';
+import { messageOf } from '../contracts/errors.js';
 import { stateOfPlans } from '../contracts/lifecycle.js';
 import {
   type CampaignInput,
@@ -44,11 +45,17 @@ export class Dispatcher {
     });
   }
 
-  /** Sends a decision, or with none a request to revalidate. False when the plan's workflow is not running. */
+  /** Sends a decision, or with none a request to revalidate. False when the plan's workflow cannot take it yet. */
   async signal(plan: string, decision?: SignedDecision): Promise<boolean> {
     const handle = this.client.workflow.getHandle(remediationWorkflowId(plan));
     const sent = decision ? handle.signal(SIGNALS.decision, decision) : handle.signal(SIGNALS.revalidate);
-    return (await unlessGone(sent.then(() => true))) ?? false;
+    try {
+      return (await unlessGone(sent.then(() => true))) ?? false;
+    } catch (error) {
+      // A run that has had its 10,000 signals takes no more until it has continued as new.
+      if (/limit for signal/.test(messageOf((error as Error).cause))) return false;
+      throw error;
+    }
   }
 
   async cancel(campaign: string): Promise<void> {

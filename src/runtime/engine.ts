@@ -6,6 +6,7 @@ import { Ledger } from '../ledger/ledger.js';
 import { type EngineInfo, listen, type Operations, targetOf } from './control.js';
 import { type DevServer, type Ports, startDevServer } from './dev-server.js';
 import { installedBuild } from './installation.js';
+import { tendReserve } from './reserve.js';
 import { ensureServerBinary } from './server-binary.js';
 
 const SUPERVISION_MS = 1000;
@@ -102,6 +103,7 @@ export async function runEngine(options: EngineOptions): Promise<void> {
     const idleMs = 1000 * Number(env.REMEDY_IDLE_SECONDS || DEFAULT_IDLE_SECONDS);
     const supervise = async (): Promise<void> => {
       while (fs.existsSync(home) && (foreground || Date.now() - lastNeeded < idleMs)) {
+        tendReserve(home);
         for (const campaign of dispatcher.busyCampaigns()) {
           await dispatcher
             .ensureRunning(campaign)

@@ -4,8 +4,9 @@ import { batches } from '../contracts/collections.js';
 import { attempt, codeOf, FixError, messageOf } from '../contracts/errors.js';
 import { sameState } from '../contracts/file-state.js';
 import type { FileState } from '../contracts/records.js';
-import { type DiskFile, isAbsent, readDiskFile } from './files.js';
-import { flush } from './flush.js';
+import { isAbsent, type OpenFile, openDiskFile } from './files.js';
+import { closeAll, flush } from './flush.js';
+import { CHANGED_BY_OTHERS, replaceFile, stagedPath, writeStaged } from './replace.js';
 import { Tree } from './tree.js';
 
 // Bounds the open descriptors, and the time for which the fence holds the ledger.
@@ -35,12 +36,6 @@ export interface Convergence {
   onObstacle: 'stop' | 'continue';
 }
 
-export const CHANGED_BY_OTHERS = 'someone else changed it meanwhile';
-
-export function stagedPath(file: string, label: string, index: number): string {
-  return path.join(path.dirname(file), `.remedy-${label}-${index}.tmp`);
-}
-
 interface Slot extends Move {
   file: string;
   staged: string;
@@ -49,19 +44,21 @@ interface Slot extends Move {
 /** One pass over the moves that are not yet made. Each file is read again just before its step. */
 async function forEachPending(
   { root, label, moves, fenced, onObstacle }: Convergence,
-  step: (slot: Slot, current: DiskFile | null) => void,
+  step: (slot: Slot, current: OpenFile | null) => void,
   afterBatch?: () => Promise<void>,
 ): Promise<Obstacle[]> {
   const obstacles: Obstacle[] = [];
   const stopped = (): boolean => onObstacle === 'stop' && obstacles.length > 0;
   for (const batch of batches([...moves.entries()], FILES_PER_BATCH)) {
     const tree = new Tree(root);
+    const opened: number[] = [];
     fenced(() => {
       for (const [index, move] of batch) {
         if (stopped()) return;
         try {
           const file = tree.absolute(move.path);
-          const current = readDiskFile(file);
+          const current = openDiskFile(file);
+          if (current) opened.push(current.descriptor);
           if (sameState(current, move.target)) continue;
           if (!sameState(current, move.expected)) throw new FixError('stale', CHANGED_BY_OTHERS);
           step({ ...move, file, staged: stagedPath(file, label, index) }, current);
@@ -70,63 +67,43 @@ async function forEachPending(
         }
       }
     });
-    await afterBatch?.();
+    await Promise.all([closeAll(opened), afterBatch?.()]);
     if (stopped()) break;
   }
   return obstacles;
 }
 
-/** Returns the open descriptor, for the caller to flush. */
-function writeStaged(staged: string, { bytes, mode }: FileState, replaces: DiskFile | null): number {
-  if (!replaces) fs.mkdirSync(path.dirname(staged), { recursive: true });
-  if (fs.existsSync(staged)) fs.unlinkSync(staged);
-  const descriptor = fs.openSync(staged, 'wx', 0o600);
-  try {
-    fs.writeFileSync(descriptor, bytes);
-    if (replaces) keepOwner(descriptor, replaces.stats);
-    fs.fchmodSync(descriptor, mode);
-    return descriptor;
-  } catch (error) {
-    fs.closeSync(descriptor);
-    throw error;
-  }
-}
-
-function keepOwner(descriptor: number, { uid, gid }: fs.Stats): void {
-  try {
-    fs.fchownSync(descriptor, uid, gid);
-  } catch (error) {
-    // Only root can give a file away. As with git and editors, another's writable file becomes this user's.
-    if (codeOf(error) !== 'EPERM') throw error;
-  }
-}
-
 /** Writes each target durably beside its file. No file of the checkout changes yet. */
-export function stage(convergence: Convergence): Promise<Obstacle[]> {
+export async function stage(convergence: Convergence): Promise<Obstacle[]> {
   const descriptors: number[] = [];
-  return forEachPending(
-    convergence,
-    ({ staged, target }, current) => {
-      if (target) descriptors.push(writeStaged(staged, target, current));
-    },
-    () => flush(descriptors.splice(0)),
-  );
+  let isStaged = false;
+  try {
+    const obstacles = await forEachPending(
+      convergence,
+      ({ staged, target }, current) => {
+        if (target) descriptors.push(writeStaged(staged, target, current));
+      },
+      () => flush(descriptors.splice(0)),
+    );
+    isStaged = !obstacles.length;
+    return obstacles;
+  } finally {
+    // At once, since on a full disk not even the failure can be recorded until the room is given back.
+    if (!isStaged && convergence.onObstacle === 'stop') discardStaged(convergence);
+  }
 }
 
 /** Renames each staged file into place, makes the renames durable and reads everything back. */
 export async function commit(convergence: Convergence): Promise<Obstacle[]> {
   const folders = new Set<string>();
-  const obstacles = await forEachPending(convergence, ({ file, staged, target }) => {
-    if (target && !sameState(readDiskFile(staged), target)) throw new Error('its staged copy is missing or damaged');
-    if (target) fs.renameSync(staged, file);
-    else fs.unlinkSync(file);
+  const obstacles = await forEachPending(convergence, ({ file, staged, target }, current) => {
+    replaceFile(file, staged, target, current);
     folders.add(path.dirname(file));
   });
   for (const batch of batches([...folders], FILES_PER_BATCH))
     await flush(batch.map((folder) => fs.openSync(folder, 'r')));
   if (obstacles.length && convergence.onObstacle === 'stop') return obstacles;
-  const causes = new Map(obstacles.map((obstacle) => [obstacle.path, obstacle]));
-  return readBack(convergence.root, convergence.moves).map((missed) => causes.get(missed.path) ?? missed);
+  return withCauses(readBack(convergence.root, convergence.moves), obstacles);
 }
 
 /** The files that do not hold their target. */
@@ -144,10 +121,21 @@ export function readBack(root: string, moves: readonly Pick<Move, 'path' | 'targ
  * and never replaces a file that holds anything else.
  */
 export async function converge(convergence: Convergence): Promise<Obstacle[]> {
-  const unstaged = await stage(convergence);
-  if (unstaged.length && convergence.onObstacle === 'stop') return unstaged;
-  const causes = new Map(unstaged.map((obstacle) => [obstacle.path, obstacle]));
-  return (await commit(convergence)).map((obstacle) => causes.get(obstacle.path) ?? obstacle);
+  // Each file that is replaced frees its room, so on a full disk another pass may get further.
+  for (let left = Number.POSITIVE_INFINITY; ; ) {
+    const unstaged = await stage(convergence);
+    if (unstaged.length && convergence.onObstacle === 'stop') return unstaged;
+    const obstacles = withCauses(await commit(convergence), unstaged);
+    if (obstacles.length) discardStaged(convergence);
+    if (!obstacles.length || obstacles.length >= left || convergence.onObstacle === 'stop') return obstacles;
+    left = obstacles.length;
+  }
+}
+
+/** An earlier step knows better why a file was left behind. */
+function withCauses(obstacles: Obstacle[], earlier: readonly Obstacle[]): Obstacle[] {
+  const causes = new Map(earlier.map((obstacle) => [obstacle.path, obstacle]));
+  return obstacles.map((obstacle) => causes.get(obstacle.path) ?? obstacle);
 }
 
 /** Removes what an unfinished convergence staged. */
