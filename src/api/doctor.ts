@@ -1,7 +1,8 @@
 import { messageOf } from '../contracts/errors.js';
 import { counted } from '../contracts/words.js';
 import { authenticate } from '../identity/authenticate.js';
-import { identityOf, signDecision, signerLine, signingKey } from '../identity/signer.js';
+import { signingKey } from '../identity/keys.js';
+import { identityOf, signDecision, signerLine } from '../identity/signer.js';
 import { ensureEngine } from '../runtime/launcher.js';
 import { type Configuration, configure } from '../settings/settings.js';
 import { gitText } from '../workspace/git.js';
@@ -39,7 +40,7 @@ const PROBES: Record<string, (project: Project) => string | Promise<string>> = {
       selection: 'none',
     });
     try {
-      return `${authenticate(probe, allowedSigners).content.by} with ${signingKey(home)}\n${line}`;
+      return `${authenticate(probe, allowedSigners).content.by} with ${signingKey(home).file}\n${line}`;
     } catch (error) {
       throw new Error(
         `A decision of yours would be refused: ${messageOf(error)}. The approvers file needs this line:\n${line}`,

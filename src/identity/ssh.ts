@@ -13,11 +13,15 @@ interface KeygenResult {
   output: string;
 }
 
-export function sshKeygen(args: readonly string[], input?: string): KeygenResult {
+export function sshKeygen(
+  args: readonly string[],
+  { input, env }: { input?: string; env?: NodeJS.ProcessEnv },
+): KeygenResult {
   // With no input the terminal stays connected, for a passphrase or a PIN.
   const stdin = input === undefined ? 'inherit' : 'pipe';
   const { error, status, stdout, stderr } = spawnSync('ssh-keygen', args, {
     input,
+    env,
     encoding: 'utf8',
     stdio: [stdin, 'pipe', 'pipe'],
   });
@@ -37,11 +41,11 @@ export function inTemporaryFolder<T>(body: (folder: string) => T, parent = os.tm
   }
 }
 
-export function sign(keyFile: string, statement: string): SignedDecision {
+export function sign(keyFile: string, statement: string, env: NodeJS.ProcessEnv): SignedDecision {
   return inTemporaryFolder((folder) => {
     const file = path.join(folder, 'decision');
     fs.writeFileSync(file, statement);
-    const { ok, output } = sshKeygen(['-Y', 'sign', '-n', NAMESPACE, '-f', keyFile, file]);
+    const { ok, output } = sshKeygen(['-Y', 'sign', '-n', NAMESPACE, '-f', keyFile, file], { env });
     if (!ok) throw new InputError(`Cannot sign with ${keyFile}: ${output}`);
     return { statement, signature: fs.readFileSync(`${file}.sig`, 'utf8') };
   });
@@ -58,7 +62,7 @@ export function verify(
     fs.writeFileSync(signatureFile, signature);
     fs.writeFileSync(signersFile, allowedSigners);
     const args = ['-Y', 'verify', '-n', NAMESPACE, '-f', signersFile, '-I', identity, '-s', signatureFile];
-    const { ok, output } = sshKeygen(args, statement);
+    const { ok, output } = sshKeygen(args, { input: statement });
     // The identity, which the signer chose, is printed before the fingerprint.
     return ok ? /SHA256:\S+$/.exec(output)?.[0] : undefined;
   });

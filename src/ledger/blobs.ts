@@ -1,4 +1,4 @@
-import { required } from '../contracts/collections.js';
+import { InputError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import type { FileState, FileVersion } from '../contracts/records.js';
 import type { Database } from './database.js';
@@ -23,7 +23,22 @@ export class Blobs {
   }
 
   get(digest: string): Buffer {
-    return required(this.find(digest), `The ledger's blob ${digest}`);
+    const bytes = this.find(digest);
+    if (!bytes)
+      throw new InputError("That campaign's saved files are no longer in the ledger: `remedy prune` deleted them");
+    return bytes;
+  }
+
+  /** Returns how many bytes they held. */
+  remove(digests: Iterable<string>): number {
+    let total = 0;
+    for (const digest of digests) {
+      total +=
+        this.database.one<{ size: number }>('SELECT length(bytes) AS size FROM blobs WHERE digest = ?', digest)?.size ??
+        0;
+      this.database.run('DELETE FROM blobs WHERE digest = ?', digest);
+    }
+    return total;
   }
 
   putJson(value: unknown): string {

@@ -47,6 +47,10 @@ export class Campaigns {
     return this.select("root = ? AND end IS NOT 'invalid' ORDER BY rowid DESC", root);
   }
 
+  all(): Campaign[] {
+    return this.select('true ORDER BY rowid');
+  }
+
   open(): Campaign[] {
     return this.select('end IS NULL ORDER BY rowid');
   }

@@ -68,6 +68,11 @@ export class Ledger {
     return this.database.snapshot(body);
   }
 
+  /** Gives the room of deleted rows back to the disk. */
+  compact(): void {
+    this.database.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
+  }
+
   close(): void {
     this.database.close();
   }

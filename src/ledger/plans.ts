@@ -77,20 +77,22 @@ export class Plans {
     return this.remember({ digest, header, files, fixes: this.blobs.getJson<Fix[]>(header.fixesDigest) });
   }
 
+  /** The digests of a plan's versions, the oldest first. */
+  versions(name: string): string[] {
+    return this.database
+      .all<{ digest: string }>('SELECT digest FROM plans WHERE name = ? ORDER BY rowid', name)
+      .map(({ digest }) => digest);
+  }
+
   /** The digest of the version, current or not, that a token names. */
   digestOf(token: string): string | undefined {
     const name = planNameOf(token);
-    const versions = this.database.all<{ digest: string }>('SELECT digest FROM plans WHERE name = ?', name);
-    return versions.find(({ digest }) => tokenOf({ name, digest }) === token)?.digest;
+    return this.versions(name).find((digest) => tokenOf({ name, digest }) === token);
   }
 
   /** Whether any version of a plan had this finding's fix. */
   everHeld(name: string, n: number): boolean {
-    const versions = this.database.all<{ digest: string }>(
-      'SELECT digest FROM plans WHERE name = ? ORDER BY rowid',
-      name,
-    );
-    return versions.some(({ digest }) => this.fixes(digest).some((fix) => fix.n === n));
+    return this.versions(name).some((digest) => this.fixes(digest).some((fix) => fix.n === n));
   }
 
   findHead(name: string): Head | undefined {

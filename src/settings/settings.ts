@@ -6,6 +6,7 @@ import { sha256 } from '../contracts/hash.js';
 import type { Command, Settings } from '../contracts/records.js';
 import type { CampaignRequest } from '../contracts/request.js';
 import { firstFault } from '../contracts/wire-shared.js';
+import { withoutRetiredKeys } from '../identity/keys.js';
 import { signerLine } from '../identity/signer.js';
 import { CONFIG_FILE } from '../workspace/root.js';
 import { isWithin, realPathOf } from '../workspace/tree.js';
@@ -61,7 +62,7 @@ export function configure(
     options[key] ? { run: options[key], cwd: flags[key] ? request.directory : '' } : undefined;
 
   const approvers = options.approvers && realPathOf(path.resolve(root, options.approvers));
-  const allowedSigners = approvers ? readText(approvers) : signerLine(home, '*');
+  const allowedSigners = approvers ? withoutRetiredKeys(home, readText(approvers)) : signerLine(home, '*');
   const settings: Settings = {
     scanners: commands('scanners'),
     fixers: commands('fixers'),

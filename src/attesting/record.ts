@@ -1,0 +1,32 @@
+import type { SignedDecision } from '../contracts/decision.js';
+import type { OutcomeCounts } from '../contracts/lifecycle.js';
+import type { Landing } from '../ledger/landings.js';
+
+/** All that is needed to check, with no ledger and no server, who approved which bytes. */
+export interface AuditRecord {
+  campaign: { id: string; repository: string; startedAt: string; state: string; outcomes: OutcomeCounts };
+  /** Each version's header as the exact text that its digest is taken of. */
+  plans: string[];
+  /** By digest, in base64: findings, fixes, base files, journals, approvers and rejected targets. */
+  blobs: Record<string, string>;
+  /** The digests of the sheets of findings. */
+  sheets: string[];
+  approvals: (SignedDecision & { landing: string | null })[];
+  rejections: SignedDecision[];
+  landings: Omit<Landing, 'root'>[];
+  events: unknown[];
+}
+
+/** The exported file. Its maker signs the record's digest, so that no part of it can change unnoticed. */
+export interface AuditFile {
+  type: 'remedy-audit';
+  schemaVersion: 1;
+  exportedBy: string;
+  /** The allowed-signers line of the key that signed the file. */
+  exporterKey: string;
+  signature: string;
+  record: AuditRecord;
+}
+
+export const sealOf = (recordDigest: string, exportedBy: string): string =>
+  `Audit record ${recordDigest}, exported by ${exportedBy}`;

@@ -1,0 +1,125 @@
+import { required } from '../contracts/collections.js';
+import { messageOf } from '../contracts/errors.js';
+import { versionOf } from '../contracts/file-state.js';
+import { sha256 } from '../contracts/hash.js';
+import { tokenOf } from '../contracts/ids.js';
+import type { Fix, Plan, PlanHeader } from '../contracts/records.js';
+import { counted } from '../contracts/words.js';
+import { authenticate } from '../identity/authenticate.js';
+import { verify } from '../identity/ssh.js';
+import { withQuorum } from '../landing/approval.js';
+import type { StoredJournal } from '../landing/journal.js';
+import { render, resultingFiles } from '../planning/render.js';
+import { unpackSelection } from '../planning/selection.js';
+import { type AuditFile, type AuditRecord, sealOf } from './record.js';
+
+export interface AuditVerdict {
+  valid: boolean;
+  /** What was shown to be true. */
+  proofs: string[];
+  faults: string[];
+}
+
+class Examination {
+  readonly proofs: string[] = [];
+  readonly faults: string[] = [];
+  private readonly headers: Map<string, PlanHeader>;
+
+  /** @param trusted an allowed-signers file of the reader's own, in place of those that the plans bind */
+  constructor(
+    private readonly record: AuditRecord,
+    private readonly trusted?: string,
+  ) {
+    this.headers = new Map(record.plans.map((text) => [sha256(text), JSON.parse(text) as PlanHeader]));
+  }
+
+  /** Runs one check. It returns what it proved, or throws what is wrong. */
+  check(subject: string, proof: () => string | undefined): void {
+    try {
+      const proved = proof();
+      if (proved) this.proofs.push(proved);
+    } catch (error) {
+      this.faults.push(`${subject}: ${messageOf(error)}`);
+    }
+  }
+
+  private blob(digest: string): Buffer {
+    const bytes = Buffer.from(required(this.record.blobs[digest], `content ${digest}`), 'base64');
+    if (sha256(bytes) !== digest) throw new Error(`content ${digest} does not have that digest`);
+    return bytes;
+  }
+
+  private plan(digest: string): Plan {
+    const header = required(this.headers.get(digest), `plan ${digest}`);
+    const files = new Map(
+      header.files.map(([path, version]) => [
+        path,
+        version && { bytes: this.blob(version.digest), mode: version.mode },
+      ]),
+    );
+    return { digest, header, files, fixes: JSON.parse(this.blob(header.fixesDigest).toString()) as Fix[] };
+  }
+
+  contents(): string {
+    for (const digest of [...Object.keys(this.record.blobs), ...this.record.sheets]) this.blob(digest);
+    for (const { parent, campaign } of this.headers.values()) {
+      if (parent) required(this.headers.get(parent), `plan ${parent}`);
+      if (campaign !== this.record.campaign.id) throw new Error(`a plan belongs to campaign ${campaign}`);
+    }
+    return `The findings and ${counted(this.headers.size, 'plan version')} match their digests`;
+  }
+
+  landing({ id, planDigest, trials, kept }: AuditRecord['landings'][number]): string | undefined {
+    if (!kept) return undefined;
+    const plan = this.plan(planDigest);
+    const approvers = this.trusted ?? this.blob(plan.header.settings.approvers.digest).toString();
+    const approvals = this.record.approvals
+      .filter(({ landing }) => landing === id)
+      .map(({ statement, signature }) => {
+        const { content, signer } = authenticate({ statement, signature }, approvers);
+        if (content.type !== 'approval' || content.planDigest !== planDigest)
+          throw new Error('an approval is for another plan');
+        return { statement, by: content.by, signer };
+      });
+    const approved = withQuorum(plan, approvals);
+    const trial = required(trials.at(-1), 'its last trial');
+    const landed = unpackSelection(plan.fixes, trial.selection);
+    if ([...landed].some((n) => !approved.has(n))) throw new Error('it landed fixes that were not approved');
+    if (trial.failure !== null) throw new Error('its gates did not pass');
+
+    const expected = [...resultingFiles(render(plan, landed))].map(([path, file]) => [path, versionOf(file)]);
+    const { files } = JSON.parse(this.blob(trial.journal).toString()) as StoredJournal;
+    if (JSON.stringify(files.map(([path, , target]) => [path, target])) !== JSON.stringify(expected)) {
+      throw new Error('the bytes that were written are not those that were approved');
+    }
+    const people = approvals.map(({ by, signer }) => `${by} (${signer})`).join(', ');
+    const token = tokenOf({ name: plan.header.name, digest: planDigest });
+    return `${counted(landed.size, 'fix')} of ${token} landed in ${counted(files.length, 'file')} exactly as approved by ${people}`;
+  }
+
+  rejection(signed: AuditRecord['rejections'][number]): string {
+    const bound = [...this.headers.values()].map(({ settings }) => this.record.blobs[settings.approvers.digest] ?? '');
+    const approvers = this.trusted ?? bound.map((text) => Buffer.from(text, 'base64').toString()).join('\n');
+    const { content, signer } = authenticate(signed, approvers);
+    return `${content.by} (${signer}) signed a ${content.type} on ${content.at}`;
+  }
+}
+
+/** Checks an exported record against its own digests and signatures. */
+export function verifyAuditFile(
+  { record, exportedBy, exporterKey, signature }: AuditFile,
+  trusted?: string,
+): AuditVerdict {
+  const examination = new Examination(record, trusted);
+  examination.check('The file', () => {
+    const statement = sealOf(sha256(JSON.stringify(record)), exportedBy);
+    const signer = verify({ statement, signature }, exportedBy, trusted ?? exporterKey);
+    if (!signer) throw new Error(`it was changed after its export, or ${exportedBy} is not an approver`);
+    return `The file is as ${exportedBy} (${signer}) exported it`;
+  });
+  examination.check('The contents', () => examination.contents());
+  for (const landing of record.landings) examination.check(`Landing ${landing.id}`, () => examination.landing(landing));
+  for (const rejection of record.rejections) examination.check('A rejection', () => examination.rejection(rejection));
+  const { proofs, faults } = examination;
+  return { valid: !faults.length, proofs, faults };
+}
