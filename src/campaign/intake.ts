@@ -7,14 +7,22 @@ import { counted } from '../contracts/words.js';
 import { candidatesOf } from '../intake/candidates.js';
 import { type Proposal, propose } from '../intake/proposal.js';
 import { ReportFiles } from '../intake/report-files.js';
+import { assemble, combine } from '../rounds/assembly.js';
+import type { Tools } from '../rounds/tools.js';
 import { campaignFolder } from '../settings/home.js';
 import type { Configuration } from '../settings/settings.js';
 import { headCommit } from '../workspace/git.js';
 import { WritableFiles } from '../workspace/writable.js';
+import { hasTools, runTools } from './scanning.js';
 import { SOURCES, type Sourced } from './sources.js';
 import { configurationOf, readAtRest, record, type Step } from './step.js';
 
-function proposeSourced(step: Step, { options, settings }: Configuration, sourced: readonly Sourced[]): Proposal {
+function proposeSourced(
+  step: Step,
+  { options, settings }: Configuration,
+  sourced: readonly Sourced[],
+  tools?: Tools,
+): Proposal {
   const { ledger, home, campaign } = step;
   const { root, repository, request } = campaign;
   const disk = new WritableFiles(root);
@@ -22,7 +30,11 @@ function proposeSourced(step: Step, { options, settings }: Configuration, source
   const files = sourced.flatMap(({ report, origin }) =>
     candidatesOf(report, new ReportFiles(report, { directory, ...origin }, disk)),
   );
-  return propose(files, { ledger, home, repository, disk, settings, selector: options, firstNumber: 0 });
+  const own = tools && assemble(tools.rounds);
+  const known = own?.sheets.flatMap(({ findings }) => findings) ?? [];
+  const context = { ledger, home, repository, disk, settings, selector: options, firstNumber: known.length, known };
+  const other = propose(files, context);
+  return own ? combine(tools.rounds, own, other) : other;
 }
 
 function openPlans(step: Step, settings: Settings, { content }: Proposal, evidenceDigest: string): void {
@@ -33,7 +45,7 @@ function openPlans(step: Step, settings: Settings, { content }: Proposal, eviden
   plans.updateHead(id, { commit: campaigns.get(id).intake?.commit ?? null });
 }
 
-function store(step: Step, settings: Settings, sourced: readonly Sourced[], proposal: Proposal): void {
+function store(step: Step, settings: Settings, sourced: readonly Sourced[], proposal: Proposal, tools?: Tools): void {
   const { ledger, campaign } = step;
   const evidenceDigest = ledger.sheets.add(campaign.id, proposal.sheets);
   const findings = ledger.sheets.count(campaign.id);
@@ -41,12 +53,17 @@ function store(step: Step, settings: Settings, sourced: readonly Sourced[], prop
     findings,
     configurationHash: canonicalHash(settings),
     commit: headCommit(campaign.root),
-    coverage: sourced.flatMap(({ report }) => report.coverage ?? []),
-    notes: sourced.flatMap(({ notes }) => notes ?? []),
+    coverage: [...(tools?.coverage ?? []), ...sourced.flatMap(({ report }) => report.coverage ?? [])],
+    notes: [...(tools?.notes ?? []), ...sourced.flatMap(({ notes }) => notes ?? [])],
   });
-  const summary = `Read ${counted(findings, 'finding')} from ${sourced.map(({ name }) => name).join(', ')}`;
+  const commands = tools ? [...settings.scanners, ...settings.fixers] : [];
+  const names = [...commands.map(({ run }) => `\`${run}\``), ...sourced.map(({ name }) => name)];
+  const summary = `Read ${counted(findings, 'finding')} from ${names.join(', ')}`;
   record(step, { type: 'found', summary, movements: proposal.movements });
   openPlans(step, settings, proposal, evidenceDigest);
+  // With a tool that crashed, an empty plan does not mean that there is nothing to do.
+  if (tools?.failures.length && !proposal.content.fixes.length)
+    ledger.campaigns.end(campaign.id, 'halted', tools.failures.join('\n'));
 }
 
 async function gather(step: Step): Promise<void> {
@@ -54,11 +71,12 @@ async function gather(step: Step): Promise<void> {
   const configuration = configurationOf(step);
   const sourced: Sourced[] = [];
   for (const source of SOURCES) sourced.push(...(await source(step, configuration)));
-  if (!sourced.length) throw new InputError('Name a report file, or - to read one from standard input');
+  const tools = hasTools(configuration.settings) ? await runTools(step, configuration) : undefined;
+  if (!sourced.length && !tools) throw new InputError('Name a report file, or a command with --scan or --fixer');
   await readAtRest(step, () =>
     ledger.transaction(() => {
       if (ledger.campaigns.get(campaign.id).intake) return;
-      store(step, configuration.settings, sourced, proposeSourced(step, configuration, sourced));
+      store(step, configuration.settings, sourced, proposeSourced(step, configuration, sourced, tools), tools);
     }),
   );
 }

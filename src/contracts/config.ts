@@ -20,6 +20,7 @@ export const ConfigSchema = z
     timeout: seconds.describe('Seconds that one command may run'),
     sourceRoot: text.describe('The folder that the reports were made in'),
     unsafe: z.boolean().describe('Also plan unsafe fixes and suggestions'),
+    independent: z.boolean().describe("Let the parts of a patch or of a fixer's run land one by one"),
     rules: texts.describe('Plan only these rules'),
     paths: texts.describe('Plan only these files, folders or globs'),
     ids: texts.describe('Plan only these findings or remediations'),

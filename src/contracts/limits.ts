@@ -5,6 +5,7 @@ export const LIMITS = {
   reportBytes: 480 * MIB,
   fileBytes: 64 * MIB,
   findings: 2_000_000,
+  rounds: 20,
   scratchFiles: 1_000_000,
   scratchBytes: 8192 * MIB,
   anchorLength: 1024,

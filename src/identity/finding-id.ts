@@ -76,3 +76,14 @@ export function correctionOf({ edits, operations }: Change, bytesOf: (path: stri
 export function remediationIdOf(findingId: string, correction: string): string {
   return `remediation-${sha256(findingId + correction).slice(0, 32)}`;
 }
+
+/** Gives an id to each of a finding's remediations that has none. */
+export function nameRemediations({ id, remediations }: Finding, bytesOf: (path: string) => Buffer): void {
+  remediations.forEach((remediation, index) => {
+    const correction = correctionOf(remediation, bytesOf);
+    remediation.id ||= remediationIdOf(id, correction);
+    // Two alternatives can make the same change in different places.
+    if (remediations.findIndex((other) => other.id === remediation.id) < index)
+      remediation.id = remediationIdOf(id, correction + index);
+  });
+}

@@ -24,6 +24,11 @@ export interface ProposalContext {
   selector: Selector;
   /** The number that the first finding gets. */
   firstNumber: number;
+  /** Findings that the campaign has already. */
+  known?: readonly Finding[];
+  /** Where `disk` is a scratch copy: the checkout's guard, and the marks as they stand in the copy. */
+  guard?: Guard;
+  suppressions?: Suppressions;
 }
 
 /** Findings sorted into a plan and the reasons for staying out of it. */
@@ -50,8 +55,9 @@ class Planner {
 
   constructor(private readonly context: ProposalContext) {
     this.matcher = new Matcher(context.selector);
-    this.guard = new Guard(context.disk.tree.root, context.home, context.settings);
-    this.suppressions = new Suppressions(context.ledger, context.repository);
+    this.guard = context.guard ?? new Guard(context.disk.tree.root, context.home, context.settings);
+    this.suppressions = context.suppressions ?? new Suppressions(context.ledger, context.repository);
+    for (const finding of context.known ?? []) this.known.set(finding.id, finding);
   }
 
   add(file: CandidateFile): void {

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { RunOptions } from '../../api/run.js';
 import { cancellable, openSession, repeatable, type SelectionFlags, selectorOf, withSelection } from '../session.js';
 
-type RunFlags = SelectionFlags & RunOptions & { gate?: string[] };
+type RunFlags = SelectionFlags & RunOptions & { gate?: string[]; scan?: string[]; fixer?: string[] };
 
 function seconds(value: string): number {
   if (!(Number(value) > 0)) throw new InvalidArgumentError('It must be a number of seconds.');
@@ -18,11 +18,17 @@ export function register(program: Command): void {
       'Starts a campaign and shows its plan. At a terminal it asks; elsewhere it prints the next command and exits 3.',
     )
     .argument('[report...]', 'report files, or - for standard input')
+    .addOption(
+      repeatable('--scan <command>', 'a command that prints a report, rerun until no fix is left (repeatable)'),
+    )
+    .addOption(repeatable('--fixer <command>', 'a command that edits in place, run in a scratch copy (repeatable)'))
+    .option('--setup <command>', 'installs the dependencies in the scratch copy, in place of copying them')
     .addOption(repeatable('--gate <command>', 'a command that must exit 0 after the write (repeatable)'))
     .option('--timeout <seconds>', 'how long one command may run (default: 1800)', seconds)
     .option('--source-root <dir>', 'the folder that the report was made in')
+    .option('--independent', "let the parts of a patch or of a fixer's run land one by one")
     .option('--unsafe', 'also plan unsafe fixes and suggestions')
-    .action(async (names: string[], { gate, rule, path, id, ...flags }: RunFlags, command: Command) => {
+    .action(async (names: string[], { gate, scan, fixer, rule, path, id, ...flags }: RunFlags, command: Command) => {
       const [session, { run }, { showAndDecide }] = await Promise.all([
         openSession(command),
         import('../../api/run.js'),
@@ -33,7 +39,15 @@ export function register(program: Command): void {
       const onStart = (started: string): void => {
         campaign = started;
       };
-      const options = { ...flags, ...selectorOf({ rule, path, id }), gates: gate, reports, onStart };
+      const options = {
+        ...flags,
+        ...selectorOf({ rule, path, id }),
+        gates: gate,
+        scanners: scan,
+        fixers: fixer,
+        reports,
+        onStart,
+      };
       const summary = await cancellable(
         session,
         () => campaign,

@@ -1,0 +1,99 @@
+import { isUtf8 } from 'node:buffer';
+import { diffArrays } from 'diff';
+import { FixError } from '../contracts/errors.js';
+import type { Command, FileOperation, FileState } from '../contracts/records.js';
+import { Lines } from '../regions/lines.js';
+import type { Counting, Report, ReportedEdit, ReportedFinding } from '../reports/report.js';
+import { commandsFor } from '../scratch/placeholder.js';
+import type { ReporterResult } from '../scratch/reporter.js';
+import type { Scratch, ScratchChange } from '../scratch/scratch.js';
+
+const BYTES: Counting = { unit: 'byte', countsBom: true };
+const EMPTY = Buffer.alloc(0);
+// Past this many differing lines the shortest diff takes quadratic time, and one edit spans them all.
+const MOST_DIFFERING_LINES = 1000;
+const RUNNERS = new Set(['npx', 'pnpm', 'yarn', 'bunx', 'uvx', 'uv', 'npm', 'exec', 'run', 'node', 'python', 'sh']);
+
+/** The word that a person would call a command by. */
+export function toolOf({ run }: Command): string {
+  const words = run.split(/\s+/).map((word) => word.replace(/^.*\//, '').replace(/["']/g, ''));
+  return words.find((word) => /^\w[\w.-]*$/.test(word) && !RUNNERS.has(word)) ?? 'command';
+}
+
+const textsOf = (lines: Lines): string[] => lines.starts.map((_, index) => lines.textOf(index));
+
+/** One edit for each run of changed lines. */
+function editsBetween(before: Buffer, after: Buffer): ReportedEdit[] {
+  const lines = new Lines(before);
+  const [old, next] = [textsOf(lines), textsOf(new Lines(after))];
+  const parts = diffArrays(old, next, { maxEditLength: MOST_DIFFERING_LINES }) ?? [
+    { removed: true, added: false, value: old },
+    { removed: false, added: true, value: next },
+  ];
+  const edits: { start: number; end: number; text: string }[] = [];
+  let line = 0;
+  for (const { added, removed, value } of parts) {
+    const start = lines.startOf(line);
+    if (!added) line += value.length;
+    if (!added && !removed) continue;
+    const last = edits.at(-1);
+    const edit = last?.end === start ? last : { start, end: start, text: '' };
+    if (edit !== last) edits.push(edit);
+    edit.end = lines.startOf(line);
+    if (added) edit.text += value.join('');
+  }
+  return edits.map(({ start, end, text }) => ({ place: { kind: 'offsets', counting: BYTES, start, end }, text }));
+}
+
+const isExecutable = ({ mode }: FileState): boolean => (mode & 0o100) !== 0;
+
+function operationsOf(path: string, before: FileState | null, after: FileState | null): FileOperation[] | undefined {
+  if (!after) return [{ kind: 'delete', path }];
+  const executable = isExecutable(after);
+  if (!before) return [{ kind: 'create', path, executable }];
+  return executable === isExecutable(before) ? undefined : [{ kind: 'mode', path, executable }];
+}
+
+function findingOf(tool: string, root: string, { path: file, before, after }: ScratchChange): ReportedFinding {
+  const path = `${root}/${file}`;
+  const message = `${tool} ${before === null ? 'creates' : after === null ? 'deletes' : 'changes'} this file`;
+  const finding: ReportedFinding = { tool, rule: tool, message, severity: 'warn', path, fixes: [] };
+  const refused = (reason: string): ReportedFinding => ({ ...finding, setAside: { outcome: 'refused', reason } });
+  if (before instanceof FixError) return refused(before.message);
+  if (after instanceof FixError) return refused(`${file}: ${after.message}`);
+  const [old, next] = [before?.bytes ?? EMPTY, after?.bytes];
+  const isEdited = next && !next.equals(old);
+  if (isEdited && !(isUtf8(old) && isUtf8(next))) return refused(`${file}: it is not UTF-8 text`);
+  const edits = isEdited ? editsBetween(old, next) : [];
+  return { ...finding, fixes: [{ edits, operations: operationsOf(path, before, after), safety: 'safe' }] };
+}
+
+/**
+ * Runs a tool that edits in place, takes its changes back, and returns them as a report with a finding for each file.
+ * Status 1 with changes is taken, and shown as partial coverage: `eslint --fix` exits so when something is left.
+ */
+export async function runFixer(
+  scratch: Scratch,
+  command: Command,
+  { files, group }: { files: readonly string[]; group?: string },
+): Promise<ReporterResult> {
+  scratch.revert();
+  const tool = toolOf(command);
+  let milliseconds = 0;
+  let complaint: { summary: string; output: string; isFatal: boolean } | undefined;
+  for (const batch of commandsFor(command, files)) {
+    const { exitCode, ending, output, milliseconds: taken } = await scratch.run(batch);
+    milliseconds += taken;
+    if (exitCode !== 0) complaint = { summary: `\`${command.run}\` ${ending}`, output, isFatal: exitCode !== 1 };
+    if (complaint?.isFatal) break;
+  }
+  const changes = scratch.revert();
+  if (complaint && (complaint.isFatal || !changes.length))
+    return { failure: `${complaint.summary}\n${complaint.output}`.trim(), milliseconds };
+  const reason = `${complaint?.summary}, so it may not have finished`;
+  const report: Report = {
+    findings: changes.map((change) => ({ ...findingOf(tool, scratch.root, change), group })),
+    coverage: complaint && [{ analyzer: tool, scope: command.cwd || '.', status: 'partial', reason }],
+  };
+  return { reports: [report], milliseconds };
+}

@@ -1,0 +1,152 @@
+import path from 'node:path';
+import { FixError, InputError } from '../contracts/errors.js';
+import { LIMITS } from '../contracts/limits.js';
+import type { Command } from '../contracts/records.js';
+import type { Coverage } from '../contracts/wire-shared.js';
+import { clip, counted, some } from '../contracts/words.js';
+import { candidatesOf } from '../intake/candidates.js';
+import { ReportFiles } from '../intake/report-files.js';
+import { Matcher } from '../planning/matching.js';
+import type { Report } from '../reports/report.js';
+import { takesFiles } from '../scratch/placeholder.js';
+import { runReporter } from '../scratch/reporter.js';
+import { commandKey } from '../settings/settings.js';
+import { WritableFiles } from '../workspace/writable.js';
+import type { Scan } from './casebook.js';
+import { runFixer, toolOf } from './fixer.js';
+import { Rounds, type RoundsContext } from './rounds.js';
+
+export interface ToolsContext extends RoundsContext {
+  scanners: readonly Command[];
+  fixers: readonly Command[];
+  /** Whether each file that a fixer changes may land by itself. */
+  independent?: boolean;
+  /** Set when only these files matter. */
+  only?: ReadonlySet<string>;
+  onProgress(summary: string, data: { milliseconds: number }): void;
+}
+
+/** Runs the user's scanners until they have no fix left, then each fixer once, then the scanners again. */
+export class Tools {
+  readonly rounds: Rounds;
+  /** For each tool that crashed, a sentence and the start of its output. */
+  readonly failures: string[] = [];
+  readonly notes: string[] = [];
+  private readonly gaps = new Map<string, Coverage>();
+  private scanners: readonly Command[];
+
+  constructor(private readonly context: ToolsContext) {
+    this.rounds = new Rounds(context);
+    this.scanners = context.scanners;
+  }
+
+  get coverage(): Coverage[] {
+    return [...this.gaps.values()];
+  }
+
+  async run(): Promise<void> {
+    await this.converge();
+    const changed: string[] = [];
+    for (const fixer of this.context.fixers) for (const file of await this.fix(fixer)) changed.push(file);
+    if (changed.length) await this.converge([...new Set(changed)]);
+    const cycling = [...this.rounds.cycling];
+    if (cycling.length) this.notes.push(`Some fixes undo each other in ${some(cycling)}, and are deferred`);
+  }
+
+  /** What `{files}` stands for: the files that changed, and at first all that the campaign is about. */
+  private filesFor(changed?: readonly string[]): string[] {
+    const { scratch, only, selector } = this.context;
+    const { current } = this.rounds;
+    const matcher = new Matcher(selector);
+    const files = changed ?? new Set([...(only ?? scratch.files), ...current.keys()]);
+    return [...files].filter((file) => current.get(file) !== null && matcher.path(file));
+  }
+
+  private async converge(changedBefore?: readonly string[]): Promise<void> {
+    let changed = changedBefore;
+    for (let pass = 0; changed?.length !== 0; pass++) {
+      const disk = new WritableFiles(this.context.scratch.root);
+      const scans: Scan[] = [];
+      for (const scanner of this.scanners) scans.push(...(await this.scan(scanner, changed, disk)));
+      const refusal =
+        pass < LIMITS.rounds ? undefined : `fixes were still being proposed after ${LIMITS.rounds} rounds`;
+      changed = await this.rounds.take(scans, disk, refusal);
+      if (refusal && this.rounds.book.cases.some(({ setback }) => setback?.reason === refusal))
+        this.notes.push(`The scan did not come to an end: ${refusal}`);
+    }
+  }
+
+  private async scan(command: Command, changed: readonly string[] | undefined, disk: WritableFiles): Promise<Scan[]> {
+    const { scratch, onProgress } = this.context;
+    const files = this.filesFor(changed);
+    const { reports, failure, milliseconds } = await runReporter(scratch, command, { files, allowSilence: true });
+    if (failure !== undefined) {
+      this.scanners = this.scanners.filter((other) => other !== command);
+      this.fail(command, changed ? 'partial' : 'not-analyzed', changed ? `After fixes were made, ${failure}` : failure);
+      return [];
+    }
+    const edited = scratch.changes().filter(({ before }) => before !== null);
+    if (edited.length) {
+      const names = some(edited.map((change) => change.path));
+      throw new InputError(
+        `\`${command.run}\` changed ${names} in the scratch copy. A tool that edits files is a --fixer.`,
+      );
+    }
+    if (!changed && !reports.length) {
+      const reason = takesFiles(command) ? 'it matched no file or printed nothing' : 'it printed nothing';
+      this.addGap({ analyzer: toolOf(command), scope: command.cwd || '.', status: 'partial', reason });
+    }
+    const { found, skipped } = this.read(command, reports, disk);
+    const read = takesFiles(command) ? new Set(files) : undefined;
+    const findings = found.reduce((sum, { candidates }) => sum + candidates.length, 0);
+    const summary = `Round ${this.rounds.count + 1}: \`${command.run}\` reports ${counted(findings, 'finding')}`;
+    onProgress(summary, { milliseconds });
+    const covers = (file: string): boolean => (read?.has(file) ?? true) && !skipped.has(file);
+    return [{ producer: commandKey(command), files: found, covers }];
+  }
+
+  private async fix(command: Command): Promise<string[]> {
+    const { scratch, independent, onProgress } = this.context;
+    const options = { files: this.filesFor(), group: independent ? undefined : 'run' };
+    const { reports, failure, milliseconds } = await runFixer(scratch, command, options);
+    if (failure !== undefined) {
+      this.fail(command, 'not-analyzed', failure);
+      return [];
+    }
+    const disk = new WritableFiles(scratch.root);
+    const { found: files } = this.read(command, reports, disk);
+    onProgress(`Round ${this.rounds.count + 1}: \`${command.run}\` changes ${counted(files.length, 'file')}`, {
+      milliseconds,
+    });
+    return this.rounds.take([{ producer: commandKey(command), files, covers: () => false, isFixer: true }], disk);
+  }
+
+  /** The findings of one run's reports by file, and the files that it says it could not analyse. */
+  private read({ cwd }: Command, reports: readonly Report[], disk: WritableFiles) {
+    const { scratch, only } = this.context;
+    const report: Report = {
+      ...reports[0],
+      findings: reports.flatMap(({ findings }) => findings),
+      sources: new Map(reports.flatMap(({ sources }) => [...(sources ?? [])])),
+    };
+    const files = new ReportFiles(report, { directory: path.join(scratch.root, cwd) }, disk);
+    if (only) report.findings = report.findings.filter((finding) => only.has(files.displayPath(finding.path)));
+    const skipped = new Set<string>();
+    for (const gap of reports.flatMap(({ coverage }) => coverage ?? [])) {
+      const seen = files.see(gap.scope);
+      const scope = seen instanceof FixError || !seen.exists ? scratch.inCheckout(gap.scope) : seen.path;
+      if (gap.status === 'not-analyzed') skipped.add(scope);
+      this.addGap({ ...gap, scope, reason: gap.reason && scratch.inCheckout(gap.reason) });
+    }
+    return { found: candidatesOf(report, files), skipped };
+  }
+
+  private fail(command: Command, status: Coverage['status'], failure: string): void {
+    this.failures.push(failure);
+    this.addGap({ analyzer: toolOf(command), scope: command.cwd || '.', status, reason: clip(failure, 1024) });
+  }
+
+  private addGap(gap: Coverage): void {
+    this.gaps.set(`${gap.analyzer} ${gap.status} ${gap.scope}`, gap);
+  }
+}
