@@ -5,8 +5,11 @@ import type { Finding, Range, Remediation, Setback } from '../contracts/records.
 import { correctionOf, evidenceOf, findingIdOf, remediationIdOf, separateTwins } from '../identity/finding-id.js';
 import { Lines } from '../regions/lines.js';
 import type { Place, Report, ReportedFinding } from '../reports/report.js';
-import { missing, rangeIn, resolveChange } from './changes.js';
-import type { ReportFiles, SeenFile } from './report-files.js';
+import { missing, resolveChange } from './changes.js';
+import { countsOtherLineEnds } from './line-ends.js';
+import { Placer } from './placer.js';
+import type { ReportFiles } from './report-files.js';
+import type { SeenFile } from './seen-file.js';
 
 const NO_BYTES = Buffer.alloc(0);
 const NO_LINES = new Lines(NO_BYTES);
@@ -17,6 +20,10 @@ export interface Candidate {
   reported: ReportedFinding;
   /** Set when intake already shows that nothing can be done about it. */
   setback?: Omit<Setback, 'n'>;
+  /** Nothing but the file's date says that its fix addresses these bytes. */
+  unproven?: boolean;
+  /** Its fix was placed by quoted text in a file that has changed since its producer saw it. */
+  unconfirmed?: boolean;
 }
 
 /** One report's findings about one file. */
@@ -27,22 +34,21 @@ export interface CandidateFile {
   candidates: Candidate[];
 }
 
-/** The flagged bytes. Where the columns cannot be trusted, the line still tells a person where to look. */
-function spanOf(file: SeenFile, place: Place): Range | FixError {
-  const span = attempt(() => rangeIn(file, place));
-  if (!(span instanceof FixError) || span.outcome === 'stale' || place.kind !== 'lines') return span;
-  return attempt(() => rangeIn(file, { kind: 'lines', counting: place.counting, line: place.line }));
-}
-
-function remediationsOf(reported: ReportedFinding, files: ReportFiles): Remediation[] | FixError {
+function remediationsOf(reported: ReportedFinding, placer: Placer): Remediation[] | FixError {
   const remediations: Remediation[] = [];
   let failure: FixError | undefined;
   for (const fix of reported.fixes) {
-    const change = attempt(() => resolveChange(fix, reported.path, files));
+    const change = attempt(() => resolveChange(fix, reported.path, placer));
     if (change instanceof FixError) failure ??= change;
     else if (change) remediations.push({ id: fix.id ?? '', safety: fix.safety, title: fix.title, ...change });
   }
   return failure && !remediations.length ? failure : remediations;
+}
+
+function statedLine(place: Place | undefined): number {
+  if (place?.kind === 'offsets') return statedLine(place.also);
+  if (place?.kind === 'hunk') return place.hunk.index + place.from + 1;
+  return place?.kind === 'region' ? 1 : (place?.line ?? 1);
 }
 
 function candidateOf(
@@ -55,18 +61,19 @@ function candidateOf(
   let failure = file instanceof FixError ? file : undefined;
   let span: Range | undefined;
   let remediations: Remediation[] = [];
+  const placer = new Placer(reported, files);
   if (!(file instanceof FixError)) {
-    const flagged = place && file.exists ? spanOf(file, place) : undefined;
-    const resolved = reported.setAside ? [] : remediationsOf(reported, files);
+    const flagged = place && file.exists ? placer.flagged(file, place) : undefined;
+    const resolved = reported.setAside ? [] : remediationsOf(reported, placer);
     if (resolved instanceof FixError) failure = resolved;
     else remediations = resolved;
     if (!(flagged instanceof FixError)) span = flagged;
-    // A finding that points past the file shows that the file is not the one that was analysed.
-    else if (file.freshness !== 'proved' && flagged.outcome === 'stale' && !reported.selfEvident) failure ??= flagged;
+    else if (flagged === file.doubt && !reported.selfEvident && !remediations.length) failure ??= flagged;
     if (!file.exists && !remediations.length) failure ??= missing(file);
   }
   const lines = file instanceof FixError ? NO_LINES : file.text.lines;
-  const line = place?.kind === 'lines' ? place.line : span ? lines.indexAt(span.start) + 1 : 1;
+  const line =
+    span && (place?.kind !== 'lines' || placer.unconfirmed) ? lines.indexAt(span.start) + 1 : statedLine(place);
   const evidence = evidenceOf(lines, span, message);
   const finding: Finding = {
     n: 0,
@@ -87,6 +94,8 @@ function candidateOf(
     finding,
     reported,
     setback: reported.setAside ?? (failure && { outcome: failure.outcome, reason: failure.message }),
+    unproven: placer.unproven,
+    unconfirmed: placer.unconfirmed,
   };
 }
 
@@ -121,6 +130,25 @@ function identify({ seen, files, candidates }: CandidateFile): Candidate[] {
   return distinct;
 }
 
+/** A finding that shows a file to have changed also undoes the trust in those that were placed before it. */
+function reconsider(byPath: CandidateFile[], files: ReportFiles): void {
+  for (const { seen, candidates } of byPath) {
+    if (seen && seen.freshness !== 'proved' && !seen.doubt && countsOtherLineEnds(seen, candidates)) {
+      seen.condemn('its offsets count other line ends');
+    }
+  }
+  const changed = new Set([...files.seen()].filter(({ freshness }) => freshness === 'changed').map(({ path }) => path));
+  if (!changed.size) return;
+  for (const file of byPath) {
+    file.candidates = file.candidates.map((candidate) => {
+      const { finding, reported } = candidate;
+      const isAffected =
+        changed.has(file.path) || finding.remediations.some(({ edits }) => edits.some(({ path }) => changed.has(path)));
+      return isAffected ? candidateOf(reported, file.path, files.see(reported.path), files) : candidate;
+    });
+  }
+}
+
 /** A report's findings by file, in path and line order, with byte positions and ids. They have no numbers yet. */
 export function candidatesOf(report: Report, files: ReportFiles): CandidateFile[] {
   const byPath = new Map<string, CandidateFile>();
@@ -133,6 +161,7 @@ export function candidatesOf(report: Report, files: ReportFiles): CandidateFile[
     );
   }
   const sorted = [...byPath.values()].sort((a, b) => compareText(a.path, b.path));
+  reconsider(sorted, files);
   for (const file of sorted) {
     file.candidates.sort(
       (a, b) => a.finding.line - b.finding.line || (a.finding.span?.start ?? 0) - (b.finding.span?.start ?? 0),

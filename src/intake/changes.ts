@@ -1,20 +1,15 @@
 import { FixError } from '../contracts/errors.js';
 import { compareText } from '../contracts/hash.js';
-import type { Change, Edit, FileOperation, Range } from '../contracts/records.js';
+import type { Change, Edit, FileOperation } from '../contracts/records.js';
 import { inConflict } from '../planning/reconcile.js';
 import { byPositionAndOrder, sameEdit } from '../planning/weave.js';
 import { checkEdit } from '../regions/apply.js';
-import type { Place, ReportedFix } from '../reports/report.js';
-import type { ReportFiles, SeenFile } from './report-files.js';
-
-export function rangeIn(file: SeenFile, place: Place): Range {
-  // A region carries its old text, so time says nothing against it.
-  if (place.kind === 'region') return file.text.resolve(place, file.isAt(place.revision));
-  if (file.freshness === 'outdated') {
-    throw new FixError('stale', `${file.path} was modified after the report was written; make a new report`);
-  }
-  return file.text.resolve(place);
-}
+import { spellingsOf } from '../reports/passages.js';
+import type { ReportedFix } from '../reports/report.js';
+import { withCrlf } from '../reports/source-text.js';
+import type { Placer } from './placer.js';
+import type { ReportFiles } from './report-files.js';
+import type { SeenFile } from './seen-file.js';
 
 export const missing = (file: SeenFile): FixError => new FixError('refused', `${file.path}: there is no such file`);
 
@@ -45,19 +40,33 @@ function inOrder(edits: Edit[]): Edit[] {
   return ordered;
 }
 
+function requireWholeText(file: SeenFile, text: string): void {
+  if (!file.exists) throw missing(file);
+  if (spellingsOf(file.text, text).some((spelling) => spelling.equals(file.text.bytes))) return;
+  throw new FixError('stale', `${file.path} no longer holds the text that the fix was made for`);
+}
+
 /** A reported fix as byte edits of real paths; undefined when it changes nothing. Throws FixError. */
-export function resolveChange(fix: ReportedFix, findingPath: string, files: ReportFiles): Change | undefined {
+export function resolveChange(fix: ReportedFix, findingPath: string, placer: Placer): Change | undefined {
+  const { files } = placer;
   const operations = fix.operations?.map((operation) => resolveOperation(operation, files));
+  if (fix.wholeText !== undefined) requireWholeText(files.require(findingPath), fix.wholeText);
   let changes = Boolean(operations?.length);
-  const edits = fix.edits.map(({ path = findingPath, place, text, order }): Edit => {
-    const file = files.require(path);
+  const edits = fix.edits.map((reported): Edit => {
+    const file = files.require(reported.path ?? findingPath);
     if (!file.exists && !operations?.some((operation) => operation.kind === 'create' && operation.path === file.path)) {
       throw missing(file);
     }
-    const { start, end } = rangeIn(file, place);
-    const edit = { path: file.path, start, end, text, order };
-    checkEdit(file.text.bytes, edit);
-    changes ||= file.text.bytes.toString('utf8', start, end) !== text;
+    const { bytes, isText } = file.text;
+    const { start, end, converted } = placer.edited(file, reported.place);
+    const text = converted || (reported.ownLineEnds && file.text.usesCrlf) ? withCrlf(reported.text) : reported.text;
+    const edit = { path: file.path, start, end, text, order: reported.order };
+    checkEdit(bytes, edit);
+    const length = Buffer.byteLength(text);
+    if (!isText && length !== text.length) {
+      throw new FixError('refused', 'the file is not UTF-8, so the new text cannot be written in its encoding');
+    }
+    changes ||= length !== end - start || bytes.toString('utf8', start, end) !== text;
     return edit;
   });
   return changes ? { edits: edits.length > 1 ? inOrder(edits) : edits, operations } : undefined;

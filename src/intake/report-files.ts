@@ -1,14 +1,27 @@
-import fs from 'node:fs';
-import path from 'node:path';
+import { hash } from 'node:crypto';
 import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
+import { attempt, FixError, InputError } from '../contracts/errors.js';
 import { revisionOf } from '../contracts/file-state.js';
 import { sha256 } from '../contracts/hash.js';
-import type { Report } from '../reports/report.js';
-import { SourceText } from '../reports/source-text.js';
+import type { FileDigest, Report } from '../reports/report.js';
+import type { DiskFile } from '../workspace/files.js';
 import { fileAtCommit } from '../workspace/git.js';
-import { isWithin } from '../workspace/tree.js';
+import {
+  checkedOutAt,
+  commitNamed,
+  differingFrom,
+  filesAtCommit,
+  modifiedSince,
+  uncommittedFiles,
+} from '../workspace/history.js';
 import type { WritableFiles } from '../workspace/writable.js';
+import { ReportPaths } from './report-paths.js';
+import { type Freshness, SeenFile } from './seen-file.js';
+
+export interface Sight {
+  bytes: Buffer;
+  freshness: Freshness;
+}
 
 /** Where and when a report was made. */
 export interface Origin {
@@ -16,38 +29,55 @@ export interface Origin {
   directory: string;
   sourceRoot?: string;
   writtenAt?: number;
+  /** The commit that the person says it was made on. */
+  revision?: string;
+  /** Set when Remedy has just run the producer on these very files. */
+  justMade?: boolean;
+  /** What an earlier reading of this same report saw, if only Remedy has changed the file since. */
+  recall?: (path: string, now: Buffer) => Sight | undefined;
 }
 
-/** One file as its report saw it. */
-export interface SeenFile {
-  /** Its real path, relative to the repository's root. */
-  path: string;
-  exists: boolean;
-  text: SourceText;
-  /** `proved`: these are the bytes that the producer saw. Without proof, time can only show them to be `outdated`. */
-  freshness: 'proved' | 'unproven' | 'outdated';
-  /** Whether a commit, or the digest of this one file, is known to hold these same bytes. */
-  isAt(revision: string | undefined): boolean;
+function hasDigest(bytes: Buffer, { algorithm, hex }: FileDigest): boolean {
+  if (algorithm !== 'git-blob') return hash(algorithm, bytes) === hex.toLowerCase();
+  const object = Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]);
+  return ['sha1', 'sha256'].some((name) => hash(name, object).startsWith(hex));
 }
+
+const withoutCr = (bytes: Buffer): string => bytes.toString('latin1').replaceAll('\r\n', '\n');
 
 /** Finds the files that one report names, and the bytes that its positions address. */
 export class ReportFiles {
+  private readonly paths: ReportPaths;
+  private readonly realPaths = new Map<string, string | FixError>();
   private readonly byWrittenPath = new Map<string, SeenFile | FixError>();
   private readonly byRealPath = new Map<string, SeenFile>();
+  private readonly root: string;
+  private readonly commit?: string;
+  private committed?: Map<string, Buffer>;
+  private differing?: Set<string>;
+  private edited?: Set<string>;
 
   constructor(
     private readonly report: Report,
     private readonly origin: Origin,
     private readonly disk: WritableFiles,
-  ) {}
+  ) {
+    this.root = disk.tree.root;
+    this.paths = new ReportPaths(report, origin, disk.tree);
+    const revision = origin.justMade ? undefined : (origin.revision ?? report.revision);
+    this.commit = revision && commitNamed(this.root, revision);
+    if (origin.revision && revision && !this.commit) {
+      throw new InputError(`--report-revision: ${revision} is not a commit of this repository; fetch it first`);
+    }
+  }
 
   see(written: string): SeenFile | FixError {
-    return getOrAdd(this.byWrittenPath, written, () =>
-      attempt(() => {
-        const real = this.realPathOf(written);
-        return getOrAdd(this.byRealPath, real, () => this.open(real, this.report.sources?.get(written)));
-      }),
-    );
+    return getOrAdd(this.byWrittenPath, written, () => {
+      const real = this.realPathOf(written);
+      return real instanceof FixError
+        ? real
+        : attempt(() => getOrAdd(this.byRealPath, real, () => this.open(real, written)));
+    });
   }
 
   require(written: string): SeenFile {
@@ -56,9 +86,14 @@ export class ReportFiles {
     return file;
   }
 
+  /** Every file that `see` has returned. */
+  seen(): Iterable<SeenFile> {
+    return this.byRealPath.values();
+  }
+
   /** For a file that cannot be fixed: its path in the repository if it has one. */
   displayPath(written: string): string {
-    const real = attempt(() => this.realPathOf(written));
+    const real = this.realPathOf(written);
     return typeof real === 'string' ? real : written;
   }
 
@@ -68,39 +103,76 @@ export class ReportFiles {
     return file?.exists ? file.text.bytes : null;
   }
 
-  private realPathOf(written: string): string {
-    if (!written || written.includes('\0')) throw new FixError('refused', 'the report names no file for it');
-    const { tree } = this.disk;
-    const { directory, sourceRoot } = this.origin;
-    const madeIn = sourceRoot && path.resolve(directory, sourceRoot);
-    const relative =
-      madeIn && path.isAbsolute(written) && isWithin(madeIn, written) ? path.relative(madeIn, written) : written;
-    const bases = madeIn && isWithin(tree.root, madeIn) && fs.existsSync(madeIn) ? [madeIn] : [directory, tree.root];
-    const candidates = [...new Set(bases.map((base) => path.resolve(base, relative)))];
-    const file =
-      (candidates.length > 1 && candidates.find((candidate) => fs.existsSync(candidate))) || (candidates[0] as string);
-    const real = attempt(() => tree.contain(file));
-    if (typeof real === 'string') return real;
-    const hint = isWithin(tree.root, file)
-      ? ''
-      : '; if the report was made elsewhere, name that folder with --source-root';
-    throw new FixError('refused', `${written}: ${real.message}${hint}`);
+  /** Whether more than its date says that a file changed after the report was written. A checkout changes only dates. */
+  wasEdited({ path, freshness }: SeenFile): boolean {
+    if (freshness !== 'outdated') return freshness === 'changed';
+    this.edited ??= new Set([...uncommittedFiles(this.root), ...modifiedSince(this.root, this.origin.writtenAt ?? 0)]);
+    return this.edited.has(path);
   }
 
-  private open(real: string, embedded: string | undefined): SeenFile {
+  private realPathOf(written: string): string | FixError {
+    return getOrAdd(this.realPaths, written, () => attempt(() => this.paths.resolve(written)));
+  }
+
+  private open(real: string, written: string): SeenFile {
     const file = this.disk.require(real);
-    const onDisk = new SourceText(file?.bytes ?? Buffer.alloc(0));
+    const { bytes, freshness } = file
+      ? this.sightOf(real, written, file)
+      : { bytes: null, freshness: 'proved' as const };
     const verdicts = new Map<string, boolean>();
     const holds = (revision: string): boolean =>
-      revision === revisionOf([[real, file && sha256(file.bytes)]]) ||
-      (fileAtCommit(this.disk.tree.root, revision, real)?.equals(onDisk.bytes) ?? false);
-    const isAt = (revision?: string): boolean => !!revision && getOrAdd(verdicts, revision, () => holds(revision));
-    const seen = { path: real, exists: file !== null, isAt };
-    if (file && embedded !== undefined && onDisk.isText) {
-      const bytes = Buffer.from(embedded);
-      return { ...seen, text: bytes.equals(file.bytes) ? onDisk : new SourceText(bytes), freshness: 'proved' };
-    }
-    const outdated = file && file.stats.mtimeMs > (this.origin.writtenAt ?? Number.POSITIVE_INFINITY);
-    return { ...seen, text: onDisk, freshness: outdated ? 'outdated' : 'unproven' };
+      revision === revisionOf([[real, bytes && sha256(bytes)]]) ||
+      (!!bytes && !!fileAtCommit(this.root, revision, real)?.equals(bytes));
+    return new SeenFile(
+      real,
+      bytes,
+      freshness,
+      (revision) => !!revision && getOrAdd(verdicts, revision, () => holds(revision)),
+    );
   }
+
+  /** The best evidence first. Time comes last, and can only condemn. */
+  private sightOf(real: string, written: string, { bytes: now, stats }: DiskFile): Sight {
+    const { justMade, recall, writtenAt = Number.POSITIVE_INFINITY } = this.origin;
+    const source = this.report.sources?.get(written);
+    if (source !== undefined) return { bytes: embeddedBytes(real, source, now), freshness: 'proved' };
+    const digest = this.report.digests?.get(written);
+    if (justMade || (digest && hasDigest(now, digest))) return { bytes: now, freshness: 'proved' };
+    const committed = this.atCommit(real, now);
+    const earlier: Sight | undefined = committed ? { bytes: committed, freshness: 'vouched' } : recall?.(real, now);
+    if (!digest) return earlier ?? { bytes: now, freshness: stats.mtimeMs > writtenAt ? 'outdated' : 'unproven' };
+    if (earlier && hasDigest(earlier.bytes, digest)) return { bytes: earlier.bytes, freshness: 'proved' };
+    return earlier?.freshness === 'changed' ? earlier : { bytes: now, freshness: 'changed' };
+  }
+
+  private atCommit(real: string, now: Buffer): Buffer | undefined {
+    const { root, commit } = this;
+    if (!commit) return undefined;
+    this.committed ??= filesAtCommit(root, commit, this.namedFiles());
+    const stored = this.committed.get(real);
+    if (!stored || stored.includes('\r\n') || !now.includes('\r\n')) return stored;
+    // Git may store LF for what it checks out as CRLF, and producers read checkouts.
+    this.differing ??= differingFrom(root, commit);
+    return this.differing.has(real) ? checkedOutAt(root, commit, real) : now;
+  }
+
+  private namedFiles(): string[] {
+    const written = new Set<string>();
+    for (const { path, fixes } of this.report.findings) {
+      written.add(path);
+      for (const { edits } of fixes) for (const edit of edits) written.add(edit.path ?? path);
+    }
+    return [...written].map((path) => this.realPathOf(path)).filter((real) => typeof real === 'string');
+  }
+}
+
+function embeddedBytes(real: string, source: string, now: Buffer): Buffer {
+  const bytes = Buffer.from(source);
+  // What a producer embeds may have lost the file's BOM, and has U+FFFD for each byte that is not UTF-8.
+  if (bytes.equals(now) || [source, `\ufeff${source}`].includes(now.toString())) return now;
+  if (withoutCr(bytes) !== withoutCr(now)) return bytes;
+  throw new FixError(
+    'stale',
+    `${real} had other line ends where the report was made; make a new report on this checkout`,
+  );
 }

@@ -1,10 +1,18 @@
 import type { z } from 'zod';
 import { InputError } from '../contracts/errors.js';
-import { firstFault } from '../contracts/wire-shared.js';
+import { type Coverage, firstFault } from '../contracts/wire-shared.js';
+import { clip } from '../contracts/words.js';
 import type { ReportedFinding } from './report.js';
 
 export function hasKeys(value: unknown, ...keys: string[]): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && keys.every((key) => key in value);
+}
+
+/** Whether a report that is an array, or one value a line, holds an entry with these keys. */
+export function hasEntryWith(values: unknown[], ...keys: string[]): boolean {
+  return values.some((value) =>
+    Array.isArray(value) ? value.slice(0, 100).some((entry) => hasKeys(entry, ...keys)) : hasKeys(value, ...keys),
+  );
 }
 
 /** For the parts of a report without which none of it can be read. */
@@ -32,4 +40,14 @@ export function parseEntry<T>(
     fixes: [],
     setAside: { outcome: 'refused', reason },
   };
+}
+
+/** What a producer says that it did not analyse, or not wholly. */
+export function gap(
+  analyzer: string,
+  scope: string,
+  reason: string,
+  status: Coverage['status'] = 'not-analyzed',
+): Coverage {
+  return { analyzer: clip(analyzer, 128), scope: clip(scope || '.', 512), status, reason: clip(reason, 1024) };
 }

@@ -8,18 +8,71 @@ export type Unit = 'byte' | 'utf16' | 'codePoint';
 /** How a producer counts. */
 export interface Counting {
   unit: Unit | 'unknown';
-  countsBom: boolean;
+  countsBom: boolean | 'unknown';
   /** What ends a line, tried in order. CRLF and LF unless stated. */
   lineBreaks?: readonly string[];
+  /** Set when a tab moves the column to the next multiple of this. */
+  tabWidth?: number;
 }
 
-/** Where something is in a file, in its producer's terms. Ends are exclusive. */
+interface Counted {
+  counting: Counting;
+  /** The same place in other terms. The two agree only in the text that the producer saw. */
+  also?: Position;
+  /** As another place's `also`, it says nothing about the end. */
+  startOnly?: boolean;
+}
+
+export interface OffsetPosition extends Counted {
+  kind: 'offsets';
+  start: number;
+  end: number;
+}
+
+/** One-based. With no column it starts the line; with no end column it ends before the line break. */
+export interface LinePosition extends Counted {
+  kind: 'lines';
+  line: number;
+  column?: number;
+  endLine?: number;
+  endColumn?: number;
+  /** The whole lines and one line break, as for removing them. */
+  withBreak?: boolean;
+}
+
+/** Numbers, which mean something only in the very text that the producer saw. Ends are exclusive. */
+export type Position = OffsetPosition | LinePosition;
+
+/** The old side of a diff's hunk. */
+export interface Hunk {
+  text: string;
+  /** The zero-based line that it claims to start at. */
+  index: number;
+  hasContext: boolean;
+  /** Set when only the file's own edge shows that an insertion beside it has not been made yet. */
+  atStart: boolean;
+  atEnd: boolean;
+}
+
+/** Where something is in a file, in its producer's terms. */
 export type Place =
-  | { kind: 'offsets'; counting: Counting; start: number; end: number }
-  /** One-based. With no column it starts the line; with no end column it ends before the line break. */
-  | { kind: 'lines'; counting: Counting; line: number; column?: number; endLine?: number; endColumn?: number }
+  | Position
   /** `revision` is the commit, or the digest of the files, that the region was taken from. */
-  | { kind: 'region'; region: Region; revision?: string };
+  | { kind: 'region'; region: Region; revision?: string }
+  /** The one occurrence of a text; of several, the one that starts on `line`. */
+  | { kind: 'text'; text: string; line?: number }
+  /** Lines `from..to` of a hunk. */
+  | { kind: 'hunk'; hunk: Hunk; from: number; to: number };
+
+/** Text that a report says is at a position. */
+export interface Quote {
+  /** The finding's file unless stated. */
+  path?: string;
+  position: Position;
+  text: string;
+  /** Whether it is the text of the position itself or of the lines around it. */
+  extent: 'span' | 'lines' | 'unknown';
+}
 
 export interface ReportedEdit {
   /** The finding's file unless stated. */
@@ -27,6 +80,8 @@ export interface ReportedEdit {
   place: Place;
   text: string;
   order?: number;
+  /** Set when a bare LF in the text stands for the file's own line end. */
+  ownLineEnds?: boolean;
 }
 
 export interface ReportedFix {
@@ -34,6 +89,8 @@ export interface ReportedFix {
   operations?: FileOperation[];
   safety: Safety;
   title?: string;
+  /** Set when the fix is stale unless the finding's file holds exactly this. */
+  wholeText?: string;
   /** The id of the record that it was imported from. */
   id?: string;
 }
@@ -46,6 +103,7 @@ export interface ReportedFinding {
   severity: Severity;
   path: string;
   place?: Place;
+  quotes?: Quote[];
   /** Alternatives, the producer's preferred one first. */
   fixes: ReportedFix[];
   /** Set when the report itself shows that the finding must not be acted on. */
@@ -59,10 +117,30 @@ export interface ReportedFinding {
   record?: FindingV1;
 }
 
+export interface FileDigest {
+  /** `git-blob` is an object id, which may be shortened. */
+  algorithm: 'sha512' | 'sha256' | 'sha1' | 'md5' | 'git-blob';
+  hex: string;
+}
+
+/** The files that one written path may mean, likeliest first. */
+export interface Readings {
+  paths: string[];
+  /** Set when nothing can tell which is meant if several exist. */
+  exclusive: boolean;
+}
+
+/** The maps are keyed by path as written. */
 export interface Report {
   findings: ReportedFinding[];
-  /** The whole text that the producer analysed, by path as written, where the report embeds it. */
+  /** The whole text that the producer analysed, where the report embeds it. */
   sources?: Map<string, string>;
+  digests?: Map<string, FileDigest>;
+  readings?: Map<string, Readings>;
+  /** Set when relative paths start at the repository's root, wherever the producer ran. */
+  fromRoot?: boolean;
+  /** The commit that the report says it was made on. */
+  revision?: string;
   /** What the producer did not analyse. */
   coverage?: Coverage[];
 }

@@ -1,14 +1,9 @@
 import { z } from 'zod';
 import type { Safety } from '../../contracts/records.js';
 import type { Coverage } from '../../contracts/wire-shared.js';
-import { hasKeys, parseEntry, parseWhole } from '../json.js';
-import type { Counting, Reader, ReportedFinding, ReportedFix } from '../report.js';
-
-export const ESLINT_COUNTING: Counting = {
-  unit: 'utf16',
-  countsBom: false,
-  lineBreaks: ['\r\n', '\n', '\r', '\u2028', '\u2029'],
-};
+import { gap, hasEntryWith, hasKeys, parseEntry, parseWhole } from '../json.js';
+import { ESLINT, linePosition } from '../producers.js';
+import type { Reader, ReportedFinding, ReportedFix } from '../report.js';
 
 const FixSchema = z.object({ range: z.tuple([z.number(), z.number()]), text: z.string() });
 const MessageSchema = z.object({
@@ -33,12 +28,11 @@ const ResultsSchema = z.array(
 );
 
 function fixOf({ range: [start, end], text }: z.infer<typeof FixSchema>, safety: Safety, title?: string): ReportedFix {
-  return { safety, title, edits: [{ place: { kind: 'offsets', counting: ESLINT_COUNTING, start, end }, text }] };
+  return { safety, title, edits: [{ place: { kind: 'offsets', counting: ESLINT, start, end }, text }] };
 }
 
 function findingOf(path: string, entry: z.infer<typeof MessageSchema>): ReportedFinding {
-  const { line, endLine } = entry;
-  const column = entry.column || 1;
+  const { line, column, endLine, endColumn } = entry;
   const fixes = entry.fix ? [fixOf(entry.fix, 'safe')] : [];
   for (const { fix, desc } of entry.suggestions ?? []) fixes.push(fixOf(fix, 'unsafe', desc));
   return {
@@ -47,36 +41,30 @@ function findingOf(path: string, entry: z.infer<typeof MessageSchema>): Reported
     message: entry.message,
     severity: entry.severity >= 2 ? 'error' : 'warn',
     path,
-    place: line
-      ? {
-          kind: 'lines',
-          counting: ESLINT_COUNTING,
-          line,
-          column,
-          endLine: endLine ?? line,
-          endColumn: entry.endColumn ?? undefined,
-        }
-      : undefined,
+    place: line ? linePosition(ESLINT, line, column || 1, endLine, endColumn) : undefined,
     fixes,
   };
 }
 
+/** `json-with-metadata` wraps the array that `json` writes. */
+const resultsIn = (values: unknown[]): unknown[] =>
+  values.flatMap((value) => (hasKeys(value, 'results', 'metadata') ? value.results : value));
+
 export const eslint: Reader = {
   format: 'ESLint JSON',
-  recognises: ({ values: [value, ...more] }) =>
-    !more.length && Array.isArray(value) && (value.length === 0 || hasKeys(value[0], 'filePath', 'messages')),
-  read({ values: [value] }) {
+  recognises: ({ values }) => hasEntryWith(resultsIn(values), 'filePath', 'messages'),
+  read({ values }) {
     const findings: ReportedFinding[] = [];
     const sources = new Map<string, string>();
     const coverage: Coverage[] = [];
-    for (const { filePath: path, messages, source, output } of parseWhole(ResultsSchema, value)) {
+    for (const { filePath: path, messages, source, output } of parseWhole(ResultsSchema, resultsIn(values))) {
       // After --fix or --fix-dry-run, the remaining messages address the output.
       const text = output ?? source;
       if (text !== undefined) sources.set(path, text);
       for (const message of messages) {
         const finding = parseEntry(MessageSchema, message, { tool: 'eslint', path }, (entry) => findingOf(path, entry));
         if (finding.rule === 'parse-error') {
-          coverage.push({ analyzer: 'eslint', scope: path, status: 'not-analyzed', reason: finding.message });
+          coverage.push(gap('eslint', path, finding.message));
         }
         findings.push(finding);
       }

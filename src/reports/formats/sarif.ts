@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { InputError } from '../../contracts/errors.js';
 import type { Coverage, Severity } from '../../contracts/wire-shared.js';
 import { hasKeys, parseEntry, parseWhole } from '../json.js';
+import { ESLINT } from '../producers.js';
 import type { Counting, Place, Reader, ReportedFinding, ReportedFix } from '../report.js';
-import { ESLINT_COUNTING } from './eslint.js';
 
 const TextSchema = z.object({ text: z.string().optional(), markdown: z.string().optional() });
 const LocationSchema = z.object({
@@ -65,7 +65,7 @@ const SEVERITIES: Record<string, Severity> = { none: 'off', note: 'info', warnin
 const BYTES: Counting = { unit: 'byte', countsBom: true };
 const PRODUCERS = new Map<string, Counting>([
   ['ruff', { unit: 'codePoint', countsBom: false, lineBreaks: ['\r\n', '\n', '\r'] }],
-  ['eslint', ESLINT_COUNTING],
+  ['eslint', ESLINT],
 ]);
 
 function countingOf(run: Run): Counting {
