@@ -42,6 +42,17 @@ export function parseEntry<T>(
   };
 }
 
+/** For a list of entries that each name their own file. */
+export function parseEntries<T>(
+  schema: z.ZodType<T>,
+  values: readonly unknown[],
+  tool: string,
+  convert: (entry: T) => ReportedFinding,
+): ReportedFinding[] {
+  const origin = { tool, path: '' };
+  return values.map((value) => parseEntry(schema, value, origin, convert));
+}
+
 /** What a producer says that it did not analyse, or not wholly. */
 export function gap(
   analyzer: string,

@@ -1,5 +1,8 @@
 // How each producer counts, whichever format it writes.
-import type { Counting, LinePosition } from './report.js';
+import type { Range } from '../contracts/records.js';
+import type { Severity } from '../contracts/wire-shared.js';
+import { byPosition } from '../regions/apply.js';
+import type { Counting, LinePosition, OffsetPosition, Position, ReportedEdit, ReportedFix } from './report.js';
 
 const ANY_LINE_END = ['\r\n', '\n', '\r'];
 
@@ -24,7 +27,7 @@ export interface Profile {
 }
 
 const PROFILES: [name: RegExp, profile: Profile][] = [
-  [/^ruff$/i, { counting: RUFF, encodesUris: true }],
+  [/^ruff$/i, { counting: RUFF, encodesUris: true, partsAreAlternatives: false }],
   [/^eslint$/i, { counting: ESLINT, encodesUris: true }],
   [/^biome$/i, { counting: { ...CODE_POINTS_WITH_BOM, lineBreaks: ANY_LINE_END }, partsAreAlternatives: true }],
   [/^ast-grep$/i, { counting: CODE_POINTS_WITH_BOM, encodesUris: false }],
@@ -55,4 +58,36 @@ export function linePosition(
     endLine: endLine || line,
     endColumn: endColumn || undefined,
   };
+}
+
+/** Each edit as a fix of its own. Where there is a choice, a person must make it. */
+export function alternativesOf(edits: ReportedEdit[], title?: string): ReportedFix[] {
+  return edits.map((edit) =>
+    edits.length > 1
+      ? { edits: [edit], safety: 'unsafe', title: `Use ${JSON.stringify(edit.text)}` }
+      : { edits: [edit], safety: 'unlabelled', title },
+  );
+}
+
+/** Whether any two of these cannot both be made: they overlap, or start at one place. */
+export function excludeEachOther(ranges: readonly Range[]): boolean {
+  const sorted = ranges.toSorted(byPosition);
+  return sorted.some((range, at) => {
+    const previous = sorted[at - 1];
+    return previous && (range.start < previous.end || byPosition(previous, range) === 0);
+  });
+}
+
+export const bytePosition = (start: number, end: number, also?: Position): OffsetPosition => ({
+  kind: 'offsets',
+  counting: BYTES,
+  start,
+  end,
+  also,
+});
+
+/** A severity by any of its usual names. A tool that names none fails on what it reports. */
+export function severityNamed(name: string | null | undefined): Severity {
+  if (/^(warn|medium|minor)/i.test(name ?? '')) return 'warn';
+  return /^(info|note|style|help|hint|remark|low)/i.test(name ?? '') ? 'info' : 'error';
 }

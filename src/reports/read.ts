@@ -3,18 +3,45 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import { mebibytes } from '../contracts/limits.js';
+import { clangTidy } from './formats/clang-tidy.js';
 import { eslint } from './formats/eslint.js';
+import { fixProposal } from './formats/fix-proposal.js';
+import { golangciLint } from './formats/golangci-lint.js';
+import { lines } from './formats/lines.js';
+import { markdownlint } from './formats/markdownlint.js';
 import { patch } from './formats/patch.js';
+import { rdjson } from './formats/rdjson.js';
 import { records } from './formats/records.js';
+import { ruff } from './formats/ruff.js';
+import { rustc } from './formats/rustc.js';
 import { sarif } from './formats/sarif.js';
+import { semgrep } from './formats/semgrep.js';
+import { shellcheck } from './formats/shellcheck.js';
 import { simple } from './formats/simple.js';
+import { stylelint } from './formats/stylelint.js';
+import { typos } from './formats/typos.js';
 import { jsonValues, startsWithJson } from './json-values.js';
 import { REPORT_LIMITS, tooManyFindings } from './limits.js';
 import type { Reader, Report, ReportDocument, ReportedFinding } from './report.js';
 
 /** Formats whose own lines can look like JSON. */
-const TEXT_READERS: readonly Reader[] = [patch];
-const JSON_READERS: readonly Reader[] = [sarif, eslint, records, simple];
+const TEXT_READERS: readonly Reader[] = [patch, clangTidy];
+const JSON_READERS: readonly Reader[] = [
+  sarif,
+  eslint,
+  stylelint,
+  ruff,
+  shellcheck,
+  rustc,
+  markdownlint,
+  typos,
+  semgrep,
+  golangciLint,
+  records,
+  fixProposal,
+  simple,
+  rdjson,
+];
 
 /** Most linters write this when they find nothing. */
 const clean: Reader = {
@@ -31,12 +58,20 @@ export interface ReadOptions {
 function recognise(text: string): [Reader, ReportDocument] {
   if (!/\S/.test(text)) throw new InputError('it is empty');
   const plain = { text, values: [] };
-  const textual = startsWithJson(text) ? undefined : TEXT_READERS.find((reader) => reader.recognises(plain));
+  const isJson = startsWithJson(text);
+  const textual = isJson ? undefined : TEXT_READERS.find((reader) => reader.recognises(plain));
   if (textual) return [textual, plain];
-  const document = { text, values: jsonValues(text) };
-  const reader = [...JSON_READERS, clean].find((candidate) => candidate.recognises(document));
-  if (reader) return [reader, document];
-  const formats = [...JSON_READERS, ...TEXT_READERS].map(({ format }) => format);
+  // Compilers print lines of source between their messages, and those can start like JSON.
+  const hasLines = !isJson && lines.recognises(plain);
+  try {
+    const document = { text, values: jsonValues(text) };
+    const reader = [...JSON_READERS, ...(hasLines ? [] : [clean])].find((candidate) => candidate.recognises(document));
+    if (reader) return [reader, document];
+  } catch (error) {
+    if (!hasLines || /^[[{]\s*(\{\s*)?"/m.test(text)) throw error;
+  }
+  if (hasLines) return [lines, plain];
+  const formats = [...JSON_READERS, ...TEXT_READERS, lines].map(({ format }) => format);
   throw new InputError(`its format is not known. Remedy reads ${formats.join(', ')}`);
 }
 

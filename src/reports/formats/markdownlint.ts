@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { hasEntryWith, parseEntries } from '../json.js';
+import { linePosition, MARKDOWNLINT, severityNamed } from '../producers.js';
+import type { Reader, ReportedEdit, ReportedFinding } from '../report.js';
+
+const TOOL = 'markdownlint';
+const WHOLE_LINE = -1;
+
+const FixInfoSchema = z.object({
+  lineNumber: z.number().nullish(),
+  editColumn: z.number().nullish(),
+  deleteCount: z.number().nullish(),
+  insertText: z.string().nullish(),
+});
+const EntrySchema = z.object({
+  fileName: z.string(),
+  lineNumber: z.number(),
+  ruleNames: z.array(z.string()),
+  ruleDescription: z.string(),
+  errorDetail: z.string().nullish(),
+  errorRange: z.tuple([z.number(), z.number()]).nullish(),
+  fixInfo: FixInfoSchema.nullish(),
+  severity: z.string().nullish(),
+});
+
+function editOf(fix: z.infer<typeof FixInfoSchema>, findingLine: number): ReportedEdit {
+  const line = fix.lineNumber || findingLine;
+  if (fix.deleteCount === WHOLE_LINE)
+    return { place: { ...linePosition(MARKDOWNLINT, line), withBreak: true }, text: '' };
+  const column = fix.editColumn || 1;
+  const place = linePosition(MARKDOWNLINT, line, column, line, column + (fix.deleteCount ?? 0));
+  return { place, text: fix.insertText ?? '', ownLineEnds: true };
+}
+
+function findingOf(entry: z.infer<typeof EntrySchema>): ReportedFinding {
+  const { lineNumber: line, errorRange: range, errorDetail, fixInfo } = entry;
+  return {
+    tool: TOOL,
+    rule: entry.ruleNames[0] ?? TOOL,
+    message: errorDetail ? `${entry.ruleDescription} [${errorDetail}]` : entry.ruleDescription,
+    severity: severityNamed(entry.severity),
+    path: entry.fileName,
+    place: linePosition(MARKDOWNLINT, line, range?.[0], line, range && range[0] + range[1]),
+    fixes: fixInfo ? [{ safety: 'unlabelled', edits: [editOf(fixInfo, line)] }] : [],
+  };
+}
+
+export const markdownlint: Reader = {
+  format: 'markdownlint JSON',
+  recognises: ({ values }) => hasEntryWith(values, 'fileName', 'lineNumber', 'ruleNames'),
+  read: ({ values }) => ({ findings: parseEntries(EntrySchema, values.flat(), TOOL, findingOf) }),
+};

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { getOrAdd } from '../../contracts/collections.js';
+import { hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.js';
+import {
+  alternativesOf,
+  excludeEachOther,
+  linePosition,
+  type Profile,
+  profileOf,
+  severityNamed,
+} from '../producers.js';
+import type { Counting, LinePosition, Reader, ReportedEdit, ReportedFinding } from '../report.js';
+
+const TOOL = 'rdjson';
+const SPECIFIED: Counting = { unit: 'byte', countsBom: 'unknown' };
+/** By the numbers of the protocol's enum. */
+const SEVERITIES = [undefined, 'error', 'warning', 'info'];
+const WIDEST_LINE = 2 ** 26;
+
+const PointSchema = z.object({ line: z.number().nullish(), column: z.number().nullish() });
+const RangeSchema = z.object({ start: PointSchema, end: PointSchema.nullish() });
+const SharedSchema = z.object({
+  source: z.object({ name: z.string().nullish() }).nullish(),
+  severity: z.union([z.string(), z.number()]).nullish(),
+});
+const DiagnosticSchema = SharedSchema.extend({
+  message: z.string().default(''),
+  location: z.object({ path: z.string(), range: RangeSchema.nullish() }),
+  code: z.object({ value: z.string().nullish() }).nullish(),
+  suggestions: z.array(z.object({ range: RangeSchema, text: z.string().default('') })).nullish(),
+});
+const ResultSchema = SharedSchema.extend({ diagnostics: z.array(z.unknown()).nullish() });
+
+/** With no columns a range is whole lines. Otherwise a missing column starts its line, and a missing end is the start. */
+function positionOf({ start, end }: z.infer<typeof RangeSchema>, counting: Counting): LinePosition {
+  const line = start.line ?? 0;
+  if (!start.column && !end?.column) return linePosition(counting, line, undefined, end?.line);
+  const last = end?.line || end?.column ? end : start;
+  return linePosition(counting, line, start.column || 1, last.line, last.column || 1);
+}
+
+function findingOf(
+  entry: z.infer<typeof DiagnosticSchema>,
+  tool: string,
+  profile: Profile,
+  severity: unknown,
+): ReportedFinding {
+  const counting = profile.counting ?? SPECIFIED;
+  const edits = (entry.suggestions ?? []).map(({ range, text }): ReportedEdit & { place: LinePosition } => {
+    const place = positionOf(range, counting);
+    if (place.column) return { place, text };
+    return text
+      ? { place, text: text.replace(/\r?\n$/, ''), ownLineEnds: true }
+      : { place: { ...place, withBreak: true }, text };
+  });
+  const spans = edits.map(({ place: { line, column = 1, endLine = line, endColumn = WIDEST_LINE } }) => ({
+    start: line * WIDEST_LINE + column,
+    end: endLine * WIDEST_LINE + endColumn,
+  }));
+  // The format does not say whether suggestions are parts or choices. Those that cannot all be made are choices.
+  const areChoices = profile.partsAreAlternatives ?? excludeEachOther(spans);
+  const { path, range } = entry.location;
+  return {
+    tool,
+    rule: entry.code?.value || tool,
+    message: entry.message,
+    severity: severityNamed(typeof severity === 'number' ? SEVERITIES[severity] : String(severity)),
+    path,
+    place: range?.start.line ? positionOf(range, counting) : undefined,
+    fixes: areChoices || !edits.length ? alternativesOf(edits) : [{ safety: 'unlabelled', edits }],
+  };
+}
+
+export const rdjson: Reader = {
+  format: 'rdjson and rdjsonl',
+  recognises: ({ values }) =>
+    (hasKeys(values[0], 'diagnostics') && !hasKeys(values[0], 'summary') && !hasKeys(values[0], 'number_of_files')) ||
+    (hasKeys(values[0], 'source') && hasKeys(values[0].source, 'name')) ||
+    (hasEntryWith(values, 'message', 'location') &&
+      values.flat().some((value) => hasKeys(value, 'location') && hasKeys(value.location, 'path'))),
+  read({ values }) {
+    const isWhole =
+      hasKeys(values[0], 'diagnostics') || (hasKeys(values[0], 'source') && !hasKeys(values[0], 'location'));
+    const results = isWhole ? parseWhole(z.array(ResultSchema), values) : [{ diagnostics: values.flat() }];
+    const profiles = new Map<string, Profile>();
+    const findings = results.flatMap((result: z.infer<typeof ResultSchema>) =>
+      parseEntries(DiagnosticSchema, result.diagnostics ?? [], result.source?.name || TOOL, (entry) => {
+        const tool = entry.source?.name || result.source?.name || TOOL;
+        return findingOf(
+          entry,
+          tool,
+          getOrAdd(profiles, tool, () => profileOf(tool)),
+          entry.severity || result.severity,
+        );
+      }),
+    );
+    return { findings };
+  },
+};

@@ -1,0 +1,65 @@
+import { z } from 'zod';
+import { gap, hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.js';
+import { BYTES, bytePosition, linePosition, severityNamed } from '../producers.js';
+import type { Reader, ReportedFinding } from '../report.js';
+
+const TOOL = 'semgrep';
+/** What stands for the matched lines when Semgrep is not logged in. */
+const WITHHELD = 'requires login';
+
+const PointSchema = z.object({ line: z.number(), col: z.number(), offset: z.number().nullish() });
+const ResultSchema = z.object({
+  check_id: z.string(),
+  path: z.string(),
+  start: PointSchema,
+  end: PointSchema,
+  extra: z.object({
+    message: z.string().default(''),
+    severity: z.string().nullish(),
+    fix: z.string().nullish(),
+    lines: z.string().nullish(),
+    is_ignored: z.boolean().nullish(),
+  }),
+});
+const OutputsSchema = z.array(
+  z.object({
+    results: z.array(z.unknown()),
+    errors: z.array(z.object({ message: z.string().nullish(), path: z.string().nullish() })).default([]),
+  }),
+);
+
+function findingOf({ check_id: rule, path, start, end, extra }: z.infer<typeof ResultSchema>): ReportedFinding {
+  const lines = linePosition(BYTES, start.line, start.col, end.line, end.col);
+  // Some of its engines write 0 or -1 for offsets that they do not know.
+  const place =
+    (start.offset ?? -1) >= 0 && (end.offset ?? 0) > 0
+      ? bytePosition(start.offset ?? 0, end.offset ?? 0, lines)
+      : lines;
+  return {
+    tool: TOOL,
+    rule,
+    message: extra.message,
+    severity: severityNamed(extra.severity),
+    path,
+    place,
+    quotes:
+      extra.lines && extra.lines !== WITHHELD ? [{ position: place, text: extra.lines, extent: 'unknown' }] : undefined,
+    fixes: typeof extra.fix === 'string' ? [{ safety: 'unlabelled', edits: [{ place, text: extra.fix }] }] : [],
+    setAside: extra.is_ignored ? { outcome: 'excluded', reason: 'the report marks it as suppressed' } : undefined,
+  };
+}
+
+export const semgrep: Reader = {
+  format: 'Semgrep JSON',
+  recognises: ({ values: [value] }) =>
+    hasKeys(value, 'results') && (('errors' in value && 'paths' in value) || hasEntryWith([value.results], 'check_id')),
+  read({ values }) {
+    const outputs = parseWhole(OutputsSchema, values);
+    return {
+      findings: outputs.flatMap(({ results }) => parseEntries(ResultSchema, results, TOOL, findingOf)),
+      coverage: outputs.flatMap(({ errors }) =>
+        errors.map(({ path, message }) => gap(TOOL, path ?? '', message ?? 'an error', 'partial')),
+      ),
+    };
+  },
+};

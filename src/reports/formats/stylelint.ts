@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { gap, hasEntryWith, parseEntry, parseWhole } from '../json.js';
+import { linePosition, severityNamed } from '../producers.js';
+import type { Counting, Reader, ReportedFinding } from '../report.js';
+
+const TOOL = 'stylelint';
+const COUNTING: Counting = { unit: 'utf16', countsBom: false };
+
+const number = z.number().nullish();
+const WarningSchema = z.object({
+  line: number,
+  column: number,
+  endLine: number,
+  endColumn: number,
+  rule: z.string().nullish(),
+  severity: z.string().nullish(),
+  text: z.string(),
+  fix: z.object({ range: z.tuple([z.number(), z.number()]), text: z.string() }).nullish(),
+});
+const NoticesSchema = z.array(z.object({ text: z.string() })).default([]);
+const ResultsSchema = z.array(
+  z.object({
+    source: z.string().nullish(),
+    warnings: z.array(z.unknown()),
+    parseErrors: NoticesSchema,
+    invalidOptionWarnings: NoticesSchema,
+  }),
+);
+
+function findingOf(path: string, entry: z.infer<typeof WarningSchema>): ReportedFinding {
+  const { line, fix } = entry;
+  const edit = fix && {
+    text: fix.text,
+    place: { kind: 'offsets' as const, counting: COUNTING, start: fix.range[0], end: fix.range[1] },
+  };
+  return {
+    tool: TOOL,
+    rule: entry.rule ?? TOOL,
+    message: entry.text,
+    severity: severityNamed(entry.severity),
+    path,
+    place: line ? linePosition(COUNTING, line, entry.column, entry.endLine, entry.endColumn) : undefined,
+    fixes: edit ? [{ safety: 'unlabelled', edits: [edit] }] : [],
+  };
+}
+
+export const stylelint: Reader = {
+  format: 'stylelint JSON',
+  recognises: ({ values }) => hasEntryWith(values, 'source', 'warnings'),
+  read({ values }) {
+    const results = parseWhole(ResultsSchema, values.flat());
+    const findings = results.flatMap(({ source, warnings }) => {
+      const origin = { tool: TOOL, path: source ?? '' };
+      return warnings.map((warning) =>
+        parseEntry(WarningSchema, warning, origin, (entry) => findingOf(origin.path, entry)),
+      );
+    });
+    const coverage = [
+      ...findings.filter(({ rule }) => rule === 'CssSyntaxError').map(({ path, message }) => gap(TOOL, path, message)),
+      ...results.flatMap(({ source, parseErrors, invalidOptionWarnings }) =>
+        [...parseErrors, ...invalidOptionWarnings].map(({ text }) => gap(TOOL, source ?? '', text, 'partial')),
+      ),
+    ];
+    return { findings, coverage };
+  },
+};
