@@ -6,7 +6,7 @@ import { checkEdit, type ProtectedRegion } from '../regions/apply.js';
 import { generatedReason, generatedRegions } from '../regions/generated.js';
 import { CONFIG_FILE } from '../workspace/root.js';
 import { isWithin, realPathOf, Tree } from '../workspace/tree.js';
-import { pathMatcher } from './matching.js';
+import { generatorMatcher, pathMatcher } from './matching.js';
 import { pathsOf } from './render.js';
 
 /** Decides where fixes may write. Like a Tree, it serves one step. */
@@ -14,7 +14,7 @@ export class Guard {
   private readonly tree: Tree;
   private readonly isAllowed: (file: string) => boolean;
   private readonly isProtected: (file: string) => boolean;
-  private readonly generators: { generator: string; writes: (file: string) => boolean }[];
+  private readonly generatorOf: (file: string) => string | undefined;
   private readonly ownFiles: (string | undefined)[];
   private readonly verdicts = new Map<string, FixError | true>();
   private readonly regions = new Map<string, ProtectedRegion[]>();
@@ -27,7 +27,7 @@ export class Guard {
     this.tree = new Tree(root);
     this.isAllowed = pathMatcher(settings.allowedRoots);
     this.isProtected = pathMatcher(settings.protected);
-    this.generators = settings.generated.map(({ generator, paths }) => ({ generator, writes: pathMatcher(paths) }));
+    this.generatorOf = generatorMatcher(settings.generated);
     this.ownFiles = [path.relative(root, realPathOf(path.join(root, CONFIG_FILE))), settings.approvers.path];
   }
 
@@ -41,10 +41,6 @@ export class Guard {
     const generator = this.generatorOf(file);
     if (generator) throw new FixError('excluded', generatedReason(generator));
     return true;
-  }
-
-  generatorOf(file: string): string | undefined {
-    return this.generators.find(({ writes }) => writes(file))?.generator;
   }
 
   /** Throws FixError for a file that no fix may write. */

@@ -2,7 +2,7 @@ import path from 'node:path';
 import picomatch from 'picomatch';
 import { groupBy } from '../contracts/collections.js';
 import { idMatches, idPrefix } from '../contracts/ids.js';
-import type { Finding } from '../contracts/records.js';
+import type { Finding, Settings } from '../contracts/records.js';
 import type { FixSelector, Selector } from '../contracts/request.js';
 
 /** A pattern is a file, a folder or a glob. A name such as `[id].tsx` also matches itself. */
@@ -14,6 +14,12 @@ export function pathMatcher(patterns: readonly string[]): (file: string) => bool
       pattern === '.' || file === pattern || file.startsWith(`${pattern}/`) || glob(file);
   });
   return (file) => tests.some((test) => test(file));
+}
+
+/** Names the generator that the settings say writes a file. */
+export function generatorMatcher(generated: Settings['generated']): (file: string) => string | undefined {
+  const generators = generated.map(({ generator, paths }) => ({ generator, writes: pathMatcher(paths) }));
+  return (file) => generators.find(({ writes }) => writes(file))?.generator;
 }
 
 export const selectsAll = ({ rules, paths, ids, shapes, numbers }: FixSelector): boolean =>

@@ -1,0 +1,48 @@
+import { type Audit, auditDocs } from '../audit/audit.js';
+import { type DocsFinding, recordOf } from '../audit/findings.js';
+import { auditSettingsOf, provenanceOf } from '../audit/settings.js';
+import type { FindingV1 } from '../contracts/finding.js';
+import { pathMatcher } from '../planning/matching.js';
+import { readConfig } from '../settings/settings.js';
+import { Snapshot } from '../snapshot/snapshot.js';
+import type { Project } from './project.js';
+
+export interface AuditOptions {
+  /** The revision that citations are compared with. The merge base with the default branch by default. */
+  since?: string;
+  /** Only the findings in these files, folders or globs. */
+  paths?: readonly string[];
+}
+
+export interface AuditedFinding {
+  record: FindingV1;
+  line: number;
+  message: string;
+  /** Why policy routes it as it does, unless it is `proposed`. */
+  reason?: string;
+  /** What `run` with `docs` would put in its place. */
+  replacement?: string;
+}
+
+export interface AuditResult extends Omit<Audit, 'findings'> {
+  base?: string;
+  findings: AuditedFinding[];
+}
+
+/** Audits the working tree's documents. It changes nothing in the repository and starts no engine. */
+export function audit(project: Project, { since, paths }: AuditOptions = {}): AuditResult {
+  const { root, ledger } = project;
+  const config = readConfig(root);
+  const settings = auditSettingsOf(root, { ...config, since: since ?? config.since });
+  const { findings: all, ...result } = auditDocs(new Snapshot(root), ledger, settings);
+  const isAsked = pathMatcher(project.fromRoot(paths?.length ? paths : undefined) ?? ['.']);
+  const asked = all.filter(({ path }) => isAsked(path));
+  let provenance: FindingV1['provenance'] | undefined;
+  const shown = (finding: DocsFinding): AuditedFinding => {
+    provenance ??= provenanceOf(root, ledger, settings);
+    const { line, message, route, fix } = finding;
+    const replacement = fix?.edits.at(-1)?.text;
+    return { record: recordOf(finding, provenance), line, message, reason: route?.reason, replacement };
+  };
+  return { ...result, base: settings.base, findings: asked.map(shown) };
+}

@@ -1,0 +1,102 @@
+import { FixError } from '../contracts/errors.js';
+import { compareText } from '../contracts/hash.js';
+import type { Settings } from '../contracts/records.js';
+import type { Coverage } from '../contracts/wire-shared.js';
+import { counted } from '../contracts/words.js';
+import type { Ledger } from '../ledger/ledger.js';
+import { isMarkdown } from '../markdown/parse.js';
+import { generatorMatcher, pathMatcher } from '../planning/matching.js';
+import { Router } from '../routing/router.js';
+import { isTestData } from '../snapshot/scope.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
+import { ANALYZER, type AuditContext, Gaps } from './breaks.js';
+import { brokenPaths, brokenScripts } from './citations.js';
+import { type Document, Documents } from './documents.js';
+import { brokenExports } from './exports.js';
+import { type DocsFinding, findingsOf } from './findings.js';
+import { History } from './history.js';
+import { brokenLinks } from './links.js';
+import { Baseline, GitObjects } from './revisions.js';
+
+export interface AuditSettings {
+  /** The commit that citations are compared with. Absent in a folder with no commit. */
+  base?: string;
+  /** Documents that are not audited. Links into them are still followed. */
+  ignored: readonly string[];
+  generated: Settings['generated'];
+}
+
+export interface Audit {
+  findings: DocsFinding[];
+  /** The first entry says what was analysed, and the others what was not. */
+  coverage: Coverage[];
+  documents: number;
+  /** How many files had to be parsed, since no earlier audit had seen them as they are. */
+  parsed: number;
+}
+
+function documentsIn({ snapshot, documents, gaps }: AuditContext, ignored: readonly string[]): Document[] {
+  const isIgnored = pathMatcher(ignored);
+  const audited: Document[] = [];
+  for (const [file, entry] of [...snapshot.entries].filter(([name]) => /\.(mdx?|markdown|rst|adoc)$/i.test(name))) {
+    if (entry === 'link') continue;
+    if (isIgnored(file)) gaps.add('.', 'documents that the settings ignore', file);
+    else if (isTestData(file)) gaps.add('.', 'test data and vendored documents', file);
+    else if (!isMarkdown(file)) gaps.add('.', 'documents that are not Markdown', file);
+    else {
+      const document = documents.open(file);
+      if (document instanceof FixError) gaps.add('.', `documents that cannot be read (${document.message})`, file);
+      else audited.push(document);
+    }
+  }
+  for (const { path, outline } of audited)
+    if (outline.mdxError) gaps.add(path, 'read as Markdown, since it is not plain MDX', outline.mdxError);
+  return audited.sort((a, b) => compareText(a.path, b.path));
+}
+
+function summaryOf(audited: readonly Document[], base: string | undefined): Coverage[] {
+  const total = (count: (document: Document) => number): number => audited.reduce((sum, each) => sum + count(each), 0);
+  const [local, external] = [total(({ outline }) => outline.links.length), total((each) => each.outline.externalLinks)];
+  const entry = (status: Coverage['status'], reason: string): Coverage => ({
+    analyzer: ANALYZER,
+    scope: '.',
+    status,
+    reason,
+  });
+  const cited = base ? `, and citations since ${base.slice(0, 12)}` : '';
+  return [
+    entry('complete', `${counted(local, 'link')} in ${counted(audited.length, 'document')}${cited}`),
+    ...(base ? [] : [entry('not-analyzed', 'cited paths, scripts and exports: there is no commit to compare with')]),
+    ...(external ? [entry('not-analyzed', `${counted(external, 'link')} to other sites`)] : []),
+  ];
+}
+
+/** Finds the references in a snapshot's documents that no longer hold. It writes nothing but the ledger's outlines. */
+export function auditDocs(snapshot: Snapshot, ledger: Ledger, { base, ignored, generated }: AuditSettings): Audit {
+  const objects = new GitObjects(snapshot.root);
+  const generatorOf = generatorMatcher(generated);
+  let history: History | undefined;
+  const context: AuditContext = {
+    snapshot,
+    documents: new Documents(snapshot, ledger),
+    history: () => {
+      history ??= new History(snapshot, objects, base);
+      return history;
+    },
+    gaps: new Gaps(),
+    isGenerated: (path) => generatorOf(path) !== undefined,
+  };
+  const audited = documentsIn(context, ignored);
+  const baseline = base && new Baseline(base, snapshot, objects);
+  const cited = baseline
+    ? [brokenPaths, brokenScripts, brokenExports].flatMap((find) => find(context, baseline, audited))
+    : [];
+  const breaks = [...brokenLinks(context, audited), ...cited];
+  context.documents.save();
+  return {
+    findings: findingsOf(breaks, new Router(generated, () => snapshot)),
+    coverage: [...summaryOf(audited, base), ...context.gaps.toCoverage()],
+    documents: audited.length,
+    parsed: context.documents.parsed,
+  };
+}

@@ -1,0 +1,64 @@
+import { getOrAdd } from '../contracts/collections.js';
+import { compareText } from '../contracts/hash.js';
+import type { Range, Replacement } from '../contracts/records.js';
+import type { Coverage } from '../contracts/wire-shared.js';
+import { clip, counted, some } from '../contracts/words.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
+import type { Document, Documents } from './documents.js';
+import type { History } from './history.js';
+
+export const ANALYZER = 'remedy-audit';
+
+/** A reference that no longer holds. Offsets are those of the document's outline. */
+export interface Break extends Range {
+  document: Document;
+  kind: 'link' | 'path' | 'script' | 'export';
+  /** What is wrong. It names no revision or line, since it is part of the finding's identity. */
+  claim: string;
+  /** The file that is gone, or that held the heading, script or export. */
+  target: string;
+  /** What the reference could now be. With one, `edits` puts it there. */
+  candidates: string[];
+  edits: Replacement[];
+  /** Set where the reference still resolves, but no longer to one thing. */
+  resolves?: true;
+  /** Why the text may mean something else. */
+  doubt?: string;
+}
+
+/** What an audit could not analyse. */
+export class Gaps {
+  private readonly gaps = new Map<string, Map<string, Set<string>>>();
+
+  add(scope: string, reason: string, example: string): void {
+    const reasons = getOrAdd(this.gaps, scope, () => new Map<string, Set<string>>());
+    getOrAdd(reasons, reason, () => new Set<string>()).add(example);
+  }
+
+  /** One entry for each file and reason. The scope `.` is the repository. */
+  toCoverage(): Coverage[] {
+    return [...this.gaps]
+      .sort(([a], [b]) => compareText(a, b))
+      .flatMap(([scope, reasons]) =>
+        [...reasons].map(([reason, examples]): Coverage => {
+          const count = examples.size > 1 ? ` (${counted(examples.size, 'case')})` : '';
+          return {
+            analyzer: ANALYZER,
+            scope: clip(scope, 512),
+            status: scope === '.' ? 'not-analyzed' : 'partial',
+            reason: clip(`${reason}${count}: ${some([...examples], 3)}`, 1024),
+          };
+        }),
+      );
+  }
+}
+
+/** What the parts of one audit share. */
+export interface AuditContext {
+  snapshot: Snapshot;
+  documents: Documents;
+  /** Read on first use: an audit that finds nothing needs none. */
+  history(): History;
+  gaps: Gaps;
+  isGenerated(path: string): boolean;
+}

@@ -1,0 +1,116 @@
+// Cited JavaScript and TypeScript exports that had one owner at the base, and now have none or several.
+import { getOrAdd, groupBy } from '../contracts/collections.js';
+import { some } from '../contracts/words.js';
+import { isModule, type ModuleExport, readModule } from '../modules/module.js';
+import { isRelative } from '../modules/resolve.js';
+import { packagesIn } from '../snapshot/packages.js';
+import { isTestData } from '../snapshot/scope.js';
+import { decode, type Snapshot } from '../snapshot/snapshot.js';
+import type { AuditContext, Break } from './breaks.js';
+import { citationBreak } from './citations.js';
+import type { Document } from './documents.js';
+import { type NamedKind, Renames } from './renames.js';
+import type { Baseline } from './revisions.js';
+import { type Mention, mentionsIn } from './symbols.js';
+
+const NOT_PUBLIC = /\.(test|spec|stories|min)\.|(^|\/)(dist|build|examples?)\//;
+const OTHER_LANGUAGE = /\.(py|rs|go|java|kt|rb|php|cs|swift|c|cc|cpp|h|hpp|scala|ex|dart|vue|svelte)$/;
+const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
+
+const isSource = (file: string): boolean => isModule(file) && !NOT_PUBLIC.test(file) && !isTestData(file);
+const isNamed = ({ name }: ModuleExport): boolean => name !== 'default' && name !== '*';
+
+/** A declaration is known by its source, apart from its own name. */
+const EXPORTS: NamedKind = {
+  likeness: 0.8,
+  read(path, bytes) {
+    const { exports, error } = readModule(path, decode(bytes));
+    const masked = ({ name, local = name, definition }: ModuleExport): string =>
+      definition.replace(WORD, (word) => (word === local ? '_' : word)).replace(/\s+/g, ' ');
+    return new Map(error ? [] : exports.filter(isNamed).map((each) => [each.name, masked(each)]));
+  },
+};
+
+interface Exported extends ModuleExport {
+  file: string;
+}
+
+/** The modules that declare a name. Those that only pass it on count where none does. */
+function ownersOf(exported: readonly Exported[] = []): string[] {
+  const declared = exported.filter(({ name, from }) => from?.name !== name);
+  return [...new Set((declared.length ? declared : exported).map(({ file }) => file))].sort();
+}
+
+/** What the changed modules exported and export. One that does not parse now counts as unchanged. */
+function changedExports({ snapshot, gaps }: AuditContext, baseline: Baseline): Record<'before' | 'after', Exported[]> {
+  const files = baseline.changed.filter(isSource);
+  const sides = baseline.textsOf(files).map((old, index) => {
+    const file = files[index] as string;
+    const text = snapshot.textOf(file);
+    const [then, now] = [readModule(file, old), readModule(file, text)];
+    const stars = new Set(then.exports.map(({ name, definition }) => name + definition));
+    const opensUp = now.exports.some(
+      ({ name, from, definition }) =>
+        name === '*' && !isRelative(from?.specifier ?? '') && !stars.has(name + definition),
+    );
+    const isUnknown = now.error || then.error || opensUp;
+    if (isUnknown) gaps.add('.', 'exports of modules that do not parse, or pass on all of a package', file);
+    const tagged = ({ exports }: typeof now): Exported[] => exports.filter(isNamed).map((each) => ({ ...each, file }));
+    return { before: tagged(then), after: tagged(isUnknown ? then : now) };
+  });
+  return { before: sides.flatMap(({ before }) => before), after: sides.flatMap(({ after }) => after) };
+}
+
+/** For some names: who exports them among the unchanged modules, and which are still words of any module. */
+function searchModules(snapshot: Snapshot, changed: ReadonlySet<string>, names: ReadonlySet<string>) {
+  const exported: Exported[] = [];
+  const inUse = new Set<string>();
+  for (const file of snapshot.entries.keys()) {
+    const text = isSource(file) ? snapshot.textOf(file) : '';
+    const words = (text.match(WORD) ?? []).filter((word) => names.has(word));
+    for (const word of words) inUse.add(word);
+    if (!words.length || changed.has(file)) continue;
+    for (const each of readModule(file, text).exports) if (names.has(each.name)) exported.push({ ...each, file });
+  }
+  return { exported, inUse };
+}
+
+export function brokenExports(context: AuditContext, baseline: Baseline, documents: readonly Document[]): Break[] {
+  const { snapshot, gaps } = context;
+  for (const file of baseline.changed)
+    if (OTHER_LANGUAGE.test(file)) gaps.add('.', 'symbols of changed code that is not JavaScript or TypeScript', file);
+  const { before, after } = changedExports(context, baseline);
+  const byName = (exported: Exported[]): Map<string, Exported[]> => groupBy(exported, ({ name }) => name);
+  const [lost, gained] = [byName(before), byName(after)];
+  const differs = (name: string): boolean => `${ownersOf(lost.get(name))}` !== `${ownersOf(gained.get(name))}`;
+  const touched = new Set([...lost.keys(), ...gained.keys()].filter(differs));
+  if (!touched.size) return [];
+  const packages = new Set(packagesIn(snapshot).map(({ name }) => name));
+  const mentions = documents.flatMap((document) => mentionsIn(document, touched, packages));
+  if (!mentions.length) return [];
+
+  const cited = new Set(mentions.map(({ name }) => name));
+  const { exported, inUse } = searchModules(snapshot, new Set(baseline.changed), cited);
+  const [then, now] = [byName([...exported, ...before]), byName([...exported, ...after])];
+  let renames: Renames | undefined;
+  const successors = new Map<string, string[]>();
+  const successorsOf = (owner: string, name: string): string[] => {
+    const history = context.history();
+    renames ??= new Renames(history, EXPORTS);
+    const files = snapshot.has(owner) ? [owner] : (history.successorsOf(owner) ?? []);
+    return files.flatMap((file) => renames?.successorsOf(file, name) ?? []);
+  };
+  return mentions.flatMap(({ document, name, ranges, isCall }: Mention) => {
+    const [[target, ...others], owners] = [ownersOf(then.get(name)), ownersOf(now.get(name))];
+    if (!target || others.length || owners.length === 1) return [];
+    const found = { document, kind: 'export' as const, ...ranges[0], target };
+    if (owners.length) {
+      const claim = `${name} was exported by one module, and now by ${some(owners)}`;
+      return citationBreak({ ...found, claim, candidates: owners, resolves: true });
+    }
+    const isCommon = !isCall && /^[a-z]+$/.test(name) && inUse.has(name);
+    const doubt = isCommon ? 'it is a plain word that the code still uses' : undefined;
+    const candidates = getOrAdd(successors, name, () => successorsOf(target, name));
+    return citationBreak({ ...found, claim: `${target} no longer exports ${name}`, candidates, doubt }, ranges);
+  });
+}

@@ -1,0 +1,65 @@
+import { groupBy } from '../contracts/collections.js';
+import type { Range } from '../contracts/records.js';
+import { isRelative } from '../modules/resolve.js';
+import { type CodeSpan, codeSpansOf, fencesOf } from './citations.js';
+import type { Document } from './documents.js';
+
+const CITED_SYMBOL = /^(new |await |<)?([\p{L}_$][\p{L}\p{N}_$]*)(\(.*\);?|<.*>|\s*\/?>)?$/su;
+const SCRIPT_LANGUAGES = /^([mc]?[jt]sx?|javascript|typescript)\b/;
+// Examples are fragments that often do not parse, so they are read as tokens: comments and strings are passed over.
+const TOKEN = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|([\p{L}_$][\p{L}\p{N}_$]*)/gu;
+const IMPORT = /\{([^{}]*)\}\s*(?:from\s*|=\s*require\(\s*)['"]([^'"\n]+)['"]/g;
+
+/** One citation of a symbol. In an example, all its uses are one citation. */
+export interface Mention {
+  document: Document;
+  name: string;
+  ranges: [Range, ...Range[]];
+  /** Set where the text shows that it is code, and not just a word. */
+  isCall: boolean;
+}
+
+function mentionsInExample(
+  { start: offset, code }: CodeSpan,
+  names: ReadonlySet<string>,
+  isOwn: (specifier: string) => boolean,
+): Omit<Mention, 'document'>[] {
+  const uses = [...code.matchAll(TOKEN)].flatMap(({ 1: name = '', index }) => {
+    if (!names.has(name)) return [];
+    const [lead, rest] = [code.slice(Math.max(0, index - 16), index), code.slice(index + name.length)];
+    const isProperty = /(?<!\.\.)\.$/.test(lead) || (/^\??:/.test(rest) && !/\?\s*$/.test(lead));
+    const declares =
+      /\b(function\*?|const|let|var|class|interface|enum|as|import)\s+$/.test(lead) ||
+      (/\btype\s+$/.test(lead) && /^\s*[=<]/.test(rest));
+    const range = { start: offset + index, end: offset + index + name.length };
+    return isProperty ? [] : [{ name, range, declares, calls: rest.startsWith('(') }];
+  });
+  if (!uses.length) return [];
+  const sources = new Map<string, string>();
+  for (const [, list = '', specifier = ''] of code.matchAll(IMPORT))
+    for (const word of list.split(/[\s,]+/)) sources.set(word, specifier);
+  return [...groupBy(uses, ({ name }) => name)].flatMap(([name, all]) => {
+    const source = sources.get(name);
+    const isCited = source === undefined ? all.some(({ calls }) => calls) : isOwn(source);
+    if (!isCited || all.some(({ declares }) => declares)) return [];
+    return { name, ranges: all.map(({ range }) => range) as Mention['ranges'], isCall: source !== undefined };
+  });
+}
+
+/** Where a document cites any of these names: as inline code, or in an example that imports or calls it. */
+export function mentionsIn(
+  document: Document,
+  names: ReadonlySet<string>,
+  packages: ReadonlySet<string | undefined>,
+): Mention[] {
+  const isOwn = (specifier: string): boolean =>
+    isRelative(specifier) || /^([#~]|@\/)/.test(specifier) || packages.has(/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0]);
+  const inline = [...codeSpansOf(document)].flatMap(({ start: offset, code }): Omit<Mention, 'document'>[] => {
+    const [, lead = '', name = '', rest] = CITED_SYMBOL.exec(code) ?? [];
+    const start = offset + lead.length;
+    if (!names.has(name) || (lead === '<' && /^[a-z]/.test(name))) return [];
+    return [{ name, ranges: [{ start, end: start + name.length }], isCall: rest !== undefined }];
+  });
+  const examples = fencesOf(document, SCRIPT_LANGUAGES).flatMap((fence) => mentionsInExample(fence, names, isOwn));
+  return [...inline, ...examples].map((mention) => ({ ...mention, document }));
+}

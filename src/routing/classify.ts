@@ -1,0 +1,61 @@
+import { createRequire } from 'node:module';
+
+const load = createRequire(import.meta.url);
+
+const ARCHIVE_FOLDER = /(^|\/)(_?archived?|historical|docs-archive)\//i;
+const RECORD =
+  /(^|\/)((adrs?|changelogs?|release-notes)\/|(change-?log|changes|history|release[-_]notes)([-_.][^/]*)?\.\w+$)/i;
+const SNAPSHOT_FOLDER = /(?:^|\/)versioned_docs\/version-([^/]+)\//;
+const AGENT_GUIDE = /(^|\/)((agents|claude)\.md$|(for-agents|agent-corpus)\/)/i;
+
+export const isDocument = (path: string): boolean => /\.(mdx?|markdown|rst|adoc|txt)$/i.test(path);
+
+/** What kind of document it is. Each part comes from its frontmatter, and only failing that from its path. */
+export interface Classification {
+  /** A `record`, such as a changelog, is still written to, but what it cites is history. */
+  lifecycle: 'active' | 'record' | 'archived' | 'historical';
+  forAgents: boolean;
+  /** The frontmatter's version targets, not yet validated. */
+  targets?: unknown;
+  /** The release that a site generator froze it for. */
+  frozenAt?: string;
+  /** The paths that it says it documents. */
+  covers: string[];
+}
+
+type Fields = Record<string, unknown>;
+
+export const isMapping = (value: unknown): value is Fields =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+/** Every scalar is a string, so that the version 1.10 stays 1.10. Undefined where it is not YAML. */
+function fieldsOf(frontmatter: string): Fields | undefined {
+  const yaml = load('js-yaml') as typeof import('js-yaml');
+  try {
+    const fields = yaml.load(frontmatter, { schema: yaml.FAILSAFE_SCHEMA });
+    return isMapping(fields) ? fields : {};
+  } catch {
+    return undefined;
+  }
+}
+
+export function classify(path: string, frontmatter: string | undefined): Classification {
+  const fields = frontmatter ? fieldsOf(frontmatter) : {};
+  const word = (key: string): string | undefined => {
+    const value = fields?.[key];
+    return (typeof value === 'string' && value.trim().toLowerCase()) || undefined;
+  };
+  const own = [fields?.remedy, fields?.docbridge].find(isMapping);
+  // Targets that cannot be read must not fall through to "no targets".
+  const targets = fields ? own?.targets : /^\s*targets\s*:/m.test(frontmatter ?? '') ? 'unreadable' : undefined;
+  const audience = word('audience');
+  const stated = word('lifecycle') ?? ((audience ?? word('type')) === 'archive' ? 'archived' : undefined);
+  const byPath = ARCHIVE_FOLDER.test(path) ? 'archived' : RECORD.test(path) ? 'record' : 'active';
+  return {
+    lifecycle: stated === 'archived' || stated === 'historical' ? stated : stated ? 'active' : byPath,
+    forAgents: audience ? audience.includes('agent') : AGENT_GUIDE.test(path),
+    targets,
+    frozenAt: targets === undefined ? SNAPSHOT_FOLDER.exec(path)?.[1] : undefined,
+    covers: [own?.covers ?? fields?.covers].flat().filter((each) => typeof each === 'string'),
+  };
+}

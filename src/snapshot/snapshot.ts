@@ -1,0 +1,117 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { attempt, FixError } from '../contracts/errors.js';
+import type { FileState } from '../contracts/records.js';
+import { listSources } from '../scratch/sources.js';
+import { gitBytes } from '../workspace/git.js';
+import { Tree } from '../workspace/tree.js';
+
+/** Files as they would be after a change. A null file is deleted. */
+export type Overlay = ReadonlyMap<string, FileState | null>;
+
+/** An `opaque` entry exists, but its content is elsewhere: a submodule, or a file outside a sparse checkout. */
+type Entry = 'file' | 'link' | 'opaque';
+
+export const folderOf = (file: string): string => file.slice(0, Math.max(0, file.lastIndexOf('/')));
+
+/** The folders around a path, the nearest first. The root is the empty string. */
+export function* foldersAround(file: string): Generator<string> {
+  for (let folder = file; folder; ) {
+    folder = folderOf(folder);
+    yield folder;
+  }
+}
+
+export function foldersOf(files: Iterable<string>): Set<string> {
+  const folders = new Set(['']);
+  for (const file of files)
+    for (let folder = folderOf(file); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
+  return folders;
+}
+
+/** The files that a commit of the working tree would hold, under their exact names on any file system. */
+export class Snapshot {
+  readonly entries = new Map<string, Entry>();
+  readonly folders: Set<string>;
+  /** What git's index does not know of. */
+  readonly untracked: string[] = [];
+  private readonly tree: Tree;
+
+  constructor(
+    readonly root: string,
+    readonly overlay: Overlay = new Map(),
+  ) {
+    this.tree = new Tree(root);
+    const arguments_ = ['ls-files', '-z', '-t', '--stage', '--deleted', '--others', '--exclude-standard'];
+    const listed = fs.existsSync(`${root}/.git`) && gitBytes(root, arguments_);
+    if (listed) for (const line of listed.toString().split('\0').slice(0, -1)) this.addListed(line);
+    else {
+      const { files, links } = listSources(root, '');
+      for (const file of files.keys()) this.entries.set(file, 'file');
+      for (const link of links) this.entries.set(link, 'link');
+    }
+    for (const [file, state] of overlay) {
+      if (state) this.entries.set(file, 'file');
+      else this.entries.delete(file);
+    }
+    this.folders = foldersOf(this.entries.keys());
+  }
+
+  private addListed(line: string): void {
+    if (line[0] === '?') {
+      const file = line.slice(2).replace(/\/$/, '');
+      const isLink = fs.lstatSync(`${this.root}/${file}`, { throwIfNoEntry: false })?.isSymbolicLink();
+      this.entries.set(file, line.endsWith('/') ? 'opaque' : isLink ? 'link' : 'file');
+      this.untracked.push(file);
+      return;
+    }
+    const file = line.slice(line.indexOf('\t') + 1);
+    if (line[0] === 'R') this.entries.delete(file);
+    else if (line[0] === 'S' || line.startsWith('160000', 2)) this.entries.set(file, 'opaque');
+    else this.entries.set(file, line.startsWith('120000', 2) ? 'link' : 'file');
+  }
+
+  has(name: string): boolean {
+    return this.entries.has(name) || this.folders.has(name);
+  }
+
+  isFile = (name: string): boolean => this.entries.get(name) === 'file';
+
+  /** The path with symbolic links followed; undefined where it leads to content that is not in this snapshot. */
+  follow(name: string): string | undefined {
+    if (this.isFile(name) || this.folders.has(name)) return name;
+    const through = [name, ...foldersAround(name)].find((each) => this.entries.has(each));
+    if (through === undefined || this.isFile(through)) return name;
+    if (this.entries.get(through) === 'opaque') return through === name ? name : undefined;
+    const real = attempt(() => this.tree.contain(path.join(this.root, name)));
+    return real instanceof FixError ? undefined : real;
+  }
+
+  /** The paths that git would ignore, whether or not they exist. */
+  ignoredAmong(names: readonly string[]): Set<string> {
+    const asked = names.filter((name) => !name.includes('\0')).map((name) => `./${name}\0`);
+    const question = ['--no-literal-pathspecs', 'check-ignore', '--no-index', '--stdin', '-z'];
+    const answer = asked.length ? gitBytes(this.root, question, asked.join('')) : undefined;
+    return new Set(
+      answer
+        ?.toString()
+        .split('\0')
+        .map((name) => name.slice(2)),
+    );
+  }
+
+  read(file: string): Buffer | FixError {
+    const state = this.overlay.get(file) ?? attempt(() => this.tree.read(file));
+    return state instanceof FixError ? state : (state?.bytes ?? new FixError('refused', 'there is no such file'));
+  }
+
+  /** Empty for what cannot be read. */
+  textOf(file: string): string {
+    const bytes = this.isFile(file) && this.read(file);
+    return bytes instanceof Buffer ? decode(bytes) : '';
+  }
+}
+
+const decoder = new TextDecoder();
+
+export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
