@@ -1,8 +1,11 @@
 export { type ApprovalSummary, approve } from './api/approve.js';
 export { type Card, cards } from './api/cards.js';
+export { changesSince, type PlanChanges } from './api/changes.js';
+export { type DecisionRow, decisions, forget, type HeldRow, held, withdraw } from './api/decisions.js';
 export { diff } from './api/diff.js';
 export { type Diagnosis, doctor } from './api/doctor.js';
 export { serve, stop } from './api/engine.js';
+export { type DecisionsExport, exportDecisions, type ImportSummary, importDecisions } from './api/exchange.js';
 export { type FindingRow, type ListOptions, list, type Overview, overview } from './api/findings.js';
 export { cancel, wait } from './api/follow.js';
 export { type FixGroup, groups, type PlanGroups } from './api/groups.js';
@@ -14,6 +17,7 @@ export { type RunOptions, run } from './api/run.js';
 export { type FindingDetail, type Shown, show } from './api/show.js';
 export type { ReportInput } from './api/spool.js';
 export { type CampaignSummary, campaigns, status } from './api/status.js';
+export { planUndo, type UndoOptions, type UndoSummary, undo } from './api/undo.js';
 export { type Config, ConfigSchema } from './contracts/config.js';
 export {
   type ApprovalV1,

@@ -27,6 +27,7 @@ function outdated({ ledger }: Project, { head, digest }: PlanVersion): Verdict {
   const revisions = ledger.events
     .after(head.campaign)
     .filter(({ type, plan }) => type === 'revised' && plan === head.name);
+  const current = ledger.plans.head(head.name);
   const first = revisions.findIndex(({ data }) => data?.from === token);
   const changes = first === -1 ? [] : revisions.slice(first).map(({ summary }) => `${summary}.`);
   return {
@@ -34,7 +35,10 @@ function outdated({ ledger }: Project, { head, digest }: PlanVersion): Verdict {
     refusal: [
       `${token} is out of date, so nothing was written.`,
       ...changes,
-      currentOffer(ledger.plans.head(head.name)),
+      currentOffer(current),
+      ...(current.phase === 'closed'
+        ? []
+        : [`To see only what differs: remedy diff ${tokenOf(current)} --since ${token}`]),
     ],
   };
 }

@@ -39,12 +39,15 @@ export class Project {
 
   notify = (summary: string): void => this.onProgress({ type: 'notice', summary });
 
-  /** The named campaign, or this repository's latest. A plan's name or token stands for its campaign. */
+  /**
+   * The named campaign, or this repository's latest. A plan's name or token stands for its campaign.
+   * Once an undo has ended, the campaign that it undid tells the story.
+   */
   campaign(id?: string): Campaign {
     const { campaigns, plans } = this.ledger;
     const campaign =
       id === undefined
-        ? campaigns.ofCheckout(this.root)[0]
+        ? campaigns.ofCheckout(this.root).find(({ request, end }) => !(request.undo && end))
         : campaigns.find(plans.findHead(planNameOf(id))?.campaign ?? id);
     if (campaign) return campaign;
     throw new InputError(

@@ -3,7 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Config } from '../contracts/config.js';
 import { InputError } from '../contracts/errors.js';
-import { repositoryIdOf } from '../identity/repository.js';
+import type { CampaignRequest } from '../contracts/request.js';
+import { repositoryOf } from '../identity/repository.js';
 import { ensureEngine } from '../runtime/launcher.js';
 import { campaignFolder } from '../settings/home.js';
 import { follow, isAtRest } from './follow.js';
@@ -18,23 +19,21 @@ export interface RunOptions extends Omit<Config, '$schema'> {
   onStart?: (campaign: string) => void;
 }
 
-/** Starts a campaign and follows it until its plan waits for a decision. Nothing is written to the repository. */
-export async function run(
-  project: Project,
-  { reports = [], onStart, ...options }: RunOptions = {},
-): Promise<CampaignSummary> {
+type Start = Pick<RunOptions, 'reports' | 'onStart'> & Pick<CampaignRequest, 'flags' | 'undo'>;
+
+/** Records a campaign of any kind, and follows it until it needs a person or ends. */
+export async function start(project: Project, { reports = [], onStart, ...request }: Start): Promise<CampaignSummary> {
   const { ledger, home, root, directory } = project;
   const id = `c${randomBytes(5).toString('hex')}`;
   const folder = campaignFolder(home, id);
   try {
     const spooled = await spoolReports(reports, directory, path.join(folder, 'reports'));
     await ensureEngine(project);
-    const flags: Config = { ...options, paths: project.fromRoot(options.paths) };
     ledger.campaigns.add({
       id,
       root,
-      repository: repositoryIdOf(root),
-      request: { directory: path.relative(root, directory), reports: spooled, flags },
+      repository: repositoryOf(ledger.memos, root),
+      request: { directory: path.relative(root, directory), reports: spooled, ...request },
     });
   } catch (error) {
     fs.rmSync(folder, { recursive: true, force: true });
@@ -44,4 +43,9 @@ export async function run(
   const summary = await follow(project, id, { since: 0, until: () => isAtRest(project, id) });
   if (summary.state === 'invalid') throw new InputError(summary.problems.join('\n'));
   return summary;
+}
+
+/** Starts a campaign and follows it until its plan waits for a decision. Nothing is written to the repository. */
+export function run(project: Project, { reports, onStart, ...options }: RunOptions = {}): Promise<CampaignSummary> {
+  return start(project, { reports, onStart, flags: { ...options, paths: project.fromRoot(options.paths) } });
 }

@@ -16,6 +16,8 @@ import { WritableFiles } from '../workspace/writable.js';
 import { hasTools, runTools } from './scanning.js';
 import { SOURCES, type Sourced } from './sources.js';
 import { configurationOf, readAtRest, record, type Step } from './step.js';
+import { supersedeStale } from './superseding.js';
+import { proposeUndo } from './undoing.js';
 
 function proposeSourced(
   step: Step,
@@ -60,6 +62,7 @@ function store(step: Step, settings: Settings, sourced: readonly Sourced[], prop
   const names = [...commands.map(({ run }) => `\`${run}\``), ...sourced.map(({ name }) => name)];
   const summary = `Read ${counted(findings, 'finding')} from ${names.join(', ')}`;
   record(step, { type: 'found', summary, movements: proposal.movements });
+  if (!campaign.request.undo) supersedeStale(step);
   openPlans(step, settings, proposal, evidenceDigest);
   // With a tool that crashed, an empty plan does not mean that there is nothing to do.
   if (tools?.failures.length && !proposal.content.fixes.length)
@@ -81,12 +84,26 @@ async function gather(step: Step): Promise<void> {
   );
 }
 
+function gatherUndo(step: Step): Promise<void> {
+  const { ledger, campaign } = step;
+  const { settings } = configurationOf(step);
+  const source = {
+    name: `campaign ${campaign.request.undo?.campaign}, to take their fixes back`,
+    report: { findings: [] },
+  };
+  return readAtRest(step, () =>
+    ledger.transaction(() => {
+      if (!ledger.campaigns.get(campaign.id).intake) store(step, settings, [source], proposeUndo(step));
+    }),
+  );
+}
+
 /** Takes the campaign's findings in, once, and returns the names of its open plans. */
 export async function takeIn(step: Step): Promise<string[]> {
   const { ledger, home, campaign } = step;
   if (campaign.end) return [];
   try {
-    if (!campaign.intake) await gather(step);
+    if (!campaign.intake) await (campaign.request.undo ? gatherUndo : gather)(step);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     ledger.campaigns.end(campaign.id, 'invalid', error.message);

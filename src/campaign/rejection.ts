@@ -21,7 +21,7 @@ export function listOf<T>(ledger: Ledger, { targetsDigest }: { targetsDigest: st
 }
 
 /** False if the ledger has it already. */
-function store(ledger: Ledger, repository: string, decision: Authenticated): boolean {
+export function storeDecision(ledger: Ledger, repository: string, decision: Authenticated): boolean {
   const { type, by } = decision.content;
   return ledger.decisions.add({ ...decision, type, repository, planDigest: null, by });
 }
@@ -35,7 +35,7 @@ export function storeRejection(
   rejection: Authenticated<RejectionV1>,
   readAt: string,
 ): Mark[] {
-  if (!store(ledger, repository, rejection)) return [];
+  if (!storeDecision(ledger, repository, rejection)) return [];
   const { by, at, reason } = rejection.content;
   const marks = listOf(ledger, rejection.content, SubjectSchema).map(
     (subject): Mark => ({ ...subject, outcome: 'rejected', decision: rejection.id, by, at, reason }),
@@ -49,7 +49,7 @@ export function storeRejection(
 /** Stores a withdrawal and removes the marks that it names. False if it was stored before. */
 export function storeWithdrawal(ledger: Ledger, repository: string, withdrawal: Authenticated<WithdrawalV1>): boolean {
   return ledger.transaction(() => {
-    if (!store(ledger, repository, withdrawal)) return false;
+    if (!storeDecision(ledger, repository, withdrawal)) return false;
     const keys = new Set(listOf(ledger, withdrawal.content, MarkNameSchema).map(keyOfMark));
     ledger.marks.remove(repository, (mark) => keys.has(keyOfMark(mark)));
     return true;

@@ -12,8 +12,11 @@ import { PositionMap } from '../regions/position-map.js';
 
 const REASON_LENGTH = 2000;
 
-const fileOf = (ledger: Ledger, digest: string | null): FileState | null =>
-  ledger.blobs.getFile(digest ? { digest, mode: NEW_FILE_MODE } : null);
+/** Null also for a version that has been pruned. */
+function fileOf(ledger: Ledger, digest: string | null): FileState | null {
+  const bytes = digest && ledger.blobs.find(digest);
+  return bytes ? { bytes, mode: NEW_FILE_MODE } : null;
+}
 
 const among = (marks: readonly Mark[]): ((mark: Mark) => boolean) => {
   const keys = new Set(marks.map(keyOfMark));

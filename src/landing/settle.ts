@@ -1,6 +1,7 @@
 import { rememberVetoes } from '../campaign/remembering.js';
 import { revise } from '../campaign/revision.js';
 import { record, type Step } from '../campaign/step.js';
+import { markUndone } from '../campaign/undoing.js';
 import { getOrAdd } from '../contracts/collections.js';
 import { versionOf } from '../contracts/file-state.js';
 import type { Movement, Plan, PlanContent, Setback } from '../contracts/records.js';
@@ -53,7 +54,7 @@ export function settle(
   const content = bind(open, left.files);
 
   const suppressions = new Suppressions(ledger, campaign.repository);
-  rememberVetoes(step, suppressions, { landing: landing.id, plan, setbacks });
+  if (!campaign.request.undo) rememberVetoes(step, suppressions, { landing: landing.id, plan, setbacks });
   suppressions.follow(changes);
   suppressions.save();
   for (const { path, newPath = null, before, after, map } of changes) {
@@ -78,6 +79,7 @@ export function settle(
       movements: [{ members: [...landed, ...shared.map(({ n }) => n)], outcome: 'applied', status: 'merged' }],
     });
   }
+  markUndone(step, [...landed, ...shared.map(({ n }) => n)]);
   const cause = content.fixes.length
     ? `The plan has ${counted(content.fixes.length, 'fix')} left`
     : 'Nothing is left of the plan';

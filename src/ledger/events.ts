@@ -74,6 +74,13 @@ export class Events {
       .map(eventOf);
   }
 
+  /** Those of a checkout's other campaigns in which a fix has gone stale, the latest few. */
+  campaignsWithStaleFixes(root: string, except: string): string[] {
+    const sql = `SELECT id FROM (SELECT id FROM campaigns WHERE root = ? AND id != ? ORDER BY rowid DESC LIMIT 50) AS recent
+      WHERE EXISTS (SELECT 1 FROM events WHERE campaign = recent.id AND instr(movements, '"status":"stale"'))`;
+    return this.database.all<{ id: string }>(sql, root, except).map(({ id }) => id);
+  }
+
   lastId(): number {
     return this.database.one<{ id: number | null }>('SELECT max(id) AS id FROM events')?.id ?? 0;
   }

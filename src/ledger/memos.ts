@@ -9,6 +9,12 @@ export class Memos {
     return row && (JSON.parse(row.value) as T);
   }
 
+  all<T>(kind: string): T[] {
+    return this.database
+      .all<{ value: string }>('SELECT value FROM memos WHERE kind = ? ORDER BY rowid', kind)
+      .map(({ value }) => JSON.parse(value) as T);
+  }
+
   set(kind: string, key: string, value: unknown): void {
     this.database.run('INSERT OR REPLACE INTO memos VALUES (?, ?, ?)', kind, key, JSON.stringify(value));
   }

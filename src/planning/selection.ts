@@ -53,9 +53,16 @@ export function packSelection(selection: ReadonlySet<number>): string {
   return deflateRawSync(bits).toString('base64');
 }
 
+export function unpackNumbers(packed: string): Set<number> {
+  const bits = inflateRawSync(Buffer.from(packed, 'base64'), { maxOutputLength: LIMITS.findings / 8 + 1 });
+  const numbers = new Set<number>();
+  for (let n = 0; n < bits.length * 8; n++) if ((bits[n >> 3] as number) & (1 << (n & 7))) numbers.add(n);
+  return numbers;
+}
+
 /** The plan's fixes that a packed selection names. It adds none: what was not signed for does not land. */
 export function unpackSelection(fixes: readonly Fix[], packed: string): Set<number> {
   if (packed === ALL_READY) return readyFixes(fixes);
-  const bits = inflateRawSync(Buffer.from(packed, 'base64'), { maxOutputLength: LIMITS.findings / 8 + 1 });
-  return new Set(fixes.map((fix) => fix.n).filter((n) => (bits[n >> 3] ?? 0) & (1 << (n & 7))));
+  const numbers = unpackNumbers(packed);
+  return new Set(fixes.map((fix) => fix.n).filter((n) => numbers.has(n)));
 }

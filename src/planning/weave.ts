@@ -17,6 +17,11 @@ interface Segment {
   deletedBy?: Strand;
 }
 
+/** A replacement, with the fixes whose edits make it. */
+export interface Hunk extends Replacement {
+  owners: number[];
+}
+
 export type IsActive = (strand: Strand) => boolean;
 
 export const byPositionAndOrder = (a: Edit, b: Edit): number => byPosition(a, b) || (a.order ?? 0) - (b.order ?? 0);
@@ -92,6 +97,26 @@ export class Weave {
       position = segment.end;
     }
     return flat;
+  }
+
+  /** The replacements that turn one version of the file into another. None touches the next. */
+  between(base: Buffer, from: IsActive, to: IsActive): Hunk[] {
+    const hunks: Hunk[] = [];
+    let position = 0;
+    for (const segment of this.segments) {
+      const { start, end, insertedBy, deletedBy } = segment;
+      const was = isVisible(segment, from);
+      const at = position;
+      if (was) position += end - start;
+      if (start === end || was === isVisible(segment, to)) continue;
+      if (hunks.at(-1)?.end !== at) hunks.push({ start: at, end: at, text: '', owners: [] });
+      const hunk = hunks.at(-1) as Hunk;
+      hunk.end = position;
+      if (!was) hunk.text += insertedBy ? textOf(segment, insertedBy.edit.text) : base.toString('utf8', start, end);
+      for (const strand of [insertedBy, deletedBy])
+        if (strand && from(strand) !== to(strand)) for (const n of strand.owners) hunk.owners.push(n);
+    }
+    return hunks;
   }
 
   /**

@@ -6,6 +6,8 @@ import { type ShapeFlag, shapeOption } from './groups.js';
 
 export const position = 2;
 
+type DiffFlags = SelectionFlags & ShapeFlag & { unsafe?: boolean; since?: string };
+
 export function register(program: Command): void {
   withSelection(program.command('list'))
     .addOption(shapeOption())
@@ -52,7 +54,17 @@ export function register(program: Command): void {
     .description('print the patch that approving the plan would apply')
     .argument('<plan>', "the plan's token")
     .option('--unsafe', 'include fixes that moved and were not confirmed')
-    .action(async (plan: string, flags: SelectionFlags & ShapeFlag & { unsafe?: boolean }, command: Command) => {
+    .addOption(
+      new Option('--since <token>', 'only what differs from that version of the plan').conflicts([
+        'rule',
+        'path',
+        'id',
+        'shape',
+      ]),
+    )
+    .action(async (plan: string, flags: DiffFlags, command: Command) => {
+      if (flags.since)
+        return (await import('../views/changes.js')).printChanges(await openReadingSession(command), plan, flags.since);
       const [session, { diff }] = await Promise.all([openReadingSession(command), import('../../api/diff.js')]);
       const patch = diff(session.project, plan, { ...selectorOf(flags), shapes: flags.shape, unsafe: flags.unsafe });
       // Only a terminal gets it changed: anywhere else it must apply byte for byte.

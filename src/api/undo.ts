@@ -1,0 +1,86 @@
+import { InputError } from '../contracts/errors.js';
+import type { Selector } from '../contracts/request.js';
+import { counted, some } from '../contracts/words.js';
+import type { Campaign } from '../ledger/campaigns.js';
+import { packSelection } from '../planning/selection.js';
+import { type ApprovalSummary, approve } from './approve.js';
+import { list, matcherFor, matchingFindings, matchingNumbers } from './findings.js';
+import type { Project } from './project.js';
+import { start } from './run.js';
+import { type CampaignSummary, status } from './status.js';
+
+const SHOWN_PROBLEMS = 20;
+
+export interface UndoOptions extends Selector {
+  campaign?: string;
+  /** Commands that must pass afterwards. The campaign's own do not run: they may demand the very fixes that go. */
+  gates?: string[];
+  /** Called once the undo's own campaign exists, so that it can be cancelled while this call waits. */
+  onStart?: (campaign: string) => void;
+}
+
+/** The undone campaign as it stands afterwards. `plans` also holds the undo's token while that needs more approvers. */
+export interface UndoSummary extends CampaignSummary {
+  /** The campaign that did the undoing. */
+  undo: string;
+  /** `landed` only when every selected fix was taken back. */
+  result: ApprovalSummary['result'];
+}
+
+function landedFixes(project: Project, { id }: Campaign, selector: Selector): Set<number> {
+  const { events, campaigns } = project.ledger;
+  const standings = events.standings(id);
+  const isApplied = (n: number): boolean => standings.of(n).outcome === 'applied';
+  if (selector.ids?.length) {
+    const landed = [...matchingFindings(project, id, { ids: selector.ids })].flatMap(({ finding }) =>
+      isApplied(finding.n) ? [finding.id, finding.remediations[0]?.id ?? ''] : [],
+    );
+    const unknown = matcherFor(project, selector).withoutOneMatch(landed);
+    if (unknown.length) throw new InputError(`${some(unknown)} does not name one landed fix of campaign ${id}`);
+  }
+  const selected = new Set(matchingNumbers(project, id, selector).filter(isApplied));
+  if (selected.size) return selected;
+  if (standings.counts().applied) throw new InputError(`The selection matches no landed fix of campaign ${id}`);
+  const other = campaigns
+    .ofCheckout(project.root)
+    .find((each) => !each.request.undo && events.standings(each.id).counts().applied);
+  throw new InputError(`Campaign ${id} has nothing to undo.${other ? ` The latest that has is ${other.id}.` : ''}`);
+}
+
+/** Starts a campaign that takes landed fixes back, and leaves its plan waiting for approval. Nothing is written. */
+export function planUndo(project: Project, options: UndoOptions = {}): Promise<CampaignSummary> {
+  const original = project.campaign(options.campaign);
+  if (original.root !== project.root)
+    throw new InputError(`${original.id} is a campaign for ${original.root}. Undo it there, or pass -C.`);
+  if (original.request.undo)
+    throw new InputError(`${original.id} is an undo. To land its fixes again, run them again.`);
+  const undo = { campaign: original.id, selection: packSelection(landedFixes(project, original, options)) };
+  const { approvers, quorum } = original.request.flags;
+  const deciders = { ...(approvers && { approvers }), ...(quorum && { quorum }) };
+  const flags = { ...deciders, scanners: [], fixers: [], gates: options.gates ?? [] };
+  return start(project, { flags, undo, onStart: options.onStart });
+}
+
+/** Takes back what a campaign landed, keeping later edits. It signs an approval of that, as `approve` does. */
+export async function undo(project: Project, options: UndoOptions = {}): Promise<UndoSummary> {
+  const original = project.campaign(options.campaign).id;
+  const planned = await planUndo(project, { ...options, campaign: original });
+  const [token] = planned.plans;
+  const done = token ? await approve(project, token) : { ...planned, result: 'incomplete' as const };
+  const left = list(project, { campaign: planned.campaign }).filter(({ reason }) => reason);
+  const problems = left
+    .slice(0, SHOWN_PROBLEMS)
+    .map(({ path, line, rule, reason }) => `${path}:${line} ${rule}: ${reason}`);
+  if (left.length)
+    problems.unshift(
+      `${counted(left.length, 'fix')} could not be taken back; \`remedy list ${planned.campaign}\` has all.`,
+    );
+  const summary = status(project, original);
+  return {
+    ...summary,
+    plans: [...done.plans, ...summary.plans],
+    problems: [...problems, ...done.problems],
+    undo: planned.campaign,
+    result: done.result === 'landed' && left.length ? 'incomplete' : done.result,
+  };
+}

@@ -1,0 +1,23 @@
+import { changesSince } from '../../api/changes.js';
+import type { FindingRow } from '../../api/findings.js';
+import { counted } from '../../contracts/words.js';
+import type { Session } from '../session.js';
+import { patchText } from './patch.js';
+import { findingTable } from './records.js';
+
+const section = (title: string, rows: FindingRow[]): string[] =>
+  rows.length ? [`${counted(rows.length, 'fix')} ${title}:\n${findingTable(rows)}`] : [];
+
+/** Prints what differs between a version of a plan and one that the person saw. */
+export function printChanges(session: Session, token: string, since: string): Promise<void> {
+  const changes = changesSince(session.project, token, since);
+  const { left, changed, diff } = changes;
+  return session.print(changes, () => {
+    const sections = [
+      ...section('left the plan', left),
+      ...section('moved or came in', changed),
+      diff && patchText(diff),
+    ];
+    return sections.filter(Boolean).join('\n\n') || `No fix differs from ${since}.`;
+  });
+}
