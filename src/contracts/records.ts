@@ -121,12 +121,25 @@ export interface Command {
   cwd: string;
 }
 
+/** Which errors veto a change: those that it introduces, or any. */
+export type Baseline = 'delta' | 'absolute';
+
+/** When a search for culprits settles for what it has verified. */
+export interface SearchBudget {
+  runs: number;
+  seconds?: number;
+}
+
 /** The settings that a plan binds. */
 export interface Settings {
   scanners: Command[];
   fixers: Command[];
   setup?: Command;
+  checks: Command[];
+  baseline: Baseline;
   gates: Command[];
+  allOrNothing: boolean;
+  searchBudget: SearchBudget;
   commandTimeoutSeconds: number;
   unsafe: boolean;
   allowedRoots: string[];
