@@ -1,3 +1,4 @@
+import { CHECK_SUMMARIES, type CheckSummary } from '../contracts/checks.js';
 import { tokenOf } from '../contracts/ids.js';
 import { type CampaignState, type OutcomeCounts, stateOfPlans } from '../contracts/lifecycle.js';
 import type { Coverage } from '../contracts/wire-shared.js';
@@ -15,6 +16,8 @@ export interface CampaignSummary {
   /** Why the campaign halted, or why its last approval did not land whole. */
   problems: string[];
   notes: string[];
+  /** The old findings that the checks saw stay, and those that the fixes resolve. */
+  checks: CheckSummary[];
   /** What was not analysed. */
   coverage: Coverage[];
   /** Set while files of the checkout may hold bytes that have not passed the gates. */
@@ -50,6 +53,9 @@ export function status(project: Project, id?: string): CampaignSummary {
         ...(campaign.problem ? [campaign.problem] : []),
         ...[...lastLandings.values()].flatMap(({ problems }) => problems),
       ],
+      checks: ledger.plans
+        .heads(campaign.id)
+        .flatMap(({ name }) => ledger.memos.get<CheckSummary[]>(CHECK_SUMMARIES, name) ?? []),
       notes: campaign.intake?.notes ?? [],
       coverage: campaign.intake?.coverage ?? [],
       openJournal: openJournalOf(project, campaign.root),

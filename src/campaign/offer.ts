@@ -1,4 +1,5 @@
-import { builtInVetoes } from '../checks/built-in.js';
+import { BUILT_IN, builtInVetoes } from '../checks/built-in.js';
+import { recordResults } from '../checks/summary.js';
 import type { Plan } from '../contracts/records.js';
 import { counted } from '../contracts/words.js';
 import { readyFixes } from '../planning/selection.js';
@@ -6,7 +7,8 @@ import { revise, tokenOfPlan, without } from './revision.js';
 import { record, type Step } from './step.js';
 
 async function passChecks(step: Step, plan: Plan): Promise<Plan> {
-  const vetoes = await builtInVetoes(plan, readyFixes(plan.fixes));
+  const { vetoes, delta } = await builtInVetoes(plan, readyFixes(plan.fixes), plan.header.settings.baseline);
+  if (delta.legacy.length) recordResults(step.ledger, plan.header.name, [{ by: BUILT_IN, delta }]);
   return vetoes.length
     ? revise(step, plan, { ...without(plan, vetoes), cause: 'The built-in checks found new errors' })
     : plan;

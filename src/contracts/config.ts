@@ -19,6 +19,12 @@ export const ConfigSchema = z
     since: text.describe('The revision that the audit compares citations with'),
     ignoreDocs: texts.describe('Files, folders or globs that the audit passes over'),
     interpreter: text.describe('A command that is asked about findings with no fix: JSON in, JSON out'),
+    checks: texts.describe('Commands that print a report, run in a scratch copy before and after the change'),
+    baseline: z.enum(['delta', 'absolute']).describe('Whether only new errors veto a fix, or any error'),
+    allOrNothing: z.boolean().describe('When a check or gate fails, land nothing and seek no culprit'),
+    // Each run adds some 24 events to a workflow's history, which Temporal ends at 51,200.
+    searchRuns: z.int().min(2).max(1000).describe('How many runs a search for culprits may take'),
+    searchSeconds: seconds.describe('Seconds of runs after which a search for culprits settles'),
     gates: texts.describe('Commands that must exit 0 on the real tree after the write'),
     timeout: seconds.describe('Seconds that one command may run'),
     sourceRoot: text.describe('The folder that the reports were made in'),

@@ -1,18 +1,89 @@
-import type { Step } from '../campaign/step.js';
+import { record, type Step, StepError } from '../campaign/step.js';
 import { builtInVetoes } from '../checks/built-in.js';
-import { readyFixes } from '../planning/selection.js';
+import { hasChecks, withChecks } from '../checks/configured.js';
+import { Examiner } from '../checks/examiner.js';
+import { accountOf, attribute, type Examine, type Objection } from '../checks/objection.js';
+import { recordResults } from '../checks/summary.js';
+import { stillReported } from '../checks/unconfirmed.js';
+import type { Setback } from '../contracts/records.js';
+import { counted } from '../contracts/words.js';
+import { minus } from '../isolation/units.js';
+import { pathsOf } from '../planning/render.js';
+import { packSelection, readyFixes } from '../planning/selection.js';
 import { withConsequences } from '../planning/setbacks.js';
-import { authorise, isOutdated } from './approval.js';
+import { type Authority, authorise, isOutdated } from './approval.js';
+
+/** Gives `use` a way to put selections before the checks, and keeps what they said of the last one that passed. */
+async function examining<T>(
+  step: Step,
+  { landing, plan, approved }: Authority,
+  use: (examine: Examine) => Promise<T>,
+): Promise<T> {
+  const { ledger, campaign, home, env, signal } = step;
+  const { settings, name } = plan.header;
+  const changed = [...new Set(plan.fixes.filter(({ n }) => approved.has(n)).flatMap(pathsOf))].sort();
+  const context = { home, root: landing.root, env, signal, memos: ledger.memos, settings, base: plan.files, changed };
+  return withChecks(context, async (checks) => {
+    const examiner = new Examiner(plan, checks, settings.baseline);
+    const result = await use(async (selection, focus) => {
+      signal.throwIfAborted();
+      const objection = await examiner.examine(selection, focus);
+      if (!checks.length || !selection.size) return objection;
+      const verdict = objection ? accountOf(objection).summary : `the ${focus?.by ?? 'checks'} passed`;
+      record(step, { type: 'checked', summary: `With ${counted(selection.size, 'fix')}, ${verdict}` });
+      return objection;
+    });
+    const { cleared } = examiner;
+    if (!cleared) return result;
+    recordResults(ledger, name, cleared.results);
+    const unconfirmed = stillReported(plan, cleared, (numbers) => ledger.sheets.findings(campaign.id, numbers));
+    ledger.landings.update(landing.id, { unconfirmed: packSelection(new Set(unconfirmed)) });
+    return result;
+  });
+}
+
+function halt(objection: Objection, when: string, way: string): never {
+  const { summary, output = '' } = accountOf(objection);
+  throw new StepError(`Nothing was written. ${when}, ${summary}. ${way}\n${output}`.trimEnd());
+}
+
+async function commandVetoes(step: Step, authority: Authority, selection: ReadonlySet<number>): Promise<Setback[]> {
+  const { plan } = authority;
+  const { settings } = plan.header;
+  if (!selection.size || !hasChecks(settings)) return [];
+  return examining(step, authority, async (examine) => {
+    const mend =
+      'Make it print a report ([] when it finds nothing) and approve the plan again, or start a campaign without it.';
+    const unfixed = await examine(new Set());
+    if (unfixed?.failure !== undefined) halt(unfixed, 'Without any fix', mend);
+    if (settings.allOrNothing) {
+      const objection = await examine(selection);
+      if (objection) halt(objection, 'With these fixes', 'Run without --all-or-nothing to land those that pass.');
+      return [];
+    }
+    const fixes = plan.fixes.filter(({ n }) => selection.has(n));
+    const found = await attribute({ plan, fixes, examine, budget: settings.searchBudget });
+    return Array.isArray(found) ? found : halt(found, 'Without any fix', mend);
+  });
+}
 
 /** Checks the approved fixes before any is written. False when the plan changed after its approval. */
 export async function checkApproved(step: Step, id: string): Promise<boolean> {
   if (isOutdated(step, step.ledger.landings.get(id))) return false;
-  const { landing, plan, approved } = authorise(step, id);
+  const authority = authorise(step, id);
+  const { landing, plan, approved } = authority;
   if (landing.vetoes) return true;
   // The ready fixes passed together when the plan was offered. Any other selection has not been checked.
   const ready = readyFixes(plan.fixes);
   const isChecked = approved.size === ready.size && [...approved].every((n) => ready.has(n));
-  const vetoes = isChecked ? [] : await builtInVetoes(plan, approved);
-  step.ledger.landings.update(id, { vetoes: withConsequences(plan.fixes, vetoes) });
+  const builtIn = isChecked ? [] : (await builtInVetoes(plan, approved, plan.header.settings.baseline)).vetoes;
+  const rest = minus(approved, new Set(builtIn.map(({ n }) => n)));
+  const vetoes = withConsequences(plan.fixes, [...builtIn, ...(await commandVetoes(step, authority, rest))]);
+  step.ledger.landings.update(id, { vetoes });
   return true;
+}
+
+/** The checks' objection to a part of what they passed as a whole, such as what is left without a gate's culprits. */
+export function checkPart(step: Step, authority: Authority, selection: ReadonlySet<number>): Promise<Objection | null> {
+  return examining(step, authority, (examine) => examine(selection));
 }

@@ -1,15 +1,33 @@
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { record, type Step } from '../campaign/step.js';
+import { accountOf } from '../checks/objection.js';
 import type { Settings } from '../contracts/records.js';
+import { counted } from '../contracts/words.js';
+import type { Purpose, Question } from '../isolation/trials.js';
 import type { GateFailure } from '../ledger/landings.js';
 import { runCommand } from '../process/command.js';
 import { readBack } from '../workspace/converge.js';
-import { authorise } from './approval.js';
+import { type Authority, authorise } from './approval.js';
+import { checkPart } from './checks.js';
 import { nextCourse } from './search.js';
 import { beginAttempt, failOn } from './writes.js';
 
+const PURPOSES: Record<Purpose, string> = {
+  verify: 'verifying',
+  baseline: 'testing the gate itself, with',
+  narrow: 'narrowing down with',
+  confirm: 'confirming with',
+};
+
+function failureOf({ ledger }: Step, what: string, output: string): GateFailure {
+  return { what, outputDigest: ledger.blobs.put(Buffer.from(stripVTControlCharacters(output).trim())) };
+}
+
 async function firstFailure(step: Step, { gates, commandTimeoutSeconds }: Settings): Promise<GateFailure | null> {
-  const { env, signal, campaign } = step;
+  const { signal, campaign } = step;
+  // Python trusts bytecode whose source has the same size and second, which two trials can share.
+  const env = { ...step.env, PYTHONDONTWRITEBYTECODE: '1' };
   for (const { run: command, cwd } of gates) {
     record(step, { type: 'gate-started', summary: `Running \`${command}\`` });
     const options = { cwd: path.join(campaign.root, cwd), env, signal, timeoutSeconds: commandTimeoutSeconds };
@@ -20,9 +38,23 @@ async function firstFailure(step: Step, { gates, commandTimeoutSeconds }: Settin
       summary: `\`${command}\` ${passed ? 'passed' : ending} (${(milliseconds / 1000).toFixed(1)} s)`,
       data: passed ? undefined : { output },
     });
-    if (!passed) return { command, ending, output };
+    if (!passed) return failureOf(step, `gate \`${command}\` ${ending}`, output);
   }
   return null;
+}
+
+/**
+ * The checks passed the first trial's fixes as a whole. A part of them that is to stay must pass them too, and so must
+ * every trial that traces their objection to such a part.
+ */
+async function checkFailure(step: Step, authority: Authority, question: Question): Promise<GateFailure | null> {
+  const { trials } = authority.landing;
+  const isTracing = trials.findLast(({ purpose, failure }) => purpose === 'verify' && failure)?.failure?.isCheck;
+  if (trials.length === 1 || !question.selection.size || (question.purpose !== 'verify' && !isTracing)) return null;
+  const objection = await checkPart(step, authority, question.selection);
+  if (!objection) return null;
+  const { summary, output = '' } = accountOf(objection);
+  return { ...failureOf(step, summary.replace(/^the /, ''), output), isCheck: true };
 }
 
 /** Runs the gates over what a trial wrote. True when those bytes are to stay. */
@@ -30,16 +62,21 @@ export async function runGates(step: Step, id: string, trial: number): Promise<b
   const { ledger } = step;
   const authority = authorise(step, id);
   const { settings } = authority.plan.header;
-  const attempt = authority.landing.trials[trial]?.failure === undefined && beginAttempt(step, id, trial, ['written']);
+  const question = nextCourse(step, authority);
+  const isOpen = authority.landing.trials[trial]?.failure === undefined && question.kind === 'try';
+  const attempt = isOpen && beginAttempt(step, id, trial, ['written']);
   if (attempt) {
     const { root, moves, fenced } = attempt.convergence;
+    const { purpose, selection } = question;
+    const summary = `Seeking the culprit, run ${trial + 1}: ${PURPOSES[purpose]} ${counted(selection.size, 'fix')}`;
+    if (trial) record(step, { type: 'searching', summary, data: { trial, purpose, fixes: selection.size } });
     const started = performance.now();
-    const failure = await firstFailure(step, settings);
+    const failure = (await firstFailure(step, settings)) ?? (await checkFailure(step, authority, question));
     const milliseconds = Math.round(performance.now() - started);
     // A gate's verdict is about the approved bytes only if they are still there.
     if (settings.gates.length) failOn(readBack(root, moves), 'Files changed while the gates ran');
     const trials = attempt.landing.trials.map((done, index) =>
-      index === trial ? { ...done, failure, milliseconds } : done,
+      index === trial ? { ...done, purpose, failure, milliseconds } : done,
     );
     fenced(() => ledger.landings.update(id, { trials }));
   }

@@ -1,26 +1,94 @@
-import type { Step } from '../campaign/step.js';
-import type { Setback } from '../contracts/records.js';
+import { type Step, StepError } from '../campaign/step.js';
+import type { Fix, Setback } from '../contracts/records.js';
+import { clip } from '../contracts/words.js';
+import { isolate, type Judgement } from '../isolation/isolate.js';
+import { mentionsIn, suspectsAt } from '../isolation/suspects.js';
+import type { Asking, Question } from '../isolation/trials.js';
+import { type Account, setbacksOf } from '../isolation/verdict.js';
+import type { GateFailure } from '../ledger/landings.js';
+import { packSelection } from '../planning/selection.js';
 import type { Authority } from './approval.js';
 
 /** What follows from the trials so far. */
 export type Course =
-  | { kind: 'try'; selection: ReadonlySet<number> }
+  | ({ kind: 'try' } & Question)
   /** With `keep`, the last trial passed, and what it wrote stays. */
   | { kind: 'end'; keep: boolean; setbacks: Setback[]; problem?: string };
 
-/** Decides which approved fixes to write next. It depends on the ledger alone, so a restart decides the same. */
-export function nextCourse(_step: Step, { landing, approved }: Authority): Course {
-  const vetoed = new Set(landing.vetoes?.map(({ n }) => n));
-  const selection = new Set([...approved].filter((n) => !vetoed.has(n)));
-  const [first] = landing.trials;
-  if (!selection.size) return { kind: 'end', keep: false, setbacks: [] };
-  if (!first) return { kind: 'try', selection };
-  if (!first.failure) return { kind: 'end', keep: first.failure === null, setbacks: [] };
-  const { command, ending, output } = first.failure;
+const REASON_OUTPUT_LENGTH = 4000;
+
+/** A search that has been told of a landing's first trials. */
+interface Replay {
+  landing: string;
+  search: Asking<GateFailure, Judgement<GateFailure>>;
+  next: IteratorResult<Question, Judgement<GateFailure>>;
+  answered: number;
+}
+
+// Every step of every trial asks, so the search is replayed from its start only after a restart.
+let latest: Replay | undefined;
+
+const outputOf = ({ ledger }: Step, { outputDigest }: GateFailure): string => ledger.blobs.get(outputDigest).toString();
+
+function accountOf(step: Step, failure: GateFailure): Account {
+  const output = outputOf(step, failure);
+  const half = REASON_OUTPUT_LENGTH / 2;
+  const ending = output.slice(-half).replace(/^[\udc00-\udfff]/, '');
   return {
-    kind: 'end',
-    keep: false,
-    setbacks: [],
-    problem: `The gate \`${command}\` ${ending}, so nothing landed.\n${output}`.trimEnd(),
+    summary: `the ${failure.what}`,
+    output: output.length > REASON_OUTPUT_LENGTH ? `${clip(output, half)}\n[...]\n${ending}` : output,
   };
+}
+
+function replay(step: Step, { landing, plan }: Authority, fixes: readonly Fix[]): Replay['next'] {
+  const finished = landing.trials.filter(({ failure }) => failure !== undefined);
+  let current = latest;
+  latest = undefined;
+  if (current?.landing !== landing.id || current.answered > finished.length) {
+    const search = isolate<GateFailure>({
+      fixes,
+      budget: plan.header.settings.searchBudget,
+      suspectsOf: (failure, selection) =>
+        suspectsAt(
+          plan,
+          selection,
+          mentionsIn(`${failure.isCheck ? failure.what : ''}\n${outputOf(step, failure)}`, plan.files.keys()),
+        ),
+    });
+    current = { landing: landing.id, search, next: search.next(), answered: 0 };
+  }
+  for (const { selection, failure = null, milliseconds = 0 } of finished.slice(current.answered)) {
+    if (current.next.done || packSelection(current.next.value.selection) !== selection)
+      throw new StepError('Another version of Remedy began this search. Approve the plan again');
+    current.next = current.search.next({ failure, milliseconds });
+    current.answered++;
+  }
+  latest = current;
+  return current.next;
+}
+
+function halt(step: Step, failure: GateFailure, consequence: string): Course {
+  const problem = `The ${failure.what}${consequence}\n${outputOf(step, failure)}`;
+  return { kind: 'end', keep: false, setbacks: [], problem: problem.trimEnd() };
+}
+
+/** Decides which approved fixes to write next. It depends on the ledger alone, so a restart decides the same. */
+export function nextCourse(step: Step, authority: Authority): Course {
+  const { landing, plan, approved } = authority;
+  const { allOrNothing } = plan.header.settings;
+  const vetoed = new Set(landing.vetoes?.map(({ n }) => n));
+  const fixes = plan.fixes.filter(({ n }) => approved.has(n) && !vetoed.has(n));
+  if (!fixes.length || (allOrNothing && vetoed.size)) return { kind: 'end', keep: false, setbacks: [] };
+  const first = landing.trials[0]?.failure;
+  if (allOrNothing && first)
+    return halt(step, first, ', so nothing landed. Run without --all-or-nothing to find the fixes that break it.');
+
+  const { done, value } = replay(step, authority, fixes);
+  if (!done) return { kind: 'try', ...value };
+  if (value.kind === 'broken') {
+    const way = 'Make it pass and approve the plan again, or start a campaign with another --gate.';
+    return halt(step, value.failure, ` without any fix too, so nothing landed and no fix is blamed. ${way}`);
+  }
+  const setbacks = setbacksOf(plan.fixes, fixes, value, (failure) => accountOf(step, failure));
+  return { kind: 'end', keep: value.passed.size > 0, setbacks };
 }

@@ -2,11 +2,12 @@ import { required } from '../contracts/collections.js';
 import type { Setback } from '../contracts/records.js';
 import type { Database } from './database.js';
 
-/** A gate that did not exit 0. */
+/** A gate that did not exit 0, or a check that objects to what a search would keep. */
 export interface GateFailure {
-  command: string;
-  ending: string;
-  output: string;
+  /** "gate `npm test` exited 1". */
+  what: string;
+  outputDigest: string;
+  isCheck?: true;
 }
 
 /** One write of some approved fixes, with the gates run over it. */
@@ -17,6 +18,7 @@ export interface Trial {
   journal: string;
   /** Null when every gate passed. Absent until they have run. */
   failure?: GateFailure | null;
+  purpose?: string;
   milliseconds?: number;
 }
 
@@ -32,6 +34,8 @@ export type LandingResult = 'landed' | 'incomplete' | 'outdated' | 'cancelled';
 export interface LandingProgress {
   /** Approved fixes that the checks took out. Absent until the checks have run. */
   vetoes?: Setback[];
+  /** Packed: the fixes whose scanner still reports their finding after the change. */
+  unconfirmed?: string;
   trials: Trial[];
   journal?: OpenJournal;
   /** What went wrong. Once anything has, no further trial starts. */

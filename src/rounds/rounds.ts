@@ -70,7 +70,7 @@ export class Rounds {
       const changes = render(content, numbersOf(content.fixes));
       const stopped = refusal
         ? content.fixes.map(({ n }): Setback => ({ n, outcome: 'deferred', reason: refusal }))
-        : await builtInVetoes(content, numbersOf(content.fixes));
+        : (await builtInVetoes(content, numbersOf(content.fixes), 'delta')).vetoes;
       if (!stopped.length) stopped.push(...this.closingCycles(content.fixes, changes, findings));
       if (!stopped.length) return this.apply(scans, proposal, changes);
       // A fix that gave way to one of these gets its turn.

@@ -12,6 +12,7 @@ import { CONFIG_FILE } from '../workspace/root.js';
 import { isWithin, realPathOf } from '../workspace/tree.js';
 
 const DEFAULT_TIMEOUT_SECONDS = 1800;
+const DEFAULT_SEARCH_RUNS = 200;
 
 export interface Configuration {
   /** The config file with the flags laid over it. */
@@ -56,7 +57,7 @@ export function configure(
   const flags = validated(request.flags, 'Invalid option');
   const options = { ...readConfig(root), ...flags };
   // A command runs where it was written: a flag's in the shell's folder, the config file's at the root.
-  const commands = (key: 'scanners' | 'fixers' | 'gates'): Command[] =>
+  const commands = (key: 'scanners' | 'fixers' | 'checks' | 'gates'): Command[] =>
     (options[key] ?? []).map((run) => ({ run, cwd: flags[key] ? request.directory : '' }));
   const command = (key: 'setup' | 'interpreter'): Command | undefined =>
     options[key] ? { run: options[key], cwd: flags[key] ? request.directory : '' } : undefined;
@@ -67,7 +68,11 @@ export function configure(
     scanners: commands('scanners'),
     fixers: commands('fixers'),
     setup: command('setup'),
+    checks: commands('checks'),
+    baseline: options.baseline ?? 'delta',
     gates: commands('gates'),
+    allOrNothing: options.allOrNothing ?? false,
+    searchBudget: { runs: options.searchRuns ?? DEFAULT_SEARCH_RUNS, seconds: options.searchSeconds },
     commandTimeoutSeconds: options.timeout ?? DEFAULT_TIMEOUT_SECONDS,
     unsafe: options.unsafe ?? false,
     allowedRoots: options.allowedRoots ?? ['.'],

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { RunOptions } from '../../api/run.js';
 import { cancellable, openSession, repeatable, type SelectionFlags, selectorOf, withSelection } from '../session.js';
 
-type RunFlags = SelectionFlags & RunOptions & { gate?: string[]; scan?: string[]; fixer?: string[] };
+type RunFlags = SelectionFlags & RunOptions & { check?: string[]; gate?: string[]; scan?: string[]; fixer?: string[] };
 
 function seconds(value: string): number {
   if (!(Number(value) > 0)) throw new InvalidArgumentError('It must be a number of seconds.');
@@ -23,36 +23,44 @@ export function register(program: Command): void {
     )
     .addOption(repeatable('--fixer <command>', 'a command that edits in place, run in a scratch copy (repeatable)'))
     .option('--setup <command>', 'installs the dependencies in the scratch copy, in place of copying them')
+    .addOption(repeatable('--check <command>', 'a command whose report must hold no new error (repeatable)'))
+    .option('--baseline <kind>', 'delta: only new errors veto (default); absolute: any error does')
     .addOption(repeatable('--gate <command>', 'a command that must exit 0 after the write (repeatable)'))
+    .option('--all-or-nothing', 'when a check or gate fails, land nothing and seek no culprit')
+    .option('--search-runs <count>', 'how many runs a search for culprits may take (default: 200)', Number)
+    .option('--search-seconds <seconds>', 'how long a search for culprits may take', seconds)
     .option('--timeout <seconds>', 'how long one command may run (default: 1800)', seconds)
     .option('--source-root <dir>', 'the folder that the report was made in')
     .option('--independent', "let the parts of a patch or of a fixer's run land one by one")
     .option('--unsafe', 'also plan unsafe fixes and suggestions')
-    .action(async (names: string[], { gate, scan, fixer, rule, path, id, ...flags }: RunFlags, command: Command) => {
-      const [session, { run }, { showAndDecide }] = await Promise.all([
-        openSession(command),
-        import('../../api/run.js'),
-        import('../deciding.js'),
-      ]);
-      const reports = names.map((name) => (name === '-' ? { name: 'standard input', content: process.stdin } : name));
-      let campaign: string | undefined;
-      const onStart = (started: string): void => {
-        campaign = started;
-      };
-      const options = {
-        ...flags,
-        ...selectorOf({ rule, path, id }),
-        gates: gate,
-        scanners: scan,
-        fixers: fixer,
-        reports,
-        onStart,
-      };
-      const summary = await cancellable(
-        session,
-        () => campaign,
-        () => run(session.project, options),
-      );
-      process.exitCode = await showAndDecide(session, summary);
-    });
+    .action(
+      async (names: string[], { check, gate, scan, fixer, rule, path, id, ...flags }: RunFlags, command: Command) => {
+        const [session, { run }, { showAndDecide }] = await Promise.all([
+          openSession(command),
+          import('../../api/run.js'),
+          import('../deciding.js'),
+        ]);
+        const reports = names.map((name) => (name === '-' ? { name: 'standard input', content: process.stdin } : name));
+        let campaign: string | undefined;
+        const onStart = (started: string): void => {
+          campaign = started;
+        };
+        const options = {
+          ...flags,
+          ...selectorOf({ rule, path, id }),
+          checks: check,
+          gates: gate,
+          scanners: scan,
+          fixers: fixer,
+          reports,
+          onStart,
+        };
+        const summary = await cancellable(
+          session,
+          () => campaign,
+          () => run(session.project, options),
+        );
+        process.exitCode = await showAndDecide(session, summary);
+      },
+    );
 }

@@ -4,10 +4,12 @@ import { OUTCOMES, type Outcome, type OutcomeCounts } from '../../contracts/life
 import { counted, grouped } from '../../contracts/words.js';
 import type { Session } from '../session.js';
 import { indent, inline, paint, printable, table } from '../terminal.js';
+import { checksText } from './checks.js';
 
 const SHOWN_RULES = 30;
 const SHOWN_REASONS = 8;
 const SHOWN_PROBLEM_LINES = 40;
+const SHOWN_OUTPUT_LINES = 12;
 // The others have one obvious reason, or a different one for every finding.
 const WORTH_EXPLAINING: readonly Outcome[] = ['refused', 'vetoed', 'stale', 'unsafe', 'excluded'];
 
@@ -51,10 +53,13 @@ function explanations(session: Session, summary: CampaignSummary, { reasons }: O
   const explained = WORTH_EXPLAINING.flatMap((outcome) => {
     const lines = reasons
       .filter((entry) => entry.outcome === outcome)
-      .map(
-        ({ reason, count, path }) =>
-          `${grouped(count)} ${outcome}: ${inline(reason)}${count > 1 || reason.includes(path) ? '' : ` (${inline(path)})`}`,
-      );
+      .map(({ reason, count, path }) => {
+        // After its first line, a veto's reason is what the gate or the check printed.
+        const [cause = '', ...output] = outcome === 'vetoed' ? reason.split('\n') : [reason];
+        const where = count > 1 || cause.includes(path) ? '' : ` (${inline(path)})`;
+        const quoted = output.slice(0, SHOWN_OUTPUT_LINES).map((line) => `  | ${printable(line.trimEnd())}`);
+        return [`${grouped(count)} ${outcome}: ${inline(cause)}${where}`, ...quoted].join('\n');
+      });
     return capped(lines, session.commandLine('list', '--outcome', outcome));
   });
   if (summary.outcomes.deferred)
@@ -100,6 +105,7 @@ export function campaignText(
   const sections = [
     counts?.rules.length ? ruleTable(counts, summary.outcomes) : '',
     counts ? explanations(session, summary, counts).join('\n') : '',
+    checksText(session, summary.checks),
     problemText(summary.problems),
     `Campaign ${summary.campaign} ${STATES[summary.state]}: ${describeOutcomes(summary.outcomes)}.`,
     ...(view.next ? nextSteps(session, summary) : []),

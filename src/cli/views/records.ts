@@ -10,7 +10,13 @@ export function findingTable(rows: readonly FindingRow[]): string {
   return table(
     ['id', 'outcome', 'where', 'rule', 'reason or message'].map((heading) => ({ heading })),
     rows.map((row) =>
-      [shortId(row.findingId), row.outcome, `${row.path}:${row.line}`, row.rule, row.reason ?? row.message].map(inline),
+      [
+        shortId(row.findingId),
+        row.outcome,
+        `${row.path}:${row.line}`,
+        row.rule,
+        row.reason?.split('\n', 1)[0] ?? row.message,
+      ].map(inline),
     ),
   );
 }
@@ -21,7 +27,9 @@ export function findingText({ finding, corrections, ...detail }: FindingDetail, 
     paint('bold', inline(finding.id)),
     inline(`${finding.assertion.document}:${detail.line}  ${finding.severity}  ${finding.category} (${detail.tool})`),
     printable(detail.message),
-    inline(`${detail.outcome} in campaign ${detail.campaign}${detail.reason ? `: ${detail.reason}` : ''}`),
+    printable(
+      `${detail.outcome} in campaign ${detail.campaign}${detail.reason ? `: ${detail.reason}` : ''}`,
+    ).replaceAll('\n', '\n  | '),
   ];
   const shown = corrections.filter(({ remediation }) => !only || remediation.id === only);
   const fixes = shown.map(({ safety, title, remediation: { id, status, diff, approval } }) => {
@@ -32,7 +40,8 @@ export function findingText({ finding, corrections, ...detail }: FindingDetail, 
 }
 
 export function planText({ token, current, files, settings }: Extract<Shown, { kind: 'plan' }>['record']): string {
+  const checks = settings.checks.map(({ run }) => `Check: ${inline(run)}`);
   const gates = settings.gates.map(({ run }) => `Gate: ${inline(run)}`);
   const heading = `${token} (${current ? 'current' : 'out of date'}) binds ${counted(files.length, 'file')}:`;
-  return [heading, ...files.map(([path]) => indent(inline(path))), ...gates].join('\n');
+  return [heading, ...files.map(([path]) => indent(inline(path))), ...checks, ...gates].join('\n');
 }

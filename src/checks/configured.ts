@@ -1,0 +1,47 @@
+import type { Settings } from '../contracts/records.js';
+import type { Memos } from '../ledger/memos.js';
+import { Scratch } from '../scratch/scratch.js';
+import { BaselinedCheck } from './baselines.js';
+import type { Check, Overlay } from './check.js';
+import { commandChecks } from './command.js';
+
+export interface CheckContext {
+  home: string;
+  /** The checkout. */
+  root: string;
+  env: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  memos: Memos;
+  settings: Settings;
+  /** Every file that the change may touch, as it is before the change. The checkout may hold either version. */
+  base: Overlay;
+  /** The paths that the change touches, old and new. */
+  changed: readonly string[];
+}
+
+/** A check that runs in this process. `open` may import its code, so that only those who ask for it load it. */
+interface InProcessCheck {
+  isWanted(settings: Settings): boolean;
+  open(context: CheckContext): Promise<Check>;
+}
+
+const IN_PROCESS: readonly InProcessCheck[] = [];
+
+const hasCommands = ({ checks, scanners }: Settings): boolean => checks.length + scanners.length > 0;
+
+export const hasChecks = (settings: Settings): boolean =>
+  hasCommands(settings) || IN_PROCESS.some((check) => check.isWanted(settings));
+
+/** Gives `use` the checks that the settings ask for. A scratch copy is made only for those that are commands. */
+export async function withChecks<T>(context: CheckContext, use: (checks: BaselinedCheck[]) => Promise<T>): Promise<T> {
+  const { home, root, env, signal, memos, settings, base, changed } = context;
+  const wanted = IN_PROCESS.filter((check) => check.isWanted(settings));
+  const inProcess = await Promise.all(wanted.map((check) => check.open(context)));
+  const baselined = (checks: Check[]): BaselinedCheck[] =>
+    checks.map((check) => new BaselinedCheck(check, base, memos, root));
+  if (!hasCommands(settings)) return use(baselined(inProcess));
+  const { setup, commandTimeoutSeconds: timeoutSeconds } = settings;
+  return Scratch.with({ home, checkout: root, env, signal, setup, timeoutSeconds }, (scratch) =>
+    use(baselined([...inProcess, ...commandChecks(scratch, settings, changed)])),
+  );
+}

@@ -1,0 +1,140 @@
+import { groupBy } from '../contracts/collections.js';
+import type { Baseline, Range } from '../contracts/records.js';
+import type { FileChange } from '../regions/diff.js';
+import { PositionMap } from '../regions/position-map.js';
+import type { CheckFinding } from './check.js';
+import { narrow } from './narrow.js';
+
+/** `introduced` and `legacy` are findings after the change; `resolved` are those that it made go away. */
+export interface Delta {
+  introduced: CheckFinding[];
+  legacy: CheckFinding[];
+  resolved: CheckFinding[];
+}
+
+/** Whether only the checking tool's own fixes edit these bytes of the old file. */
+export type IsOwnWork = (path: string, range: Range) => boolean;
+
+const UNCHANGED = new PositionMap([]);
+const LINE_NUMBERS =
+  /\bL\d+:\s*|\s*\(line \d+\)|(?<=\b(?:lines?|col|column)\s)\d+(?:[-:]\d+)?|(?<=\.[a-z]\w*):\d+(?::\d+)?/gi;
+
+export const isError = ({ severity }: CheckFinding): boolean => severity === 'error';
+
+const claimOf = ({ rule, message }: CheckFinding): string => `${rule}\0${message.replace(LINE_NUMBERS, '')}`;
+const keyOf = (finding: CheckFinding): string => `${claimOf(finding)}\0${finding.text}`;
+
+/** A span stays itself whatever else changes on its line. Without one, the whole line must stay. */
+function placedKeyOf(finding: CheckFinding, range: Range | undefined): string {
+  return `${finding.hasSpan ? claimOf(finding) : keyOf(finding)}\0${range?.start}-${range?.end}`;
+}
+
+/** One file's findings while old ones are paired with new ones. Each old finding excuses one at most. */
+class Pairing {
+  readonly legacy: CheckFinding[] = [];
+
+  constructor(
+    public old: readonly CheckFinding[],
+    public fresh: readonly CheckFinding[],
+  ) {}
+
+  /** Pairs findings with equal keys. One with no key stays unpaired. */
+  pair(oldKey: (finding: CheckFinding) => string | false, freshKey: (finding: CheckFinding) => string | false): void {
+    if (!this.old.length || !this.fresh.length) return;
+    const paired = new Set<CheckFinding>();
+    // Errors first, and only with errors: a warning that became one is introduced.
+    for (const isEligible of [isError, () => true]) {
+      const waiting = groupBy(this.old.filter((old) => isEligible(old) && !paired.has(old)).reverse(), oldKey);
+      waiting.delete(false);
+      for (const finding of this.fresh) {
+        const old = isError(finding) === (isEligible === isError) && waiting.get(freshKey(finding))?.pop();
+        if (old) paired.add(old).add(finding);
+      }
+    }
+    this.settle(paired);
+  }
+
+  /** Pairs what is still the same bytes, or is said again about text that the change left alone. */
+  follow(map: PositionMap): void {
+    const back = map.invert();
+    const isIntact = ({ range }: CheckFinding, by: PositionMap): boolean => !range || !by.changesInside(range);
+    this.pair(
+      (old) => isIntact(old, map) && placedKeyOf(old, old.range && map.follow(old.range)),
+      (finding) => placedKeyOf(finding, finding.range),
+    );
+    this.pair(
+      (old) => isIntact(old, map) && keyOf(old),
+      (finding) => isIntact(finding, back) && keyOf(finding),
+    );
+  }
+
+  /** Excuses errors that the tool's own fixes edited inside, for rules whose errors did not grow in number. */
+  excuse(map: PositionMap, isOwnWork: (range: Range) => boolean, hasGrown: (rule: string) => boolean): void {
+    const paired = new Set<CheckFinding>();
+    const byRule = groupBy(this.fresh.filter(isError), ({ rule }) => rule);
+    for (const old of this.old) {
+      const candidates = byRule.get(old.rule);
+      if (!candidates || !old.range || !isError(old) || hasGrown(old.rule)) continue;
+      const now = map.follow(old.range);
+      const successor = candidates.find(
+        (finding) =>
+          !paired.has(finding) && finding.range && finding.range.start <= now.end && now.start <= finding.range.end,
+      );
+      if (successor && isOwnWork(old.range)) paired.add(old).add(successor);
+    }
+    this.settle(paired);
+  }
+
+  private settle(paired: ReadonlySet<CheckFinding>): void {
+    for (const finding of this.fresh) if (paired.has(finding)) this.legacy.push(finding);
+    this.old = this.old.filter((finding) => !paired.has(finding));
+    this.fresh = this.fresh.filter((finding) => !paired.has(finding));
+  }
+}
+
+function compareFile(old: CheckFinding[], fresh: CheckFinding[], change?: FileChange, isOwnWork?: IsOwnWork): Pairing {
+  // Copies, since a check may hand back the very same findings for a file that did not change.
+  const pairing = new Pairing(
+    old.map((finding) => ({ ...finding })),
+    fresh,
+  );
+  if (!old.length || !fresh.length) return pairing;
+  pairing.follow(change?.map ?? UNCHANGED);
+  if (!pairing.old.length || !pairing.fresh.length || !change?.before || !change.after) return pairing;
+
+  const narrowed = narrow(change.map, change.before.bytes, change.after.bytes);
+  if (narrowed) pairing.follow(narrowed);
+  else pairing.pair(keyOf, keyOf);
+  if (isOwnWork) {
+    const [was, is] = [old, fresh].map((findings) => groupBy(findings.filter(isError), ({ rule }) => rule));
+    const hasGrown = (rule: string): boolean => (is?.get(rule)?.length ?? 0) > (was?.get(rule)?.length ?? 0);
+    pairing.excuse(narrowed ?? change.map, (range) => isOwnWork(change.path, range), hasGrown);
+  }
+  return pairing;
+}
+
+/** Sorts one check's findings before and after a change into what the change introduced, left and resolved. */
+export function compare(
+  before: readonly CheckFinding[],
+  after: readonly CheckFinding[],
+  changes: readonly FileChange[],
+  isOwnWork?: IsOwnWork,
+): Delta {
+  const byOldPath = new Map(changes.map((change) => [change.path, change]));
+  const byNewPath = new Map(changes.map((change) => [change.newPath ?? change.path, change]));
+  const old = groupBy(before, ({ path }) => byOldPath.get(path)?.newPath ?? path);
+  const fresh = groupBy(after, ({ path }) => path);
+  const files = [...new Set([...fresh.keys(), ...old.keys()])].map((path) =>
+    compareFile(old.get(path) ?? [], fresh.get(path) ?? [], byNewPath.get(path), isOwnWork),
+  );
+  return {
+    introduced: files.flatMap((file) => file.fresh),
+    legacy: files.flatMap((file) => file.legacy),
+    resolved: files.flatMap((file) => file.old),
+  };
+}
+
+/** The errors that stop a change. */
+export function vetoing({ introduced, legacy }: Delta, baseline: Baseline): CheckFinding[] {
+  return (baseline === 'absolute' ? [...introduced, ...legacy] : introduced).filter(isError);
+}

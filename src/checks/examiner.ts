@@ -1,0 +1,97 @@
+import type { Baseline, PlanContent } from '../contracts/records.js';
+import { footprintsOf } from '../planning/footprints.js';
+import { render, resultingFiles } from '../planning/render.js';
+import type { FileChange } from '../regions/diff.js';
+import type { BaselinedCheck } from './baselines.js';
+import { BUILT_IN, builtInDelta } from './built-in.js';
+import { CheckFailure, type CheckFinding } from './check.js';
+import { type Delta, type IsOwnWork, isError, vetoing } from './delta.js';
+import { inFocus, type Objection } from './objection.js';
+
+export interface CheckResult {
+  by: string;
+  producer?: string;
+  delta: Delta;
+}
+
+/** A selection that every check let through. */
+export interface Clearance {
+  selection: ReadonlySet<number>;
+  changes: FileChange[];
+  results: CheckResult[];
+}
+
+const labelOf = ({ check }: BaselinedCheck): string => `check ${check.name}`;
+
+function ownWorkOf(plan: PlanContent, selection: ReadonlySet<number>, producer?: string): IsOwnWork | undefined {
+  if (!producer) return undefined;
+  const foreign = plan.fixes.filter((fix) => selection.has(fix.n) && fix.producer !== producer);
+  const footprints = footprintsOf(plan, new Set(foreign.map(({ n }) => n)));
+  return (path, { start, end }) =>
+    !foreign.length || !footprints(path).some((edit) => edit.start <= end && start <= edit.end);
+}
+
+/** Puts selections of one plan before every check. */
+export class Examiner {
+  /** The last selection that passed them all. */
+  cleared?: Clearance;
+  private hasFailed = false;
+
+  constructor(
+    private readonly plan: PlanContent,
+    private readonly checks: readonly BaselinedCheck[],
+    private readonly baseline: Baseline,
+  ) {}
+
+  private async objectionOf(by: string, errorsOf: () => Promise<CheckFinding[]>): Promise<Objection | null> {
+    try {
+      const errors = await errorsOf();
+      return errors.length ? { by, errors } : null;
+    } catch (error) {
+      if (!(error instanceof CheckFailure)) throw error;
+      this.hasFailed = true;
+      return { by, errors: [], failure: error.message };
+    }
+  }
+
+  /** Without any fix. A check that has given no verdict is run again, since it may have stopped working. */
+  async examineBase(): Promise<Objection | null> {
+    for (const check of this.checks) {
+      const objection = await this.objectionOf(labelOf(check), async () => {
+        const findings = await (this.hasFailed ? check.refresh() : check.baseline());
+        return this.baseline === 'absolute' ? findings.filter(isError) : [];
+      });
+      if (objection) return objection;
+    }
+    return null;
+  }
+
+  /** The first check's objection to a selection. */
+  examine = async (selection: ReadonlySet<number>, focus?: Objection): Promise<Objection | null> => {
+    if (!selection.size) return this.examineBase();
+    const changes = render(this.plan, selection);
+    const overlay = new Map([...this.plan.files, ...resultingFiles(changes)]);
+    const results: CheckResult[] = [];
+    const ask = (by: string, producer: string | undefined, deltaOf: () => Promise<Delta>): Promise<Objection | null> =>
+      this.objectionOf(by, async () => {
+        if (focus && focus.by !== by) return [];
+        const delta = await deltaOf();
+        results.push({ by, producer, delta });
+        return focus?.failure === undefined ? inFocus(vetoing(delta, this.baseline), focus) : [];
+      });
+
+    let objection = await ask(BUILT_IN, undefined, () => builtInDelta(changes));
+    for (const baselined of this.checks) {
+      const { check } = baselined;
+      objection ??= await ask(labelOf(baselined), check.producer, async () => {
+        await baselined.baseline();
+        const after = await check.findings(overlay);
+        const delta = await baselined.delta(after, changes, ownWorkOf(this.plan, selection, check.producer));
+        if (!focus && !delta.introduced.some(isError)) baselined.remember(overlay, after);
+        return delta;
+      });
+    }
+    if (!objection && !focus) this.cleared = { selection, changes, results };
+    return objection;
+  };
+}

@@ -1,0 +1,87 @@
+import { diffArrays } from 'diff';
+import { PositionMap, type Splice } from '../regions/position-map.js';
+
+// The shortest diff takes time quadratic in these.
+const MOST_LINES_CHANGED = 1500;
+const MOST_WORDS_CHANGED = 300;
+
+const LINE = /[^\n]*\n|[^\n]+/g;
+const WORD = /[\w\x80-\xff]+|[ \t]+|[\s\S]/g;
+
+/** Some bytes of a file, one character for each. */
+interface Text {
+  start: number;
+  parts: string[];
+}
+
+type Stretch = { isCommon: boolean; old: Text; next: Text };
+
+const endOf = ({ start, parts }: Text): number => parts.reduce((end, part) => end + part.length, start);
+
+/** The two texts cut into stretches that alternate between common and different. Undefined if too many differ. */
+function align(old: Text, next: Text, keyOf: (part: string) => string, maxEditLength: number): Stretch[] | undefined {
+  const changes = diffArrays(old.parts.map(keyOf), next.parts.map(keyOf), { maxEditLength });
+  if (!changes) return undefined;
+  const stretches: Stretch[] = [];
+  let [from, newFrom] = [0, 0];
+  for (const { added, removed, count } of changes) {
+    const isCommon = !added && !removed;
+    let last = stretches.at(-1);
+    if (last?.isCommon !== isCommon) {
+      const [start, newStart] = last ? [endOf(last.old), endOf(last.next)] : [old.start, next.start];
+      last = { isCommon, old: { start, parts: [] }, next: { start: newStart, parts: [] } };
+      stretches.push(last);
+    }
+    if (!added) last.old.parts = last.old.parts.concat(old.parts.slice(from, from + count));
+    if (!removed) last.next.parts = last.next.parts.concat(next.parts.slice(newFrom, newFrom + count));
+    from += added ? 0 : count;
+    newFrom += removed ? 0 : count;
+  }
+  return stretches;
+}
+
+const spliceOf = (old: Text, next: Text): Splice => [old.start, endOf(old), next.start, endOf(next)];
+
+function changedWords(old: Text, next: Text): Splice[] {
+  const words = ({ start, parts }: Text): Text => ({ start, parts: parts.join('').match(WORD) ?? [] });
+  const stretches = align(words(old), words(next), (word) => word, MOST_WORDS_CHANGED);
+  if (!stretches) return [spliceOf(old, next)];
+  return stretches.filter(({ isCommon }) => !isCommon).map((stretch) => spliceOf(stretch.old, stretch.next));
+}
+
+function changedInLines({ old, next }: Stretch): Splice[] {
+  if (old.parts.length !== next.parts.length) return changedWords(old, next);
+  let [start, newStart] = [old.start, next.start];
+  return old.parts.flatMap((line, index) => {
+    const newLine = next.parts[index] as string;
+    const splices =
+      line === newLine ? [] : changedWords({ start, parts: [line] }, { start: newStart, parts: [newLine] });
+    start += line.length;
+    newStart += newLine.length;
+    return splices;
+  });
+}
+
+/**
+ * The map cut down to the words that differ. A patch or a formatter replaces whole lines to change a few bytes, and
+ * what it only repeats has not changed. Undefined where a replacement is too unlike the old text to be aligned.
+ */
+export function narrow(map: PositionMap, before: Buffer, after: Buffer): PositionMap | undefined {
+  const lines = (bytes: Buffer, start: number, end: number): Text => ({
+    start,
+    parts: bytes.toString('latin1', start, end).match(LINE) ?? [],
+  });
+  const narrowed: Splice[][] = [];
+  for (const splice of map.splices) {
+    const [start, end, newStart, newEnd] = splice;
+    if (start === end || newStart === newEnd) {
+      narrowed.push([splice]);
+      continue;
+    }
+    const [old, next] = [lines(before, start, end), lines(after, newStart, newEnd)];
+    const stretches = align(old, next, (line) => line.trim(), MOST_LINES_CHANGED);
+    if (!stretches) return undefined;
+    narrowed.push(stretches.flatMap(changedInLines));
+  }
+  return new PositionMap(narrowed.flat());
+}

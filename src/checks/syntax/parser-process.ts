@@ -1,0 +1,9 @@
+// Parses what its parent sends. It is a process of its own because deep nesting crashes a native parser.
+import type { Source } from './dialects.js';
+import { firstFault } from './parsers.js';
+
+process.on('message', async (sources: Source[]) => {
+  const faults = [];
+  for (const source of sources) faults.push(await firstFault(source));
+  process.send?.(faults);
+});

@@ -1,0 +1,29 @@
+import type { Severity } from './wire-shared.js';
+
+/** A check's finding as a person may see it: without the text of its line, or a secret that its message quotes. */
+export interface ShownFinding {
+  path: string;
+  /** 0 for a finding about a whole file. */
+  line: number;
+  rule: string;
+  message: string;
+  severity: Severity;
+}
+
+/** What one check found with the fixes that it let through. */
+export interface CheckSummary {
+  plan: string;
+  check: string;
+  /** Findings that were there before and still are. */
+  legacyCount: number;
+  resolvedCount: number;
+  resolved: ShownFinding[];
+  /** Where `resolved` is only the beginning: the digest that `remedy show` prints the whole list for. */
+  listing?: string;
+}
+
+/** The kind of memo that holds a plan's CheckSummary[]. */
+export const CHECK_SUMMARIES = 'check summaries';
+
+export const findingText = ({ path, line, rule, message }: ShownFinding): string =>
+  `${path}${line ? `:${line}` : ''}: ${message} (${rule})`;
