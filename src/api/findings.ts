@@ -1,6 +1,6 @@
 import { getOrAdd } from '../contracts/collections.js';
 import type { Outcome, OutcomeCounts } from '../contracts/lifecycle.js';
-import type { Finding, Sheet } from '../contracts/records.js';
+import type { Caution, Finding, Sheet } from '../contracts/records.js';
 import type { FixSelector, Selector } from '../contracts/request.js';
 import type { Severity } from '../contracts/wire-shared.js';
 import type { SheetEntry } from '../ledger/sheets.js';
@@ -22,6 +22,7 @@ export interface FindingRow {
   message: string;
   outcome: Outcome;
   reason: string | null;
+  cautions: Caution[];
 }
 
 export interface ListOptions extends FixSelector {
@@ -91,6 +92,7 @@ export function list(project: Project, options: ListOptions = {}): FindingRow[] 
       message,
       outcome,
       reason,
+      cautions: finding.cautions ?? [],
     });
   }
   return rows;

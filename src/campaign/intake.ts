@@ -3,14 +3,16 @@ import path from 'node:path';
 import { InputError } from '../contracts/errors.js';
 import { canonicalHash } from '../contracts/hash.js';
 import type { Settings } from '../contracts/records.js';
+import type { Selector } from '../contracts/request.js';
 import { counted } from '../contracts/words.js';
 import { candidatesOf } from '../intake/candidates.js';
+import { markCautions } from '../intake/cautions.js';
+import { scopeOf } from '../intake/changed.js';
 import { type Proposal, propose } from '../intake/proposal.js';
 import { ReportFiles } from '../intake/report-files.js';
 import { assemble, combine } from '../rounds/assembly.js';
 import type { Tools } from '../rounds/tools.js';
 import { campaignFolder } from '../settings/home.js';
-import type { Configuration } from '../settings/settings.js';
 import { headCommit } from '../workspace/git.js';
 import { WritableFiles } from '../workspace/writable.js';
 import { hasTools, runTools } from './scanning.js';
@@ -21,7 +23,8 @@ import { proposeUndo } from './undoing.js';
 
 function proposeSourced(
   step: Step,
-  { options, settings }: Configuration,
+  settings: Settings,
+  selector: Selector,
   sourced: readonly Sourced[],
   tools?: Tools,
 ): Proposal {
@@ -29,12 +32,15 @@ function proposeSourced(
   const { root, repository, request } = campaign;
   const disk = new WritableFiles(root);
   const directory = path.join(root, request.directory);
-  const files = sourced.flatMap(({ report, origin }) =>
-    candidatesOf(report, new ReportFiles(report, { directory, ...origin }, disk)),
-  );
+  const files = sourced.flatMap(({ report, origin }) => {
+    const named = new ReportFiles(report, { directory, ...origin }, disk);
+    const found = candidatesOf(report, named);
+    origin?.memory?.keep(named.seen());
+    return found;
+  });
   const own = tools && assemble(tools.rounds);
   const known = own?.sheets.flatMap(({ findings }) => findings) ?? [];
-  const context = { ledger, home, repository, disk, settings, selector: options, firstNumber: known.length, known };
+  const context = { ledger, home, repository, disk, settings, selector, firstNumber: known.length, known };
   const other = propose(files, context);
   return own ? combine(tools.rounds, own, other) : other;
 }
@@ -49,6 +55,7 @@ function openPlans(step: Step, settings: Settings, { content }: Proposal, eviden
 
 function store(step: Step, settings: Settings, sourced: readonly Sourced[], proposal: Proposal, tools?: Tools): void {
   const { ledger, campaign } = step;
+  const cautions = markCautions(campaign.root, proposal.sheets, proposal.content.fixes);
   const evidenceDigest = ledger.sheets.add(campaign.id, proposal.sheets);
   const findings = ledger.sheets.count(campaign.id);
   ledger.campaigns.setIntake(campaign.id, {
@@ -56,7 +63,7 @@ function store(step: Step, settings: Settings, sourced: readonly Sourced[], prop
     configurationHash: canonicalHash(settings),
     commit: headCommit(campaign.root),
     coverage: [...(tools?.coverage ?? []), ...sourced.flatMap(({ report }) => report.coverage ?? [])],
-    notes: [...(tools?.notes ?? []), ...sourced.flatMap(({ notes }) => notes ?? [])],
+    notes: [...(tools?.notes ?? []), ...sourced.flatMap(({ notes }) => notes ?? []), ...cautions],
   });
   const commands = tools ? [...settings.scanners, ...settings.fixers] : [];
   const names = [...commands.map(({ run }) => `\`${run}\``), ...sourced.map(({ name }) => name)];
@@ -72,14 +79,16 @@ function store(step: Step, settings: Settings, sourced: readonly Sourced[], prop
 async function gather(step: Step): Promise<void> {
   const { ledger, campaign } = step;
   const configuration = configurationOf(step);
+  const { options, settings } = configuration;
+  const selector = scopeOf(campaign.root, options);
   const sourced: Sourced[] = [];
   for (const source of SOURCES) sourced.push(...(await source(step, configuration)));
-  const tools = hasTools(configuration.settings) ? await runTools(step, configuration) : undefined;
+  const tools = hasTools(settings) ? await runTools(step, configuration, { selector }) : undefined;
   if (!sourced.length && !tools) throw new InputError('Name a report file, or a command with --scan or --fixer');
   await readAtRest(step, () =>
     ledger.transaction(() => {
       if (ledger.campaigns.get(campaign.id).intake) return;
-      store(step, configuration.settings, sourced, proposeSourced(step, configuration, sourced, tools), tools);
+      store(step, settings, sourced, proposeSourced(step, settings, selector, sourced, tools), tools);
     }),
   );
 }

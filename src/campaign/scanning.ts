@@ -10,7 +10,7 @@ export const hasTools = ({ scanners, fixers }: Settings): boolean => scanners.le
 export function runTools(
   step: Step,
   { options, settings }: Pick<Configuration, 'options' | 'settings'>,
-  narrowed: Partial<Pick<ToolsContext, 'scanners' | 'fixers' | 'only' | 'screen'>> = {},
+  narrowed: Partial<Pick<ToolsContext, 'scanners' | 'fixers' | 'only' | 'selector' | 'screen'>> = {},
 ): Promise<Tools> {
   const { ledger, home, campaign } = step;
   const { root, repository } = campaign;

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import type { Origin } from '../intake/report-files.js';
+import { ReportMemory } from '../intake/report-memory.js';
 import { readReport } from '../reports/read.js';
 import type { Report } from '../reports/report.js';
 import type { Configuration } from '../settings/settings.js';
@@ -22,12 +23,13 @@ export interface Sourced {
  */
 export type Source = (step: Step, configuration: Configuration) => Sourced[] | Promise<Sourced[]>;
 
-const reportFiles: Source = ({ campaign }, { options: { sourceRoot } }) =>
-  campaign.request.reports.map(({ name, file, writtenAt }) => ({
-    name,
-    report: readReport(name, fs.readFileSync(file)),
-    origin: { sourceRoot, writtenAt },
-  }));
+const reportFiles: Source = ({ campaign, ledger }, { options: { sourceRoot, reportRevision, independent } }) =>
+  campaign.request.reports.map(({ name, file, writtenAt }) => {
+    const bytes = fs.readFileSync(file);
+    const report = readReport(name, bytes, { independent });
+    const memory = new ReportMemory(ledger, campaign.repository, bytes);
+    return { name, report, origin: { sourceRoot, writtenAt, revision: reportRevision, memory } };
+  });
 
 /** Of two fixes that conflict, the earlier source's lands. */
 export const SOURCES: readonly Source[] = [reportFiles];

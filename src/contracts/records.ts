@@ -51,6 +51,9 @@ export interface RelevantEvidence {
   twin?: string;
 }
 
+/** What a reviewer should know of a fix. docs/formats.md explains each. */
+export type Caution = 'uncommitted' | 'test' | 'manifest' | 'linter-settings' | 'unlabelled' | 'unproven';
+
 export interface Finding {
   /** Its number within the campaign. Plans, selections and events refer to it by this. */
   n: number;
@@ -66,6 +69,7 @@ export interface Finding {
   evidence: RelevantEvidence;
   /** Alternatives. The first is the one offered. */
   remediations: Remediation[];
+  cautions?: Caution[];
   /** `confirmed` unless stated. */
   status?: KnowledgeStatus;
   /** `proposed` unless stated. */

@@ -2,7 +2,7 @@ import { getOrAdd, groupBy } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
 import { compareText } from '../contracts/hash.js';
 import type { Finding, Range, Remediation, Setback } from '../contracts/records.js';
-import { correctionOf, evidenceOf, findingIdOf, remediationIdOf, separateTwins } from '../identity/finding-id.js';
+import { evidenceOf, findingIdOf, nameRemediations, separateTwins } from '../identity/finding-id.js';
 import { Lines } from '../regions/lines.js';
 import type { Place, Report, ReportedFinding } from '../reports/report.js';
 import { missing, resolveChange } from './changes.js';
@@ -20,8 +20,6 @@ export interface Candidate {
   reported: ReportedFinding;
   /** Set when intake already shows that nothing can be done about it. */
   setback?: Omit<Setback, 'n'>;
-  /** Nothing but the file's date says that its fix addresses these bytes. */
-  unproven?: boolean;
   /** Its fix was placed by quoted text in a file that has changed since its producer saw it. */
   unconfirmed?: boolean;
 }
@@ -88,13 +86,13 @@ function candidateOf(
     evidence,
     remediations,
     record,
+    cautions: placer.unproven && remediations.length ? ['unproven'] : undefined,
   };
   finding.id = reported.id ?? findingIdOf(finding);
   return {
     finding,
     reported,
     setback: reported.setAside ?? (failure && { outcome: failure.outcome, reason: failure.message }),
-    unproven: placer.unproven,
     unconfirmed: placer.unconfirmed,
   };
 }
@@ -117,16 +115,8 @@ function identify({ seen, files, candidates }: CandidateFile): Candidate[] {
       );
   }
   const distinct = repeated.size ? candidates.filter((candidate) => !repeated.has(candidate)) : candidates;
-  for (const { finding } of distinct) {
-    finding.remediations.forEach((remediation, index) => {
-      const correction = correctionOf(remediation, (path) => files.bytesAt(path) ?? NO_BYTES);
-      remediation.id ||= remediationIdOf(finding.id, correction);
-      // Two alternatives can make the same change in different places.
-      if (finding.remediations.findIndex(({ id }) => id === remediation.id) < index) {
-        remediation.id = remediationIdOf(finding.id, correction + index);
-      }
-    });
-  }
+  const bytesOf = (path: string): Buffer => files.bytesAt(path) ?? NO_BYTES;
+  for (const { finding } of distinct) nameRemediations(finding, bytesOf);
   return distinct;
 }
 

@@ -137,7 +137,7 @@ class Planner {
           this.relocated.shifts.push(lineShift);
         }
         this.guard.admit(fix, (path) => this.files.get(path));
-        if (unconfirmed && !this.allowsUnsafe(finding)) {
+        if ((unconfirmed || candidate.unconfirmed) && !this.allowsUnsafe(finding)) {
           this.setbacks.push({
             n,
             outcome: 'unsafe',

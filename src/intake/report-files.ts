@@ -15,13 +15,9 @@ import {
   uncommittedFiles,
 } from '../workspace/history.js';
 import type { WritableFiles } from '../workspace/writable.js';
+import type { ReportMemory, Sight } from './report-memory.js';
 import { ReportPaths } from './report-paths.js';
-import { type Freshness, SeenFile } from './seen-file.js';
-
-export interface Sight {
-  bytes: Buffer;
-  freshness: Freshness;
-}
+import { SeenFile } from './seen-file.js';
 
 /** Where and when a report was made. */
 export interface Origin {
@@ -33,8 +29,7 @@ export interface Origin {
   revision?: string;
   /** Set when Remedy has just run the producer on these very files. */
   justMade?: boolean;
-  /** What an earlier reading of this same report saw, if only Remedy has changed the file since. */
-  recall?: (path: string, now: Buffer) => Sight | undefined;
+  memory?: ReportMemory;
 }
 
 function hasDigest(bytes: Buffer, { algorithm, hex }: FileDigest): boolean {
@@ -133,16 +128,18 @@ export class ReportFiles {
 
   /** The best evidence first. Time comes last, and can only condemn. */
   private sightOf(real: string, written: string, { bytes: now, stats }: DiskFile): Sight {
-    const { justMade, recall, writtenAt = Number.POSITIVE_INFINITY } = this.origin;
+    const { justMade, memory, writtenAt = Number.POSITIVE_INFINITY } = this.origin;
     const source = this.report.sources?.get(written);
     if (source !== undefined) return { bytes: embeddedBytes(real, source, now), freshness: 'proved' };
     const digest = this.report.digests?.get(written);
     if (justMade || (digest && hasDigest(now, digest))) return { bytes: now, freshness: 'proved' };
     const committed = this.atCommit(real, now);
-    const earlier: Sight | undefined = committed ? { bytes: committed, freshness: 'vouched' } : recall?.(real, now);
+    const earlier: Sight | undefined = committed
+      ? { bytes: committed, freshness: 'vouched' }
+      : memory?.recall(real, now);
     if (!digest) return earlier ?? { bytes: now, freshness: stats.mtimeMs > writtenAt ? 'outdated' : 'unproven' };
     if (earlier && hasDigest(earlier.bytes, digest)) return { bytes: earlier.bytes, freshness: 'proved' };
-    return earlier?.freshness === 'changed' ? earlier : { bytes: now, freshness: 'changed' };
+    return { bytes: earlier && !committed ? earlier.bytes : now, freshness: 'changed' };
   }
 
   private atCommit(real: string, now: Buffer): Buffer | undefined {

@@ -25,12 +25,15 @@ export function generatorMatcher(generated: Settings['generated']): (file: strin
 export const selectsAll = ({ rules, paths, ids, shapes, numbers }: FixSelector): boolean =>
   !rules?.length && !paths?.length && !ids?.length && !shapes?.length && !numbers;
 
+/** A Selector that may also keep to exact paths from the repository's root. */
+export type Scope = Selector & { files?: ReadonlySet<string> };
+
 /** A Selector, ready to be asked about many findings. */
 export class Matcher {
   private readonly paths?: (file: string) => boolean;
   private readonly ids?: Map<string, string[]>;
 
-  constructor(private readonly selector: Selector) {
+  constructor(private readonly selector: Scope) {
     if (selector.paths?.length) this.paths = pathMatcher(selector.paths);
     if (selector.ids?.length) this.ids = groupBy(selector.ids, idPrefix);
   }
@@ -40,7 +43,7 @@ export class Matcher {
   }
 
   path(file: string): boolean {
-    return this.paths?.(file) ?? true;
+    return (this.selector.files?.has(file) ?? true) && (this.paths?.(file) ?? true);
   }
 
   rule(rule: string): boolean {

@@ -31,6 +31,9 @@ export function register(program: Command): void {
     .option('--search-seconds <seconds>', 'how long a search for culprits may take', seconds)
     .option('--timeout <seconds>', 'how long one command may run (default: 1800)', seconds)
     .option('--source-root <dir>', 'the folder that the report was made in')
+    .option('--report-revision <rev>', 'the commit that the report was made on')
+    .option('--changed', 'plan only the files changed on this branch')
+    .option('--changed-since <rev>', 'the same, against this base in place of the default branch')
     .option('--independent', "let the parts of a patch or of a fixer's run land one by one")
     .option('--unsafe', 'also plan unsafe fixes and suggestions')
     .action(

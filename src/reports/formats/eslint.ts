@@ -63,6 +63,10 @@ export const eslint: Reader = {
       if (text !== undefined) sources.set(path, text);
       for (const message of messages) {
         const finding = parseEntry(MessageSchema, message, { tool: 'eslint', path }, (entry) => findingOf(path, entry));
+        if (finding.rule === 'eslint' && !finding.place && finding.message.startsWith('File ignored')) {
+          coverage.push(gap('eslint', path, finding.message, 'not-applicable'));
+          continue;
+        }
         if (finding.rule === 'parse-error') {
           coverage.push(gap('eslint', path, finding.message));
         }

@@ -1,0 +1,77 @@
+import { getOrAdd } from '../contracts/collections.js';
+import type { Caution, Fix, Sheet } from '../contracts/records.js';
+import { counted, some } from '../contracts/words.js';
+import { pathsOf } from '../planning/render.js';
+import { uncommittedFiles } from '../workspace/history.js';
+
+const named = (...patterns: string[]): RegExp => new RegExp(`(^|/)(${patterns.join('|')})$`, 'i');
+
+/** Files that decide what a gate checks, so that a fix to one can disarm it. */
+const KINDS: [Caution, RegExp][] = [
+  [
+    'test',
+    /(^|\/)(tests?|specs?|e2e|__tests__|__snapshots__|__mocks__|testdata)\/|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|[._-](test|spec)s?\.\w+$|[a-z]Tests?\.\w+$|\.(snap|bats)$/,
+  ],
+  [
+    'manifest',
+    named(
+      String.raw`package(-lock)?\.json|(pnpm-(lock|workspace)|pubspec|environment)\.ya?ml|[^/]+\.(lock|gemspec|csproj|sln|mk|cmake)`,
+      String.raw`pyproject\.toml|setup\.(py|cfg)|requirements[^/]*\.txt|Pipfile|tox\.ini|noxfile\.py|Cargo\.toml|build\.rs`,
+      String.raw`go\.(mod|sum|work)|Gemfile|Rakefile|pom\.xml|(build|settings)\.gradle(\.kts)?|composer\.json|deno\.jsonc?`,
+      String.raw`(GNU)?Makefile|Justfile|CMakeLists\.txt|meson\.build|BUILD(\.bazel)?|Dockerfile|Jenkinsfile|\.npmrc`,
+      String.raw`\.github/workflows/[^/]+|\.gitlab-ci\.yml|\.circleci/[^/]+|\.husky/[^/]+`,
+    ),
+  ],
+  [
+    'linter-settings',
+    named(
+      String.raw`(eslint|stylelint|prettier|jest|vitest|vite|playwright|babel)\.config\.\w+|[jt]sconfig[^/]*\.json|biome\.jsonc?`,
+      String.raw`\.(eslint|oxlint|stylelint|prettier|markdownlint|shellcheck|mocha|semgrep|coverage|golangci|rubocop|yamllint)[^/]*`,
+      String.raw`[._]?(ruff|typos|clippy|rustfmt)\.toml|\.?(pylintrc|flake8|mypy\.ini|pytest\.ini)|pyrightconfig\.json|sgconfig\.yml`,
+      String.raw`\.clang-(tidy|format)|\.editorconfig|\.pre-commit-config\.yaml|\.gitignore|\.gitattributes`,
+    ),
+  ],
+];
+
+const NOTES: Record<Caution, (fixes: string, files: string) => string> = {
+  uncommitted: (fixes, files) => `Uncommitted work: ${fixes} in ${files}`,
+  test: (fixes, files) => `Changes to tests can disarm a gate: ${fixes} in ${files}`,
+  manifest: (fixes, files) => `Changes to manifests and build files can disarm a gate: ${fixes} in ${files}`,
+  'linter-settings': (fixes, files) => `Changes to linter settings can disarm a gate: ${fixes} in ${files}`,
+  unlabelled: (fixes, tools) => `Safety is unlabelled for ${fixes}: the report (${tools}) does not say which are safe`,
+  unproven: (fixes, files) =>
+    `Freshness is unproven for ${fixes} in ${files}: only dates say that the report saw these bytes; --report-revision names its commit`,
+};
+
+/** Marks each finding with what a reviewer should know of its fix, and sums that up for the planned fixes. */
+export function markCautions(root: string, sheets: readonly Sheet[], fixes: readonly Fix[]): string[] {
+  if (!sheets.length) return [];
+  const uncommitted = uncommittedFiles(root);
+  const byFile = new Map<string, Caution[]>();
+  const cautionsOf = (file: string): Caution[] =>
+    getOrAdd(byFile, file, () => [
+      ...(uncommitted.has(file) ? ['uncommitted' as const] : []),
+      ...KINDS.filter(([, pattern]) => pattern.test(file)).map(([kind]) => kind),
+    ]);
+  const planned = new Set(fixes.map(({ n }) => n));
+  const tallies = new Map<Caution, { count: number; names: Set<string> }>();
+  for (const finding of sheets.flatMap(({ findings }) => findings)) {
+    const [remediation] = finding.remediations;
+    if (!remediation) continue;
+    const found = new Map<Caution, string>();
+    for (const file of pathsOf(remediation)) for (const caution of cautionsOf(file)) found.set(caution, file);
+    if (remediation.safety === 'unlabelled') found.set('unlabelled', finding.tool);
+    for (const caution of finding.cautions ?? []) found.set(caution, found.get(caution) ?? finding.path);
+    if (found.size) finding.cautions = [...found.keys()];
+    if (!planned.has(finding.n)) continue;
+    for (const [caution, name] of found) {
+      const tally = getOrAdd(tallies, caution, () => ({ count: 0, names: new Set<string>() }));
+      tally.count++;
+      tally.names.add(name);
+    }
+  }
+  return Object.entries(NOTES).flatMap(([caution, note]) => {
+    const tally = tallies.get(caution as Caution);
+    return tally ? [note(counted(tally.count, 'fix'), some([...tally.names], 3))] : [];
+  });
+}

@@ -1,0 +1,28 @@
+import type { Config } from '../contracts/config.js';
+import { InputError } from '../contracts/errors.js';
+import type { Scope } from '../planning/matching.js';
+import { gitText, headCommit } from '../workspace/git.js';
+import { commitNamed, differingFrom } from '../workspace/history.js';
+
+const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
+
+/** The files that differ from where this branch left its base, uncommitted and untracked ones included. */
+function changedOnBranch(root: string, base: string | undefined): Set<string> {
+  if (!headCommit(root)) throw new InputError('--changed needs a git repository with a commit');
+  const tips = (base ? [base] : DEFAULT_BRANCHES).flatMap((name) => commitNamed(root, name) ?? []);
+  if (base && !tips.length) throw new InputError(`--changed-since: ${base} is not a commit of this repository`);
+  // On the default branch itself, what has not been pushed is this branch's work.
+  const head = headCommit(root);
+  const others = tips.filter((tip) => tip !== head);
+  const fork = tips.length && gitText(root, 'merge-base', 'HEAD', ...(others.length ? others : tips));
+  if (!fork)
+    throw new InputError(
+      '--changed cannot tell where this branch began; fetch its base, or name it with --changed-since',
+    );
+  return differingFrom(root, fork);
+}
+
+/** What a campaign's options select. */
+export function scopeOf(root: string, { rules, paths, ids, changed, changedSince }: Config): Scope {
+  return { rules, paths, ids, files: changed || changedSince ? changedOnBranch(root, changedSince) : undefined };
+}
