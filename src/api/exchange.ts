@@ -1,6 +1,7 @@
 // Taking signed decisions from one ledger to another.
 import { z } from 'zod';
 import { listOf, storeDecision, storeRejection, storeWithdrawal } from '../campaign/rejection.js';
+import { addImportedMarks } from '../campaign/remembering.js';
 import { getOrAdd } from '../contracts/collections.js';
 import type { DecisionV1, RejectionV1, SignedDecision, WithdrawalV1 } from '../contracts/decision.js';
 import { InputError } from '../contracts/errors.js';
@@ -8,11 +9,11 @@ import { sha256 } from '../contracts/hash.js';
 import { keyOfMark, type Mark, MarkNameSchema, SpotSchema, type Subject } from '../contracts/marks.js';
 import { firstFault } from '../contracts/wire-shared.js';
 import { type Authenticated, authenticate } from '../identity/authenticate.js';
-import type { Outline } from '../identity/outline.js';
 import { mayBeCloneOf, repositoryOf } from '../identity/repository.js';
 import { signDecision } from '../identity/signer.js';
 import { withSpots } from '../planning/sightings.js';
 import { Suppressions } from '../planning/suppression.js';
+import type { Outline } from '../regions/outline.js';
 import { approversOf, type DecisionRow, decisions } from './decisions.js';
 import type { Project } from './project.js';
 
@@ -116,7 +117,8 @@ function honour(project: Project, repository: string, decision: Authenticated): 
   else if (content.type === 'approval') storeDecision(ledger, repository, decision);
   else {
     const suppressions = new Suppressions(ledger, repository);
-    storeRejection({ ledger, repository, suppressions }, decision as Authenticated<RejectionV1>, content.at);
+    const marks = storeRejection(ledger, repository, decision as Authenticated<RejectionV1>);
+    addImportedMarks(ledger, suppressions, marks, content.at);
     suppressions.save();
   }
 }

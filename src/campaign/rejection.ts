@@ -7,7 +7,7 @@ import type { Authenticated } from '../identity/authenticate.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { movementsOf } from '../planning/setbacks.js';
 import { Suppressions, suppressedFixes } from '../planning/suppression.js';
-import { addMarks, rebaseLaterRounds } from './remembering.js';
+import { addMarks } from './remembering.js';
 import { record, type Step } from './step.js';
 
 type Context = Pick<Step, 'ledger' | 'campaign' | 'plan'>;
@@ -26,15 +26,8 @@ export function storeDecision(ledger: Ledger, repository: string, decision: Auth
   return ledger.decisions.add({ ...decision, type, repository, planDigest: null, by });
 }
 
-/**
- * Stores a rejection and returns its marks; none if it was stored before.
- * @param readAt when the files that it is about were read
- */
-export function storeRejection(
-  { ledger, repository, suppressions }: { ledger: Ledger; repository: string; suppressions: Suppressions },
-  rejection: Authenticated<RejectionV1>,
-  readAt: string,
-): Mark[] {
+/** Stores a rejection and returns the marks that follow from it; none if it was stored before. */
+export function storeRejection(ledger: Ledger, repository: string, rejection: Authenticated<RejectionV1>): Mark[] {
   if (!storeDecision(ledger, repository, rejection)) return [];
   const { by, at, reason } = rejection.content;
   const marks = listOf(ledger, rejection.content, SubjectSchema).map(
@@ -42,7 +35,6 @@ export function storeRejection(
   );
   for (const outline of new Set(marks.flatMap(({ spots }) => spots.map((spot) => spot.outline))))
     if (!ledger.blobs.find(outline)) throw new InputError('the outline of a file that it names is missing');
-  addMarks(ledger, repository, suppressions, marks, readAt);
   return marks;
 }
 
@@ -59,21 +51,17 @@ export function storeWithdrawal(ledger: Ledger, repository: string, withdrawal: 
 /** Records a rejection of a campaign's findings, once. It then holds in every campaign of the repository. */
 export function recordRejection(context: Context, rejection: Authenticated<RejectionV1>): void {
   const { ledger, campaign } = context;
-  const { id, repository, startedAt } = campaign;
+  const { id, repository } = campaign;
   ledger.transaction(() => {
-    const suppressions = new Suppressions(ledger, repository);
-    const marks = storeRejection({ ledger, repository, suppressions }, rejection, startedAt);
+    const marks = storeRejection(ledger, repository, rejection);
     if (!marks.length) return;
-    const open = ledger.plans.heads(id).flatMap(({ phase, digest }) => (phase === 'closed' ? [] : [digest]));
-    const planned = new Set<number>();
-    for (const digest of open) {
-      const fixes = ledger.plans.fixes(digest);
-      for (const { n } of fixes) planned.add(n);
-      if (fixes.some(({ round }) => round)) rebaseLaterRounds(ledger, suppressions, ledger.plans.load(digest), marks);
-    }
+    const suppressions = new Suppressions(ledger, repository);
+    addMarks(context, suppressions, marks);
     suppressions.save();
 
     // Findings in an open plan leave it through that plan's workflow. The others are marked here.
+    const open = ledger.plans.heads(id).filter(({ phase }) => phase !== 'closed');
+    const planned = new Set(open.flatMap(({ digest }) => ledger.plans.fixes(digest).map(({ n }) => n)));
     const standings = ledger.events.standings(id);
     const held = suppressedFixes(ledger, campaign, (n) => !planned.has(n) && standings.statusOf(n) === 'proposed');
     const { by, reason } = rejection.content;

@@ -1,19 +1,21 @@
 // Turning a verdict on a campaign's findings into marks that stand in the files as they are now.
 import { groupBy } from '../contracts/collections.js';
 import { keyOfMark, type Mark } from '../contracts/marks.js';
-import type { FileState, Plan, Setback } from '../contracts/records.js';
+import type { FileState, Setback } from '../contracts/records.js';
 import { clip } from '../contracts/words.js';
 import { SheetText } from '../identity/subject.js';
-import type { Campaign } from '../ledger/campaigns.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { NEW_FILE_MODE } from '../planning/render.js';
 import type { Suppressions } from '../planning/suppression.js';
 import { PositionMap } from '../regions/position-map.js';
+import type { Step } from './step.js';
 
 const REASON_LENGTH = 2000;
 
+type Context = Pick<Step, 'ledger' | 'campaign'>;
+
 /** Null also for a version that has been pruned. */
-function fileOf(ledger: Ledger, digest: string | null): FileState | null {
+function fileOf(ledger: Ledger, digest: string | null | undefined): FileState | null {
   const bytes = digest && ledger.blobs.find(digest);
   return bytes ? { bytes, mode: NEW_FILE_MODE } : null;
 }
@@ -23,53 +25,72 @@ const among = (marks: readonly Mark[]): ((mark: Mark) => boolean) => {
   return (mark) => keys.has(keyOfMark(mark));
 };
 
-/** Adds marks, and takes them through what Remedy has landed since the time at which their files were read. */
-export function addMarks(
-  ledger: Ledger,
-  repository: string,
-  suppressions: Suppressions,
-  marks: readonly Mark[],
-  readAt: string,
-): void {
-  const byPath = groupBy(marks, ({ path }) => path);
-  for (const [path, own] of byPath) suppressions.put(path, own);
+/** Takes one file's new marks through what Remedy has landed in it since a time. */
+function catchUp(ledger: Ledger, suppressions: Suppressions, file: string, marks: readonly Mark[], time: string): void {
   const isNew = among(marks);
-  for (const { path, newPath, before, after, splices } of ledger.transitions.since(repository, readAt, byPath.keys())) {
+  for (const { path, newPath, before, after, splices } of ledger.transitions.since(
+    suppressions.repository,
+    time,
+    file,
+  )) {
     const files = { before: fileOf(ledger, before), after: fileOf(ledger, after) };
     suppressions.follow([{ path, newPath: newPath ?? undefined, ...files, map: new PositionMap(splices) }], isNew);
   }
 }
 
-/** A finding of a later round is about text that only the scratch copy held. Its mark must also stand in the plan's base. */
-export function rebaseLaterRounds(
-  ledger: Ledger,
-  suppressions: Suppressions,
-  plan: Plan,
-  marks: readonly Mark[],
-): void {
-  const later = plan.fixes.filter(({ round }) => round).map(({ n }) => n);
-  const byFinding = groupBy(marks, ({ finding }) => finding);
-  const marked = [...ledger.sheets.findings(plan.header.campaign, later).values()].filter(({ finding }) =>
-    byFinding.has(finding.id),
+/** Adds marks that were made in another ledger at this time. */
+export function addImportedMarks(ledger: Ledger, suppressions: Suppressions, marks: readonly Mark[], at: string): void {
+  for (const [path, own] of groupBy(marks, (mark) => mark.path)) {
+    suppressions.put(path, own);
+    catchUp(ledger, suppressions, path, own, at);
+  }
+}
+
+/** The digest of each file as it was in the checkout when the campaign's scanners and fixers began their rounds. */
+function scannedVersions({ ledger: { plans }, campaign }: Context): Map<string, string | undefined> {
+  return new Map(
+    plans.heads(campaign.id).flatMap(({ name, digest }) => {
+      const { settings, files } = plans.header(plans.versions(name)[0] ?? digest);
+      return settings.scanners.length || settings.fixers.length
+        ? files.map(([path, file]) => [path, file?.digest] as const)
+        : [];
+    }),
   );
-  for (const [{ path, bases }, own] of groupBy(marked, ({ sheet }) => sheet)) {
-    const before = fileOf(ledger, bases.find(([base]) => base === path)?.[1] ?? null);
-    const after = plan.files.get(path);
-    if (!before || !after) continue;
-    const map = new PositionMap([[0, before.bytes.length, 0, after.bytes.length]]);
-    suppressions.follow(
-      [{ path, before, after, map }],
-      among(own.flatMap(({ finding }) => byFinding.get(finding.id) ?? [])),
-    );
+}
+
+/** Adds marks on a campaign's findings. Those address text that may be days old, or that only the scratch copy held. */
+export function addMarks(context: Context, suppressions: Suppressions, marks: readonly Mark[]): void {
+  const { ledger, campaign } = context;
+  const scanned = scannedVersions(context);
+  const entries = groupBy(ledger.sheets.entries(campaign.id), (entry) => entry.path);
+  for (const [path, own] of groupBy(marks, (mark) => mark.path)) {
+    suppressions.put(path, own);
+    const byFinding = groupBy(own, ({ finding }) => finding);
+    let readAt = campaign.startedAt;
+    for (const { bases, findings } of entries.get(path)?.map((entry) => ledger.sheets.load(entry)) ?? []) {
+      const base = bases.find(([file]) => file === path)?.[1];
+      const inSheet = findings.flatMap(({ id }) => byFinding.get(id) ?? []);
+      if (!base || !inSheet.length) continue;
+      const leftAt = ledger.transitions.lastLeft(campaign.repository, path, base);
+      if (leftAt && leftAt < readAt) readAt = leftAt;
+      const after = scanned.get(path) === base ? null : fileOf(ledger, scanned.get(path));
+      const before = after && fileOf(ledger, base);
+      if (!before) continue;
+      const map = new PositionMap([[0, before.bytes.length, 0, after.bytes.length]]);
+      suppressions.follow([{ path, before, after, map }], among(inSheet));
+    }
+    catchUp(ledger, suppressions, path, own, readAt);
   }
 }
 
 /** Remembers the fixes that a landing showed to be at fault. Call it before that landing's own changes are followed. */
 export function rememberVetoes(
-  { ledger, campaign }: { ledger: Ledger; campaign: Campaign },
+  context: Context,
   suppressions: Suppressions,
-  { landing, plan, setbacks }: { landing: string; plan: Plan; setbacks: readonly Setback[] },
+  landing: string,
+  setbacks: readonly Setback[],
 ): void {
+  const { ledger, campaign } = context;
   const reasons = new Map(setbacks.filter(({ culprit }) => culprit).map(({ n, reason }) => [n, reason]));
   if (!reasons.size) return;
   const verdict = {
@@ -89,6 +110,5 @@ export function rememberVetoes(
       }),
     );
   });
-  addMarks(ledger, campaign.repository, suppressions, marks, campaign.startedAt);
-  rebaseLaterRounds(ledger, suppressions, plan, marks);
+  addMarks(context, suppressions, marks);
 }

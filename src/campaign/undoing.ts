@@ -18,7 +18,7 @@ import { record, type Step } from './step.js';
 const ORIGINALS = 'undone-findings';
 
 function changesAfter(ledger: Ledger, original: Campaign, landing: string, path: string): KnownChange[] {
-  const all = ledger.transitions.since(original.repository, original.startedAt, [path]);
+  const all = ledger.transitions.since(original.repository, original.startedAt, path);
   const own = all.findIndex((transition) => transition.landing === landing);
   return all
     .slice(own + 1)

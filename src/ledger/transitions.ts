@@ -27,10 +27,10 @@ export class Transitions {
     this.database.run(sql, repository, landing, path, newPath, before, after, JSON.stringify(splices), at);
   }
 
-  /** What has landed in these files since a time, in order, also under the names that they were given meanwhile. */
-  since(repository: string, time: string, paths: Iterable<string>): (Transition & { landing: string })[] {
+  /** What has landed in a file since a time, in order, also under the names that it was given meanwhile. */
+  since(repository: string, time: string, path: string): (Transition & { landing: string })[] {
     const sql = 'SELECT * FROM transitions WHERE repository = ? AND path = ? AND at >= ?';
-    const names = new Set(paths);
+    const names = new Set([path]);
     const rows: (Row & { id: number; landing: string })[] = [];
     for (const name of names) {
       for (const row of this.database.all<(typeof rows)[number]>(sql, repository, name, time)) {
@@ -39,6 +39,12 @@ export class Transitions {
       }
     }
     return rows.sort((a, b) => a.id - b.id).map(parsed);
+  }
+
+  /** When Remedy last changed this version of a file. */
+  lastLeft(repository: string, path: string, digest: string): string | undefined {
+    const sql = 'SELECT at FROM transitions WHERE repository = ? AND path = ? AND before = ? ORDER BY id DESC LIMIT 1';
+    return this.database.one<{ at: string }>(sql, repository, path, digest)?.at;
   }
 
   /** The shortest series of Remedy's own changes that turns one version of a file into another, if there is one. */

@@ -118,6 +118,12 @@ export class Reversal {
       }
     }
     const inverse = [...inverses].map(([n, change]): Fix => ({ n, ...change, group: String(this.ties.leaderOf(n)) }));
+    const causes = new Set(failures.map(({ n }) => this.ties.leaderOf(n)));
+    for (const { n, edits, operations } of inverse)
+      if (edits.length || operations?.length) causes.add(this.ties.leaderOf(n));
+    for (const { n } of inverse)
+      if (!causes.has(this.ties.leaderOf(n)))
+        failures.push({ n, outcome: 'deferred', reason: 'another fix, which stays, made its change; undo that one' });
     const failed = new Set(withConsequences(inverse, failures).map(({ n }) => n));
     for (const { n } of reconcile(inverse.filter((fix) => !failed.has(fix.n))).conflicts)
       failures.push({ n, outcome: 'stale', reason: 'in the changed file it overlaps another fix' });

@@ -1,8 +1,8 @@
 // Finding marks again in another version of their file, and carrying them through Remedy's own changes.
 import { getOrAdd, groupBy } from '../contracts/collections.js';
 import type { Mark, Spot } from '../contracts/marks.js';
-import { Alignment } from '../identity/alignment.js';
-import type { Outline, OutlinedText } from '../identity/outline.js';
+import { Alignment } from '../regions/alignment.js';
+import type { Outline, OutlinedText } from '../regions/outline.js';
 import type { PositionMap } from '../regions/position-map.js';
 import { Trace } from '../regions/trace.js';
 

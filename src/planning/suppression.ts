@@ -2,12 +2,12 @@ import { firstIndex, getOrAdd, groupBy } from '../contracts/collections.js';
 import { shortId } from '../contracts/ids.js';
 import { type Correction, keyOfMark, type Mark } from '../contracts/marks.js';
 import type { Finding, Setback, Sheet } from '../contracts/records.js';
-import { type Outline, OutlinedText } from '../identity/outline.js';
 import { SheetText } from '../identity/subject.js';
 import type { Campaign } from '../ledger/campaigns.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { evidenceHashOf } from '../presenting/wire.js';
 import type { FileChange } from '../regions/diff.js';
+import { type Outline, OutlinedText } from '../regions/outline.js';
 import { type Sighting, sightingsIn, spotsAfter, withSpots } from './sightings.js';
 
 // On a longer line a finding's evidence is only the part around it, so the rest of the line may change.
@@ -84,7 +84,7 @@ export class Suppressions {
 
   constructor(
     private readonly ledger: Ledger,
-    private readonly repository: string,
+    readonly repository: string,
   ) {
     this.paths = new Set(ledger.marks.paths(repository));
   }

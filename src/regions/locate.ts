@@ -1,11 +1,14 @@
+import { getOrAdd } from '../contracts/collections.js';
 import { FixError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import { LIMITS } from '../contracts/limits.js';
 import type { Range } from '../contracts/records.js';
 import type { EditV1 } from '../contracts/remediation.js';
+import { Alignment } from './alignment.js';
 import { isCodePointBoundary } from './apply.js';
 import type { Haystack } from './haystack.js';
 import { LF } from './lines.js';
+import { type Outline, OutlinedText } from './outline.js';
 
 /** Bytes that a record expects in a file, and how to find them again. */
 export type Region = Pick<EditV1, 'range' | 'original' | 'expectedRegionHash' | 'anchors'>;
@@ -89,13 +92,32 @@ export function describeRegion(
   };
 }
 
-/** A copy that has come to lie at the old offset matches as well as the original. Only more context can tell them apart. */
-function isSoleMatch(old: Haystack, range: Range, around: Range, current: Haystack, found: Range): boolean {
-  const placesOf = ({ start, end }: Range): number[] => current.find(old.bytes.subarray(start, end));
-  if (placesOf(around).length === 1) return true;
-  const wider = surroundings(old, around, 1);
-  const [place, another] = placesOf(wider);
-  return another === undefined && place === found.start - (range.start - wider.start);
+const alignments = new WeakMap<Haystack, WeakMap<Haystack, Alignment>>();
+
+function alignmentOf(old: Haystack, current: Haystack): Alignment {
+  const outlineOf = ({ bytes }: Haystack): Outline => new OutlinedText(bytes).outline;
+  const own = getOrAdd(alignments, old, () => new WeakMap());
+  return getOrAdd(own, current, () => new Alignment(outlineOf(old), outlineOf(current)));
+}
+
+/**
+ * A line with twins is found by its neighbours or its offset, and a twin can come to have either.
+ * So the whole of both files must agree that it is the same line.
+ */
+function isSameLine(old: Haystack, range: Range, around: Range, current: Haystack, found: Range): boolean {
+  const isUnique = (file: Haystack, { start, end }: Range): boolean =>
+    file.find(old.bytes.subarray(start, end)).length === 1;
+  const own = surroundings(old, range, 0);
+  if (isUnique(old, own) && isUnique(current, own)) return true;
+  const first = old.lines.indexAt(range.start);
+  const witness = [first, first - 1, first + 1].find((line) => {
+    const { start, end } = old.lines.rangeOf(line);
+    return line >= 0 && start >= around.start && end <= around.end && old.lines.textOf(line).trim();
+  });
+  if (witness === undefined) return isUnique(current, around);
+  const expected = current.lines.indexAt(found.start) + witness - first;
+  const groups = alignmentOf(old, current).of(witness);
+  return groups.length > 0 && groups.every((lines) => lines.length === 1 && lines[0] === expected);
 }
 
 /** Finds a range of a file's old bytes in its new bytes. */
@@ -103,7 +125,7 @@ export function relocate(old: Haystack, range: Range, current: Haystack): Range 
   const around = distinctSurroundings(old, range);
   if (!around) throw ambiguous();
   const found = locate(current, describeRegion(old, range, around), false);
-  if (!isSoleMatch(old, range, around, current, found)) throw ambiguous();
+  if (!isSameLine(old, range, around, current, found)) throw ambiguous();
 
   // At either end of the old file no LF anchors the line, so the match could be part of a longer one.
   const start = found.start - (range.start - around.start);

@@ -35,10 +35,10 @@ function cluesOf(outline: Outline, counts: (hash: string) => number[]): ((line: 
   const scopes = scopesOf(outline);
   return [
     (line) => `${scopes[line]} ${near[line]}`,
-    (line) => `${scopes[line]} ${lasting[line]}`,
-    (line) => scopes[line] as string,
     (line) => near[line] as string,
+    (line) => `${scopes[line]} ${lasting[line]}`,
     (line) => lasting[line] as string,
+    (line) => scopes[line] as string,
   ];
 }
 

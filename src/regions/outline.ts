@@ -1,5 +1,5 @@
 import { sha256 } from '../contracts/hash.js';
-import { Lines } from '../regions/lines.js';
+import { Lines } from './lines.js';
 
 const HASH_DIGITS = 12;
 
