@@ -193,3 +193,28 @@ test('decisions go to another home with their signatures, which are verified', a
   });
   expect(held(other.project)).toHaveLength(1);
 });
+
+test('a veto is remembered, also after another fix has changed its line, until it is forgotten', async () => {
+  const repo = new Repo({ 'a.js': block('f') + block('g', 'var b;') });
+  const runs = path.join(repo.outside, 'runs');
+  const gates = [`echo >> ${runs}; grep -q 'var a' a.js`];
+  const campaign = (fixes) => run(repo.project, { reports: [repo.report(eslintReport(repo, fixes))], gates });
+  await approve(repo.project, (await campaign(lint(repo))).plans[0]);
+  expect(repo.read('a.js')).toBe(block('f', 'var a = "x";') + block('g', 'let b;'));
+
+  fs.rmSync(runs);
+  repo.write({ 'a.js': block('e', 'var c;') + repo.read('a.js') });
+  const next = await campaign(lint(repo));
+  expect(vars(repo)).toMatchObject([
+    { outcome: 'ready' },
+    { outcome: 'vetoed', reason: expect.stringContaining('grep') },
+  ]);
+  expect((await approve(repo.project, next.plans[0])).result).toBe('landed');
+  expect(fs.readFileSync(runs, 'utf8')).toBe('\n');
+
+  const [veto] = (await repo.remedy('decisions', '--json')).json;
+  expect(veto).toMatchObject({ outcome: 'vetoed', rule: 'no-var', path: 'a.js' });
+  expect((await repo.remedy('withdraw', veto.id)).status).toBe(2);
+  expect((await repo.remedy('forget', veto.id)).status).toBe(0);
+  expect(await rescan(repo)).toEqual(['ready']);
+});

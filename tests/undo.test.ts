@@ -77,6 +77,14 @@ describe('undo', () => {
     expect([repo.snapshot(), status(repo.project).outcomes]).toEqual([before, { undone: 4 }]);
   });
 
+  test('brings back a fault that the fix had mended, whatever the checks would say', async () => {
+    const checks = [`! grep -Hn ,, a.json`];
+    const repo = new Repo({ 'a.json': '[1,, 2]\n', 'remedy.config.json': JSON.stringify({ checks, gates: checks }) });
+    await approve(repo.project, await plan(repo, [['a.json', ',,', ',']], { checks: [] }));
+    expect((await undo(repo.project)).result).toBe('landed');
+    expect(repo.read('a.json')).toBe('[1,, 2]\n');
+  });
+
   test('takes back creation, deletion, renaming and a change of mode', async () => {
     const repo = new Repo({
       'old.txt': 'one\ntwo\nthree\nfour\nfive\n',

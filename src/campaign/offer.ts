@@ -7,6 +7,8 @@ import { revise, tokenOfPlan, without } from './revision.js';
 import { record, type Step } from './step.js';
 
 async function passChecks(step: Step, plan: Plan): Promise<Plan> {
+  // An undo brings back what was there before, faults included.
+  if (step.campaign.request.undo) return plan;
   const { vetoes, delta } = await builtInVetoes(plan, readyFixes(plan.fixes), plan.header.settings.baseline);
   if (delta.legacy.length) recordResults(step.ledger, plan.header.name, [{ by: BUILT_IN, delta }]);
   return vetoes.length

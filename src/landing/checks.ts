@@ -73,6 +73,10 @@ export async function checkApproved(step: Step, id: string): Promise<boolean> {
   const authority = authorise(step, id);
   const { landing, plan, approved } = authority;
   if (landing.vetoes) return true;
+  if (step.campaign.request.undo) {
+    step.ledger.landings.update(id, { vetoes: [] });
+    return true;
+  }
   // The ready fixes passed together when the plan was offered. Any other selection has not been checked.
   const ready = readyFixes(plan.fixes);
   const isChecked = approved.size === ready.size && [...approved].every((n) => ready.has(n));

@@ -90,5 +90,6 @@ export function settle(
   );
 }
 
-/** A fix whose every edit was shared with one that landed. */
-const isSpent = ({ edits, operations }: PlanContent['fixes'][number]): boolean => !edits.length && !operations?.length;
+/** A fix whose every edit was shared with one that landed, or whose finding the landed fixes resolved. */
+const isSpent = ({ edits, operations, needs }: PlanContent['fixes'][number]): boolean =>
+  !edits.length && !operations?.length && !needs?.length;
