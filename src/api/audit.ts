@@ -33,13 +33,17 @@ export interface AuditResult extends Omit<Audit, 'findings'> {
 export function audit(project: Project, { since, paths }: AuditOptions = {}): AuditResult {
   const { root, ledger } = project;
   const config = readConfig(root);
-  const settings = auditSettingsOf(root, { ...config, since: since ?? config.since });
-  const { findings: all, ...result } = auditDocs(new Snapshot(root), ledger, settings);
+  const settings = auditSettingsOf(
+    root,
+    { since: since ?? config.since, ignored: config.ignoreDocs },
+    config.generated,
+  );
+  const { findings: all, ...result } = auditDocs(new Snapshot(root), ledger.memos, settings);
   const isAsked = pathMatcher(project.fromRoot(paths?.length ? paths : undefined) ?? ['.']);
   const asked = all.filter(({ path }) => isAsked(path));
   let provenance: FindingV1['provenance'] | undefined;
   const shown = (finding: DocsFinding): AuditedFinding => {
-    provenance ??= provenanceOf(root, ledger, settings);
+    provenance ??= provenanceOf(root, ledger.memos, settings);
     const { line, message, route, fix } = finding;
     const replacement = fix?.edits.at(-1)?.text;
     return { record: recordOf(finding, provenance), line, message, reason: route?.reason, replacement };

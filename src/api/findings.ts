@@ -2,7 +2,7 @@ import { getOrAdd } from '../contracts/collections.js';
 import type { Outcome, OutcomeCounts } from '../contracts/lifecycle.js';
 import type { Caution, Finding, Sheet } from '../contracts/records.js';
 import type { FixSelector, Selector } from '../contracts/request.js';
-import type { Severity } from '../contracts/wire-shared.js';
+import type { Routing, Severity } from '../contracts/wire-shared.js';
 import type { SheetEntry } from '../ledger/sheets.js';
 import { Matcher } from '../planning/matching.js';
 import type { Project } from './project.js';
@@ -22,6 +22,7 @@ export interface FindingRow {
   message: string;
   outcome: Outcome;
   reason: string | null;
+  routing: Routing;
   cautions: Caution[];
 }
 
@@ -92,6 +93,7 @@ export function list(project: Project, options: ListOptions = {}): FindingRow[] 
       message,
       outcome,
       reason,
+      routing: finding.route?.routing ?? 'proposed',
       cautions: finding.cautions ?? [],
     });
   }

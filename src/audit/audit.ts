@@ -1,19 +1,16 @@
-import { FixError } from '../contracts/errors.js';
-import { compareText } from '../contracts/hash.js';
 import type { Settings } from '../contracts/records.js';
 import type { Coverage } from '../contracts/wire-shared.js';
 import { counted } from '../contracts/words.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { isMarkdown } from '../markdown/parse.js';
-import { generatorMatcher, pathMatcher } from '../planning/matching.js';
+import type { Memos } from '../ledger/memos.js';
+import { generatorMatcher } from '../planning/matching.js';
 import { Router } from '../routing/router.js';
-import { isTestData } from '../snapshot/scope.js';
 import type { Snapshot } from '../snapshot/snapshot.js';
-import { ANALYZER, type AuditContext, Gaps } from './breaks.js';
+import type { AuditContext } from './breaks.js';
 import { brokenPaths, brokenScripts } from './citations.js';
 import { type Document, Documents } from './documents.js';
 import { brokenExports } from './exports.js';
 import { type DocsFinding, findingsOf } from './findings.js';
+import { ANALYZER, Gaps } from './gaps.js';
 import { History } from './history.js';
 import { brokenLinks } from './links.js';
 import { Baseline, GitObjects } from './revisions.js';
@@ -35,25 +32,6 @@ export interface Audit {
   parsed: number;
 }
 
-function documentsIn({ snapshot, documents, gaps }: AuditContext, ignored: readonly string[]): Document[] {
-  const isIgnored = pathMatcher(ignored);
-  const audited: Document[] = [];
-  for (const [file, entry] of [...snapshot.entries].filter(([name]) => /\.(mdx?|markdown|rst|adoc)$/i.test(name))) {
-    if (entry === 'link') continue;
-    if (isIgnored(file)) gaps.add('.', 'documents that the settings ignore', file);
-    else if (isTestData(file)) gaps.add('.', 'test data and vendored documents', file);
-    else if (!isMarkdown(file)) gaps.add('.', 'documents that are not Markdown', file);
-    else {
-      const document = documents.open(file);
-      if (document instanceof FixError) gaps.add('.', `documents that cannot be read (${document.message})`, file);
-      else audited.push(document);
-    }
-  }
-  for (const { path, outline } of audited)
-    if (outline.mdxError) gaps.add(path, 'read as Markdown, since it is not plain MDX', outline.mdxError);
-  return audited.sort((a, b) => compareText(a.path, b.path));
-}
-
 function summaryOf(audited: readonly Document[], base: string | undefined): Coverage[] {
   const total = (count: (document: Document) => number): number => audited.reduce((sum, each) => sum + count(each), 0);
   const [local, external] = [total(({ outline }) => outline.links.length), total((each) => each.outline.externalLinks)];
@@ -72,13 +50,13 @@ function summaryOf(audited: readonly Document[], base: string | undefined): Cove
 }
 
 /** Finds the references in a snapshot's documents that no longer hold. It writes nothing but the ledger's outlines. */
-export function auditDocs(snapshot: Snapshot, ledger: Ledger, { base, ignored, generated }: AuditSettings): Audit {
+export function auditDocs(snapshot: Snapshot, memos: Memos, { base, ignored, generated }: AuditSettings): Audit {
   const objects = new GitObjects(snapshot.root);
   const generatorOf = generatorMatcher(generated);
   let history: History | undefined;
   const context: AuditContext = {
     snapshot,
-    documents: new Documents(snapshot, ledger),
+    documents: new Documents(snapshot, memos),
     history: () => {
       history ??= new History(snapshot, objects, base);
       return history;
@@ -86,7 +64,7 @@ export function auditDocs(snapshot: Snapshot, ledger: Ledger, { base, ignored, g
     gaps: new Gaps(),
     isGenerated: (path) => generatorOf(path) !== undefined,
   };
-  const audited = documentsIn(context, ignored);
+  const audited = context.documents.all(ignored, context.gaps);
   const baseline = base && new Baseline(base, snapshot, objects);
   const cited = baseline
     ? [brokenPaths, brokenScripts, brokenExports].flatMap((find) => find(context, baseline, audited))

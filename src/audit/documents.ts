@@ -2,12 +2,19 @@ import { isUtf8 } from 'node:buffer';
 import { getOrAdd } from '../contracts/collections.js';
 import { FixError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
-import type { Ledger } from '../ledger/ledger.js';
+import type { Memos } from '../ledger/memos.js';
 import { type Outline, outlineOf } from '../markdown/outline.js';
+import { isMarkdown } from '../markdown/parse.js';
+import { pathMatcher } from '../planning/matching.js';
 import { installedBuild } from '../runtime/installation.js';
+import { isTestData } from '../snapshot/scope.js';
 import { decode, type Snapshot } from '../snapshot/snapshot.js';
+import type { Gaps } from './gaps.js';
 
+const DOCUMENT = /\.(mdx?|markdown|rst|adoc)$/i;
 const MEMO = 'outline';
+// Parsing takes time in the square of the depth.
+const TOO_DEEP = /^(?:> ?|[-*+] ){1000}/m;
 
 export interface Document {
   path: string;
@@ -31,7 +38,7 @@ export class Documents {
 
   constructor(
     private readonly snapshot: Snapshot,
-    private readonly ledger: Ledger,
+    private readonly memos: Memos,
   ) {}
 
   open(path: string): Document | FixError {
@@ -42,8 +49,9 @@ export class Documents {
       const text = decode(bytes);
       const key = `${this.snapshot.root}/${path}`;
       const digest = `${sha256(bytes)} ${this.build}`;
-      const stored = this.ledger.memos.get<Stored>(MEMO, key);
+      const stored = this.memos.get<Stored>(MEMO, key);
       if (stored?.digest === digest) return { path, bytes, text, outline: stored.outline };
+      if (TOO_DEEP.test(text)) return new FixError('refused', 'it nests more than 1,000 lists or quotations');
       const outline = outlineOf(path, text);
       this.parsed++;
       if (!this.snapshot.overlay.has(path)) this.unsaved.set(key, { digest, outline });
@@ -51,10 +59,27 @@ export class Documents {
     });
   }
 
+  /** The documentation among them, in path order. What is passed over goes to `gaps`. */
+  all(ignored: readonly string[], gaps: Gaps): Document[] {
+    const isIgnored = pathMatcher(ignored);
+    const documents: Document[] = [];
+    for (const file of [...this.snapshot.entries.keys()].filter((name) => DOCUMENT.test(name)).sort()) {
+      if (this.snapshot.entries.get(file) === 'link') continue;
+      if (isIgnored(file)) gaps.add('.', 'documents that the settings ignore', file);
+      else if (isTestData(file)) gaps.add('.', 'test data and vendored documents', file);
+      else if (!isMarkdown(file)) gaps.add('.', 'documents that are not Markdown', file);
+      else {
+        const document = this.open(file);
+        if (document instanceof FixError) gaps.add('.', `documents that cannot be read (${document.message})`, file);
+        else documents.push(document);
+      }
+    }
+    for (const { path, outline } of documents)
+      if (outline.mdxError) gaps.add(path, 'read as Markdown, since it is not plain MDX', outline.mdxError);
+    return documents;
+  }
+
   save(): void {
-    if (!this.unsaved.size) return;
-    this.ledger.transaction(() => {
-      for (const [key, stored] of this.unsaved) this.ledger.memos.set(MEMO, key, stored);
-    });
+    if (this.unsaved.size) this.memos.setAll(MEMO, this.unsaved);
   }
 }

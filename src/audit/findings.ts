@@ -2,19 +2,20 @@ import { getOrAdd, groupBy } from '../contracts/collections.js';
 import type { FindingV1 } from '../contracts/finding.js';
 import { canonicalHash, compareText, sha256 } from '../contracts/hash.js';
 import type { Finding, Range, Replacement } from '../contracts/records.js';
-import type { Evidence } from '../contracts/wire-shared.js';
+import type { Evidence, KnowledgeStatus } from '../contracts/wire-shared.js';
 import { clip, some } from '../contracts/words.js';
 import { assertionKey, evidenceOf, findingIdOf, separateTwins } from '../identity/finding-id.js';
-import type { Report, ReportedFinding } from '../reports/report.js';
 import { SourceText } from '../reports/source-text.js';
-import { bytesAt, policyCoverage, type Route, type Router } from '../routing/router.js';
-import { ANALYZER, type Break } from './breaks.js';
+import { policyCoverage } from '../routing/coverage.js';
+import { bytesAt, type Router } from '../routing/router.js';
+import type { Break } from './breaks.js';
+import { ANALYZER } from './gaps.js';
 
 /** A break as a finding: with an id, byte positions and its route. */
 export interface DocsFinding extends Finding {
   span: Range;
+  status: KnowledgeStatus;
   break: Break;
-  route?: Route;
   /** Present where history proves one successor, and policy lets it be proposed. */
   fix?: { title: string; edits: Replacement[] };
 }
@@ -65,7 +66,7 @@ export function findingsOf(breaks: readonly Break[], router: Router): DocsFindin
 const digests = new WeakMap<Buffer, string>();
 
 export function recordOf(finding: DocsFinding, provenance: FindingV1['provenance']): FindingV1 {
-  const { id, rule, message, severity, status = 'conflict', line, evidence, route } = finding;
+  const { id, rule, message, severity, status, line, evidence, route } = finding;
   const { document, kind, target, candidates, resolves } = finding.break;
   const path = clip(finding.path, 512);
   const contentHash = getOrAdd(digests, document.bytes, () => sha256(document.bytes));
@@ -98,37 +99,5 @@ export function recordOf(finding: DocsFinding, provenance: FindingV1['provenance
     generator: route?.generator && clip(route.generator, 512),
     coverage: route ? [policyCoverage(path, route)] : [],
     provenance,
-  };
-}
-
-/** The findings as a campaign takes them in. */
-export function reportOf(findings: readonly DocsFinding[], provenance: FindingV1['provenance']): Report {
-  const place = ({ start, end }: Range): ReportedFinding['place'] & {} => ({
-    kind: 'offsets',
-    counting: { unit: 'byte', countsBom: true },
-    start,
-    end,
-  });
-  return {
-    findings: findings.map((finding) => {
-      const { id, tool, rule, message, severity, path, span, fix } = finding;
-      const safety = finding.break.doubt ? 'unsafe' : 'safe';
-      const edits = fix?.edits.map((edit) => ({ place: place(edit), text: edit.text }));
-      const fixes: ReportedFinding['fixes'] = edits ? [{ safety, title: fix?.title, edits }] : [];
-      return {
-        id,
-        tool,
-        rule,
-        message,
-        severity,
-        path,
-        place: place(span),
-        fixes,
-        record: recordOf(finding, provenance),
-      };
-    }),
-    sources: new Map(
-      Array.from(new Set(findings.map((finding) => finding.break.document)), ({ path, bytes }) => [path, `${bytes}`]),
-    ),
   };
 }

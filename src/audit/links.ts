@@ -7,10 +7,11 @@ import type { AuditContext, Break } from './breaks.js';
 import { anchorOf, type Destination, destinationOf, escapeUrl, joined, pathLike, targetOf } from './destinations.js';
 import type { Document } from './documents.js';
 import { Renames } from './renames.js';
-import { sitePages } from './sites.js';
+import { hasAssembledSite, sitePages } from './sites.js';
 
 const TEMPLATED = /\{\{|\{%|\$\{|<%|^[$%{]\w*[A-Z_]{3}|^\{\w+\}/;
 const ROUTES = 'links that a site generator resolves';
+const PAGE_OR_IMAGE = /\.(md|png|jpe?g|gif|svg|webp)$/i;
 const READMES = ['README.md', 'readme.md', 'Readme.md', 'README.markdown', 'README.mdx'];
 
 /** A link that does not resolve as GitHub would resolve it. */
@@ -23,6 +24,7 @@ interface Suspect {
 
 class LinkAudit {
   private readonly isSitePage: (document: string) => boolean;
+  private isAssembled?: boolean;
   private renames?: Renames;
 
   constructor(private readonly context: AuditContext) {
@@ -64,6 +66,8 @@ class LinkAudit {
     const { snapshot } = this.context;
     const stem = target.replace(/\.html?$/, '');
     if (['.md', '.mdx', '/index.md', '/index.mdx'].some((ending) => snapshot.has(stem + ending))) return true;
+    this.isAssembled ??= hasAssembledSite(snapshot);
+    if (this.isAssembled && document.path.includes('/') && PAGE_OR_IMAGE.test(target)) return true;
     const isFileName = /\.(?!html?$)[a-z]\w*$/i.test(destination.path);
     const isRooted = destination.path.startsWith('/');
     if (isRooted && !(isFileName && snapshot.folders.has(target.split('/')[0] as string))) return true;

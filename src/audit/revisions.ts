@@ -1,13 +1,14 @@
 import { InputError } from '../contracts/errors.js';
 import { decode, foldersOf, type Snapshot } from '../snapshot/snapshot.js';
 import { gitBytes, gitText, headCommit } from '../workspace/git.js';
+import { commitNamed } from '../workspace/history.js';
 
 const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
 
 /** The commit that citations are compared with: the named one, else the merge base with the default branch. */
 export function baseCommit(root: string, since: string | undefined): string | undefined {
   if (since !== undefined) {
-    const commit = gitText(root, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${since}^{commit}`);
+    const commit = commitNamed(root, since);
     if (!commit) throw new InputError(`--since ${since}: this repository has no such commit`);
     return commit;
   }

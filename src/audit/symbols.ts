@@ -1,6 +1,6 @@
 import { groupBy } from '../contracts/collections.js';
 import type { Range } from '../contracts/records.js';
-import { isRelative } from '../modules/resolve.js';
+import { isRelative, packageOf } from '../modules/resolve.js';
 import { type CodeSpan, codeSpansOf, fencesOf } from './citations.js';
 import type { Document } from './documents.js';
 
@@ -53,7 +53,7 @@ export function mentionsIn(
   packages: ReadonlySet<string | undefined>,
 ): Mention[] {
   const isOwn = (specifier: string): boolean =>
-    isRelative(specifier) || /^([#~]|@\/)/.test(specifier) || packages.has(/^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0]);
+    isRelative(specifier) || /^([#~]|@\/)/.test(specifier) || packages.has(packageOf(specifier));
   const inline = [...codeSpansOf(document)].flatMap(({ start: offset, code }): Omit<Mention, 'document'>[] => {
     const [, lead = '', name = '', rest] = CITED_SYMBOL.exec(code) ?? [];
     const start = offset + lead.length;

@@ -10,11 +10,13 @@ import { markCautions } from '../intake/cautions.js';
 import { scopeOf } from '../intake/changed.js';
 import { type Proposal, propose } from '../intake/proposal.js';
 import { ReportFiles } from '../intake/report-files.js';
+import { routingCoverage } from '../intake/routing.js';
 import { assemble, combine } from '../rounds/assembly.js';
 import type { Tools } from '../rounds/tools.js';
 import { campaignFolder } from '../settings/home.js';
 import { headCommit } from '../workspace/git.js';
 import { WritableFiles } from '../workspace/writable.js';
+import { interpret } from './interpreting.js';
 import { hasTools, runTools } from './scanning.js';
 import { SOURCES, type Sourced } from './sources.js';
 import { configurationOf, readAtRest, record, type Step } from './step.js';
@@ -32,10 +34,15 @@ function proposeSourced(
   const { root, repository, request } = campaign;
   const disk = new WritableFiles(root);
   const directory = path.join(root, request.directory);
-  const files = sourced.flatMap(({ report, origin }) => {
+  const answered = new Set(
+    sourced.flatMap(({ answers, report }) => (answers ? report.findings.map(({ id }) => id) : [])),
+  );
+  const files = sourced.flatMap(({ report, origin, answers }) => {
     const named = new ReportFiles(report, { directory, ...origin }, disk);
     const found = candidatesOf(report, named);
     origin?.memory?.keep(named.seen());
+    for (const file of answered.size && !answers ? found : [])
+      file.candidates = file.candidates.filter(({ finding }) => !answered.has(finding.id));
     return found;
   });
   const own = tools && assemble(tools.rounds);
@@ -62,7 +69,11 @@ function store(step: Step, settings: Settings, sourced: readonly Sourced[], prop
     findings,
     configurationHash: canonicalHash(settings),
     commit: headCommit(campaign.root),
-    coverage: [...(tools?.coverage ?? []), ...sourced.flatMap(({ report }) => report.coverage ?? [])],
+    coverage: [
+      ...(tools?.coverage ?? []),
+      ...sourced.flatMap(({ report }) => report.coverage ?? []),
+      ...routingCoverage(proposal.sheets),
+    ],
     notes: [...(tools?.notes ?? []), ...sourced.flatMap(({ notes }) => notes ?? []), ...cautions],
   });
   const commands = tools ? [...settings.scanners, ...settings.fixers] : [];
@@ -79,16 +90,21 @@ function store(step: Step, settings: Settings, sourced: readonly Sourced[], prop
 async function gather(step: Step): Promise<void> {
   const { ledger, campaign } = step;
   const configuration = configurationOf(step);
-  const { options, settings } = configuration;
+  const { options, settings, interpreter } = configuration;
   const selector = scopeOf(campaign.root, options);
   const sourced: Sourced[] = [];
   for (const source of SOURCES) sourced.push(...(await source(step, configuration)));
   const tools = hasTools(settings) ? await runTools(step, configuration, { selector }) : undefined;
-  if (!sourced.length && !tools) throw new InputError('Name a report file, or a command with --scan or --fixer');
+  if (!sourced.length && !tools)
+    throw new InputError('Name a report file, a command with --scan or --fixer, or --docs');
+  const proposal = (): Proposal => proposeSourced(step, settings, selector, sourced, tools);
+  if (interpreter) {
+    const first = await readAtRest(step, () => ledger.transaction(proposal));
+    sourced.push(...(await interpret(step, { settings, selector, interpreter }, first)));
+  }
   await readAtRest(step, () =>
     ledger.transaction(() => {
-      if (ledger.campaigns.get(campaign.id).intake) return;
-      store(step, settings, sourced, proposeSourced(step, settings, selector, sourced, tools), tools);
+      if (!ledger.campaigns.get(campaign.id).intake) store(step, settings, sourced, proposal(), tools);
     }),
   );
 }

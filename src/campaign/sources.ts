@@ -4,6 +4,7 @@ import { ReportMemory } from '../intake/report-memory.js';
 import { readReport } from '../reports/read.js';
 import type { Report } from '../reports/report.js';
 import type { Configuration } from '../settings/settings.js';
+import { auditedDocs } from './docs.js';
 import type { Step } from './step.js';
 
 /** Findings about the checkout as it is. */
@@ -15,6 +16,8 @@ export interface Sourced {
   origin?: Partial<Origin>;
   /** What a reviewer should know. */
   notes?: string[];
+  /** Set when its findings take the place of the other sources' findings with the same ids. */
+  answers?: true;
 }
 
 /**
@@ -32,4 +35,4 @@ const reportFiles: Source = ({ campaign, ledger }, { options: { sourceRoot, repo
   });
 
 /** Of two fixes that conflict, the earlier source's lands. */
-export const SOURCES: readonly Source[] = [reportFiles];
+export const SOURCES: readonly Source[] = [reportFiles, auditedDocs];

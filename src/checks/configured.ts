@@ -25,7 +25,12 @@ interface InProcessCheck {
   open(context: CheckContext): Promise<Check>;
 }
 
-const IN_PROCESS: readonly InProcessCheck[] = [];
+const IN_PROCESS: readonly InProcessCheck[] = [
+  {
+    isWanted: ({ docs }) => docs !== undefined,
+    open: async (context) => (await import('./docs.js')).docsCheck(context),
+  },
+];
 
 const hasCommands = ({ checks, scanners }: Settings): boolean => checks.length + scanners.length > 0;
 

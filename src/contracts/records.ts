@@ -54,6 +54,13 @@ export interface RelevantEvidence {
 /** What a reviewer should know of a fix. docs/formats.md explains each. */
 export type Caution = 'uncommitted' | 'test' | 'manifest' | 'linter-settings' | 'unlabelled' | 'unproven';
 
+/** What policy says about a finding. It has no bearing on the finding's status. */
+export interface Route {
+  routing: Exclude<Routing, 'proposed'>;
+  reason: string;
+  generator?: string;
+}
+
 export interface Finding {
   /** Its number within the campaign. Plans, selections and events refer to it by this. */
   n: number;
@@ -72,9 +79,8 @@ export interface Finding {
   cautions?: Caution[];
   /** `confirmed` unless stated. */
   status?: KnowledgeStatus;
-  /** `proposed` unless stated. */
-  routing?: Routing;
-  generator?: string;
+  /** Absent for a finding that is simply `proposed`. */
+  route?: Route;
   /** The record that it was imported from. */
   record?: FindingV1;
 }
@@ -139,6 +145,8 @@ export interface Settings {
   scanners: Command[];
   fixers: Command[];
   setup?: Command;
+  /** Present when the documentation audit is a scanner and a check. */
+  docs?: { since?: string; ignored?: string[] };
   checks: Command[];
   baseline: Baseline;
   gates: Command[];

@@ -12,8 +12,11 @@ import { pathsOf } from '../planning/render.js';
 import { withNeeds } from '../planning/selection.js';
 import { movementsOf, orSetback, withConsequences } from '../planning/setbacks.js';
 import { type Suppression, Suppressions } from '../planning/suppression.js';
+import { Router } from '../routing/router.js';
+import { Snapshot } from '../snapshot/snapshot.js';
 import type { WritableFiles } from '../workspace/writable.js';
 import type { Candidate, CandidateFile } from './candidates.js';
+import { routeFindings, routeSetback } from './routing.js';
 
 export interface ProposalContext {
   ledger: Ledger;
@@ -52,11 +55,13 @@ class Planner {
   private readonly matcher: Matcher;
   private readonly guard: Guard;
   private readonly suppressions: Suppressions;
+  private readonly router: Router;
 
   constructor(private readonly context: ProposalContext) {
     this.matcher = new Matcher(context.selector);
     this.guard = context.guard ?? new Guard(context.disk.tree.root, context.home, context.settings);
     this.suppressions = context.suppressions ?? new Suppressions(context.ledger, context.repository);
+    this.router = new Router(context.settings.generated, () => new Snapshot(context.disk.tree.root));
     for (const finding of context.known ?? []) this.known.set(finding.id, finding);
   }
 
@@ -79,6 +84,7 @@ class Planner {
     const sheet: Sheet = { path: file.path, bases, findings: candidates.map(({ finding }) => finding) };
     this.sheets.push(sheet);
 
+    routeFindings(this.router, file, candidates);
     const held = this.suppressions.of(sheet);
     const fixes = candidates.flatMap((candidate) => this.offer(candidate, held, drifts) ?? []);
     // Of two fixes that conflict, the one that starts first lands, as in the linters' own fixers.
@@ -95,11 +101,12 @@ class Planner {
   }
 
   /** Puts the remediation to offer first, or says why there is none. */
-  private choose({ finding, setback }: Candidate, held: Map<string, Suppression>): Omit<Setback, 'n'> | undefined {
-    const suppression = held.get(finding.id);
-    if (suppression ?? setback) return suppression ?? setback;
+  private choose(candidate: Candidate, held: Map<string, Suppression>): Omit<Setback, 'n'> | undefined {
+    const { finding, reported } = candidate;
+    const setback = held.get(finding.id) ?? candidate.setback ?? routeSetback(candidate, this.allowsUnsafe(finding));
+    if (setback) return setback;
     const [first] = finding.remediations;
-    if (!first) return { outcome: 'no-fix', reason: 'the report proposes no fix' };
+    if (!first) return { outcome: 'no-fix', reason: reported.whyNoFix ?? 'the report proposes no fix' };
     const open = held.size ? finding.remediations.filter(({ id }) => !held.has(id)) : finding.remediations;
     const chosen =
       open.find(({ id }) => this.matcher.names(id)) ?? open.find(({ safety }) => safety !== 'unsafe') ?? open[0];
@@ -120,7 +127,7 @@ class Planner {
   ): Fix | undefined {
     const { finding, reported } = candidate;
     const { n } = finding;
-    const { group, selfEvident } = reported;
+    const { group, selfEvident, producer } = reported;
     const setback = this.choose(candidate, held);
     if (setback) this.setbacks.push({ n, ...setback });
     const [remediation] = finding.remediations;
@@ -129,8 +136,9 @@ class Planner {
       remediation &&
       orSetback(n, this.setbacks, () => {
         const { edits, operations } = remediation;
-        const { fix, lineShift, unconfirmed } = moveFix({ n, edits, operations, group, selfEvident }, (path) =>
-          drifts.get(path),
+        const { fix, lineShift, unconfirmed } = moveFix(
+          { n, edits, operations, group, selfEvident, producer },
+          (path) => drifts.get(path),
         );
         if (lineShift) {
           this.relocated.members.push(n);

@@ -15,6 +15,13 @@ export class Memos {
       .map(({ value }) => JSON.parse(value) as T);
   }
 
+  /** One commit for all of them. */
+  setAll(kind: string, values: Iterable<[key: string, value: unknown]>): void {
+    this.database.transaction(() => {
+      for (const [key, value] of values) this.set(kind, key, value);
+    });
+  }
+
   set(kind: string, key: string, value: unknown): void {
     this.database.run('INSERT OR REPLACE INTO memos VALUES (?, ?, ?)', kind, key, JSON.stringify(value));
   }

@@ -6,6 +6,7 @@ const load = createRequire(import.meta.url);
 
 export const MODULE_EXTENSIONS = ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs'];
 const MODULE_FILE = new RegExp(`\\.(${MODULE_EXTENSIONS.join('|')})$`);
+const DEEPEST = 500;
 const REQUIRE_CALL = /\brequire\(\s*(['"])([^'"\n]+)\1\s*\)/g;
 
 export const isModule = (path: string): boolean => MODULE_FILE.test(path);
@@ -96,7 +97,8 @@ function* moduleExports({ module }: ParseResult): Generator<ModuleExport> {
   }
 }
 
-function* importsOf({ module, comments }: ParseResult, text: string): Generator<ModuleImport> {
+function* importsOf(parsed: ParseResult, text: string): Generator<ModuleImport> {
+  const { module, comments } = parsed;
   for (const { moduleRequest, entries, start } of module.staticImports) {
     const names = entries.map(({ importName }) => importName.name ?? (importName.kind === 'Default' ? 'default' : '*'));
     yield { specifier: moduleRequest.value, names, offset: start };
@@ -105,6 +107,8 @@ function* importsOf({ module, comments }: ParseResult, text: string): Generator<
     const specifier = /^(['"`])([^'"`$]+)\1$/.exec(text.slice(moduleRequest.start, moduleRequest.end))?.[2];
     if (specifier) yield { specifier, names: ['*'], offset: start };
   }
+  for (const { from, offset } of moduleExports(parsed))
+    if (from) yield { specifier: from.specifier, names: [from.name], offset };
   let comment = 0;
   for (const { 2: specifier = '', index: offset } of text.matchAll(REQUIRE_CALL)) {
     while ((comments[comment]?.end ?? Number.POSITIVE_INFINITY) <= offset) comment++;
@@ -112,17 +116,37 @@ function* importsOf({ module, comments }: ParseResult, text: string): Generator<
   }
 }
 
+/** The parser recurses in native code, where running out of stack would end the process. */
+function nestsTooDeeply(text: string): boolean {
+  let [depth, operators] = [0, 0];
+  for (const [sign] of text.matchAll(/[()[\]{};,]|[-+*/%&|^?=<>!~.]/g)) {
+    if ('([{'.includes(sign)) depth++;
+    else if (')]}'.includes(sign)) depth = Math.max(0, depth - 1);
+    operators = ';,{}'.includes(sign) ? 0 : operators + 1;
+    if (depth > DEEPEST || operators > 5 * DEEPEST) return true;
+  }
+  return false;
+}
+
+function parse(path: string, text: string): ParseResult | undefined {
+  if (nestsTooDeeply(text)) return undefined;
+  const { parseSync } = load('oxc-parser') as typeof import('oxc-parser');
+  return parseSync(path, text, /\.[mc]?js$/.test(path) ? { lang: 'jsx' } : {});
+}
+
+/** The imports alone, which spares building the syntax tree. */
+export function readImports(path: string, text: string): ModuleImport[] {
+  const parsed = parse(path, text);
+  return parsed ? [...importsOf(parsed, text)] : [];
+}
+
 /** What a JavaScript or TypeScript file exports and imports, as ES module or CommonJS. Nothing is run. */
 export function readModule(path: string, text: string): ModuleFacts {
-  const { parseSync } = load('oxc-parser') as typeof import('oxc-parser');
-  const parsed = parseSync(path, text, /\.[mc]?js$/.test(path) ? { lang: 'jsx' } : {});
+  const parsed = parse(path, text);
+  if (!parsed) return { exports: [], imports: [], error: 'it nests too deeply' };
   const { program } = parsed;
   const definitions = definitionsIn(program, text);
   const exports = [...moduleExports(parsed), ...commonJsExports(program, text)];
-  const imports = [...importsOf(parsed, text)];
-  for (const each of exports) {
-    each.definition = (each.local && definitions.get(each.local)) ?? each.definition;
-    if (each.from) imports.push({ specifier: each.from.specifier, names: [each.from.name], offset: each.offset });
-  }
-  return { exports, imports, error: parsed.errors[0]?.message };
+  for (const each of exports) each.definition = (each.local && definitions.get(each.local)) ?? each.definition;
+  return { exports, imports: [...importsOf(parsed, text)], error: parsed.errors[0]?.message };
 }

@@ -3,6 +3,9 @@ import { MODULE_EXTENSIONS } from './module.js';
 
 export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(specifier);
 
+/** The package that a bare specifier reaches into. */
+export const packageOf = (specifier: string): string | undefined => /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0];
+
 /** The file that a relative specifier names, by the rules of Node.js, TypeScript and bundlers. Others give undefined. */
 export function resolveSpecifier(
   importer: string,

@@ -14,14 +14,17 @@ import { NEW_FILE_MODE, pathsOf, render } from '../planning/render.js';
 import { unifiedDiff } from '../regions/diff.js';
 import { Haystack } from '../regions/haystack.js';
 import { describeRegion } from '../regions/locate.js';
+import { policyCoverage } from '../routing/coverage.js';
 
 export function evidenceHashOf(finding: Finding): string {
   return finding.record?.evidenceHash ?? canonicalHash(finding.evidence);
 }
 
 export function findingV1(campaign: Campaign, sheet: Sheet, finding: Finding): FindingV1 {
-  if (finding.record) return finding.record;
-  const { id, tool, rule, path, line, message, severity, evidence, generator } = finding;
+  const { record, route } = finding;
+  const routed = route && { routing: route.routing, generator: route.generator && clip(route.generator, 512) };
+  if (record) return { ...record, ...routed };
+  const { id, tool, rule, path, line, message, severity, evidence } = finding;
   const document = clip(path, 512) || '.';
   const contentHash = sheet.bases.find(([base]) => base === path)?.[1] ?? undefined;
   return {
@@ -47,9 +50,9 @@ export function findingV1(campaign: Campaign, sheet: Sheet, finding: Finding): F
       },
       { source: 'derived', path: document, context: clip(message, 1024) },
     ],
-    routing: finding.routing ?? 'proposed',
-    generator,
-    coverage: [],
+    routing: 'proposed',
+    ...routed,
+    coverage: route ? [policyCoverage(path, route)] : [],
     provenance: {
       repository: campaign.repository,
       revision: campaign.intake?.commit ?? revisionOf(sheet.bases),

@@ -106,6 +106,9 @@ export interface ReportedFinding {
   quotes?: Quote[];
   /** Alternatives, the producer's preferred one first. */
   fixes: ReportedFix[];
+  whyNoFix?: string;
+  /** Set by one of Remedy's own scanners, and never from a report's text. See `Fix.producer`. */
+  producer?: string;
   /** Set when the report itself shows that the finding must not be acted on. */
   setAside?: { outcome: 'excluded' | 'refused'; reason: string };
   /** Set when its fix carries the old text and needs no other evidence. */

@@ -1,7 +1,5 @@
 import { firstIndex, getOrAdd } from '../contracts/collections.js';
-import type { Range, Settings } from '../contracts/records.js';
-import type { Coverage, Routing } from '../contracts/wire-shared.js';
-import { clip } from '../contracts/words.js';
+import type { Range, Route, Settings } from '../contracts/records.js';
 import { type Outline, outlineOf } from '../markdown/outline.js';
 import { isMarkdown } from '../markdown/parse.js';
 import { generatorMatcher } from '../planning/matching.js';
@@ -12,19 +10,12 @@ import { decode, type Snapshot } from '../snapshot/snapshot.js';
 import { type Classification, classify, isDocument } from './classify.js';
 import { versionFault } from './versions.js';
 
-/** What policy says about a finding, when it is anything but `proposed`. It has no bearing on the finding's status. */
-export interface Route {
-  routing: Exclude<Routing, 'proposed'>;
-  reason: string;
-  generator?: string;
-}
-
 /** A finding, as far as routing looks at it. */
 export interface Subject {
   path: string;
   text: SourceText;
   /** The bytes that it flags, or that its fix would replace. */
-  ranges: readonly Range[];
+  ranges: readonly (Range & { text?: string })[];
   /** Set for a finding about a reference, with whether that is a name in code or a link. */
   cites?: 'name' | 'link';
   /** Spares parsing the text. */
@@ -35,6 +26,8 @@ interface Profile {
   generated: GeneratedRegion[];
   classification?: Classification;
   migration: Range[];
+  /** The inline code and the links' destinations that lie in `migration`. */
+  oldCitations: Range[];
   migrationSections: Range[];
   pending?: string;
 }
@@ -50,6 +43,25 @@ function firstMet<Region extends Range>(regions: readonly Region[], ranges: read
     if (region && region.start < end) return region;
   }
   return undefined;
+}
+
+function citationsOf({ code, links }: Outline): Range[] {
+  const spans = code.flatMap((start, index) => (index % 2 ? [] : { start, end: code[index + 1] as number }));
+  return [...spans, ...links].sort((a, b) => a.start - b.start);
+}
+
+function isInMigration({ migration, migrationSections, oldCitations }: Profile, subject: Subject): boolean {
+  const { ranges, cites, text } = subject;
+  // A migration guide quotes old names throughout, but its links are there to be followed.
+  if (cites) return Boolean(firstMet(migration, ranges) ?? (cites === 'name' && firstMet(migrationSections, ranges)));
+  // Any other fix, such as a formatter's, is in doubt only if it changes a citation.
+  return ranges.some((range) => {
+    const first = firstIndex(oldCitations.length, (index) => (oldCitations[index] as Range).end > range.start);
+    const last = firstIndex(oldCitations.length, (index) => (oldCitations[index] as Range).start >= range.end);
+    return oldCitations
+      .slice(first, last)
+      .some(({ start, end }) => !range.text?.includes(text.bytes.toString('utf8', start, end)));
+  });
 }
 
 /** Classifies a file and then routes its findings, whatever their source. */
@@ -76,10 +88,13 @@ export class Router {
     const outline = known ?? (isMarkdown(path) && text.isText ? outlineOf(path, decode(text.bytes)) : undefined);
     const classification = isDocument(path) ? classify(path, outline?.frontmatter) : undefined;
     const inBytes = (ranges: readonly Range[] = []): Range[] => ranges.map((range) => bytesAt(text, range));
+    const migration = inBytes(outline?.migration);
+    const citations = outline && migration.length ? inBytes(citationsOf(outline)) : [];
     return {
       generated: generatedRegions(path, text.bytes),
       classification,
-      migration: inBytes(outline?.migration),
+      migration,
+      oldCitations: citations.filter((citation) => firstMet(migration, [citation])),
       migrationSections: inBytes(outline?.migrationSections),
       pending: classification && this.pendingReason(path, classification),
     };
@@ -96,18 +111,8 @@ export class Router {
       return { routing: 'excluded', reason: 'the document is a record, and what it cites is historical' };
     if (lifecycle === 'archived' || lifecycle === 'historical')
       return { routing: 'excluded', reason: `the document is ${lifecycle}` };
-    if (firstMet(profile.migration, ranges) ?? (cites === 'name' && firstMet(profile.migrationSections, ranges)))
+    if (isInMigration(profile, subject))
       return { routing: 'routed-to-L2', reason: 'it stands in a migration context, where the old text may be meant' };
     return profile.pending ? { routing: 'pending-version', reason: profile.pending } : undefined;
   }
-}
-
-/** Makes a routing visible where coverage is shown. */
-export function policyCoverage(path: string, { routing, reason }: Route): Coverage {
-  return {
-    analyzer: 'finding-policy',
-    scope: clip(path, 512),
-    status: 'complete',
-    reason: clip(`${routing}: ${reason}`, 1024),
-  };
 }

@@ -6,7 +6,7 @@ const PLACEHOLDER = /(["']?)(?<!\$)\{files(?::((?:[^{}]|\{[^{}]*\})+))?\}\1/g;
 // Linux allows 128 KiB in the one argument of `sh -c`, and npx quotes the names again for a shell of its own.
 const BATCH_BYTES = 60_000;
 
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
+export const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 
 export const takesFiles = ({ run }: Command): boolean => run.search(PLACEHOLDER) >= 0;
 

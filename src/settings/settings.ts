@@ -68,6 +68,7 @@ export function configure(
     scanners: commands('scanners'),
     fixers: commands('fixers'),
     setup: command('setup'),
+    docs: options.docs ? { since: options.since, ignored: options.ignoreDocs } : undefined,
     checks: commands('checks'),
     baseline: options.baseline ?? 'delta',
     gates: commands('gates'),

@@ -1,0 +1,114 @@
+import path from 'node:path';
+import { auditDocs } from '../audit/audit.js';
+import { Documents } from '../audit/documents.js';
+import { ANALYZER, Gaps } from '../audit/gaps.js';
+import { auditSettingsOf, provenanceOf } from '../audit/settings.js';
+import type { Config } from '../contracts/config.js';
+import { InputError } from '../contracts/errors.js';
+import type { AgentHandoffV1, HandoffIndex } from '../contracts/handoff.js';
+import type { Outcome } from '../contracts/lifecycle.js';
+import type { Coverage } from '../contracts/wire-shared.js';
+import { caveatsFor, type Knowledge } from '../handoff/caveats.js';
+import { type HandoffContext, handoffFor, indexedTargets } from '../handoff/handoff.js';
+import { Library } from '../handoff/reading.js';
+import { Imports } from '../handoff/related.js';
+import { shownPath } from '../handoff/target.js';
+import { readConfig } from '../settings/settings.js';
+import { packagesIn } from '../snapshot/packages.js';
+import { Snapshot } from '../snapshot/snapshot.js';
+import { uncommittedFiles } from '../workspace/history.js';
+import { isWithin, realPathOf } from '../workspace/tree.js';
+import { matchingFindings } from './findings.js';
+import type { Project } from './project.js';
+
+export interface HandoffOptions {
+  /** Adds `caveats`, which a strict reader of the legacy fields refuses. */
+  caveats?: boolean;
+}
+
+const SETTLED: readonly Outcome[] = ['applied', 'rejected'];
+
+function contextOf({ root, ledger }: Project): HandoffContext {
+  const config = readConfig(root);
+  const snapshot = new Snapshot(root);
+  const survey = { snapshot, packages: packagesIn(snapshot) };
+  const documents = new Documents(snapshot, ledger.memos);
+  const library = new Library(snapshot, documents.all(config.ignoreDocs ?? [], new Gaps()));
+  documents.save();
+  return { ...survey, config, library, imports: new Imports(survey) };
+}
+
+/** A fresh audit of the documents, and what the latest campaign left open. */
+function knowledgeOf(project: Project, snapshot: Snapshot, config: Config): Knowledge {
+  const { root, ledger } = project;
+  const settings = auditSettingsOf(root, { since: config.since, ignored: config.ignoreDocs }, config.generated);
+  const audit = auditDocs(snapshot, ledger.memos, settings);
+  const { repository, revision } = provenanceOf(root, ledger.memos, settings);
+  const pending = new Map<string, Knowledge['pending'][number]>();
+  for (const { id, status, route, path, break: found } of audit.findings)
+    pending.set(id, { id, status, routing: route?.routing ?? 'proposed', paths: [path, found.target] });
+
+  const campaign = ledger.campaigns.ofCheckout(root).find(({ intake }) => intake);
+  const standings = campaign && ledger.events.standings(campaign.id);
+  for (const { finding } of campaign ? matchingFindings(project, campaign.id, {}) : []) {
+    const { n, id, tool, route, record } = finding;
+    const outcome = standings?.of(n).outcome as Outcome;
+    if (outcome === 'rejected') pending.delete(id);
+    // The audit has just said which of its own findings still stand.
+    if (SETTLED.includes(outcome) || tool === ANALYZER) continue;
+    pending.set(id, {
+      id,
+      status: record?.status ?? 'confirmed',
+      routing: route?.routing ?? 'proposed',
+      paths: [finding.path],
+    });
+  }
+
+  const gap = (status: Coverage['status'], reason: string): Coverage[] => [
+    { analyzer: 'remedy', scope: '.', status, reason },
+  ];
+  const scannedAt = campaign?.intake?.commit;
+  const revisions = new Set([revision, scannedAt ?? revision]);
+  return {
+    pending: [...pending.values()],
+    analyzed: [...revisions].map((each) => ({ repository, revision: each })),
+    coverage: [
+      ...(campaign ? [] : gap('not-analyzed', 'no campaign has run here, so only the documents were analysed')),
+      ...(revisions.size > 1
+        ? gap('partial', `the latest campaign read its findings at ${scannedAt}, not at HEAD`)
+        : []),
+      ...(uncommittedFiles(root).size ? gap('partial', 'the working tree has changes that no revision names') : []),
+      ...(campaign?.intake?.coverage ?? []).filter(({ analyzer }) => analyzer !== ANALYZER),
+      ...audit.coverage,
+    ],
+    isPath: (scope) => snapshot.has(scope),
+  };
+}
+
+function handoffsFor(
+  project: Project,
+  context: HandoffContext,
+  targets: string[],
+  { caveats }: HandoffOptions,
+): AgentHandoffV1[] {
+  const handoffs = targets.map((target) => handoffFor(context, target));
+  if (!caveats) return handoffs;
+  const knowledge = knowledgeOf(project, context.snapshot, context.config);
+  return handoffs.map((each, index) => ({ ...each, caveats: caveatsFor(knowledge, targets[index] as string) }));
+}
+
+/** Where a coding agent should start on a file or folder, what it should read, where it may edit and what it must run. */
+export function handoff(project: Project, target: string, options: HandoffOptions = {}): AgentHandoffV1 {
+  const real = realPathOf(path.resolve(project.directory, target));
+  if (!isWithin(project.root, real)) throw new InputError(`${target} is outside the repository`);
+  return handoffsFor(project, contextOf(project), [path.relative(project.root, real)], options)[0] as AgentHandoffV1;
+}
+
+/** The handoffs of the repository's packages and main folders. */
+export function handoffIndex(project: Project, options: HandoffOptions = {}): HandoffIndex {
+  const context = contextOf(project);
+  const targets = indexedTargets(context);
+  const handoffs = handoffsFor(project, context, targets, options);
+  const entries = handoffs.map((each, index) => [shownPath(targets[index] as string), each]);
+  return { type: 'handoff-index', schemaVersion: 1, handoffs: Object.fromEntries(entries) };
+}

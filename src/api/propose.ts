@@ -1,0 +1,29 @@
+import { type SimpleFix, SimpleFixSchema } from '../reports/formats/simple.js';
+import { type FindingRow, list } from './findings.js';
+import type { Project } from './project.js';
+import { run } from './run.js';
+import type { CampaignSummary } from './status.js';
+
+export { type SimpleFix, SimpleFixSchema };
+
+export interface ProposalSummary extends CampaignSummary {
+  /** The proposed fixes, each with its outcome: `ready`, or why not. */
+  findings: FindingRow[];
+}
+
+/** Starts a campaign that plans these fixes and no others. They land together unless they are `independent`. */
+export async function propose(
+  project: Project,
+  fixes: readonly SimpleFix[],
+  { independent = false }: { independent?: boolean } = {},
+): Promise<ProposalSummary> {
+  const named = fixes.map((fix) => ({
+    ...fix,
+    rule: fix.rule ?? 'proposal',
+    group: fix.group ?? (independent || fixes.length === 1 ? undefined : 'proposal'),
+  }));
+  const rules = [...new Set(named.map(({ rule }) => rule))];
+  const reports = [{ name: 'the proposal', content: JSON.stringify(named) }];
+  const summary = await run(project, { reports, rules, paths: [], ids: [], fixers: [] });
+  return { ...summary, findings: list(project, { campaign: summary.campaign, rules }) };
+}

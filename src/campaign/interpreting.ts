@@ -1,0 +1,90 @@
+import { batches } from '../contracts/collections.js';
+import { attempt, FixError } from '../contracts/errors.js';
+import type { Command, Settings } from '../contracts/records.js';
+import type { Selector } from '../contracts/request.js';
+import type { Coverage } from '../contracts/wire-shared.js';
+import { clip, counted } from '../contracts/words.js';
+import type { Proposal } from '../intake/proposal.js';
+import { askInterpreter } from '../interpreter/ask.js';
+import { findingsIn, type OpenFinding, ReplySchema, requestFor } from '../interpreter/findings.js';
+import { Matcher } from '../planning/matching.js';
+import { Lines } from '../regions/lines.js';
+import type { ReportedFinding } from '../reports/report.js';
+import { Tree } from '../workspace/tree.js';
+import { withScratch } from './scratch.js';
+import type { Sourced } from './sources.js';
+import { record, type Step } from './step.js';
+
+const FINDINGS_PER_QUESTION = 50;
+// An agent's answers cost time and money, and a person must read them all.
+const MOST_FINDINGS = 500;
+
+/** The selected findings that have no fix, or one that waits for interpretation. */
+function openFindings({ ledger, campaign }: Step, { sheets, movements }: Proposal, matcher: Matcher): OpenFinding[] {
+  const outcomes = new Map(
+    movements.flatMap(({ members, outcome }) => (outcome ? members.map((n) => [n, outcome] as const) : [])),
+  );
+  const tree = new Tree(campaign.root);
+  return sheets.flatMap(({ path, bases, findings }) => {
+    const open = findings.filter((finding) => {
+      const outcome = outcomes.get(finding.n);
+      const waits = outcome === 'no-fix' || (outcome === 'unsafe' && finding.route?.routing === 'routed-to-L2');
+      return waits && matcher.finding(finding);
+    });
+    const digest = open.length && bases.find(([base]) => base === path)?.[1];
+    if (!digest) return [];
+    const lines = new Lines(ledger.blobs.get(digest));
+    const now = attempt(() => tree.read(path));
+    const isCurrent = !(now instanceof FixError) && Boolean(now?.bytes.equals(lines.bytes));
+    return open.map((finding) => ({ finding, lines, isCurrent }));
+  });
+}
+
+const gap = (reason: string): Coverage => ({
+  analyzer: 'interpreter',
+  scope: '.',
+  status: 'not-analyzed',
+  reason: clip(reason, 1024),
+});
+
+/** Asks the interpreter about what a first plan leaves open. Its failure costs only its own proposals. */
+export async function interpret(
+  step: Step,
+  { settings, selector, interpreter }: { settings: Settings; selector: Selector; interpreter: Command },
+  first: Proposal,
+): Promise<Sourced[]> {
+  const open = openFindings(step, first, new Matcher(selector));
+  if (!open.length) return [];
+  const findings: ReportedFinding[] = [];
+  const coverage: Coverage[] = [];
+  let answered = 0;
+  await withScratch(step, settings, async (scratch) => {
+    for (const batch of batches(open.slice(0, MOST_FINDINGS), FINDINGS_PER_QUESTION)) {
+      record(step, {
+        type: 'interpreting',
+        summary: `Asking the interpreter about ${counted(batch.length, 'finding')}`,
+      });
+      const { reply, failure } = await askInterpreter(scratch, interpreter, requestFor(batch), ReplySchema);
+      if (!reply) return void coverage.push(gap(failure));
+      for (const finding of findingsIn(reply.proposals, batch)) findings.push(finding);
+      answered += batch.length;
+    }
+  });
+  if (answered < open.length)
+    coverage.push(gap(`${counted(open.length - answered, 'finding')} with no fix went without an answer`));
+  const sources = new Map(
+    open.flatMap(({ finding, lines, isCurrent }) => (isCurrent ? [[finding.path, `${lines.bytes}`] as const] : [])),
+  );
+  const notes = findings.length
+    ? [`The interpreter wrote ${counted(findings.length, 'fix')}. None of its text has been run.`]
+    : [];
+  return [
+    {
+      name: 'the interpreter',
+      report: { findings, sources, coverage },
+      origin: { directory: step.campaign.root },
+      notes,
+      answers: true,
+    },
+  ];
+}

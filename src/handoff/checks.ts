@@ -1,0 +1,33 @@
+import { joined } from '../audit/destinations.js';
+import type { Config } from '../contracts/config.js';
+import { quoted } from '../scratch/placeholder.js';
+import { foldersAround } from '../snapshot/snapshot.js';
+import { packagesAround, type Survey } from './target.js';
+
+const CHECK_SCRIPTS = ['lint', 'typecheck', 'type-check', 'check', 'test'];
+const MANAGERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
+const OTHER_PROJECTS = { 'Cargo.toml': 'cargo test', 'go.mod': 'go test ./...', 'pytest.ini': 'pytest' };
+
+const inFolder = (folder: string, command: string): string => (folder ? `cd ${quoted(folder)} && ${command}` : command);
+
+/** Commands to run at the root: the configured ones, and those that the nearest project around the target defines. */
+export function checksFor(survey: Survey, config: Config, target: string): string[] {
+  const nearest = (commands: Record<string, string>): [folder: string, command: string] | undefined =>
+    [target, ...foldersAround(target)]
+      .flatMap((folder) =>
+        Object.entries(commands).flatMap(([file, command]): [string, string][] =>
+          survey.snapshot.has(joined(folder, file) as string) ? [[folder, command]] : [],
+        ),
+      )
+      .at(0);
+  const manager = nearest(MANAGERS)?.[1] ?? 'npm';
+  const scripts = packagesAround(survey, target)
+    .map(({ folder, scripts: defined }) =>
+      CHECK_SCRIPTS.filter((name) => defined[name] && !defined[name].includes('no test specified')).map((name) =>
+        inFolder(folder, `${manager} run ${name}`),
+      ),
+    )
+    .find(({ length }) => length);
+  const other = nearest(OTHER_PROJECTS);
+  return [...new Set([...(config.gates ?? []), ...(scripts ?? []), ...(other ? [inFolder(...other)] : [])])];
+}

@@ -1,0 +1,19 @@
+import type { Package } from '../snapshot/packages.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
+
+/** What all the handoffs of one look at a repository share. */
+export interface Survey {
+  snapshot: Snapshot;
+  packages: Package[];
+}
+
+/** Whether a path is a target or lies in it. The root is the empty string. */
+export const liesIn = (target: string, file: string): boolean =>
+  target === '' || file === target || file.startsWith(`${target}/`);
+
+export const shownPath = (path: string): string => path || '.';
+
+/** The packages around a path, the nearest first. */
+export function packagesAround({ packages }: Survey, path: string): Package[] {
+  return packages.filter(({ folder }) => liesIn(folder, path)).sort((a, b) => b.folder.length - a.folder.length);
+}

@@ -1,0 +1,13 @@
+import type { Route } from '../contracts/records.js';
+import type { Coverage } from '../contracts/wire-shared.js';
+import { clip } from '../contracts/words.js';
+
+/** Makes a routing visible where coverage is shown. */
+export function policyCoverage(path: string, { routing, reason }: Route): Coverage {
+  return {
+    analyzer: 'finding-policy',
+    scope: clip(path, 512),
+    status: 'complete',
+    reason: clip(`${routing}: ${reason}`, 1024),
+  };
+}
