@@ -79,9 +79,10 @@ export function narrow(map: PositionMap, before: Buffer, after: Buffer): Positio
       continue;
     }
     const [old, next] = [lines(before, start, end), lines(after, newStart, newEnd)];
-    const stretches = align(old, next, (line) => line.trim(), MOST_LINES_CHANGED);
-    if (!stretches) return undefined;
-    narrowed.push(stretches.flatMap(changedInLines));
+    // By their words alone, so that lines which a formatter touched still align.
+    const stretches = align(old, next, (line) => line.replace(/[^\w\x80-\xff]+/g, ''), MOST_LINES_CHANGED);
+    if (!stretches && old.parts.length !== next.parts.length) return undefined;
+    narrowed.push((stretches ?? [{ isCommon: false, old, next }]).flatMap(changedInLines));
   }
   return new PositionMap(narrowed.flat());
 }

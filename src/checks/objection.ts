@@ -60,8 +60,14 @@ export async function attribute({ plan, examine, ...subject }: Inquiry): Promise
   let focus: Objection | undefined;
   const search = isolate<Objection>({
     ...subject,
-    suspectsOf: ({ errors: [traced] }, selection) =>
-      suspectsAt(plan, selection, new Map(traced && [[traced.path, traced.line ? [traced.line] : []]])),
+    suspectsOf({ errors: [traced, ...others] }, selection) {
+      const otherFiles = new Map(others.filter(({ path }) => path !== traced?.path).map(({ path }) => [path, []]));
+      return {
+        ...suspectsAt(plan, selection, new Map(traced && [[traced.path, traced.line ? [traced.line] : []]])),
+        inOtherFiles: suspectsAt(plan, selection, otherFiles).inFiles,
+      };
+    },
+    kindOf: ({ by, errors: [traced] }) => JSON.stringify([by, traced?.path, traced?.rule]),
   });
   const judgement = await answerAll(search, async ({ selection, purpose }) => {
     const objection = await examine(selection, purpose === 'narrow' || purpose === 'confirm' ? focus : undefined);

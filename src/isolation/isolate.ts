@@ -13,6 +13,8 @@ export interface Case<Failure> {
   budget: SearchBudget;
   /** The fixes that a failure points at. They only order the search: a wrong hint costs runs, never a wrong verdict. */
   suspectsOf(failure: Failure, selection: Selection): Suspects;
+  /** Where a run looks for one kind of failure only, its pass says nothing about another kind. */
+  kindOf?(failure: Failure): unknown;
   /** Set where a selection always fares the same, so that no run is repeated. */
   isDeterministic?: boolean;
 }
@@ -45,6 +47,7 @@ class Search<Failure> {
   /** The most that has passed together. It only grows, so that no later culprit is sought in it again. */
   private cleared = NONE;
   private suspects: Suspects = { onLines: [], inFiles: [] };
+  private kind: unknown;
   private isFlaky = false;
 
   constructor(private readonly subject: Case<Failure>) {
@@ -60,6 +63,9 @@ class Search<Failure> {
     try {
       while (failure !== null && broken === null) {
         this.suspects = this.subject.suspectsOf(failure, this.standing);
+        const kind = this.subject.kindOf?.(failure);
+        if (kind !== this.kind) this.cleared = NONE;
+        this.kind = kind;
         const { passes } = this.trials;
         const conviction = yield* this.findCulprit();
         // Nothing but failures is also what a gate looks like that has just stopped working.
@@ -221,7 +227,8 @@ class Search<Failure> {
 
   /** Out of budget: keeps all but the files last named if that passes, and otherwise what was cleared. */
   private *settleForLess(): Asking<Failure, Judgement<Failure>> {
-    const suspected = withDependants(this.subject.fixes, minus(this.suspects.inFiles, this.cleared));
+    const { inFiles, inOtherFiles = [] } = this.suspects;
+    const suspected = withDependants(this.subject.fixes, [...minus(inFiles, this.cleared), ...inOtherFiles]);
     const hope = minus(this.standing, suspected);
     const isWorthARun = hope.size > this.cleared.size && !this.trials.failuresInARow(hope);
     for (const selection of isWorthARun ? [hope, this.cleared] : [this.cleared]) {

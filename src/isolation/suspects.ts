@@ -9,6 +9,8 @@ import { Lines } from '../regions/lines.js';
 export interface Suspects {
   onLines: readonly number[];
   inFiles: readonly number[];
+  /** In the files of further errors, which later rounds of the search will trace. */
+  inOtherFiles?: readonly number[];
 }
 
 /** Files that a failure names, each with its one-based lines as they were during that run. */

@@ -48,6 +48,7 @@ function replay(step: Step, { landing, plan }: Authority, fixes: readonly Fix[])
     const search = isolate<GateFailure>({
       fixes,
       budget: plan.header.settings.searchBudget,
+      kindOf: ({ isCheck }) => isCheck,
       suspectsOf: (failure, selection) =>
         suspectsAt(
           plan,
