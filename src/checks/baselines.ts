@@ -4,14 +4,14 @@ import type { Check, CheckFinding, Overlay } from './check.js';
 import { compare, type Delta, type IsOwnWork, isError } from './delta.js';
 
 const KIND = 'baselines';
-// The tree before a change and after it, which is the next change's baseline.
-const KEPT = 3;
 
+/** Of the tree before a change, and of the tree after it, which is the next change's baseline. */
 type Cached = [contentKey: string, findings: CheckFinding[]][];
 
 /** One check with its findings on the files before the change. */
 export class BaselinedCheck {
   private before?: { findings: CheckFinding[]; isCached: boolean };
+  readonly label: string;
   private readonly slot: string;
 
   /** @param base the files before the change */
@@ -21,6 +21,7 @@ export class BaselinedCheck {
     private readonly memos: Memos,
     root: string,
   ) {
+    this.label = `check ${check.name}`;
     this.slot = `${root}\n${check.name}`;
   }
 
@@ -28,11 +29,11 @@ export class BaselinedCheck {
     return this.memos.get<Cached>(KIND, this.slot) ?? [];
   }
 
-  remember(overlay: Overlay, findings: CheckFinding[]): void {
-    const key = this.check.contentKey?.(overlay);
+  private remember(overlay: Overlay, findings: CheckFinding[]): void {
+    const [key, baseKey] = [overlay, this.base].map((files) => this.check.contentKey?.(files));
     if (!key) return;
-    const others = this.cached().filter(([other]) => other !== key);
-    this.memos.set(KIND, this.slot, [[key, findings], ...others].slice(0, KEPT));
+    const others = this.cached().filter(([other]) => other !== key && other === baseKey);
+    this.memos.set(KIND, this.slot, [[key, findings], ...others]);
   }
 
   /** Runs the check on the old files. */
@@ -52,11 +53,14 @@ export class BaselinedCheck {
     return findings;
   }
 
-  /** @param after the check's findings once the changes are made */
-  async delta(after: CheckFinding[], changes: readonly FileChange[], isOwnWork?: IsOwnWork): Promise<Delta> {
-    const delta = compare(await this.baseline(), after, changes, isOwnWork);
+  /** Runs the check on the files as the changes leave them. */
+  async delta(overlay: Overlay, changes: readonly FileChange[], isOwnWork?: IsOwnWork): Promise<Delta> {
+    const before = await this.baseline();
+    const after = await this.check.findings(overlay);
+    const delta = compare(before, after, changes, isOwnWork);
+    if (!delta.introduced.some(isError)) this.remember(overlay, after);
     // The tool may have been upgraded since, so a cached baseline can clear a change but never convict one.
-    if (!this.before?.isCached || !delta.introduced.some(isError)) return delta;
-    return compare(await this.refresh(), after, changes, isOwnWork);
+    else if (this.before?.isCached) return compare(await this.refresh(), after, changes, isOwnWork);
+    return delta;
   }
 }

@@ -21,8 +21,6 @@ export interface Clearance {
   results: CheckResult[];
 }
 
-const labelOf = ({ check }: BaselinedCheck): string => `check ${check.name}`;
-
 function ownWorkOf(plan: PlanContent, selection: ReadonlySet<number>, producer?: string): IsOwnWork | undefined {
   if (!producer) return undefined;
   const foreign = plan.fixes.filter((fix) => selection.has(fix.n) && fix.producer !== producer);
@@ -57,7 +55,7 @@ export class Examiner {
   /** Without any fix. A check that has given no verdict is run again, since it may have stopped working. */
   async examineBase(): Promise<Objection | null> {
     for (const check of this.checks) {
-      const objection = await this.objectionOf(labelOf(check), async () => {
+      const objection = await this.objectionOf(check.label, async () => {
         const findings = await (this.hasFailed ? check.refresh() : check.baseline());
         return this.baseline === 'absolute' ? findings.filter(isError) : [];
       });
@@ -81,15 +79,10 @@ export class Examiner {
       });
 
     let objection = await ask(BUILT_IN, undefined, () => builtInDelta(changes));
-    for (const baselined of this.checks) {
-      const { check } = baselined;
-      objection ??= await ask(labelOf(baselined), check.producer, async () => {
-        await baselined.baseline();
-        const after = await check.findings(overlay);
-        const delta = await baselined.delta(after, changes, ownWorkOf(this.plan, selection, check.producer));
-        if (!focus && !delta.introduced.some(isError)) baselined.remember(overlay, after);
-        return delta;
-      });
+    for (const each of this.checks) {
+      const { producer } = each.check;
+      const isOwnWork = ownWorkOf(this.plan, selection, producer);
+      objection ??= await ask(each.label, producer, () => each.delta(overlay, changes, isOwnWork));
     }
     if (!objection && !focus) this.cleared = { selection, changes, results };
     return objection;

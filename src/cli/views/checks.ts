@@ -1,9 +1,12 @@
-import { type CheckSummary, findingText } from '../../contracts/checks.js';
+import type { CheckOutcome, CheckReport } from '../../api/check.js';
+import { type CheckSummary, findingText, type ShownFinding } from '../../contracts/checks.js';
+import type { Baseline } from '../../contracts/records.js';
 import { counted, grouped } from '../../contracts/words.js';
 import type { Session } from '../session.js';
-import { indent, inline } from '../terminal.js';
+import { indent, inline, paint, printable } from '../terminal.js';
 
 const SHOWN_RESOLVED = 5;
+const SHOWN_RESOLVED_IN_CI = 100;
 
 /** For each check: how many old findings remain, and those that the fixes resolve. */
 export function checksText(session: Session, checks: readonly CheckSummary[]): string {
@@ -16,4 +19,34 @@ export function checksText(session: Session, checks: readonly CheckSummary[]): s
       return [`The ${inline(check)}: ${counts}`, ...lines.map((line) => indent(line))];
     })
     .join('\n');
+}
+
+function outcomeLines(outcome: CheckOutcome, baseline: Baseline): string[] {
+  const { check, failure, introduced, legacy, resolved } = outcome;
+  if (failure !== undefined) return [paint('red', `The ${inline(check)} gave no verdict:`), indent(printable(failure))];
+  const listed = (word: string, findings: readonly ShownFinding[]): string[] =>
+    findings.map((finding) => indent(inline(`${word} ${finding.severity}  ${findingText(finding)}`)));
+  const failing = baseline === 'absolute' ? legacy.filter(({ severity }) => severity === 'error') : [];
+  const more = resolved.length - SHOWN_RESOLVED_IN_CI;
+  return [
+    `The ${inline(check)}: ${grouped(introduced.length)} introduced, ${grouped(legacy.length)} legacy, ${grouped(resolved.length)} resolved`,
+    ...listed('new', introduced),
+    ...listed('legacy', failing),
+    ...listed('resolved', resolved.slice(0, SHOWN_RESOLVED_IN_CI)),
+    ...(more > 0 ? [indent(`${grouped(more)} more resolved: --json lists them`)] : []),
+  ];
+}
+
+export function checkReportText({ checks, skipped, passed, commit, changedFiles, baseline }: CheckReport): string {
+  const errors = checks.reduce((sum, outcome) => sum + outcome.errors, 0);
+  const kind = baseline === 'delta' ? 'new error' : 'error';
+  const verdict = passed || errors ? counted(errors, kind) : 'a check gave no verdict';
+  return [
+    ...checks.flatMap((outcome) => outcomeLines(outcome, baseline)),
+    ...skipped.map(({ path, reason }) => inline(`Not checked: ${path} (${reason})`)),
+    ...(checks.length === 1
+      ? ['Only the built-in checks ran. Name your linters with --check, or in remedy.config.json.']
+      : []),
+    `${passed ? 'Passed' : 'Failed'}: ${verdict}, with ${counted(changedFiles, 'file')} changed since ${commit.slice(0, 10)}.`,
+  ].join('\n');
 }

@@ -1,0 +1,87 @@
+import path from 'node:path';
+import { BUILT_IN, builtInDelta } from '../checks/built-in.js';
+import { CheckFailure } from '../checks/check.js';
+import { withChecks } from '../checks/configured.js';
+import { type Delta, vetoing } from '../checks/delta.js';
+import { shown } from '../checks/objection.js';
+import { redact } from '../checks/secrets.js';
+import { type ChangesSince, changesSinceRevision } from '../checks/since.js';
+import type { ShownFinding } from '../contracts/checks.js';
+import type { Config } from '../contracts/config.js';
+import type { Baseline } from '../contracts/records.js';
+import { resultingFiles } from '../planning/render.js';
+import { configure } from '../settings/settings.js';
+import type { Project } from './project.js';
+
+/** Each option but `since` takes the place of its twin in remedy.config.json. */
+export interface CheckOptions extends Pick<Config, 'checks' | 'scanners' | 'baseline' | 'setup' | 'timeout'> {
+  since: string;
+  signal?: AbortSignal;
+}
+
+export interface CheckOutcome {
+  check: string;
+  /** Why it gave no verdict, which fails the whole. */
+  failure?: string;
+  /** How many of its findings fail the whole. */
+  errors: number;
+  introduced: ShownFinding[];
+  legacy: ShownFinding[];
+  legacyCount: number;
+  resolved: ShownFinding[];
+}
+
+export interface CheckReport extends Pick<ChangesSince, 'commit' | 'skipped'> {
+  passed: boolean;
+  baseline: Baseline;
+  changedFiles: number;
+  checks: CheckOutcome[];
+}
+
+async function outcomeOf(check: string, baseline: Baseline, deltaOf: () => Promise<Delta>): Promise<CheckOutcome> {
+  try {
+    const delta = await deltaOf();
+    return {
+      check,
+      errors: vetoing(delta, baseline).length,
+      introduced: delta.introduced.map(shown),
+      legacy: delta.legacy.map(shown),
+      legacyCount: delta.legacy.length,
+      resolved: delta.resolved.map(shown),
+    };
+  } catch (error) {
+    if (!(error instanceof CheckFailure)) throw error;
+    return {
+      check,
+      failure: redact(error.message),
+      errors: 0,
+      introduced: [],
+      legacy: [],
+      legacyCount: 0,
+      resolved: [],
+    };
+  }
+}
+
+/** Compares every check's findings on the checkout with those at a revision. It writes nothing there and starts no engine. */
+export async function check(project: Project, { since, signal, ...flags }: CheckOptions): Promise<CheckReport> {
+  const { home, root, env, ledger } = project;
+  const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
+  const { settings } = configure(home, root, { directory: path.relative(root, project.directory), flags: given });
+  const { baseline } = settings;
+  const { commit, changes, skipped } = changesSinceRevision(root, since);
+  const now = resultingFiles(changes);
+  const old = new Map(changes.map((change) => [change.path, change.before]));
+  const base = new Map([...now.keys()].map((file) => [file, old.get(file) ?? null]));
+
+  const checks = [await outcomeOf(BUILT_IN, baseline, () => builtInDelta(changes))];
+  const context = { home, root, env, signal, memos: ledger.memos, settings, base, changed: [...now.keys()] };
+  await withChecks(context, async (configured) => {
+    for (const each of configured) {
+      project.notify(`Running the ${each.label}`);
+      checks.push(await outcomeOf(each.label, baseline, () => each.delta(now, changes)));
+    }
+  });
+  const passed = checks.every(({ errors, failure }) => !errors && failure === undefined);
+  return { passed, commit, baseline, changedFiles: changes.length, skipped, checks };
+}
