@@ -2,10 +2,10 @@ import * as close from '../src/campaign/close.js';
 import * as conclude from '../src/landing/conclude.js';
 import { type CampaignRef, campaignStep, type LandingRef, landingStep, planStep } from './step.js';
 
-export const findInterruptedLanding = planStep(
-  ({ ledger, campaign }, { plan }) =>
-    ledger.landings.unfinished(campaign.id).find((landing) => landing.plan === plan)?.id,
-);
+export const resumePlan = planStep(({ ledger, campaign }, { plan }) => ({
+  interrupted: ledger.landings.unfinished(campaign.id).find((landing) => landing.plan === plan)?.id,
+  isReviewed: !!ledger.reviews.find(plan),
+}));
 export const concludeLanding = landingStep((step, { landing }) => conclude.concludeLanding(step, landing));
 export const abandonLanding = landingStep((step, { landing, cancelled }: LandingRef & { cancelled: boolean }) =>
   conclude.abandonLanding(step, landing, cancelled),

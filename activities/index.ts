@@ -5,10 +5,21 @@ import * as evidence from './evidence.js';
 import * as gates from './gates.js';
 import * as intake from './intake.js';
 import * as regions from './regions.js';
+import * as reviews from './reviews.js';
 import type { Services } from './step.js';
 import * as writes from './writes.js';
 
-const steps = { ...intake, ...evidence, ...regions, ...checks, ...decisions, ...writes, ...gates, ...conclusion };
+const steps = {
+  ...intake,
+  ...evidence,
+  ...regions,
+  ...checks,
+  ...decisions,
+  ...writes,
+  ...gates,
+  ...conclusion,
+  ...reviews,
+};
 
 export type Activities = { [Name in keyof typeof steps]: ReturnType<(typeof steps)[Name]> };
 

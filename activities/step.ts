@@ -4,6 +4,7 @@ import { FixError, InputError, messageOf, SetupError } from '../src/contracts/er
 import { campaignWorkflowId, remediationWorkflowId } from '../src/contracts/temporal.js';
 import { FencedOut } from '../src/ledger/landings.js';
 import type { Ledger } from '../src/ledger/ledger.js';
+import { placed } from '../src/review/place.js';
 
 /** What a worker gives its activities. */
 export interface Services {
@@ -73,7 +74,14 @@ function stepFor(services: Services, workflowId: string, campaignId: string | un
   const campaign = campaignId && services.ledger.campaigns.find(campaignId);
   if (!campaign || context.info.workflowExecution?.workflowId !== workflowId) throw foreign();
   const { ledger, home } = services;
-  return { ledger, home, campaign, plan, env: services.environmentOf(campaign.id), signal: context.cancellationSignal };
+  return {
+    ledger,
+    home,
+    campaign: plan ? placed(ledger, home, campaign, plan) : campaign,
+    plan,
+    env: services.environmentOf(campaign.id),
+    signal: context.cancellationSignal,
+  };
 }
 
 function stepForPlan(services: Services, input: PlanRef): Step {

@@ -1,4 +1,4 @@
-export { type ApprovalSummary, approve } from './api/approve.js';
+export { type ApprovalOptions, type ApprovalSummary, approve } from './api/approve.js';
 export { type Card, cards } from './api/cards.js';
 export { changesSince, type PlanChanges } from './api/changes.js';
 export { type DecisionRow, decisions, forget, type HeldRow, held, withdraw } from './api/decisions.js';
@@ -13,6 +13,7 @@ export { type HistoryEvent, history } from './api/history.js';
 export type { Selection } from './api/plans.js';
 export { Project, type ProjectOptions } from './api/project.js';
 export { type RejectOptions, reject } from './api/reject.js';
+export type { ReviewSummary } from './api/reviews.js';
 export { type RunOptions, run } from './api/run.js';
 export { type FindingDetail, type Shown, show } from './api/show.js';
 export type { ReportInput } from './api/spool.js';

@@ -6,6 +6,15 @@ export const decisionSignal = defineSignal<[unknown]>(SIGNALS.decision);
 /** Asks for the plan to be compared with the checkout again. It needs no signature, since it writes no file. */
 export const revalidateSignal = defineSignal(SIGNALS.revalidate);
 
+/** These stop and restart the opening of plans and reviews. Like a cancellation they need no signature. */
+export const pauseSignal = defineSignal(SIGNALS.pause);
+export const resumeSignal = defineSignal(SIGNALS.resume);
+
+/** Waits for a condition, or for a durable timer where there is one. */
+export async function until(holds: () => boolean, milliseconds?: number): Promise<void> {
+  await (milliseconds === undefined ? condition(holds) : condition(holds, Math.max(1, Math.ceil(milliseconds))));
+}
+
 // An activity's argument, and what is carried into the next run, must stay well under Temporal's 2 MB.
 const BATCH_CHARACTERS = 500_000;
 const BATCH_SIGNALS = 100;
@@ -34,8 +43,8 @@ export class Inbox {
     });
   }
 
-  async waitForAny(): Promise<void> {
-    await condition(() => this.signals.length > 0 || this.wantsRevalidation);
+  async waitForAny(milliseconds?: number): Promise<void> {
+    await until(() => this.signals.length > 0 || this.wantsRevalidation, milliseconds);
   }
 
   /** The oldest signals that fit in one payload. They stay until `drop`. */
@@ -49,5 +58,29 @@ export class Inbox {
 
   drop(count: number): void {
     this.signals.splice(0, count);
+  }
+}
+
+/** The last pause or resume signal, until it has been recorded. */
+export class PauseSwitch {
+  private paused?: boolean;
+
+  constructor() {
+    setHandler(pauseSignal, () => this.move(true));
+    setHandler(resumeSignal, () => this.move(false));
+  }
+
+  private move(paused?: boolean): void {
+    this.paused = paused;
+  }
+
+  get wasMoved(): boolean {
+    return this.paused !== undefined;
+  }
+
+  take(): boolean | undefined {
+    const { paused } = this;
+    this.move();
+    return paused;
   }
 }

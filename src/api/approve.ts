@@ -1,8 +1,7 @@
+import { keysOf, type Verdict as Result, verdictOf } from '../campaign/verdict.js';
 import { InputError } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import { refusalKey, tokenOf } from '../contracts/ids.js';
+import { tokenOf } from '../contracts/ids.js';
 import { signDecision } from '../identity/signer.js';
-import type { LandingResult } from '../ledger/landings.js';
 import { selectsAll } from '../planning/matching.js';
 import { ALL_READY, packSelection } from '../planning/selection.js';
 import { ask } from '../runtime/launcher.js';
@@ -16,7 +15,12 @@ const RESEND_AFTER_MS = 5000;
 
 export interface ApprovalSummary extends CampaignSummary {
   /** `landed` only when every selected fix did. `counted` when more approvers are needed. */
-  result: Exclude<LandingResult, 'outdated'> | 'counted' | 'refused';
+  result: Exclude<Result, 'outdated'>;
+}
+
+export interface ApprovalOptions extends Selection {
+  /** Puts the fixes on a branch and opens a pull request, and leaves the checkout alone. */
+  branch?: boolean;
 }
 
 type Verdict = { result: ApprovalSummary['result']; refusal?: string[] };
@@ -51,7 +55,11 @@ function packed(project: Project, version: PlanVersion, selection: Selection): s
 }
 
 /** Signs an approval of exactly this version of a plan, signals it, and follows the result. */
-export async function approve(project: Project, token: string, selection: Selection = {}): Promise<ApprovalSummary> {
+export async function approve(
+  project: Project,
+  token: string,
+  { branch, ...selection }: ApprovalOptions = {},
+): Promise<ApprovalSummary> {
   const { ledger } = project;
   const version = findPlan(project, token);
   const {
@@ -69,6 +77,12 @@ export async function approve(project: Project, token: string, selection: Select
   });
   if (version.head.phase === 'closed') return conclude(status(project, campaign), outdated(project, version));
 
+  // Where the branch could not go, the plan must stay one that can land in the checkout.
+  if (branch) {
+    const { Stage } = await import('../review/stage.js');
+    await Stage.of({ ...project, campaign: project.campaign(campaign) });
+  }
+
   // An old token is not worth a signature, but the plan is followed until its new one is known.
   const signed =
     digest === version.head.digest &&
@@ -78,22 +92,15 @@ export async function approve(project: Project, token: string, selection: Select
       plan: name,
       planDigest: digest,
       selection: packed(project, version, selection),
+      branch: branch || undefined,
     });
-  const id = signed ? sha256(signed.statement) : '';
+  const keys = signed ? keysOf(name, signed) : undefined;
 
   const verdict = (): Verdict | undefined => {
-    const head = ledger.plans.head(name);
-    const decision = ledger.decisions.find(id);
-    if (decision && !decision.landing) return { result: 'counted' };
-    // A plan that has closed is followed on to the end of its campaign, unless others still wait.
-    const isLast = ledger.plans.heads(campaign).every(({ phase }) => phase === 'closed');
-    if (head.phase === 'planning' || head.phase === 'landing' || (isLast && !project.campaign(campaign).end))
-      return undefined;
-    const result = decision?.landing ? ledger.landings.get(decision.landing).result : undefined;
-    if (result) return result === 'outdated' ? outdated(project, version) : { result };
-    if (head.digest !== digest || head.phase === 'closed') return outdated(project, version);
-    const refusal = ledger.events.withKey(refusalKey(name, signed));
-    return refusal && { result: 'refused', refusal: [refusal.summary] };
+    const result = verdictOf(ledger, name, digest, keys);
+    if (result === 'outdated') return outdated(project, version);
+    const refusal = result === 'refused' && keys && ledger.events.withKey(keys.refusal);
+    return result && { result, refusal: refusal ? [refusal.summary] : undefined };
   };
   let reached: Verdict | undefined;
   let sentAt = 0;
@@ -105,7 +112,7 @@ export async function approve(project: Project, token: string, selection: Select
     nudge: async () => {
       const mayBeLost =
         !sentAt || (Date.now() - sentAt > RESEND_AFTER_MS && ledger.plans.head(name).phase === 'waiting');
-      if (signed && mayBeLost && !ledger.decisions.find(id) && (await ask(project, 'signal', name, signed)))
+      if (signed && mayBeLost && !ledger.decisions.find(keys?.id ?? '') && (await ask(project, 'signal', name, signed)))
         sentAt = Date.now();
     },
   });

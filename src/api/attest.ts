@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type AuditFile, type AuditRecord, sealOf } from '../attesting/record.js';
 import { type AuditVerdict, verifyAuditFile } from '../attesting/verify.js';
+import { FORGE_SIGNER } from '../contracts/decision.js';
 import { InputError, messageOf } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import { signingKey } from '../identity/keys.js';
@@ -24,7 +25,7 @@ function recordOf(project: Project, id: string, events: unknown[]): AuditRecord 
   const rejections = project.ledger.events
     .after(id)
     .flatMap(({ data }) => (typeof data?.decision === 'string' && decisions.find(data.decision)) || [])
-    .filter(({ type }) => type !== 'approval');
+    .filter(({ type, signer }) => type !== 'approval' && signer !== FORGE_SIGNER);
 
   const sheetDigests = sheets.entries(id).map(({ digest }) => digest);
   const needed = [

@@ -1,9 +1,11 @@
 // Taking signed decisions from one ledger to another.
+
 import { z } from 'zod';
 import { listOf, storeDecision, storeRejection, storeWithdrawal } from '../campaign/rejection.js';
 import { addImportedMarks } from '../campaign/remembering.js';
 import { getOrAdd } from '../contracts/collections.js';
 import type { DecisionV1, RejectionV1, SignedDecision, WithdrawalV1 } from '../contracts/decision.js';
+import { FORGE_SIGNER } from '../contracts/decision.js';
 import { InputError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import { keyOfMark, type Mark, MarkNameSchema, SpotSchema, type Subject } from '../contracts/marks.js';
@@ -70,17 +72,20 @@ export function exportDecisions(project: Project): DecisionsExport {
   const { blobs } = project.ledger;
   const trail = trailOf(project);
   const outlines = new Set(trail?.targets.flatMap(({ spots }) => spots.map(({ outline }) => outline)));
-  const entries = decisions(project).map((row): DecisionsExport['decisions'][number] => {
-    const { type, by, reason, statement } = row;
-    if (type === 'approval') return row;
-    const targets = blobs.getJson<Subject[]>((JSON.parse(statement) as RejectionV1).targetsDigest);
-    if (!reason) return { ...row, targets };
-    const records = targets.map(({ kind, target: id, evidenceHash, spots }): DecisionV1 => {
-      for (const { outline } of spots) outlines.add(outline);
-      return { type: 'decision', schemaVersion: 1, target: { kind, id }, by, reason, evidenceHash };
+  // A rejection in a pull request's comment has no signature to carry. The forge keeps it.
+  const entries = decisions(project)
+    .filter(({ signer }) => signer !== FORGE_SIGNER)
+    .map((row): DecisionsExport['decisions'][number] => {
+      const { type, by, reason, statement } = row;
+      if (type === 'approval') return row;
+      const targets = blobs.getJson<Subject[]>((JSON.parse(statement) as RejectionV1).targetsDigest);
+      if (!reason) return { ...row, targets };
+      const records = targets.map(({ kind, target: id, evidenceHash, spots }): DecisionV1 => {
+        for (const { outline } of spots) outlines.add(outline);
+        return { type: 'decision', schemaVersion: 1, target: { kind, id }, by, reason, evidenceHash };
+      });
+      return { ...row, targets, records };
     });
-    return { ...row, targets, records };
-  });
   return {
     type: 'decisions',
     schemaVersion: 1,

@@ -7,6 +7,7 @@ import type { CampaignRequest } from '../contracts/request.js';
 import { repositoryOf } from '../identity/repository.js';
 import { ensureEngine } from '../runtime/launcher.js';
 import { campaignFolder } from '../settings/home.js';
+import { configure } from '../settings/settings.js';
 import { follow, isAtRest } from './follow.js';
 import type { Project } from './project.js';
 import { type ReportInput, spoolReports } from './spool.js';
@@ -45,7 +46,23 @@ export async function start(project: Project, { reports = [], onStart, ...reques
   return summary;
 }
 
+/** A rejection that cannot be honoured must stop the run, or its fix would be offered again. */
+async function readDecisions(project: Project, flags: Config): Promise<void> {
+  const { options } = configure(project.home, project.root, { directory: '', flags });
+  const fileOf = (key: 'decisions' | 'signers'): string | undefined =>
+    options[key] && path.resolve(flags[key] ? project.directory : project.root, options[key]);
+  const file = fileOf('decisions');
+  if (!file) return;
+  const { problems } = await (await import('./importing.js')).importFile(project, file, fileOf('signers'));
+  if (problems.length) throw new InputError([`${file} cannot be honoured:`, ...problems].join('\n'));
+}
+
 /** Starts a campaign and follows it until its plan waits for a decision. Nothing is written to the repository. */
-export function run(project: Project, { reports, onStart, ...options }: RunOptions = {}): Promise<CampaignSummary> {
-  return start(project, { reports, onStart, flags: { ...options, paths: project.fromRoot(options.paths) } });
+export async function run(
+  project: Project,
+  { reports, onStart, ...options }: RunOptions = {},
+): Promise<CampaignSummary> {
+  const flags = { ...options, paths: project.fromRoot(options.paths) };
+  await readDecisions(project, flags);
+  return start(project, { reports, onStart, flags });
 }

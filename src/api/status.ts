@@ -1,9 +1,12 @@
+import { campaignState, isPaused } from '../campaign/state.js';
 import { CHECK_SUMMARIES, type CheckSummary } from '../contracts/checks.js';
 import { tokenOf } from '../contracts/ids.js';
-import { type CampaignState, type OutcomeCounts, stateOfPlans } from '../contracts/lifecycle.js';
+import type { CampaignState, OutcomeCounts } from '../contracts/lifecycle.js';
+import type { Queue } from '../contracts/review.js';
 import type { Coverage } from '../contracts/wire-shared.js';
 import type { Campaign } from '../ledger/campaigns.js';
 import type { Project } from './project.js';
+import { type ReviewSummary, reviewsOf } from './reviews.js';
 
 export interface CampaignSummary {
   campaign: string;
@@ -16,6 +19,12 @@ export interface CampaignSummary {
   /** Why the campaign halted, or why its last approval did not land whole. */
   problems: string[];
   notes: string[];
+  reviews: ReviewSummary[];
+  /** How many fixes wait for their share to be opened. */
+  queued: number;
+  paused: boolean;
+  /** The schedule or list of repositories that started it. */
+  series?: string;
   /** The old findings that the checks saw stay, and those that the fixes resolve. */
   checks: CheckSummary[];
   /** What was not analysed. */
@@ -25,7 +34,7 @@ export interface CampaignSummary {
 }
 
 export function stateOf({ ledger }: Project, campaign: Campaign): CampaignState {
-  return campaign.end ?? stateOfPlans(ledger.plans.heads(campaign.id).map(({ phase }) => phase));
+  return campaignState(ledger, campaign);
 }
 
 export function openJournalOf({ ledger }: Project, root: string): CampaignSummary['openJournal'] {
@@ -39,6 +48,12 @@ export function status(project: Project, id?: string): CampaignSummary {
   return ledger.snapshot(() => {
     const campaign = project.campaign(id);
     const lastLandings = new Map(ledger.landings.ofCampaign(campaign.id).map((landing) => [landing.plan, landing]));
+    const reviews = ledger.reviews.ofCampaign(campaign.id);
+    // A culprit that was left out of an unsigned presentation is no approval that failed.
+    for (const { plan } of reviews) {
+      const { planDigest = '', id: landing = '' } = lastLandings.get(plan) ?? {};
+      if (!ledger.decisions.approvals(planDigest, landing).length) lastLandings.delete(plan);
+    }
     return {
       campaign: campaign.id,
       root: campaign.root,
@@ -52,7 +67,12 @@ export function status(project: Project, id?: string): CampaignSummary {
       problems: [
         ...(campaign.problem ? [campaign.problem] : []),
         ...[...lastLandings.values()].flatMap(({ problems }) => problems),
+        ...reviews.flatMap(({ branch, problem, hasFailed }) => (problem && hasFailed ? `${branch}: ${problem}` : [])),
       ],
+      reviews: reviewsOf(ledger, campaign),
+      queued: ledger.memos.get<Queue>('queue', campaign.id)?.waiting ?? 0,
+      paused: isPaused(ledger, campaign),
+      series: campaign.request.series,
       checks: ledger.plans
         .heads(campaign.id)
         .flatMap(({ name }) => ledger.memos.get<CheckSummary[]>(CHECK_SUMMARIES, name) ?? []),

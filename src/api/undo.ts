@@ -54,6 +54,8 @@ export function planUndo(project: Project, options: UndoOptions = {}): Promise<C
     throw new InputError(`${original.id} is a campaign for ${original.root}. Undo it there, or pass -C.`);
   if (original.request.undo)
     throw new InputError(`${original.id} is an undo. To land its fixes again, run them again.`);
+  if (project.ledger.reviews.ofCampaign(original.id).length)
+    throw new InputError(`The fixes of ${original.id} were merged from branches. Take them back with \`git revert\`.`);
   const undo = { campaign: original.id, selection: packSelection(landedFixes(project, original, options)) };
   const { approvers, quorum } = original.request.flags;
   const deciders = { ...(approvers && { approvers }), ...(quorum && { quorum }) };

@@ -1,7 +1,12 @@
 import type { CampaignEnd } from '../contracts/lifecycle.js';
+import type { Queue } from '../contracts/review.js';
 import { abandonLanding } from '../landing/conclude.js';
 import { readyFixes } from '../planning/selection.js';
 import { movementsOf } from '../planning/setbacks.js';
+import { deliverNotices } from '../review/notices.js';
+import { removeWorktree } from '../review/worktree.js';
+import { emptyQueue } from '../splitting/queue.js';
+import { unfinishedPlans } from './state.js';
 import { record, type Step, StepError } from './step.js';
 
 const SUMMARIES = {
@@ -18,14 +23,18 @@ export async function closeCampaign(step: Step, end: Ending): Promise<void> {
   if (!Object.hasOwn(SUMMARIES, end)) throw new StepError('A campaign cannot end in that way');
   for (const landing of ledger.landings.unfinished(campaign.id))
     await abandonLanding({ ...step, plan: landing.plan }, landing.id, end === 'cancelled');
+  const isWaiting =
+    unfinishedPlans(ledger, campaign.id).length || ledger.memos.get<Queue>('queue', campaign.id)?.waiting;
+  // A workflow's word is not authority: a campaign is done only when the ledger has nothing open.
+  if (end === 'done' && !campaign.end && (isWaiting || !campaign.intake)) return;
+  await removeWorktree(step);
   ledger.transaction(() => {
     const open = ledger.plans.heads(campaign.id).filter(({ phase }) => phase !== 'closed');
-    // A workflow's word is not authority: a campaign is done only when the ledger has nothing open.
-    if (end === 'done' && (open.length || !ledger.campaigns.get(campaign.id).intake)) return;
     const failure = ledger.events.after(campaign.id).findLast(({ type }) => type === 'step-failed');
     const problem = end === 'halted' ? (failure?.summary ?? 'A workflow failed; see `remedy history`') : undefined;
     if (!ledger.campaigns.end(campaign.id, end, problem)) return;
     const reason = `the campaign ${end === 'halted' ? 'halted' : 'was cancelled'}`;
+    emptyQueue(step, reason);
     const left = open.flatMap(({ digest }) => [...readyFixes(ledger.plans.fixes(digest))]);
     for (const { name } of open) ledger.plans.updateHead(name, { phase: 'closed' });
     record(step, {
@@ -34,4 +43,5 @@ export async function closeCampaign(step: Step, end: Ending): Promise<void> {
       movements: movementsOf(left.map((n) => ({ n, outcome: 'deferred', reason }))),
     });
   });
+  await deliverNotices(step);
 }

@@ -13,6 +13,8 @@ export interface Receipt {
   landing?: string;
   /** Whether a rejection may have changed the plan. */
   rejected: boolean;
+  /** Set once an approval has sent the plan to a branch. */
+  isReviewed?: boolean;
 }
 
 function accept(step: Step, name: string, signal: unknown): 'approval' | 'rejection' {
@@ -34,6 +36,7 @@ export function receiveSignals(step: Step, name: string, signals: readonly unkno
   for (;;) {
     // Asking the ledger makes a repeated attempt find the landing that its first attempt began.
     receipt.landing = step.ledger.landings.unfinished(step.campaign.id).find(({ plan }) => plan === name)?.id;
+    if (step.ledger.reviews.find(name)) receipt.isReviewed = true;
     if (receipt.landing || receipt.handled === signals.length) return receipt;
     const signal = signals[receipt.handled++];
     try {

@@ -28,7 +28,7 @@ export function record(step: Pick<Step, 'ledger' | 'campaign' | 'plan'>, event: 
 }
 
 export function configurationOf({ home, campaign }: Pick<Step, 'home' | 'campaign'>): Configuration {
-  return configure(home, campaign.root, campaign.request);
+  return configure(home, campaign.checkout ?? campaign.root, campaign.request);
 }
 
 /** Waits while `isBlocked`, and says for whom. */

@@ -1,7 +1,8 @@
-import { approve } from '../api/approve.js';
+import { type ApprovalOptions, approve } from '../api/approve.js';
 import { cancel } from '../api/follow.js';
-import { findPlan, type Selection } from '../api/plans.js';
+import { findPlan } from '../api/plans.js';
 import { type CampaignSummary, status } from '../api/status.js';
+import { planNameOf } from '../contracts/ids.js';
 import { EXIT, exitOfApproval, exitOfCampaign } from './exit.js';
 import { cancellable, type Session } from './session.js';
 import { printable } from './terminal.js';
@@ -10,7 +11,7 @@ import { printCampaign } from './views/campaign.js';
 const BRIEF = { details: false, next: true };
 
 /** Approves, prints the result and returns the exit status. */
-export async function approveAndReport(session: Session, token: string, selection: Selection): Promise<number> {
+export async function approveAndReport(session: Session, token: string, selection: ApprovalOptions): Promise<number> {
   const { campaign } = findPlan(session.project, token).head;
   const summary = await cancellable(
     session,
@@ -32,16 +33,21 @@ export async function showAndDecide(session: Session, summary: CampaignSummary):
     process.stdin.isTTY &&
     process.stdout.isTTY &&
     summary.plans.length > 0 &&
+    !summary.reviews.length &&
     !!summary.outcomes.ready;
   await printCampaign(session, summary, { details: true, next: !asks });
   if (!asks) return exitOfCampaign(summary);
 
   const { review } = await import('./review.js');
   let exit: number = EXIT.done;
-  for (const token of summary.plans) {
+  // An approval may let the next share out of the queue.
+  const tokens = new Map(summary.plans.map((token) => [planNameOf(token), token]));
+  for (const token of tokens.values()) {
     const answer = await review(session, token);
     if (answer.kind === 'approve') {
       exit = Math.max(exit, await approveAndReport(session, token, answer.selection));
+      for (const next of status(project, summary.campaign).plans)
+        if (!tokens.has(planNameOf(next))) tokens.set(planNameOf(next), next);
       continue;
     }
     const left = answer.kind === 'cancel' ? await cancel(project, summary.campaign) : status(project, summary.campaign);

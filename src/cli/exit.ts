@@ -12,6 +12,7 @@ export function exitOfCampaign({ state, problems, outcomes }: CampaignSummary): 
 
 const BY_RESULT: Record<ApprovalSummary['result'], number> = {
   landed: EXIT.done,
+  presented: EXIT.done,
   incomplete: EXIT.halted,
   cancelled: EXIT.halted,
   refused: EXIT.badInput,

@@ -5,7 +5,16 @@ import { EXIT } from './exit.js';
 import { inline, paint, shellWord, toJson } from './terminal.js';
 
 // These are summed up in the result, or tell a person nothing while they wait.
-const QUIET_EVENTS = new Set(['offered', 'done', 'step-failed', 'decision-refused', 'gate-started', 'abandoned']);
+const QUIET_EVENTS = new Set([
+  'offered',
+  'done',
+  'step-failed',
+  'decision-refused',
+  'gate-started',
+  'abandoned',
+  'review-held',
+  'resolved',
+]);
 
 /** One run of a command: its project, and how it prints. */
 export interface Session {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { campaignSettings } from './campaign-config.js';
 
 const text = z.string().trim().min(1);
 const texts = z.array(text);
@@ -41,6 +42,7 @@ export const ConfigSchema = z
     generated: z.array(z.strictObject({ paths: texts, generator: text })).describe('Files that a generator writes'),
     approvers: text.describe('An allowed-signers file that lists who may decide'),
     quorum: z.int().min(1).describe('How many approvers must approve a fix'),
+    ...campaignSettings,
   })
   .partial();
 

@@ -28,6 +28,8 @@ export const ApprovalV1Schema = z.strictObject({
   planDigest: HashSchema,
   /** `ready` for every ready fix of the plan, else the selected finding numbers as a packed set. */
   selection: nameUpTo(400_000),
+  /** The fixes go to a branch and a pull request, and not into the checkout. */
+  branch: z.literal(true).optional(),
 });
 
 /** What a person signs to reject. The targets may be many, so the statement holds their digest. */
@@ -69,3 +71,6 @@ export interface SignedDecision {
   statement: string;
   signature: string;
 }
+
+/** In place of a key's fingerprint, on a rejection in a pull request's comment. Its signature is the comment's URL. */
+export const FORGE_SIGNER = 'forge';

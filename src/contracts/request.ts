@@ -33,6 +33,8 @@ export interface CampaignRequest {
   reports: SpooledReport[];
   /** Each takes the place of its twin in the config file. */
   flags: Config;
+  /** Set on one of the campaigns that a schedule or a list of repositories starts. */
+  series?: string;
   /** Set on a campaign that takes back another's fixes, which are named by their packed numbers. */
   undo?: { campaign: string; selection: string };
 }

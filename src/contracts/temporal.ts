@@ -3,7 +3,7 @@
 export const campaignWorkflowId = (campaign: string): string => `campaign/${campaign}`;
 export const remediationWorkflowId = (plan: string): string => `remediation/${plan}`;
 
-export const SIGNALS = { decision: 'decision', revalidate: 'revalidate' } as const;
+export const SIGNALS = { decision: 'decision', revalidate: 'revalidate', pause: 'pause', resume: 'resume' } as const;
 
 /** Keyword search attributes. */
 export const ATTRIBUTES = { campaign: 'RemedyCampaign', plan: 'RemedyPlan', phase: 'RemedyPhase' } as const;

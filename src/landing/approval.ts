@@ -10,6 +10,9 @@ import { type Authenticated, authenticate } from '../identity/authenticate.js';
 import type { RecordedDecision } from '../ledger/decisions.js';
 import type { Landing } from '../ledger/landings.js';
 import { unpackSelection, withNeeds } from '../planning/selection.js';
+import { presentableUnsigned } from '../review/authority.js';
+import { sendToBranch } from '../review/lifecycle.js';
+import { worktreeOf } from '../review/place.js';
 import { changedSettings } from '../settings/settings.js';
 
 type Approver = Pick<RecordedDecision, 'statement' | 'by' | 'signer'>;
@@ -48,7 +51,7 @@ export function withQuorum(plan: Plan, approvals: readonly Approver[]): Set<numb
 
 /** Records an approval of the plan's current version, and begins a landing once the quorum is met. Throws InputError. */
 export function recordApproval(step: Step, name: string, approval: Authenticated<ApprovalV1>): void {
-  const { ledger, campaign } = step;
+  const { ledger } = step;
   const { by, repository, planDigest, plan: approvedName, selection } = approval.content;
   ledger.transaction(() => {
     const head = ledger.plans.head(name);
@@ -65,21 +68,37 @@ export function recordApproval(step: Step, name: string, approval: Authenticated
     record(step, {
       type: 'approved',
       summary: `${by} approved ${counted(members.length, 'fix')} of ${tokenOf(head)}${waiting}`,
-      data: { decision: approval.id, by, key: approval.signer, token: tokenOf(head) },
+      key: `approved ${approval.id}`,
+      data: { decision: approval.id, by, key: approval.signer, token: tokenOf(head), quorate },
       movements: [{ members }],
     });
-    if (!quorate) return;
-    const id = randomBytes(6).toString('hex');
-    ledger.landings.add({ id, campaign: campaign.id, plan: name, planDigest, root: campaign.root });
-    ledger.decisions.spend(planDigest, id);
-    ledger.plans.updateHead(name, { phase: 'landing' });
+    if (approval.content.branch || ledger.reviews.find(name)) sendToBranch(step, name);
+    else if (quorate) ledger.decisions.spend(planDigest, beginLanding(step, plan));
   });
+}
+
+export function beginLanding({ ledger, campaign }: Step, { header: { name }, digest: planDigest }: Plan): string {
+  const id = randomBytes(6).toString('hex');
+  ledger.landings.add({ id, campaign: campaign.id, plan: name, planDigest, root: campaign.root });
+  ledger.plans.updateHead(name, { phase: 'landing' });
+  return id;
+}
+
+/** The fixes that valid signatures cover: those that a landing used, or with null those that none has. */
+export function signedFixes(step: Step, plan: Plan, landing: string | null): Set<number> {
+  const approvals = step.ledger.decisions.approvals(plan.digest, landing);
+  for (const { statement, signature } of approvals) {
+    const { content } = authenticate({ statement, signature }, configurationOf(step).allowedSigners);
+    if (content.type !== 'approval' || content.planDigest !== plan.digest)
+      throw new StepError('The approval is for another plan');
+  }
+  return withQuorum(plan, approvals);
 }
 
 export interface Authority {
   landing: Landing;
   plan: Plan;
-  /** What the signatures cover. */
+  /** What the signatures cover; or in an isolated review, the user's own tools' text. */
   approved: Set<number>;
 }
 
@@ -96,16 +115,12 @@ export function authorise(step: Step, id: string): Authority {
   if (landing.state !== 'leased') throw new StepError('The landing does not hold the checkout');
   if (isOutdated(step, landing)) throw new StepError('The plan has changed since it was approved');
   const plan = step.ledger.plans.load(landing.planDigest);
-  const { settings, allowedSigners } = configurationOf(step);
+  const { settings } = configurationOf(step);
   const changed = changedSettings(plan.header.settings, settings);
   if (changed.length) throw new StepError(`The settings changed while the fixes were landing (${changed.join(', ')})`);
-  const approvals = step.ledger.decisions.approvals(plan.digest, id);
-  for (const { statement, signature } of approvals) {
-    const { content } = authenticate({ statement, signature }, allowedSigners);
-    if (content.type !== 'approval' || content.planDigest !== plan.digest)
-      throw new StepError('The approval is for another plan');
-  }
-  const approved = withQuorum(plan, approvals);
+  const signed = signedFixes(step, plan, id);
+  const approved =
+    signed.size || landing.root !== worktreeOf(step.home, landing.campaign) ? signed : presentableUnsigned(step, plan);
   if (!approved.size) throw new StepError('No signed approval covers this landing');
   return { landing, plan, approved };
 }

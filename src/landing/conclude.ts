@@ -4,6 +4,7 @@ import { counted, grouped } from '../contracts/words.js';
 import type { LandingResult } from '../ledger/landings.js';
 import { unpackSelection } from '../planning/selection.js';
 import { suppressedFixes } from '../planning/suppression.js';
+import { keepForReview } from '../review/tested.js';
 import { readBack } from '../workspace/converge.js';
 import { authorise, isOutdated } from './approval.js';
 import { readJournal } from './journal.js';
@@ -48,8 +49,14 @@ export function concludeLanding(step: Step, id: string): void {
     if (suppressedFixes(ledger, campaign, (n) => kept.has(n)).length)
       throw new StepError('A fix was rejected while it was landing');
 
-    settle(step, landing, plan, selection, [...(landing.vetoes ?? []), ...course.setbacks]);
-    ledger.landings.update(id, { kept: course.keep });
+    const isReviewed = !!ledger.reviews.find(landing.plan);
+    (isReviewed ? keepForReview : settle)(step, landing, plan, selection, [
+      ...(landing.vetoes ?? []),
+      ...course.setbacks,
+    ]);
+    ledger.landings.update(id, {
+      kept: course.keep && (!isReviewed || ledger.decisions.approvals(plan.digest, id).length > 0),
+    });
     const missed = approved.size - kept.size;
     const problem = missed ? `${grouped(missed)} of ${counted(approved.size, 'approved fix')} did not land` : undefined;
     end(step, id, missed ? 'incomplete' : 'landed', course.problem ?? problem);

@@ -24,7 +24,10 @@ function failureOf({ ledger }: Step, what: string, output: string): GateFailure 
   return { what, outputDigest: ledger.blobs.put(Buffer.from(stripVTControlCharacters(output).trim())) };
 }
 
-async function firstFailure(step: Step, { gates, commandTimeoutSeconds }: Settings): Promise<GateFailure | null> {
+export async function firstFailure(
+  step: Step,
+  { gates, commandTimeoutSeconds }: Settings,
+): Promise<GateFailure | null> {
   const { signal, campaign } = step;
   // Python trusts bytecode whose source has the same size and second, which two trials can share.
   const env = { ...step.env, PYTHONDONTWRITEBYTECODE: '1' };

@@ -39,7 +39,7 @@ function lineShifts(plan: Plan, rest: PlanContent, changes: readonly FileChange[
 /** Makes the last trial final: its fixes are merged, and the rest of the plan is rebound to the new bytes. */
 export function settle(
   step: Step,
-  landing: Landing,
+  landing: Pick<Landing, 'id' | 'root'>,
   plan: Plan,
   selection: string | undefined,
   causes: readonly Setback[],

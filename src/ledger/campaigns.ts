@@ -6,6 +6,8 @@ import type { Database } from './database.js';
 export interface Campaign {
   id: string;
   root: string;
+  /** Set by a step that works in Remedy's own worktree, which `root` then names: the user's checkout. */
+  checkout?: string;
   repository: string;
   startedAt: string;
   request: CampaignRequest;

@@ -9,6 +9,7 @@ import { Landings } from './landings.js';
 import { Marks } from './marks.js';
 import { Memos } from './memos.js';
 import { Plans } from './plans.js';
+import { Reviews } from './reviews.js';
 import { migrate } from './schema.js';
 import { Sheets } from './sheets.js';
 import { Transitions } from './transitions.js';
@@ -39,6 +40,7 @@ export class Ledger {
   readonly decisions: Decisions;
   readonly marks: Marks;
   readonly landings: Landings;
+  readonly reviews: Reviews;
   readonly transitions: Transitions;
   private readonly database: Database;
 
@@ -57,6 +59,7 @@ export class Ledger {
     this.decisions = new Decisions(database);
     this.marks = new Marks(database);
     this.landings = new Landings(database);
+    this.reviews = new Reviews(database);
     this.transitions = new Transitions(database);
   }
 

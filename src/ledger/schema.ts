@@ -41,6 +41,8 @@ const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX landings_by_campaign ON landings (campaign);
   CREATE UNIQUE INDEX one_lease_for_each_checkout ON landings (root) WHERE state = 'leased';
+  CREATE TABLE reviews (plan TEXT PRIMARY KEY, campaign TEXT NOT NULL, review TEXT NOT NULL);
+  CREATE INDEX reviews_by_campaign ON reviews (campaign);
   CREATE TABLE transitions (
     id INTEGER PRIMARY KEY, repository TEXT NOT NULL, landing TEXT NOT NULL, path TEXT NOT NULL, newPath TEXT,
     before TEXT, after TEXT, splices TEXT NOT NULL, at TEXT NOT NULL

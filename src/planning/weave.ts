@@ -1,5 +1,5 @@
 import { groupBy } from '../contracts/collections.js';
-import type { Edit, Replacement } from '../contracts/records.js';
+import type { Edit, Range, Replacement } from '../contracts/records.js';
 import { byPosition } from '../regions/apply.js';
 
 /** One edit, with every fix that asks for it. It is made once if any of them is selected. */
@@ -117,6 +117,19 @@ export class Weave {
         if (strand && from(strand) !== to(strand)) for (const n of strand.owners) hunk.owners.push(n);
     }
     return hunks;
+  }
+
+  /** What each active edit has become in the version that they make together. */
+  spans(active: IsActive): Map<Strand, Range> {
+    const spans = new Map<Strand, Range>();
+    let position = 0;
+    for (const segment of this.segments) {
+      const end = position + (isVisible(segment, active) ? segment.end - segment.start : 0);
+      for (const strand of [segment.deletedBy, segment.insertedBy])
+        if (strand && active(strand)) spans.set(strand, { start: spans.get(strand)?.start ?? position, end });
+      position = end;
+    }
+    return spans;
   }
 
   /**

@@ -1,8 +1,9 @@
 import { type Client, WorkflowNotFoundError } from '@temporalio/client';
+import { campaignState, unfinishedPlans } from '../campaign/state.js';
 import { batches } from '../contracts/collections.js';
 import type { SignedDecision } from '../contracts/decision.js';
 import { messageOf } from '../contracts/errors.js';
-import { stateOfPlans } from '../contracts/lifecycle.js';
+import type { Queue } from '../contracts/review.js';
 import {
   type CampaignInput,
   campaignWorkflowId,
@@ -64,9 +65,17 @@ export class Dispatcher {
 
   /** Campaigns with work to do, as opposed to those that only wait for a person. */
   busyCampaigns(): string[] {
-    const { campaigns, plans } = this.ledger;
-    const waits = (id: string): boolean => stateOfPlans(plans.heads(id).map(({ phase }) => phase)) === 'waiting';
-    return campaigns.open().flatMap(({ id }) => (waits(id) ? [] : [id]));
+    const { ledger } = this;
+    return ledger.campaigns.open().flatMap((each) => (campaignState(ledger, each) === 'waiting' ? [] : [each.id]));
+  }
+
+  /** Campaigns that wait on timers: for a forge to be polled, or for the pace to allow the next plan. */
+  watchingCampaigns(): string[] {
+    const { campaigns, reviews, memos } = this.ledger;
+    const isPaced = (id: string): boolean => !!memos.get<Queue>('queue', id)?.isTimed;
+    return campaigns
+      .open()
+      .flatMap(({ id }) => (isPaced(id) || reviews.ofCampaign(id).some(({ end }) => !end) ? [id] : []));
   }
 
   /**
@@ -77,10 +86,7 @@ export class Dispatcher {
     const { namespace } = this.client.options;
     const workflowIds = this.ledger.campaigns
       .open()
-      .flatMap(({ id }) => [
-        campaignWorkflowId(id),
-        ...this.ledger.plans.heads(id).map(({ name }) => remediationWorkflowId(name)),
-      ]);
+      .flatMap(({ id }) => [campaignWorkflowId(id), ...unfinishedPlans(this.ledger, id).map(remediationWorkflowId)]);
     const retry = async (workflowId: string): Promise<void> => {
       const description = await unlessGone(this.client.workflow.getHandle(workflowId).describe());
       for (const { activityId, state } of description?.status.name === 'RUNNING'

@@ -10,6 +10,8 @@ import { tendReserve } from './reserve.js';
 import { ensureServerBinary } from './server-binary.js';
 
 const SUPERVISION_MS = 1000;
+// How often the workflows that only wait on timers are started again, should they have been lost.
+const TICKS_BETWEEN_ROLL_CALLS = 600;
 const DEFAULT_IDLE_SECONDS = 300;
 
 export interface EngineOptions {
@@ -102,9 +104,12 @@ export async function runEngine(options: EngineOptions): Promise<void> {
 
     const idleMs = 1000 * Number(env.REMEDY_IDLE_SECONDS || DEFAULT_IDLE_SECONDS);
     const supervise = async (): Promise<void> => {
-      while (fs.existsSync(home) && (foreground || Date.now() - lastNeeded < idleMs)) {
+      const isNeeded = (): boolean =>
+        foreground || Date.now() - lastNeeded < idleMs || dispatcher.watchingCampaigns().length > 0;
+      for (let tick = 0; fs.existsSync(home) && isNeeded(); tick++) {
         tendReserve(home);
-        for (const campaign of dispatcher.busyCampaigns()) {
+        const watching = tick % TICKS_BETWEEN_ROLL_CALLS ? [] : dispatcher.watchingCampaigns();
+        for (const campaign of [...dispatcher.busyCampaigns(), ...watching]) {
           await dispatcher
             .ensureRunning(campaign)
             .catch((error: unknown) => notify(`Cannot resume ${campaign}: ${messageOf(error)}`));

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { LIMITS } from '../contracts/limits.js';
 
 // A hook or an alias sets these for its own repository, which need not be the one that is asked about.
-const REPOSITORY_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+export const REPOSITORY_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 /** What a read-only git command prints; undefined where it fails, as it does in a plain folder. */
 export function gitBytes(root: string, args: readonly string[], input?: string): Buffer | undefined {

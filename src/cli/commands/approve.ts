@@ -10,12 +10,20 @@ export function register(program: Command): void {
     .description('sign an approval of the plan, and follow it until the fixes have landed')
     .argument('<plan>', "the plan's token")
     .option('--unsafe', 'include fixes that moved and were not confirmed')
-    .action(async (plan: string, flags: SelectionFlags & ShapeFlag & { unsafe?: boolean }, command: Command) => {
-      const [session, { approveAndReport }] = await Promise.all([openSession(command), import('../deciding.js')]);
-      process.exitCode = await approveAndReport(session, plan, {
-        ...selectorOf(flags),
-        shapes: flags.shape,
-        unsafe: flags.unsafe,
-      });
-    });
+    .option('--branch', 'put the fixes on a branch and open a pull request, and leave the checkout alone')
+    .action(
+      async (
+        plan: string,
+        flags: SelectionFlags & ShapeFlag & { unsafe?: boolean; branch?: boolean },
+        command: Command,
+      ) => {
+        const [session, { approveAndReport }] = await Promise.all([openSession(command), import('../deciding.js')]);
+        process.exitCode = await approveAndReport(session, plan, {
+          ...selectorOf(flags),
+          shapes: flags.shape,
+          unsafe: flags.unsafe,
+          branch: flags.branch,
+        });
+      },
+    );
 }

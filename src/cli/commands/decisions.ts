@@ -25,7 +25,7 @@ function registerExchange(parent: Command): void {
     .action(async (file: string, flags: { signers?: string }, command: Command) => {
       const [session, { importFile }, { importText }] = await Promise.all([
         openSession(command),
-        import('../importing.js'),
+        import('../../api/importing.js'),
         import('../views/decisions.js'),
       ]);
       const summary = await importFile(session.project, file, flags.signers);

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { RunOptions } from '../../api/run.js';
+import { withCampaignFlags } from '../campaign-flags.js';
 import { cancellable, openSession, repeatable, type SelectionFlags, selectorOf, withSelection } from '../session.js';
 
 type RunFlags = SelectionFlags & RunOptions & { check?: string[]; gate?: string[]; scan?: string[]; fixer?: string[] };
@@ -12,7 +13,7 @@ function seconds(value: string): number {
 export const position = 1;
 
 export function register(program: Command): void {
-  withSelection(program.command('run'))
+  const run = withSelection(program.command('run'))
     .summary('start a campaign and show its plan')
     .description(
       'Starts a campaign and shows its plan. At a terminal it asks; elsewhere it prints the next command and exits 3.',
@@ -35,35 +36,35 @@ export function register(program: Command): void {
     .option('--changed', 'plan only the files changed on this branch')
     .option('--changed-since <rev>', 'the same, against this base in place of the default branch')
     .option('--independent', "let the parts of a patch or of a fixer's run land one by one")
-    .option('--unsafe', 'also plan unsafe fixes and suggestions')
-    .action(
-      async (names: string[], { check, gate, scan, fixer, rule, path, id, ...flags }: RunFlags, command: Command) => {
-        const [session, { run }, { showAndDecide }] = await Promise.all([
-          openSession(command),
-          import('../../api/run.js'),
-          import('../deciding.js'),
-        ]);
-        const reports = names.map((name) => (name === '-' ? { name: 'standard input', content: process.stdin } : name));
-        let campaign: string | undefined;
-        const onStart = (started: string): void => {
-          campaign = started;
-        };
-        const options = {
-          ...flags,
-          ...selectorOf({ rule, path, id }),
-          checks: check,
-          gates: gate,
-          scanners: scan,
-          fixers: fixer,
-          reports,
-          onStart,
-        };
-        const summary = await cancellable(
-          session,
-          () => campaign,
-          () => run(session.project, options),
-        );
-        process.exitCode = await showAndDecide(session, summary);
-      },
-    );
+    .option('--unsafe', 'also plan unsafe fixes and suggestions');
+  withCampaignFlags(run).action(
+    async (names: string[], { check, gate, scan, fixer, rule, path, id, ...flags }: RunFlags, command: Command) => {
+      const [session, { run }, { showAndDecide }] = await Promise.all([
+        openSession(command),
+        import('../../api/run.js'),
+        import('../deciding.js'),
+      ]);
+      const reports = names.map((name) => (name === '-' ? { name: 'standard input', content: process.stdin } : name));
+      let campaign: string | undefined;
+      const onStart = (started: string): void => {
+        campaign = started;
+      };
+      const options = {
+        ...flags,
+        ...selectorOf({ rule, path, id }),
+        checks: check,
+        gates: gate,
+        scanners: scan,
+        fixers: fixer,
+        reports,
+        onStart,
+      };
+      const summary = await cancellable(
+        session,
+        () => campaign,
+        () => run(session.project, options),
+      );
+      process.exitCode = await showAndDecide(session, summary);
+    },
+  );
 }

@@ -5,6 +5,7 @@ import { counted, grouped } from '../../contracts/words.js';
 import type { Session } from '../session.js';
 import { indent, inline, paint, printable, table } from '../terminal.js';
 import { checksText } from './checks.js';
+import { sharesText } from './reviews.js';
 
 const SHOWN_RULES = 30;
 const SHOWN_REASONS = 8;
@@ -82,12 +83,15 @@ function problemText(problems: readonly string[]): string {
   return lines.join('\n');
 }
 
-function nextSteps(session: Session, { plans, outcomes }: CampaignSummary): string[] {
+function nextSteps(session: Session, { plans, outcomes, reviews }: CampaignSummary): string[] {
+  const onForge = new Set(reviews.flatMap(({ plan, url, problem }) => (url && !problem ? plan : [])));
   const flags = outcomes.ready ? [] : ['--unsafe'];
-  return plans.map(
-    (plan) =>
-      `Review:  ${session.commandLine('diff', plan, ...flags)}\nApprove: ${session.commandLine('approve', plan, ...flags)}`,
-  );
+  return plans
+    .filter((plan) => !onForge.has(plan))
+    .map(
+      (plan) =>
+        `Review:  ${session.commandLine('diff', plan, ...flags)}\nApprove: ${session.commandLine('approve', plan, ...flags)}`,
+    );
 }
 
 export interface CampaignView {
@@ -106,6 +110,7 @@ export function campaignText(
     counts?.rules.length ? ruleTable(counts, summary.outcomes) : '',
     counts ? explanations(session, summary, counts).join('\n') : '',
     checksText(session, summary.checks),
+    sharesText(summary),
     problemText(summary.problems),
     `Campaign ${summary.campaign} ${STATES[summary.state]}: ${describeOutcomes(summary.outcomes)}.`,
     ...(view.next ? nextSteps(session, summary) : []),

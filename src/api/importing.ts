@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { type ImportSummary, importDecisions } from '../api/exchange.js';
-import type { Project } from '../api/project.js';
 import { InputError, messageOf } from '../contracts/errors.js';
+import { type ImportSummary, importDecisions } from './exchange.js';
+import type { Project } from './project.js';
 
 async function read<T>({ directory }: Project, file: string, parse: (text: string) => T): Promise<T> {
   try {

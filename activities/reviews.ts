@@ -1,0 +1,24 @@
+import * as opening from '../src/review/opening.js';
+import * as presentation from '../src/review/presentation.js';
+import { publish } from '../src/review/publication.js';
+import { patiently, tend } from '../src/review/tending.js';
+import * as verification from '../src/review/verification.js';
+import { type CampaignRef, campaignStep, type PlanRef, planStep } from './step.js';
+
+export const admitPlans = campaignStep((step, { paused }: CampaignRef & { paused?: boolean }) =>
+  opening.admitPlans(step, paused === undefined ? undefined : !!paused),
+);
+export const inspectReview = planStep(
+  (step, { plan, isAsked, hasFailed }: PlanRef & { isAsked: boolean; hasFailed: boolean }) =>
+    tend(step, plan, { isAsked: !!isAsked, hasFailed: !!hasFailed }),
+);
+export const takeWorktree = planStep((step, { plan }) =>
+  patiently(step, plan, () => presentation.takeWorktree(step, plan)),
+);
+export const beginPresentation = planStep((step, { plan }) =>
+  patiently(step, plan, () => presentation.beginPresentation(step, plan)),
+);
+export const publishReview = planStep((step, { plan }) => patiently(step, plan, () => publish(step, plan)));
+export const verifyMerge = planStep((step, { plan }) =>
+  patiently(step, plan, () => verification.verifyMerge(step, plan)),
+);

@@ -1,0 +1,42 @@
+import { tokenOf } from '../contracts/ids.js';
+import type { Review } from '../contracts/review.js';
+import type { Campaign } from '../ledger/campaigns.js';
+import type { Ledger } from '../ledger/ledger.js';
+
+export interface ReviewSummary {
+  campaign: string;
+  /** The plan's token. */
+  plan: string;
+  /** The owners, rule or folder that it is for. */
+  share: string;
+  branch: string;
+  url?: string;
+  /** `draft` is on a local branch, untested, until it is signed. `unaccepted` was merged with no person's approval. */
+  state: 'due' | 'draft' | 'open' | 'unaccepted' | 'merged' | 'closed' | 'withdrawn';
+  fixes: number;
+  /** Why it waits, where that is not simply for its reviewers. */
+  problem?: string;
+}
+
+function stateOf({ end, merge, shown }: Review): ReviewSummary['state'] {
+  if (end && end !== 'left') return end;
+  if (merge && !merge.by) return 'unaccepted';
+  return shown ? (shown.draft ? 'draft' : 'open') : 'due';
+}
+
+/** A campaign's reviews, and those of the repository's other campaigns that are still open. */
+export function reviewsOf(ledger: Ledger, { id, root }: Campaign): ReviewSummary[] {
+  return ledger.reviews
+    .ofCheckout(root)
+    .filter(({ campaign, end }) => campaign === id || !(end || ledger.campaigns.get(campaign).end))
+    .map((review) => ({
+      campaign: review.campaign,
+      plan: tokenOf(ledger.plans.head(review.plan)),
+      share: review.label,
+      branch: review.branch,
+      url: review.pull?.url,
+      state: stateOf(review),
+      fixes: review.keys?.length ?? ledger.plans.fixes(ledger.plans.head(review.plan).digest).length,
+      problem: review.problem,
+    }));
+}

@@ -1,0 +1,79 @@
+import { SetupError } from '../contracts/errors.js';
+
+export interface PullRequest {
+  number: number;
+  url: string;
+  state: 'open' | 'merged' | 'closed';
+  branch: string;
+  /** The branch that it would be merged into. */
+  target: string;
+  head: string;
+  mergeCommit?: string;
+  author: string;
+  body: string;
+  comments: number;
+  createdAt: string;
+}
+
+export interface Comment {
+  id: number;
+  author: string;
+  body: string;
+}
+
+/** One account's last word on a pull request. */
+export interface Verdict {
+  by: string;
+  isBot: boolean;
+  approves: boolean;
+  commit: string;
+}
+
+export interface Description {
+  title: string;
+  body: string;
+}
+
+/** One repository on a forge. */
+export interface Forge {
+  /** The account that the token belongs to. */
+  self(): Promise<string>;
+  defaultBranch(): Promise<string>;
+  /** Whether a pull request needs an approving review to be merged into the branch. */
+  requiresReview(branch: string): Promise<boolean>;
+  canWrite(account: string): Promise<boolean>;
+  /** Pull requests in any state from this repository's own branches with the prefix. */
+  pullRequests(prefix: string): Promise<PullRequest[]>;
+  pullRequest(number: number): Promise<PullRequest>;
+  open(branch: string, target: string, description: Description): Promise<PullRequest>;
+  edit(number: number, changes: Partial<Description & { state: 'closed' }>): Promise<void>;
+  verdicts(number: number): Promise<Verdict[]>;
+  comments(number: number): Promise<Comment[]>;
+  comment(number: number, body: string): Promise<void>;
+}
+
+export interface ForgeAccess {
+  /** The API's root. */
+  api: string;
+  owner: string;
+  repo: string;
+  token: string;
+}
+
+/** The forge did not answer, or refused. It may do better later. */
+export class ForgeError extends SetupError {
+  constructor(
+    message: string,
+    readonly status?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** Undefined for what does not exist, or may not be seen with this token. */
+export function unlessHidden<T>(request: Promise<T>): Promise<T | undefined> {
+  return request.catch((error: unknown) => {
+    if (error instanceof ForgeError && (error.status === 403 || error.status === 404)) return undefined;
+    throw error;
+  });
+}

@@ -1,0 +1,109 @@
+import { Octokit } from '@octokit/core';
+import { paginateRest } from '@octokit/plugin-paginate-rest';
+import { throttling } from '@octokit/plugin-throttling';
+import { type Forge, type ForgeAccess, ForgeError, unlessHidden } from './forge.js';
+import { commentOf, grantsWrite, isFromOwnBranch, pullRequestOf, verdictsOf } from './wire.js';
+
+const Client = Octokit.plugin(paginateRest, throttling);
+const RETRIES_WHEN_LIMITED = 3;
+const per_page = 100;
+
+const REF_RULE = `query ($owner: String!, $repo: String!, $ref: String!) {
+  repository(owner: $owner, name: $repo) { ref(qualifiedName: $ref) { refUpdateRule { requiredApprovingReviewCount } } }
+}`;
+
+interface RefRule {
+  repository: { ref: { refUpdateRule: { requiredApprovingReviewCount: number | null } | null } | null };
+}
+
+export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortSignal): Forge {
+  const waitAndRetry = (_seconds: number, _request: unknown, _client: unknown, retries: number): boolean =>
+    retries < RETRIES_WHEN_LIMITED;
+  const client = new Client({
+    auth: token,
+    baseUrl: api,
+    userAgent: 'remedy',
+    request: { signal },
+    throttle: { onRateLimit: waitAndRetry, onSecondaryRateLimit: waitAndRetry },
+  });
+  // Octokit's own errors carry the whole request.
+  client.hook.error('request', (error, { method, url }) => {
+    const { status, message } = error as Error & { status?: number };
+    throw new ForgeError(`${method} ${url} on ${api} failed: ${message}`, status);
+  });
+  const here = { owner, repo };
+
+  // Which of the three a token may read depends on its kind and its rights.
+  const protections: ((branch: string) => Promise<number | null | undefined>)[] = [
+    async (branch) => {
+      const rules = await client.paginate('GET /repos/{owner}/{repo}/rules/branches/{branch}', {
+        ...here,
+        branch,
+        per_page,
+      });
+      const counts = rules.map(
+        (rule) => rule.type === 'pull_request' && rule.parameters?.required_approving_review_count,
+      );
+      return Math.max(0, ...counts.map((count) => count || 0));
+    },
+    async (branch) =>
+      (await client.request('GET /repos/{owner}/{repo}/branches/{branch}/protection', { ...here, branch })).data
+        .required_pull_request_reviews?.required_approving_review_count,
+    async (branch) =>
+      (await client.graphql<RefRule>(REF_RULE, { ...here, ref: `refs/heads/${branch}` })).repository.ref?.refUpdateRule
+        ?.requiredApprovingReviewCount,
+  ];
+
+  return {
+    // GET /user refuses the token of an app or of a workflow.
+    self: async () => (await client.graphql<{ viewer: { login: string } }>('query { viewer { login } }')).viewer.login,
+    defaultBranch: async () => (await client.request('GET /repos/{owner}/{repo}', here)).data.default_branch,
+    async requiresReview(branch) {
+      for (const approvalsNeeded of protections) if (await unlessHidden(approvalsNeeded(branch))) return true;
+      return false;
+    },
+    async canWrite(username) {
+      const route = 'GET /repos/{owner}/{repo}/collaborators/{username}/permission';
+      return grantsWrite((await unlessHidden(client.request(route, { ...here, username })))?.data.permission);
+    },
+    pullRequests: (prefix) =>
+      client.paginate(
+        'GET /repos/{owner}/{repo}/pulls',
+        { ...here, state: 'all', direction: 'asc', per_page },
+        ({ data }) =>
+          data
+            .filter((pull) => isFromOwnBranch(pull) && pull.head.ref.startsWith(prefix))
+            .map((pull) => pullRequestOf(pull)),
+      ),
+    pullRequest: async (pull_number) =>
+      pullRequestOf(
+        (await client.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', { ...here, pull_number })).data,
+      ),
+    open: async (head, base, description) =>
+      pullRequestOf(
+        (await client.request('POST /repos/{owner}/{repo}/pulls', { ...here, head, base, ...description })).data,
+      ),
+    async edit(pull_number, changes) {
+      await client.request('PATCH /repos/{owner}/{repo}/pulls/{pull_number}', { ...here, pull_number, ...changes });
+    },
+    verdicts: async (pull_number) =>
+      verdictsOf(
+        await client.paginate('GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews', {
+          ...here,
+          pull_number,
+          per_page,
+        }),
+      ),
+    async comments(issue_number) {
+      const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/comments';
+      return (await client.paginate(route, { ...here, issue_number, per_page })).map(commentOf);
+    },
+    async comment(issue_number, body) {
+      await client.request('POST /repos/{owner}/{repo}/issues/{issue_number}/comments', {
+        ...here,
+        issue_number,
+        body,
+      });
+    },
+  };
+}

@@ -1,0 +1,70 @@
+// What GitHub's and Gitea's answers have in common.
+import type { Comment, PullRequest, Verdict } from './forge.js';
+
+type Id = number | bigint;
+type Account = { login: string; type?: string; id?: Id } | null;
+
+export interface WirePull {
+  number: number;
+  html_url: string;
+  state: string;
+  merged_at?: string | null;
+  merge_commit_sha?: string | null;
+  head: { ref: string; label?: string | null; sha: string; repo?: { id: Id } | null };
+  base: { ref: string; repo?: { id: Id } | null };
+  user: Account;
+  body?: string | null;
+  comments?: number;
+  created_at: string;
+}
+
+export interface WireReview {
+  user: Account;
+  state: string;
+  commit_id: string | null;
+  dismissed?: boolean;
+}
+
+export const isFromOwnBranch = ({ head, base }: WirePull): boolean => !!head.repo && head.repo.id === base.repo?.id;
+
+export function pullRequestOf(pull: WirePull, branch = pull.head.ref): PullRequest {
+  return {
+    number: pull.number,
+    url: pull.html_url,
+    state: pull.merged_at ? 'merged' : pull.state === 'open' ? 'open' : 'closed',
+    branch,
+    target: pull.base.ref,
+    head: pull.head.sha,
+    mergeCommit: (pull.merged_at && pull.merge_commit_sha) || undefined,
+    author: pull.user?.login ?? '',
+    body: pull.body ?? '',
+    // GitHub's lists leave the count out.
+    comments: pull.comments ?? Infinity,
+    createdAt: pull.created_at,
+  };
+}
+
+export function commentOf({ id, user, body }: { id: Id; user: Account; body?: string }): Comment {
+  return { id: Number(id), author: user?.login ?? '', body: body ?? '' };
+}
+
+const DECIDING = new Set(['APPROVED', 'CHANGES_REQUESTED', 'REQUEST_CHANGES', 'DISMISSED']);
+
+/** @param reviews the oldest first */
+export function verdictsOf(reviews: readonly WireReview[]): Verdict[] {
+  const last = new Map<string, Verdict>();
+  for (const { user, state, commit_id, dismissed } of reviews) {
+    if (!user || !DECIDING.has(state)) continue;
+    // Gitea gives its own system accounts negative ids.
+    const isBot = user.type === 'Bot' || (user.id ?? 0) < 0;
+    last.set(user.login, {
+      by: user.login,
+      isBot,
+      approves: state === 'APPROVED' && !dismissed,
+      commit: commit_id ?? '',
+    });
+  }
+  return [...last.values()];
+}
+
+export const grantsWrite = (permission?: string): boolean => ['write', 'admin', 'owner'].includes(permission ?? '');

@@ -1,0 +1,21 @@
+import type { Step } from '../campaign/step.js';
+import type { Config } from '../contracts/config.js';
+import { millisecondsOf } from '../contracts/duration.js';
+import type { Finding } from '../contracts/records.js';
+import type { Presentation } from '../contracts/review.js';
+import { unpackSelection } from '../planning/selection.js';
+import { keyOfFinding } from './marker.js';
+
+export const pollOf = ({ poll = '5m' }: Config): number => millisecondsOf(poll);
+
+export function findingsOf({ ledger, campaign }: Step, numbers: Iterable<number>): Finding[] {
+  return Array.from(ledger.sheets.findings(campaign.id, numbers).values(), ({ finding }) => finding);
+}
+
+export function findingKeys(step: Step, numbers: Iterable<number>): Map<number, string> {
+  return new Map(findingsOf(step, numbers).map(({ n, id }) => [n, keyOfFinding(id)]));
+}
+
+export function fixesShown({ ledger }: Step, { planDigest, selection }: Presentation): Set<number> {
+  return unpackSelection(ledger.plans.fixes(planDigest), selection);
+}

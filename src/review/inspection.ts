@@ -1,0 +1,223 @@
+// One look at a review, which decides what its workflow does next.
+import { isPaused } from '../campaign/state.js';
+import { configurationOf, record, type Step } from '../campaign/step.js';
+import { required } from '../contracts/collections.js';
+import type { Config } from '../contracts/config.js';
+import { HOUR_MS, millisecondsOf } from '../contracts/duration.js';
+import { sha256 } from '../contracts/hash.js';
+import { tokenOf } from '../contracts/ids.js';
+import type { Due, Presentation, Review } from '../contracts/review.js';
+import type { PullRequest } from '../forges/forge.js';
+import { signedFixes } from '../landing/approval.js';
+import { suppressedFixes } from '../planning/suppression.js';
+import { reviewerOf, signerOf } from './acceptance.js';
+import { obeyCommands } from './commands.js';
+import { isOwnCommit } from './commits.js';
+import { findingKeys, fixesShown, pollOf } from './facts.js';
+import { endReview, setProblem } from './lifecycle.js';
+import { markerText } from './marker.js';
+import { attemptKey } from './presentation.js';
+import { FOREIGN_COMMIT, moveLocalBranch } from './publication.js';
+import { Stage } from './stage.js';
+import { Thread } from './thread.js';
+
+const END: Due = { action: 'end' };
+
+type Sighting = Pick<PullRequest, 'state' | 'head' | 'mergeCommit'>;
+
+class Inspection {
+  private readonly options: Config;
+  private pull?: PullRequest;
+  private thread?: Thread;
+
+  /** @param isAsked a person is waiting for the answer, so what has failed is tried again */
+  constructor(
+    private readonly step: Step,
+    private readonly name: string,
+    private readonly stage: Stage,
+    private readonly isAsked: boolean,
+  ) {
+    this.options = configurationOf(step).options;
+  }
+
+  private get review(): Review {
+    return this.step.ledger.reviews.get(this.name);
+  }
+
+  private get title(): string {
+    return this.review.pull?.url ?? this.review.branch;
+  }
+
+  private wait(...sooner: number[]): Due {
+    return { action: 'wait', milliseconds: Math.min(pollOf(this.options), ...sooner) };
+  }
+
+  /** With no forge, merging the branch is a merge however it is done, and deleting it closes the review. */
+  private async lookAtBranch({ head, base: from }: Presentation, base: string): Promise<Sighting> {
+    const { git } = this.stage;
+    const tip = await git.commitOf(`refs/heads/${this.review.branch}`);
+    const last = tip ?? (await git.commitOf(required(head, 'The head'))) ?? from;
+    const isEmptied = (await git.ask('merge-base', '--is-ancestor', last, from)) !== undefined;
+    if (!isEmptied && (await git.merged(base, last)) === (await git.treeOf(base)))
+      return { state: 'merged', head: last, mergeCommit: base };
+    return { state: tip && !isEmptied ? 'open' : 'closed', head: last };
+  }
+
+  private async lookAtPullRequest(number: number): Promise<Sighting> {
+    const { stage, step, name } = this;
+    const { reviews } = step.ledger;
+    const forge = required(stage.forge, 'The forge');
+    const pull = await forge.pullRequest(number);
+    [this.pull, this.thread] = [pull, new Thread(stage, forge, pull)];
+    if (pull.comments !== (this.review.comments ?? 0)) {
+      await obeyCommands(step, this.thread, (request) => reviews.update(name, { request }));
+      reviews.update(name, { comments: pull.comments });
+    }
+    if (pull.state === 'merged' && pull.target !== stage.venue.defaultBranch) return { ...pull, state: 'closed' };
+    // A forge learns of a push a moment after git does.
+    const tip = pull.state === 'open' ? await stage.tipOf(pull.branch) : undefined;
+    return { ...pull, head: tip ?? pull.head };
+  }
+
+  private async end(end: 'closed' | 'withdrawn', summary: string, reason: string): Promise<Due> {
+    await moveLocalBranch(this.stage.git, this.review.branch);
+    endReview(this.step, this.name, end, summary, reason);
+    return END;
+  }
+
+  private async close(tag: string, text: string, body?: string): Promise<void> {
+    await this.thread?.say(tag, text);
+    if (this.pull) await this.stage.forge?.edit(this.pull.number, { state: 'closed', body });
+  }
+
+  private async merged(shown: Presentation, commit: string): Promise<Due> {
+    const { step, stage, name, pull } = this;
+    const by = signerOf(step, shown) ?? (pull && stage.forge && (await reviewerOf(step, stage, stage.forge, pull)));
+    step.ledger.reviews.update(name, { merge: { commit, by } });
+    if (by) return { action: 'verify' };
+    const token = tokenOf({ name, digest: shown.planDigest });
+    setProblem(
+      step,
+      name,
+      `It was merged with no person's approval, so it is not accepted. \`remedy approve ${token}\` accepts it.`,
+    );
+    return this.wait();
+  }
+
+  /** Returns how long until the next reminder. */
+  private async remind(age: number): Promise<number> {
+    const { step, name, review } = this;
+    if (!this.options.remindAfter) return Infinity;
+    const every = millisecondsOf(this.options.remindAfter);
+    const due = Math.floor(age / every);
+    if (due > (review.reminders ?? 0)) {
+      const isNew = (await this.thread?.say(`reminder-${due}`, 'This pull request still waits for a review.')) ?? true;
+      const summary = `${this.title} still waits for a review${review.label && ` by ${review.label}`}`;
+      if (isNew)
+        record(step, {
+          type: 'review-reminded',
+          key: `reminder ${name} ${due}`,
+          summary,
+          data: { url: review.pull?.url },
+        });
+      step.ledger.reviews.update(name, { reminders: due });
+    }
+    return every - (age % every);
+  }
+
+  /** A base that merely moved is no cause: a new branch would void its approvals and run its CI again. */
+  private async isOutOfDate(shown: Presentation, base: string, head: string): Promise<boolean> {
+    const { step, review } = this;
+    const { ledger, campaign } = step;
+    const [fixes, listed] = [fixesShown(step, shown), new Set(review.keys)];
+    const rejected = suppressedFixes(ledger, campaign, () => true).filter(({ outcome }) => outcome === 'rejected');
+    const holdsRejected = [
+      ...findingKeys(
+        step,
+        rejected.map(({ n }) => n),
+      ),
+    ].some(([n, key]) => fixes.has(n) || listed.has(key));
+    const signed = signedFixes(step, ledger.plans.current(this.name), null);
+    const isOtherSigned = signed.size > 0 && (shown.draft || !signerOf(step, shown) || signed.size > fixes.size);
+    return !!review.request || holdsRejected || isOtherSigned || !(await this.stage.git.merged(base, head));
+  }
+
+  /** Undefined when the same was tried a short while ago. */
+  private async presentation(base: string): Promise<Due | undefined> {
+    const { step, name, review } = this;
+    const { attempt } = review;
+    if (this.isAsked || attempt?.key !== attemptKey(step, review, base) || Date.now() - attempt.at > HOUR_MS)
+      return { action: 'present' };
+    const landing = step.ledger.landings.ofCampaign(step.campaign.id).findLast(({ plan }) => plan === name);
+    if (!review.problem && landing?.problems.length) setProblem(step, name, landing.problems.join('\n'), true);
+    if (this.review.problem) {
+      const text = 'Remedy could not make this branch again. `remedy status` says why.';
+      await this.thread?.say(`held-${sha256(`${review.shown?.head} ${review.request}`).slice(0, 8)}`, text);
+    }
+    return undefined;
+  }
+
+  private async open(shown: Presentation, base: string, head: string): Promise<Due> {
+    const { step, name, review, title } = this;
+    const isEmpty = step.ledger.plans.head(name).phase === 'closed';
+    const isOwn = await isOwnCommit(this.stage.git, await this.stage.fetch(head));
+    if (isEmpty && isOwn) {
+      await this.close(
+        'withdrawn',
+        'None of these fixes is left to make.',
+        `Withdrawn.\n\n${markerText({ ...review, keys: [] })}`,
+      );
+      return this.end('withdrawn', `Closed ${title}: none of its fixes is left`, 'its review was withdrawn');
+    }
+    if (isEmpty) {
+      endReview(step, name, 'left', `${title} is left to those who have committed to it`, 'its review was left');
+      return END;
+    }
+    if (isPaused(step.ledger, step.campaign)) return this.wait();
+    const age = Date.now() - Date.parse(review.openedAt ?? '');
+    const { expireAfter } = this.options;
+    const untilExpiry = expireAfter ? millisecondsOf(expireAfter) - age : Infinity;
+    if (untilExpiry <= 0) {
+      await this.close('expired', `Closed after ${expireAfter} with no decision. Reopen it to go on.`);
+      return this.end('closed', `Closed ${title}: it expired`, `its review, ${title}, expired`);
+    }
+    if (!(await this.isOutOfDate(shown, base, head))) step.ledger.reviews.update(name, { problem: undefined });
+    else if (isOwn) {
+      const due = await this.presentation(base);
+      if (due) return due;
+    } else {
+      setProblem(step, name, FOREIGN_COMMIT);
+      await this.thread?.say(
+        `foreign-${head.slice(0, 10)}-${review.request ?? 0}`,
+        `${FOREIGN_COMMIT} Please update it by hand.`,
+      );
+    }
+    return this.wait(untilExpiry, await this.remind(age));
+  }
+
+  async due(): Promise<Due> {
+    const { step, name, review, title } = this;
+    const { shown, pull, merge } = review;
+    if (!shown && step.ledger.plans.head(name).phase === 'closed')
+      return this.end('withdrawn', `No fix is left for ${title}`, 'its review was withdrawn');
+    if (!shown)
+      return (
+        (!isPaused(step.ledger, step.campaign) && (await this.presentation(await this.stage.base()))) || this.wait()
+      );
+    const seen = pull && (await this.lookAtPullRequest(pull.number));
+    const base = await this.stage.base();
+    const { state, head, mergeCommit } = seen ?? (await this.lookAtBranch(shown, base));
+    const commit = mergeCommit ?? merge?.commit;
+    if (commit && (state === 'merged' || merge)) return this.merged(shown, commit);
+    if (state === 'closed') return this.end('closed', `${title} was closed`, `its review, ${title}, was closed`);
+    return state === 'open' ? this.open(shown, base, head) : this.wait();
+  }
+}
+
+export async function inspect(step: Step, name: string, isAsked: boolean): Promise<Due> {
+  const { end, pending, retryAt = 0 } = step.ledger.reviews.get(name);
+  if (end) return END;
+  if (!isAsked && retryAt > Date.now()) return { action: 'wait', milliseconds: retryAt - Date.now() };
+  if (retryAt) step.ledger.reviews.update(name, { retryAt: undefined, problem: undefined });
+  return pending ? { action: 'publish' } : new Inspection(step, name, await Stage.of(step), isAsked).due();
+}

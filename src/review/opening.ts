@@ -1,0 +1,92 @@
+// What the campaign's own workflow does for splits and reviews.
+import { countFinished, isPaused, unfinishedPlans } from '../campaign/state.js';
+import { record, type Step } from '../campaign/step.js';
+import { InputError } from '../contracts/errors.js';
+import type { Admission, Queue, Turn } from '../contracts/review.js';
+import { Admitter } from '../splitting/admission.js';
+import { ensureQueue } from '../splitting/queue.js';
+import { pollOf } from './facts.js';
+import { otherReviews, refreshKnown } from './known.js';
+import { unprotected } from './presentation.js';
+import { Stage } from './stage.js';
+import { isPassing, optionsOf } from './tending.js';
+import { prepareWorktree } from './worktree.js';
+
+function refuse({ ledger, campaign }: Step, error: Error): void {
+  ledger.campaigns.end(campaign.id, error instanceof InputError ? 'invalid' : 'halted', error.message);
+}
+
+/** Ends a review campaign before anything is scanned unless its branches are isolated, and makes its worktree. */
+export async function establishIsolation(step: Step): Promise<void> {
+  const { campaign } = step;
+  const { review, once } = optionsOf(step);
+  if (campaign.intake || campaign.end || campaign.request.undo || !(review || once)) return;
+  try {
+    if (!review) throw new InputError('--once needs --review');
+    const stage = await Stage.of(step);
+    const { defaultBranch } = stage.venue;
+    if (once && !stage.forge) throw new InputError('--once keeps its state on a forge, and this repository has none');
+    if (!(await stage.checkIsolation())) {
+      throw new InputError(
+        `Review mode is refused: ${unprotected(defaultBranch)}.\nProtect the branch; or run without --review, and sign with \`remedy approve PLAN --branch\`.`,
+      );
+    }
+    if (!stage.forge)
+      record(step, {
+        type: 'local-review',
+        key: `local ${campaign.id}`,
+        summary: 'There is no forge, so the branches stay in this repository',
+      });
+    await prepareWorktree(step, await stage.base());
+  } catch (error) {
+    step.signal.throwIfAborted();
+    if (!isPassing(error)) throw error;
+    refuse(step, error);
+  }
+}
+
+/** Whether the campaign's plans come out of a queue. */
+export function isQueued(step: Step): boolean {
+  const { review, split, maxFixes, maxFiles } = optionsOf(step);
+  return !!(step.ledger.memos.get('queue', step.campaign.id) || review || split?.length || maxFixes || maxFiles);
+}
+
+async function admitQueued(step: Step, { waiting, finished }: Queue): Promise<number | undefined> {
+  const { ledger, campaign } = step;
+  const { review } = optionsOf(step);
+  if (review && (waiting || finished < 0)) await refreshKnown(step);
+  return ledger.transaction(() => {
+    const queue = ledger.memos.get<Queue>('queue', campaign.id) as Queue;
+    return new Admitter(step, queue, review ? otherReviews(step) : []).admit();
+  });
+}
+
+/** Opens as many queued shares as there is room for, and names the plans that need a workflow. */
+export async function admitPlans(step: Step, paused?: boolean): Promise<Admission> {
+  const { ledger, campaign } = step;
+  if (campaign.end || !campaign.intake) return { plans: [] };
+  if (paused !== undefined && paused !== isPaused(ledger, campaign)) {
+    ledger.memos.set('paused', campaign.id, paused);
+    record(step, { type: paused ? 'paused' : 'resumed', summary: `The campaign was ${paused ? 'paused' : 'resumed'}` });
+  }
+  let milliseconds: number | undefined;
+  let queue: Queue | undefined;
+  try {
+    queue = ensureQueue(step);
+    milliseconds = queue && (await admitQueued(step, queue));
+  } catch (error) {
+    step.signal.throwIfAborted();
+    if (!isPassing(error)) throw error;
+    if (!queue || queue.finished < 0) {
+      refuse(step, error);
+      return { plans: [] };
+    }
+    record(step, { type: 'queue-held', key: `queue ${campaign.id} ${error.message}`, summary: error.message });
+
+    ledger.memos.set('queue', campaign.id, { ...queue, finished: countFinished(ledger, campaign.id) });
+    if (optionsOf(step).once) throw error;
+    milliseconds = pollOf(optionsOf(step));
+  }
+  const isQuiet = !ledger.landings.unfinished(campaign.id).length && !ledger.memos.get<Turn>('turn', campaign.id)?.plan;
+  return { plans: unfinishedPlans(ledger, campaign.id), milliseconds, isQuiet };
+}

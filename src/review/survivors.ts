@@ -1,0 +1,75 @@
+import { diffLines, diffWordsWithSpace, type Change as Piece } from 'diff';
+import { firstIndex } from '../contracts/collections.js';
+import type { FileState, PlanContent, Range } from '../contracts/records.js';
+import { render, strandsByFile } from '../planning/render.js';
+import { Weave } from '../planning/weave.js';
+
+// Past this many differences a file or a passage counts as rewritten, which keeps the time in bounds.
+const LIMIT = { maxEditLength: 4000 };
+
+/** The ranges of `from` that `to` has replaced, removed or put text into, in order. */
+function differences(from: string, to: string, pieces: Piece[] | undefined, offset = 0): (Range & { text: string })[] {
+  if (!pieces) return [{ start: offset, end: offset + from.length, text: to }];
+  const ranges: (Range & { text: string })[] = [];
+  let at = offset;
+  for (const { added, removed, value } of pieces) {
+    const end = added ? at : at + value.length;
+    if (added || removed) {
+      if (ranges.at(-1)?.end !== at) ranges.push({ start: at, end, text: '' });
+      const last = ranges.at(-1) as (typeof ranges)[number];
+      last.end = end;
+      if (added) last.text += value;
+    }
+    at = end;
+  }
+  return ranges;
+}
+
+function changedRanges(presented: Buffer, merged: Buffer): Range[] {
+  const [from, to] = [presented.toString('latin1'), merged.toString('latin1')];
+  return differences(from, to, diffLines(from, to, LIMIT)).flatMap(({ start, end, text }) => {
+    const old = from.slice(start, end);
+    return differences(old, text, diffWordsWithSpace(old, text, LIMIT), start);
+  });
+}
+
+/** Text put right beside a fix may be the very text that it removed; a new line beside it is not. */
+function isUntouched(span: Range, changed: readonly Range[], bytes: Buffer, removesText: boolean): boolean {
+  for (let at = firstIndex(changed.length, (index) => (changed[index] as Range).end >= span.start); ; at++) {
+    const range = changed[at];
+    if (!range || range.start > span.end) return true;
+    const overlaps = range.start < span.end && span.start < range.end;
+    const isNewLine = range.start === range.end && (range.start === 0 || bytes[range.start - 1] === 0x0a);
+    if (overlaps || span.start === span.end || (removesText && range.start === range.end && !isNewLine)) return false;
+  }
+}
+
+/** Those of the presented fixes whose text a merged revision does not hold. */
+export function droppedFixes(
+  plan: PlanContent,
+  selection: ReadonlySet<number>,
+  read: (path: string) => FileState | null,
+): Set<number> {
+  const dropped = new Set<number>();
+  const fixes = plan.fixes.filter(({ n }) => selection.has(n));
+  const strands = strandsByFile(plan.fixes);
+  for (const { path, newPath = path, before, after } of render(plan, selection)) {
+    const merged = read(newPath);
+    if (!after || after.bytes.equals(merged?.bytes ?? Buffer.alloc(0))) continue;
+    const changed = merged && changedRanges(after.bytes, merged.bytes);
+    const weave = new Weave(before?.bytes.length ?? 0, strands.get(path) ?? []);
+    for (const [{ owners, edit }, span] of weave.spans(({ owners }) => owners.some((n) => selection.has(n)))) {
+      if (changed && isUntouched(span, changed, after.bytes, edit.end > edit.start)) continue;
+      for (const n of owners) if (selection.has(n)) dropped.add(n);
+    }
+  }
+  for (const { n, operations = [] } of fixes) {
+    const holds = operations.every((operation) => {
+      const file = read(operation.path);
+      if (operation.kind === 'mode') return !!file && !!(file.mode & 0o100) === operation.executable;
+      return operation.kind === 'create' ? !!file : !file && (operation.kind === 'delete' || !!read(operation.to));
+    });
+    if (!holds) dropped.add(n);
+  }
+  return dropped;
+}

@@ -1,0 +1,69 @@
+import { configurationOf, type Step, StepError } from '../campaign/step.js';
+import type { Config } from '../contracts/config.js';
+import { InputError, SetupError } from '../contracts/errors.js';
+import type { Due } from '../contracts/review.js';
+import { pollOf } from './facts.js';
+import { inspect } from './inspection.js';
+import { setProblem } from './lifecycle.js';
+import { deliverNotices } from './notices.js';
+import { endTurn } from './presentation.js';
+
+export const isPassing = (error: unknown): error is Error =>
+  [SetupError, InputError, StepError].some((kind) => error instanceof kind);
+
+/** A config file that is being edited must not end a campaign of weeks. */
+export function optionsOf(step: Step): Config {
+  try {
+    return configurationOf(step).options;
+  } catch (error) {
+    if (error instanceof InputError) return step.campaign.request.flags;
+    throw error;
+  }
+}
+
+export function holdUntilNextPoll(step: Step, plan: string, problem: string): void {
+  setProblem(step, plan, problem, true);
+  step.ledger.reviews.update(plan, { retryAt: Date.now() + pollOf(optionsOf(step)) });
+}
+
+/** A review outlasts a forge's outage, an expired token and a broken install: it says so, and tries again later. */
+export async function patiently<T>(step: Step, plan: string, work: () => T | Promise<T>): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    step.signal.throwIfAborted();
+    if (!isPassing(error)) throw error;
+    holdUntilNextPoll(step, plan, error.message);
+    return undefined;
+  }
+}
+
+/** Gives the worktree back, looks at the review, and says what is due. */
+export async function tend(
+  step: Step,
+  plan: string,
+  { isAsked, hasFailed }: { isAsked: boolean; hasFailed: boolean },
+): Promise<Due> {
+  const { ledger } = step;
+  endTurn(step, plan);
+  if (hasFailed) {
+    const failure = ledger.events
+      .after(step.campaign.id)
+      .findLast((event) => event.type === 'step-failed' && event.plan === plan);
+    holdUntilNextPoll(step, plan, failure?.summary ?? 'A step failed; see `remedy history`');
+  }
+  const options = optionsOf(step);
+  const due = (await patiently(step, plan, () => inspect(step, plan, isAsked))) ?? {
+    action: 'wait',
+    milliseconds: pollOf(options),
+  };
+  await deliverNotices(step);
+  return ledger.transaction(() => {
+    const waits = due.action === 'wait';
+    const isLeft = waits && !!options.once;
+    ledger.reviews.update(plan, { busy: !waits && due.action !== 'end', ...(isLeft && { end: 'left' }) });
+    const offers = ledger.plans.head(plan).offers + Number(isAsked);
+    ledger.plans.updateHead(plan, { offers, ...(waits && { phase: isLeft ? 'closed' : 'waiting' }) });
+    return isLeft ? { action: 'end' } : due;
+  });
+}

@@ -1,0 +1,125 @@
+import path from 'node:path';
+import { withScratch } from '../campaign/scratch.js';
+import { configurationOf, record, type Step, StepError } from '../campaign/step.js';
+import { attempt, FixError } from '../contracts/errors.js';
+import type { Finding, Plan, Setback, Settings } from '../contracts/records.js';
+import type { Presentation } from '../contracts/review.js';
+import { counted } from '../contracts/words.js';
+import { candidatesOf } from '../intake/candidates.js';
+import { ReportFiles } from '../intake/report-files.js';
+import { firstFailure } from '../landing/gates.js';
+import { settle } from '../landing/settle.js';
+import { packSelection, readyFixes, withDependants } from '../planning/selection.js';
+import { runReporter } from '../scratch/reporter.js';
+import { Tree } from '../workspace/tree.js';
+import { WritableFiles } from '../workspace/writable.js';
+import { findingsOf, fixesShown } from './facts.js';
+import { Git } from './git.js';
+import { endReview, freeBranch } from './lifecycle.js';
+import { checkoutOf } from './place.js';
+import { turnOf } from './presentation.js';
+import { moveLocalBranch } from './publication.js';
+import { droppedFixes } from './survivors.js';
+
+/** Those of the findings that the scanners report in the worktree. */
+async function stillReported(step: Step, settings: Settings, findings: readonly Finding[]): Promise<number[]> {
+  if (!settings.scanners.length || !findings.length) return [];
+  const reported = new Set<string>();
+  await withScratch(step, settings, async (scratch) => {
+    const present = new Set(scratch.files);
+    const files = [...new Set(findings.map((finding) => finding.path))].filter((file) => present.has(file));
+    for (const scanner of settings.scanners) {
+      const { reports, failure } = await runReporter(scratch, scanner, { files, allowSilence: true });
+      if (!reports) throw new StepError(`The merged revision could not be scanned: ${failure}`);
+      const origin = { directory: path.join(scratch.root, scanner.cwd), justMade: true };
+      for (const report of reports)
+        for (const { candidates } of candidatesOf(
+          report,
+          new ReportFiles(report, origin, new WritableFiles(scratch.root)),
+        ))
+          for (const { finding } of candidates) reported.add(finding.id);
+    }
+  });
+  return findings.flatMap(({ n, id }) => (reported.has(id) ? [n] : []));
+}
+
+/** The presented fixes that do not count as merged, each with the cause. */
+async function shortfall(step: Step, plan: Plan, shown: ReadonlySet<number>): Promise<Setback[]> {
+  const { settings } = configurationOf(step);
+  const tree = new Tree(step.campaign.root);
+  const dropped = droppedFixes(plan, shown, (file) => {
+    const state = attempt(() => tree.read(file));
+    return state instanceof FixError ? null : state;
+  });
+  const kept = [...shown].filter((n) => !dropped.has(n));
+  const deferred = (numbers: Iterable<number>, reason: string): Setback[] =>
+    Array.from(numbers, (n) => ({ n, outcome: 'deferred', reason }));
+  const reported = await stillReported(step, settings, findingsOf(step, kept));
+  const failure = kept.length ? await firstFailure(step, settings) : null;
+  return [
+    ...deferred(dropped, 'it was dropped from the review before the merge'),
+    ...(failure
+      ? deferred(kept, `it was merged, but on that revision the ${failure.what}`)
+      : deferred(reported, 'it was merged, but its scanner still reports it')),
+  ];
+}
+
+function conclude(step: Step, name: string, plan: Plan, shown: Presentation, causes: Setback[], account: string): void {
+  const { ledger, campaign } = step;
+  const standings = ledger.events.standings(campaign.id);
+  // A regeneration that the merge overtook may have put some fixes past saving.
+  const isFinal = (n: number): boolean => !['proposed', 'in-review'].includes(standings.statusOf(n));
+  const final = plan.fixes.map(({ n }) => n).filter(isFinal);
+  const setbacks = [
+    ...causes.filter(({ n }) => !isFinal(n)),
+    ...final.map((n) => ({ n, ...standings.of(n) }) as Setback),
+  ].map(({ n, outcome, reason }) => ({ n, outcome, reason }));
+  // The bytes are on the branch whatever a group says, so only what a fix needs can hold it back.
+  const untied = { ...plan, fixes: plan.fixes.map((fix) => ({ ...fix, group: undefined })) };
+  const out = withDependants(
+    untied.fixes,
+    setbacks.map(({ n }) => n),
+  );
+  const presented = [...fixesShown(step, shown)];
+  const merged = presented.filter((n) => !out.has(n));
+  if (ledger.plans.head(name).digest !== plan.digest) ledger.plans.add(plan.header, plan);
+  record(step, {
+    type: 'verified',
+    summary: `${account}: ${merged.length} of ${counted(presented.length, 'fix')} verified`,
+    movements: [
+      { members: merged, status: 'in-review' },
+      { members: presented.filter((n) => out.has(n) && !isFinal(n)), status: 'proposed' },
+    ],
+  });
+  const landing = { id: shown.landing ?? name, root: campaign.root };
+  settle(step, landing, untied, merged.length ? packSelection(new Set(merged)) : undefined, setbacks);
+
+  const review = ledger.reviews.get(name);
+  const summary = `${account}${merged.length < presented.length ? `, but ${counted(presented.length - merged.length, 'fix')} did not pass verification` : ''}`;
+  if (!readyFixes(ledger.plans.current(name).fixes).size || ledger.plans.head(name).phase === 'closed') {
+    endReview(step, name, 'merged', summary, 'its review has ended');
+    return;
+  }
+  record(step, { type: 'review-merged', summary, data: { url: review.pull?.url } });
+  const past = { shown: undefined, pull: undefined, merge: undefined, openedAt: undefined, comments: 0, reminders: 0 };
+  const part = ledger.events
+    .after(campaign.id)
+    .filter(({ type, plan: of }) => type === 'verified' && of === name).length;
+  ledger.reviews.update(name, { ...past, problem: undefined, branch: freeBranch(step, `${review.share}-rest${part}`) });
+}
+
+/** Reads an accepted merge back from the real revision, scans it and gates it. Only what passes all three is merged. */
+export async function verifyMerge(step: Step, name: string): Promise<void> {
+  const { ledger, campaign } = step;
+  const { shown, merge, end, pull, branch } = ledger.reviews.get(name);
+  if (end || !shown || !merge?.by) return;
+  if (turnOf(step, name) !== merge.commit) throw new StepError('The worktree is not at the merged revision');
+  const plan = ledger.plans.load(shown.planDigest);
+  const causes = await shortfall(step, plan, fixesShown(step, shown));
+  await moveLocalBranch(new Git(checkoutOf(campaign), step), branch);
+  const account = `${pull?.url ?? branch} was merged as ${merge.commit.slice(0, 10)}, accepted by ${merge.by}`;
+  ledger.transaction(() => {
+    if (ledger.reviews.get(name).shown && !ledger.reviews.get(name).end)
+      conclude(step, name, plan, shown, causes, account);
+  });
+}

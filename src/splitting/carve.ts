@@ -1,0 +1,55 @@
+import { getOrAdd } from '../contracts/collections.js';
+import type { Fix, PlanContent } from '../contracts/records.js';
+import { remainder } from '../planning/remainder.js';
+import { pathsOf } from '../planning/render.js';
+import { withDependants } from '../planning/selection.js';
+
+/** Cuts plans out of the one with all of a campaign's fixes, each bound to the bytes that those before it have left. */
+export class Carver {
+  private readonly byNumber: Map<number, Fix>;
+  private readonly byFile = new Map<string, Fix[]>();
+
+  constructor(
+    private readonly whole: PlanContent,
+    private readonly landed: ReadonlySet<number>,
+  ) {
+    this.byNumber = new Map(whole.fixes.map((fix) => [fix.n, fix]));
+    for (const fix of whole.fixes) for (const file of pathsOf(fix)) getOrAdd(this.byFile, file, () => []).push(fix);
+  }
+
+  /** Those of the fixes that need nothing but each other and what has landed. */
+  standingAlone(members: readonly number[]): Fix[] {
+    const among = new Set(members);
+    const fixes = members.flatMap((n) => this.byNumber.get(n) ?? []);
+    const waiting = fixes.filter(({ needs }) => needs?.some((n) => !among.has(n) && !this.landed.has(n)));
+    const out = withDependants(
+      fixes,
+      waiting.map(({ n }) => n),
+    );
+    return fixes.filter(({ n }) => !out.has(n));
+  }
+
+  /** The cost is that of the fixes' own files, however large the campaign. */
+  carve(fixes: readonly Fix[]): PlanContent {
+    const files = new Set(fixes.flatMap(pathsOf));
+    const kept = new Set(fixes.map(({ n }) => n));
+    const near = [...new Set([...fixes, ...[...files].flatMap((file) => this.byFile.get(file) ?? [])])]
+      .sort((a, b) => a.n - b.n)
+      .map((fix) => ({
+        ...fix,
+        edits: fix.edits.filter(({ path }) => files.has(path)),
+        operations: fix.operations?.filter(({ path }) => files.has(path)),
+      }));
+    const others = near.map(({ n }) => n).filter((n) => !kept.has(n));
+    const content = remainder(
+      { files: new Map([...files].map((file) => [file, this.whole.files.get(file) ?? null])), fixes: near },
+      new Set(others.filter((n) => this.landed.has(n))),
+      new Set(others.filter((n) => !this.landed.has(n))),
+    );
+    const withOwnNeeds = (fix: Fix): Fix => {
+      const needs = fix.needs?.filter((n) => kept.has(n));
+      return { ...fix, needs: needs?.length ? needs : undefined };
+    };
+    return { files: content.files, fixes: content.fixes.map(withOwnNeeds) };
+  }
+}

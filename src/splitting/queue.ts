@@ -1,0 +1,110 @@
+import fs from 'node:fs';
+import { configurationOf, record, type Step } from '../campaign/step.js';
+import { required } from '../contracts/collections.js';
+import { InputError } from '../contracts/errors.js';
+import { canonicalHash, sha256 } from '../contracts/hash.js';
+import type { Fix, Plan } from '../contracts/records.js';
+import type { Queue } from '../contracts/review.js';
+import type { Ledger } from '../ledger/ledger.js';
+import { packSelection, unpackSelection } from '../planning/selection.js';
+import { movementsOf } from '../planning/setbacks.js';
+import { checkoutOf, worktreeOf } from '../review/place.js';
+import { CodeOwners } from './codeowners.js';
+import { splitIntoShares } from './shares.js';
+
+/** The default branch's, where a review campaign has it checked out. */
+export function codeOwnersOf({ home, campaign }: Pick<Step, 'home' | 'campaign'>): CodeOwners | undefined {
+  const worktree = worktreeOf(home, campaign.id);
+  return CodeOwners.of(fs.existsSync(worktree) ? worktree : checkoutOf(campaign));
+}
+
+/** The plan that intake made, or an empty one: a scan that finds nothing still has earlier reviews to look after. */
+function wholePlan(step: Step): Plan {
+  const { id, repository } = step.campaign;
+  const { plans } = step.ledger;
+  if (plans.findHead(id)) return plans.current(id);
+  const binding = { name: id, campaign: id, repository, parent: null, evidenceDigest: sha256('') };
+  return plans.add({ ...binding, settings: configurationOf(step).settings }, { files: new Map(), fixes: [] });
+}
+
+/** Puts the fixes of a campaign that is split or reviewed in a queue, once. Undefined for any other campaign. */
+export function ensureQueue(step: Step): Queue | undefined {
+  const { ledger, campaign } = step;
+  return ledger.transaction(() => {
+    const existing = ledger.memos.get<Queue>('queue', campaign.id);
+    const head = ledger.plans.findHead(campaign.id);
+    if (existing || head?.offers || head?.phase === 'closed' || campaign.request.undo) return existing;
+    const {
+      review,
+      split = [],
+      maxFixes,
+      maxFiles,
+      scanners,
+      fixers,
+      rules,
+      paths,
+      ids,
+    } = configurationOf(step).options;
+    if (!review && !(head && (split.length || maxFixes || maxFiles))) return undefined;
+
+    const owners = split.includes('owner') ? codeOwnersOf(step) : undefined;
+    if (split.includes('owner') && !owners)
+      throw new InputError('Splitting by owner needs a CODEOWNERS file in .github, at the root or in docs');
+    for (const summary of owners?.faults ?? []) record(step, { type: 'codeowners-fault', summary });
+    const whole = wholePlan(step);
+    const found = ledger.sheets.findings(
+      campaign.id,
+      whole.fixes.map(({ n }) => n),
+    );
+    const tools = campaign.request.reports.length
+      ? [...new Set(Array.from(found.values(), ({ finding }) => finding.tool))]
+      : [];
+    const origin = { scanners, fixers, tools: tools.sort(), directory: campaign.request.directory };
+    const scope = canonicalHash({ ...origin, split: split.toSorted(), rules, paths, ids }).slice(0, 12);
+    const shares = splitIntoShares(
+      whole.fixes,
+      {
+        by: split,
+        maxFixes,
+        maxFiles,
+        findingOf: (n) => required(found.get(n), `Finding ${n}`).finding,
+        ownersOf: (file) => owners?.ownersOf(file) ?? [],
+      },
+      scope,
+    );
+    const queue: Queue = {
+      whole: whole.digest,
+      shares: ledger.blobs.putJson(shares),
+      scope,
+      taken: packSelection(new Set()),
+      waiting: whole.fixes.length,
+      finished: -1,
+      opened: [],
+    };
+    ledger.plans.updateHead(campaign.id, { phase: 'closed' });
+    ledger.memos.set('queue', campaign.id, queue);
+    return queue;
+  });
+}
+
+export function queuedFixes(ledger: Ledger, campaign: string, queue: Queue): Fix[] {
+  const fixes = ledger.plans.fixes(queue.whole);
+  const taken = unpackSelection(fixes, queue.taken);
+  const standings = ledger.events.standings(campaign);
+  return fixes.filter(({ n }) => !taken.has(n) && standings.of(n).outcome === 'ready');
+}
+
+export function defer(step: Step, fixes: readonly { n: number }[], reason: string): void {
+  if (!fixes.length) return;
+  const movements = movementsOf(fixes.map(({ n }) => ({ n, outcome: 'deferred', reason })));
+  record(step, { type: 'deferred', summary: `${fixes.length} deferred: ${reason}`, movements });
+}
+
+/** Gives every fix that still waits in the queue a reason for staying out. */
+export function emptyQueue(step: Step, reason: string): void {
+  const { ledger, campaign } = step;
+  const queue = ledger.memos.get<Queue>('queue', campaign.id);
+  if (!queue?.waiting) return;
+  defer(step, queuedFixes(ledger, campaign.id, queue), reason);
+  ledger.memos.set('queue', campaign.id, { ...queue, waiting: 0 });
+}
