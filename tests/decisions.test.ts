@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { canonicalJson } from '../dist/src/contracts/hash.js';
 import { signerLine } from '../dist/src/identity/signer.js';
 import {
   approve,
@@ -183,7 +184,7 @@ test('decisions go to another home with their signatures, which are verified', a
   expect(held(other.project)).toEqual([]);
 
   fs.writeFileSync(path.join(other.outside, 'signers'), signers);
-  const saved = repo.report(Buffer.from(`\ufeff${JSON.stringify(JSON.parse(text), null, 2)}`, 'utf16le'));
+  const saved = repo.report(Buffer.from(`\ufeff${canonicalJson(JSON.parse(text))}`, 'utf16le'));
   const trusted = await other.remedy('decisions', 'import', saved, '--signers', '../signers', '--json');
   expect(trusted.json).toEqual({ imported: 4, known: 0, problems: [] });
   expect(await rescan(other)).toEqual(['rejected', 'ready', 'ready']);

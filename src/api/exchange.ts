@@ -8,7 +8,7 @@ import type { DecisionV1, RejectionV1, SignedDecision, WithdrawalV1 } from '../c
 import { FORGE_SIGNER } from '../contracts/decision.js';
 import { InputError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
-import { keyOfMark, type Mark, MarkNameSchema, SpotSchema, type Subject } from '../contracts/marks.js';
+import { keyOfMark, type Mark, MarkNameSchema, SpotSchema, type Subject, SubjectSchema } from '../contracts/marks.js';
 import { firstFault } from '../contracts/wire-shared.js';
 import { type Authenticated, authenticate } from '../identity/authenticate.js';
 import { mayBeCloneOf, repositoryOf } from '../identity/repository.js';
@@ -23,8 +23,9 @@ import type { Project } from './project.js';
 const StepSchema = MarkNameSchema.extend({ under: z.string(), path: z.string(), spots: z.array(SpotSchema) });
 type TrailStep = z.infer<typeof StepSchema>;
 
-// The list is passed on untouched, since its digest was signed.
-const EntrySchema = z.object({ statement: z.string(), signature: z.string(), targets: z.unknown().optional() });
+// Parsing puts the keys back in the order in which the list was signed, whatever has formatted the file since.
+const ListSchema = z.array(z.union([SubjectSchema, StepSchema, MarkNameSchema]));
+const EntrySchema = z.object({ statement: z.string(), signature: z.string(), targets: ListSchema.optional() });
 type Entry = z.infer<typeof EntrySchema>;
 
 const ExportSchema = z.object({
