@@ -11,7 +11,11 @@ import type { Placer } from './placer.js';
 import type { ReportFiles } from './report-files.js';
 import type { SeenFile } from './seen-file.js';
 
-export const missing = (file: SeenFile): FixError => new FixError('refused', `${file.path}: there is no such file`);
+export const missing = (file: SeenFile): FixError =>
+  new FixError(
+    'refused',
+    `${file.path}: there is no such file; if the report was made in another folder, name it with --source-root`,
+  );
 
 function resolveOperation(operation: FileOperation, files: ReportFiles): FileOperation {
   const absent = (written: string): string => {

@@ -1,4 +1,5 @@
-import type { z } from 'zod';
+import { z } from 'zod';
+import { getOrAdd } from '../contracts/collections.js';
 import { InputError } from '../contracts/errors.js';
 import { type Coverage, firstFault } from '../contracts/wire-shared.js';
 import { clip } from '../contracts/words.js';
@@ -22,6 +23,8 @@ export function parseWhole<T>(schema: z.ZodType<T>, value: unknown): T {
   return parsed.data;
 }
 
+const compiled = new WeakMap<z.ZodType, z.ZodType>();
+
 /** For one entry of a report: a malformed one is refused, and does not stop the others. */
 export function parseEntry<T>(
   schema: z.ZodType<T>,
@@ -29,7 +32,7 @@ export function parseEntry<T>(
   origin: { tool: string; path: string },
   convert: (entry: T) => ReportedFinding,
 ): ReportedFinding {
-  const parsed = schema.safeParse(value);
+  const parsed = (getOrAdd(compiled, schema, () => z.compile(schema)) as z.ZodType<T>).safeParse(value);
   if (parsed.success) return convert(parsed.data);
   const reason = `the report's entry is malformed (${firstFault(parsed.error)})`;
   return {

@@ -66,6 +66,11 @@ export class SourceText extends Haystack {
   resolve(position: Position): Range {
     const { unit, countsBom } = position.counting;
     if (!this.isText && (unit !== 'byte' || countsBom !== true || this.isWide)) throw NOT_UTF8;
+    if (!position.also && (this.marks.byte.length === 1 || (unit !== 'unknown' && countsBom !== 'unknown'))) {
+      const only = this.rangeOf(position, countsBom ? 0 : this.bomLength, unit === 'unknown' ? 'byte' : unit);
+      if (!only) throw OUTSIDE;
+      return only;
+    }
     let readings = this.readingsOf(position);
     if (!readings.some(Boolean)) throw OUTSIDE;
     const { also } = position;

@@ -111,7 +111,7 @@ class PatchParser {
     this.at += 2;
     do file.hunks.push(this.hunk());
     while (this.peek().startsWith('@@ '));
-    const isSignature = /^-- ?$/.test(this.peek()) && /^\d+\.\d+/.test(this.peek(1));
+    const isSignature = this.peek() === '-- ' || (this.peek() === '--' && /^\d+\.\d+/.test(this.peek(1)));
     if (/^[-+]/.test(this.peek()) && !this.atNames() && !isSignature) {
       throw this.fault('the hunk has more lines than its @@ header counts');
     }
@@ -139,9 +139,7 @@ class PatchParser {
       if (unterminated) this.at++;
     }
     // More context and then another change would otherwise be passed over as prose.
-    let beyond = 0;
-    while (this.peek(beyond).startsWith(' ')) beyond++;
-    this.at += beyond;
+    while (this.at < this.lines.length && /^( |\r?$)/.test(this.peek())) this.at++;
     return hunk;
   }
 }

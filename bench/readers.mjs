@@ -1,0 +1,80 @@
+// From a report's bytes to findings with byte positions and ids. Usage: node bench/readers.mjs [FINDINGS] [FORMAT]
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { candidatesOf } from '../dist/src/intake/candidates.js';
+import { ReportFiles } from '../dist/src/intake/report-files.js';
+import { readReport } from '../dist/src/reports/read.js';
+import { WritableFiles } from '../dist/src/workspace/writable.js';
+
+const [count = 100_000, only] = process.argv.slice(2);
+const PER_FILE = 100;
+
+let seed = 1;
+const random = (below) => {
+  seed = (seed * 48_271) % 2_147_483_647;
+  return seed % below;
+};
+
+const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'remedy-bench-')));
+const files = Array.from({ length: Math.ceil(count / PER_FILE) }, (_, index) => {
+  const names = Array.from({ length: PER_FILE }, () => `${random(10) ? 'name' : 'naïve'}_${random(5000)}`);
+  const lines = names.map((name) => `${name} = 'text'\n`);
+  const name = `file${index}.py`;
+  fs.writeFileSync(path.join(root, name), lines.join(''));
+  return { name, lines, sites: names.map(({ length }, line) => ({ line: line + 1, column: length + 4 })) };
+});
+const each = (make) => files.flatMap(({ name, sites }) => sites.map((site) => make(path.join(root, name), site)));
+const message = 'Single quotes found but double quotes preferred';
+
+const REPORTS = {
+  sarif() {
+    const results = each((file, { line, column }) => {
+      const region = { startLine: line, startColumn: column, endLine: line, endColumn: column + 6 };
+      const artifactLocation = { uri: `file://${file}` };
+      const replacements = [{ deletedRegion: region, insertedContent: { text: '"text"' } }];
+      const fixes = [{ artifactChanges: [{ artifactLocation, replacements }], description: { text: 'Replace them' } }];
+      const locations = [{ physicalLocation: { artifactLocation, region } }];
+      return { ruleId: 'Q000', level: 'error', message: { text: message }, locations, fixes };
+    });
+    return JSON.stringify({ version: '2.1.0', runs: [{ tool: { driver: { name: 'ruff' } }, results }] }, null, 1);
+  },
+  ruff() {
+    const entries = each((filename, { line: row, column }) => {
+      const span = { location: { row, column }, end_location: { row, column: column + 6 } };
+      const fix = { applicability: 'safe', edits: [{ content: '"text"', ...span }] };
+      return { code: 'Q000', message, filename, ...span, fix };
+    });
+    return JSON.stringify(entries, null, 2);
+  },
+  diff() {
+    const hunksOf = (lines) =>
+      lines.map((line, at) => `@@ -${at + 1} +${at + 1} @@\n-${line}+${line.replaceAll("'", '"')}`);
+    return files.map(({ name, lines }) => `--- a/${name}\n+++ b/${name}\n${hunksOf(lines).join('')}`).join('');
+  },
+};
+
+function timed(step) {
+  const start = performance.now();
+  return [step(), Math.round(performance.now() - start)];
+}
+
+const rows = {};
+for (const format of only ? [only] : Object.keys(REPORTS)) {
+  const bytes = Buffer.from(REPORTS[format]());
+  const [report, read] = timed(() => readReport(format, bytes));
+  const [found, placed] = timed(() =>
+    candidatesOf(report, new ReportFiles(report, { directory: root }, new WritableFiles(root))),
+  );
+  const fixes = found.flatMap(({ candidates }) => candidates).filter(({ setback }) => !setback).length;
+  const [, parse] = format === 'diff' ? [] : timed(() => JSON.parse(bytes.toString()));
+  rows[format] = {
+    MB: Math.round(bytes.length / 1e6),
+    fixes,
+    'read ms': read,
+    'place ms': placed,
+    'JSON.parse alone': parse,
+  };
+}
+console.table(rows);
+fs.rmSync(root, { recursive: true });
