@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { buildPage } from './build-page.mjs';
 
 const root = path.resolve(import.meta.dirname, '..');
 process.chdir(root);
@@ -34,19 +35,20 @@ async function bundleWorkflows(previous) {
 
 const previous = fs.existsSync('dist/build.json') ? JSON.parse(fs.readFileSync('dist/build.json', 'utf8')) : {};
 const id = digestOf([
-  ...['src', 'workflows', 'activities', 'scripts'].flatMap(filesIn),
+  ...['src', 'workflows', 'activities', 'page', 'scripts'].flatMap(filesIn),
   'package.json',
   'package-lock.json',
   'tsconfig.json',
 ]);
 if (previous.id !== id) {
-  for (const stale of ['build.json', 'src', 'workflows', 'activities'])
+  for (const stale of ['build.json', 'src', 'workflows', 'activities', 'page'])
     fs.rmSync(path.join('dist', stale), { recursive: true, force: true });
   try {
     execFileSync('node_modules/.bin/tsc', { stdio: 'inherit' });
   } catch {
     process.exit(1);
   }
+  await buildPage();
   fs.chmodSync('dist/src/cli/main.js', 0o755);
   const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
   fs.writeFileSync('dist/build.json', JSON.stringify({ version, id, workflows: await bundleWorkflows(previous) }));

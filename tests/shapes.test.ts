@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { shapeText } from '../src/contracts/grouping.ts';
 import { Lines } from '../src/regions/lines.ts';
 import { excerptOf } from '../src/shapes/excerpt.ts';
 import { shapesOf } from '../src/shapes/plan-shapes.ts';
-import { shapeText } from '../src/shapes/shape.ts';
 import { dialectOf, tokenize } from '../src/shapes/tokens.ts';
 import { Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';

@@ -8,6 +8,7 @@ import { ask } from '../runtime/launcher.js';
 import { follow } from './follow.js';
 import { currentOffer, findPlan, type PlanVersion, type Selection, select } from './plans.js';
 import type { Project } from './project.js';
+import { revisionSentences } from './revisions.js';
 import { type CampaignSummary, status } from './status.js';
 
 // A signal is lost only with its workflow, when that is terminated or Temporal's database is.
@@ -26,19 +27,14 @@ export interface ApprovalOptions extends Selection {
 type Verdict = { result: ApprovalSummary['result']; refusal?: string[] };
 
 /** What has changed since the version that the person saw. */
-function outdated({ ledger }: Project, { head, digest }: PlanVersion): Verdict {
+function outdated(project: Project, { head, digest }: PlanVersion): Verdict {
   const token = tokenOf({ name: head.name, digest });
-  const revisions = ledger.events
-    .after(head.campaign)
-    .filter(({ type, plan }) => type === 'revised' && plan === head.name);
-  const current = ledger.plans.head(head.name);
-  const first = revisions.findIndex(({ data }) => data?.from === token);
-  const changes = first === -1 ? [] : revisions.slice(first).map(({ summary }) => `${summary}.`);
+  const current = project.ledger.plans.head(head.name);
   return {
     result: 'refused',
     refusal: [
       `${token} is out of date, so nothing was written.`,
-      ...changes,
+      ...revisionSentences(project, head, token),
       currentOffer(current),
       ...(current.phase === 'closed'
         ? []

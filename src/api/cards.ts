@@ -1,7 +1,8 @@
 import { getOrAdd } from '../contracts/collections.js';
 import { attempt } from '../contracts/errors.js';
-import type { Finding, Fix, Plan, Safety, Sheet, Standing } from '../contracts/records.js';
+import type { Caution, Finding, Fix, Plan, Safety, Sheet, Standing } from '../contracts/records.js';
 import type { Severity } from '../contracts/wire-shared.js';
+import { pathsOf } from '../planning/render.js';
 import { Lines } from '../regions/lines.js';
 import { excerptOf, type FileExcerpt, surroundings } from '../shapes/excerpt.js';
 import { textsByRound } from '../shapes/plan-shapes.js';
@@ -21,6 +22,7 @@ export interface Card extends Standing {
   message: string;
   /** The text that the tool flagged. */
   flagged: string;
+  cautions: Caution[];
   safety?: Safety;
   title?: string;
   /** Present while the plan holds the fix. */
@@ -50,10 +52,11 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
     }));
   const passedBuiltInChecks = !!version && !!ledger.events.withKey(`offered ${version.digest}`);
   const standings = ledger.events.standings(campaign);
+  const isPruned = !!ledger.memos.get('pruned', campaign);
   const texts = new Map<string, Lines>();
 
   const filesOf = (finding: Finding, sheet: Sheet, fix: Fix | undefined): FileExcerpt[] => {
-    if (fix && index) {
+    if (fix && index && pathsOf(fix).length) {
       const { round = 0 } = fix;
       return excerptOf(fix, (path) => getOrAdd(texts, `${round} ${path}`, () => new Lines(index.textOf(path, round))));
     }
@@ -61,6 +64,7 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
       const digest = sheet.bases.find(([base]) => base === path)?.[1] ?? '';
       return getOrAdd(texts, digest, () => new Lines(ledger.blobs.find(digest) ?? Buffer.alloc(0)));
     };
+    if (isPruned) return [];
     const [offered] = finding.remediations;
     // A refused fix may not fit its file at all.
     const isSound = offered && standings.of(finding.n).outcome !== 'refused';
@@ -77,6 +81,7 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
       ...standings.of(n),
       ...{ n, findingId, tool, rule, severity, path, message, files },
       line: changedLine?.number ?? finding.line + standings.lineShift(n),
+      cautions: finding.cautions ?? [],
       flagged: evidence.text,
       remediationId: remediations[0]?.id,
       safety: remediations[0]?.safety,

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import { getOrAdd, groupBy } from '../contracts/collections.js';
-import type { Grouping } from '../contracts/grouping.js';
+import type { Grouping, ShapePart } from '../contracts/grouping.js';
 import { compareText } from '../contracts/hash.js';
 import { tokenOf } from '../contracts/ids.js';
 import type { SheetEntry } from '../ledger/sheets.js';
 import { readyFixes } from '../planning/selection.js';
-import type { ShapePart } from '../shapes/shape.js';
 import { findPlan } from './plans.js';
 import type { Project } from './project.js';
 import { shapesOfPlan } from './shapes.js';

@@ -11,6 +11,7 @@ import { type Dialect, dialectOf, type Token, type TokenKind, tokenize } from '.
 const CONTEXT_LINES = 3;
 // Of a longer unchanged stretch of a line, the middle is left out. What changed is never left out.
 const LONGEST_UNCHANGED = 400;
+const PIECES = /\r?\n|[ \t]+|[\p{L}\p{N}_]+|./gsu;
 
 export interface Span {
   text: string;
@@ -32,11 +33,12 @@ export interface FileExcerpt {
   hunks: ExcerptLine[][];
 }
 
-/** A run of white space is compared line by line, so that an indent is marked without the line break before it. */
+/** Strings and comments are compared word by word, so that a changed quote is marked without all that it encloses. */
 function tokensOf(text: string, dialect: Dialect): Token[] {
-  return tokenize(text, dialect).flatMap((token) =>
-    /\n/.test(token.text) ? token.text.split(/(\r?\n)/).flatMap((text) => (text ? [{ ...token, text }] : [])) : [token],
-  );
+  return tokenize(text, dialect).flatMap((token) => {
+    const pieces = ['string', 'comment', 'space'].includes(token.kind) && token.text.match(PIECES);
+    return pieces ? pieces.map((piece) => ({ ...token, text: piece })) : [token];
+  });
 }
 
 function shortened(spans: Span[]): Span[] {

@@ -1,11 +1,12 @@
 import { getOrAdd, groupBy } from '../contracts/collections.js';
+import { type ShapePart, shapeText } from '../contracts/grouping.js';
 import { sha256 } from '../contracts/hash.js';
 import type { PlanContent } from '../contracts/records.js';
 import { strandsByFile } from '../planning/render.js';
 import { type Strand, Weave } from '../planning/weave.js';
 import { applyEdits } from '../regions/apply.js';
 import { type Passage, passagesOf, Source } from './passages.js';
-import { type Shape, type ShapePart, shapeOf, shapeText } from './shape.js';
+import { type Shape, shapeOf } from './shape.js';
 import type { Dialect } from './tokens.js';
 
 const ID_DIGITS = 10;

@@ -1,11 +1,9 @@
 import { getOrAdd } from '../contracts/collections.js';
+import type { ShapePart } from '../contracts/grouping.js';
 import type { FileOperation } from '../contracts/records.js';
 import type { Passage } from './passages.js';
 import { type TokenEdit, tokenEdits } from './token-diff.js';
 import { type Token, tokenize } from './tokens.js';
-
-/** One place where a change differs, with `$A`, `$B`... for its names and literals; or a change told in words. */
-export type ShapePart = { from: string; to: string } | { words: string };
 
 export interface Shape {
   parts: ShapePart[];
@@ -89,15 +87,6 @@ export function shapeOf(passages: readonly Passage[], operations: readonly FileO
     for (const edit of found) changed.push(edit);
   }
   const told = [...new Set(changed.length ? words : words.concat(spacings))].sort().map((each) => ({ words: each }));
-  if (!changed.length) return { parts: told.length ? told : [{ words: 'no change' }], introduced: '' };
+  if (!changed.length) return { parts: told.length ? told : [{ words: 'resolved by other fixes' }], introduced: '' };
   return { parts: [...told, ...partsOf(changed)], introduced: introducedBy(changed) };
-}
-
-/** `var → let`, `+ ,`, `− ( … − )`. Two shapes are the same when this is. */
-export function shapeText(parts: readonly ShapePart[]): string {
-  const text = (part: ShapePart): string => {
-    if ('words' in part) return `(${part.words})`;
-    return part.from && part.to ? `${part.from} → ${part.to}` : part.to ? `+ ${part.to}` : `− ${part.from}`;
-  };
-  return parts.map(text).join('  …  ');
 }

@@ -1,8 +1,8 @@
 import { type Card, cards } from '../../api/cards.js';
 import type { FixGroup, PlanGroups } from '../../api/groups.js';
+import { shapeText } from '../../contracts/grouping.js';
 import { clip, counted, grouped, some } from '../../contracts/words.js';
 import type { ExcerptLine } from '../../shapes/excerpt.js';
-import { shapeText } from '../../shapes/shape.js';
 import type { Session } from '../session.js';
 import { inline, paint, table } from '../terminal.js';
 

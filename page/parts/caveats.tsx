@@ -1,0 +1,49 @@
+import type { CampaignSummary } from '../../src/api/status.js';
+import { counted, grouped } from '../../src/contracts/words.js';
+import { Problem, Sentence } from './text.js';
+
+const SHOWN_GAPS = 200;
+
+/** What went wrong, what a reviewer should know, and what was not analysed. */
+export function Caveats({
+  summary: { problems, notes, coverage, checks },
+}: {
+  summary: Pick<CampaignSummary, 'problems' | 'notes' | 'coverage' | 'checks'>;
+}) {
+  const gaps = coverage.filter(({ status }) => status === 'partial' || status === 'not-analyzed');
+  return (
+    <>
+      {problems.length + notes.length > 0 && (
+        <section>
+          <h2>Worth knowing</h2>
+          {[...problems, ...notes].map((text) => (
+            <Problem key={text} text={text} />
+          ))}
+        </section>
+      )}
+      {checks.length > 0 && (
+        <section>
+          <h2>Checks</h2>
+          {checks.map(({ check, legacyCount, resolvedCount }) => (
+            <Problem
+              text={`The ${check}: ${grouped(resolvedCount)} resolved, ${counted(legacyCount, 'legacy finding')}`}
+            />
+          ))}
+        </section>
+      )}
+      {gaps.length > 0 && (
+        <section>
+          <h2>Not fully analysed</h2>
+          <ul>
+            {gaps.slice(0, SHOWN_GAPS).map(({ analyzer, scope, reason }) => (
+              <li>
+                <Sentence text={`${scope}, by ${analyzer}${reason ? `: ${reason}` : ''}`} />
+              </li>
+            ))}
+            {gaps.length > SHOWN_GAPS && <li>and {grouped(gaps.length - SHOWN_GAPS)} more</li>}
+          </ul>
+        </section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,103 @@
+import type { Card } from '../../src/api/cards.js';
+import type { LandingReport, Stage } from '../../src/api/progress.js';
+import { counted } from '../../src/contracts/words.js';
+import type { LandingResult } from '../../src/ledger/landings.js';
+import { Diff } from './diff.js';
+import type { Tone } from './states.js';
+import { capitalised, Output, Problem, Sentence, visible } from './text.js';
+
+export const STAGES: Record<Stage, string> = {
+  queued: 'Waiting for the checkout',
+  checking: 'Running the checks',
+  applying: 'Applying the fixes',
+  gating: 'Running the gates',
+  restoring: 'Restoring the files',
+  isolating: 'Isolating the culprits',
+};
+
+const RESULTS: Record<LandingResult, [label: string, tone: Tone]> = {
+  landed: ['Landed', 'good'],
+  incomplete: ['Not all landed', 'bad'],
+  outdated: ['The plan had changed', 'warn'],
+  cancelled: ['Cancelled', 'plain'],
+};
+
+function Trial({
+  trial: { fixes, failure, milliseconds },
+  isRunning,
+}: {
+  trial: LandingReport['trials'][number];
+  isRunning: boolean;
+}) {
+  const took = milliseconds ? ` (${(milliseconds / 1000).toFixed(1)} s)` : '';
+  if (failure)
+    return (
+      <li class="bad">
+        <details>
+          <summary>
+            {counted(fixes, 'fix')}: the <Sentence text={failure.what} />
+            {took}
+          </summary>
+          <Output text={failure.output} />
+        </details>
+      </li>
+    );
+  if (failure === null)
+    return (
+      <li class="good">
+        {counted(fixes, 'fix')}: passed{took}
+      </li>
+    );
+  return (
+    <li class={isRunning ? 'busy' : 'plain'}>
+      {counted(fixes, 'fix')}: {isRunning ? 'on trial' : 'no verdict'}
+    </li>
+  );
+}
+
+/** What came of each approval, the latest first. */
+export function Landings({ landings }: { landings: readonly LandingReport[] }) {
+  return (
+    <>
+      {landings
+        .map(({ id, plan, stage, result, problems, trials }, index) => {
+          const [label, tone] = result ? RESULTS[result] : [STAGES[stage ?? 'queued'], 'busy'];
+          return (
+            <article class="card" key={id}>
+              <header>
+                <h3>
+                  Landing {index + 1} <span class="muted">of {plan}</span>
+                </h3>
+                <span class={`badge ${tone}`}>{label}</span>
+              </header>
+              {problems.map((problem) => (
+                <Problem key={problem} text={problem} />
+              ))}
+              <ol class="timeline trials" aria-label="Trials">
+                {trials.map((trial) => (
+                  <Trial trial={trial} isRunning={!result} />
+                ))}
+              </ol>
+            </article>
+          );
+        })
+        .reverse()}
+    </>
+  );
+}
+
+/** A vetoed fix, with the words and the output of what vetoed it. */
+export function Culprit({ card: { path, line, rule, reason = '', files } }: { card: Card }) {
+  return (
+    <article class="card">
+      <header>
+        <h3>
+          {visible(path)}:{line}
+        </h3>
+        <span class="muted">{visible(rule)}</span>
+      </header>
+      <Diff files={files} />
+      <Problem text={capitalised(reason)} />
+    </article>
+  );
+}

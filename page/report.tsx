@@ -1,0 +1,178 @@
+// The HTML report: the page's parts, rendered once.
+import { hash } from 'node:crypto';
+import { renderToString } from 'preact-render-to-string';
+import type { Account } from '../src/api/account.js';
+import { counted, grouped, some } from '../src/contracts/words.js';
+import { Caveats } from './parts/caveats.js';
+import { Diff, Shape } from './parts/diff.js';
+import { Culprit, Landings } from './parts/landings.js';
+import { OutcomeBar, OutcomeLabel, Outcomes, present, StateBadge } from './parts/outcomes.js';
+import { visible, When } from './parts/text.js';
+import { Timeline } from './parts/timeline.js';
+
+const More = ({ count, command }: { count: number; command: string }) =>
+  count > 0 ? (
+    <p class="muted">
+      {grouped(count)} more: <code>remedy {command}</code>
+    </p>
+  ) : null;
+
+function Rules({ rules, standing: { outcomes } }: Account) {
+  const columns = present(outcomes);
+  return (
+    <section>
+      <h2>By rule</h2>
+      <div class="wide">
+        <table>
+          <thead>
+            <tr>
+              <th>Rule</th>
+              <td />
+              {columns.map((outcome) => (
+                <th class="figure">{outcome}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rules.map((row) => (
+              <tr>
+                <td>{visible(row.rule)}</td>
+                <td class="share">
+                  <OutcomeBar outcomes={row.outcomes} whole={rules[0]?.findings} />
+                </td>
+                {columns.map((outcome) => (
+                  <td class="figure">{row.outcomes[outcome] && grouped(row.outcomes[outcome])}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </section>
+  );
+}
+
+function Shapes({ shapes, shapeCount }: Account) {
+  return (
+    <section>
+      <h2>The changes, by shape</h2>
+      <div>
+        {shapes.map(({ shape = [], rules, fixes, landed, samples }) => (
+          <details class="entry">
+            <summary>
+              <Shape parts={shape} />
+              <span class="muted">{visible(some(rules, 2))}</span>
+              <b>
+                {landed > 0 && landed < fixes && `${grouped(landed)} of `}
+                {grouped(fixes)} {landed ? 'landed' : 'offered'}
+              </b>
+            </summary>
+            {samples.map(({ files }) => (
+              <Diff files={files} />
+            ))}
+          </details>
+        ))}
+      </div>
+      {shapeCount > shapes.length && (
+        <p class="muted">{counted(shapeCount - shapes.length, 'rarer shape')} left out.</p>
+      )}
+    </section>
+  );
+}
+
+function Findings({ findings, standing: { campaign, outcomes } }: Account) {
+  return (
+    <section>
+      <h2>Findings</h2>
+      <div>
+        {findings.map(({ outcome, rows }) => (
+          <details class="entry">
+            <summary>
+              <OutcomeLabel outcome={outcome} count={outcomes[outcome]} />
+            </summary>
+            <table>
+              <thead>
+                <tr>
+                  <th>Where</th>
+                  <th>Rule</th>
+                  <th>Message</th>
+                </tr>
+              </thead>
+              <tbody>
+                {rows.map(({ path, line, rule, message, reason }) => (
+                  <tr>
+                    <td>
+                      {visible(path)}:{line}
+                    </td>
+                    <td>{visible(rule)}</td>
+                    <td>
+                      {visible(message)}
+                      {reason && <p class="muted">{visible(reason.split('\n')[0] ?? '')}</p>}
+                    </td>
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+            <More count={(outcomes[outcome] ?? 0) - rows.length} command={`list ${campaign} --outcome ${outcome}`} />
+          </details>
+        ))}
+      </div>
+    </section>
+  );
+}
+
+function Report(account: Account) {
+  const { repository, standing, culprits, landings, events } = account;
+  const { campaign, state, startedAt, outcomes } = standing;
+  return (
+    <main class="sheet">
+      <header>
+        <h1>{visible(repository)}</h1>
+        <span class="muted">
+          Campaign {campaign}, started <When at={startedAt} />
+        </span>
+        <StateBadge state={state} />
+      </header>
+      <Outcomes outcomes={outcomes} />
+      <Caveats summary={standing} />
+      {account.rules.length > 0 && <Rules {...account} />}
+      {account.shapes.length > 0 && <Shapes {...account} />}
+      {culprits.length > 0 && (
+        <section>
+          <h2>Culprits</h2>
+          {culprits.map((card) => (
+            <Culprit card={card} />
+          ))}
+          <More count={(outcomes.vetoed ?? 0) - culprits.length} command={`list ${campaign} --outcome vetoed`} />
+        </section>
+      )}
+      {account.findings.length > 0 && <Findings {...account} />}
+      {landings.length > 0 && (
+        <section>
+          <h2>Landings</h2>
+          <Landings landings={landings} />
+        </section>
+      )}
+      <section>
+        <h2>
+          Timeline <span class="muted">({Intl.DateTimeFormat().resolvedOptions().timeZone})</span>
+        </h2>
+        <Timeline events={events} />
+      </section>
+    </main>
+  );
+}
+
+export function renderReport(account: Account, style: string): string {
+  const policy = `default-src 'none'; style-src 'sha256-${hash('sha256', style, 'base64')}'`;
+  const head = renderToString(
+    <>
+      <meta charset="utf-8" />
+      <meta http-equiv="Content-Security-Policy" content={policy} />
+      <meta name="viewport" content="width=device-width, initial-scale=1" />
+      <title>{`${visible(account.repository)}: campaign ${account.standing.campaign}`}</title>
+    </>,
+  );
+  const body = renderToString(<Report {...account} />);
+  return `<!doctype html>\n<html lang="en"><head>${head}<style>${style}</style></head><body>${body}</body></html>\n`;
+}

@@ -1,0 +1,72 @@
+import type { FixGroup } from '../../src/api/groups.js';
+import { shapeText } from '../../src/contracts/grouping.js';
+import { counted, grouped, some } from '../../src/contracts/words.js';
+import { type CardStore, useCard } from '../cards.js';
+import { InlineDiff, Shape } from '../parts/diff.js';
+import { visible } from '../parts/text.js';
+import { type Ticks, useTickedCount } from './ticks.js';
+
+export const GROUP_ROW_HEIGHT = 76;
+
+export const groupText = ({ id, shape }: FixGroup): string => visible(shape ? shapeText(shape) : id);
+
+export const GroupName = ({ group }: { group: FixGroup }) =>
+  group.shape ? <Shape parts={group.shape} /> : <span class="shape">{visible(group.id)}</span>;
+
+export function TickBox(props: {
+  label: string;
+  ticks: Ticks;
+  members: readonly number[];
+  tabIndex?: number;
+  onToggle(extend: boolean): void;
+}) {
+  const count = useTickedCount(props.ticks, props.members);
+  const isAll = count > 0 && count === props.members.length;
+  return (
+    <label class="tick">
+      <input
+        type="checkbox"
+        aria-label={props.label}
+        tabIndex={props.tabIndex}
+        checked={isAll}
+        indeterminate={count > 0 && !isAll}
+        onClick={(event) => props.onToggle(event.shiftKey)}
+      />
+    </label>
+  );
+}
+
+interface Props {
+  group: FixGroup;
+  store: CardStore;
+  ticks: Ticks;
+  isCursor: boolean;
+  onToggle(extend: boolean): void;
+  onOpen(): void;
+}
+
+export function GroupRow({ group, store, ticks, isCursor, onToggle, onOpen }: Props) {
+  const { members, rules, files, unsafe } = group;
+  const { card } = useCard(store, members[0] as number);
+  const tabIndex = isCursor ? 0 : -1;
+  return (
+    <>
+      <TickBox
+        label={`Select ${groupText(group)}`}
+        ticks={ticks}
+        members={members}
+        tabIndex={tabIndex}
+        onToggle={onToggle}
+      />
+      <button type="button" class="row-body group" tabIndex={tabIndex} onClick={onOpen}>
+        <GroupName group={group} />
+        <b class="count">{grouped(members.length)}</b>
+        <span class="sample">{card ? <InlineDiff files={card.files} lead={18} /> : <span class="placeholder" />}</span>
+        <span class="about">
+          {unsafe > 0 && <span class="caution">{grouped(unsafe)} unsafe · </span>}
+          {counted(files, 'file')} · {visible(some(rules, 2))}
+        </span>
+      </button>
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+import { useEffect, useState } from 'preact/hooks';
+
+export const TABS = ['review', 'findings', 'progress', 'overview'] as const;
+export type Tab = (typeof TABS)[number];
+
+export interface Route {
+  campaign: string;
+  tab?: Tab;
+  /** A plan's name under review, an outcome under findings. */
+  detail?: string;
+}
+
+export const linkTo = ({ campaign, tab, detail }: Route): string =>
+  `#${new URLSearchParams({ campaign, ...(tab && { tab }), ...(detail && { detail }) })}`;
+
+function current(): Route {
+  const values = new URLSearchParams(location.hash.slice(1));
+  return {
+    campaign: values.get('campaign') ?? '',
+    tab: TABS.find((tab) => tab === values.get('tab')),
+    detail: values.get('detail') ?? undefined,
+  };
+}
+
+export function useRoute(): Route {
+  const [route, setRoute] = useState(current);
+  useEffect(() => addEventListener('hashchange', () => setRoute(current())), []);
+  return route;
+}

@@ -1,0 +1,50 @@
+import type { ComponentChildren } from 'preact';
+import { useCall } from '../api.js';
+import { Outcomes, StateBadge } from '../parts/outcomes.js';
+import { Empty, Pending } from '../parts/states.js';
+import { Problem, When } from '../parts/text.js';
+import { linkTo } from '../route.js';
+import { Waiting } from './overview.js';
+
+export function Campaigns({ home }: { home: ComponentChildren }) {
+  const loaded = useCall('campaigns', {}, 'live');
+  const campaigns = loaded.value;
+  return (
+    <>
+      <header class="top">
+        {home}
+        <h1>Campaigns</h1>
+      </header>
+      {!campaigns && <Pending {...loaded} />}
+      {campaigns?.length === 0 && (
+        <Empty title="No campaign yet">
+          <p>Start one in a terminal, and it appears here.</p>
+          <pre class="output">remedy run --scan "npx eslint -f json ."</pre>
+        </Empty>
+      )}
+      {!!campaigns?.length && (
+        <main class="sheet">
+          {campaigns.map((standing) => {
+            const { campaign, state, startedAt, outcomes, problems } = standing;
+            return (
+              <article class="card" key={campaign}>
+                <header>
+                  <h2>
+                    <a href={linkTo({ campaign })}>{campaign}</a>
+                  </h2>
+                  <span class="muted">
+                    <When at={startedAt} />
+                  </span>
+                  <StateBadge state={state} />
+                </header>
+                <Outcomes outcomes={outcomes} />
+                {problems[0] && <Problem text={problems[0].split('\n')[0] ?? ''} />}
+                <Waiting standing={standing} />
+              </article>
+            );
+          })}
+        </main>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import { sha256 } from '../contracts/hash.js';
+import { tokenOf } from '../contracts/ids.js';
+import type { PlanPhase } from '../contracts/lifecycle.js';
+import type { LedgerEvent } from '../ledger/events.js';
+import type { Landing, LandingResult } from '../ledger/landings.js';
+import { unpackSelection } from '../planning/selection.js';
+import type { Project } from './project.js';
+import { search } from './search.js';
+import { type CampaignSummary, status } from './status.js';
+
+// Of each trial's output, the end. A search may run dozens.
+const OUTPUT_LENGTH = 8000;
+
+export type Stage = 'queued' | 'checking' | 'applying' | 'gating' | 'restoring' | 'isolating';
+
+export interface PlanProgress {
+  name: string;
+  token: string;
+  phase: PlanPhase;
+  /** Of the current version, once it has been offered. */
+  ready?: number;
+  /** Who has approved the current version, and how many must. */
+  approvedBy: string[];
+  quorum: number;
+  /** While it is landing. */
+  stage?: Stage;
+}
+
+export interface LandingReport {
+  id: string;
+  plan: string;
+  stage?: Stage;
+  result?: LandingResult;
+  problems: string[];
+  /** Each write of some approved fixes. `failure` is null when the gates passed, and absent until they have run. */
+  trials: { fixes: number; failure?: { what: string; output: string } | null; milliseconds?: number }[];
+}
+
+export interface Progress {
+  landings: LandingReport[];
+  /** The numbers of the findings whose fixes a check or a gate vetoed. */
+  culprits: number[];
+  events: LedgerEvent[];
+}
+
+export interface CampaignStanding extends CampaignSummary {
+  heads: PlanProgress[];
+}
+
+function stageOf({ state, vetoes, trials, journal }: Landing): Stage | undefined {
+  if (state !== 'leased') return state === 'approved' ? 'queued' : undefined;
+  if (trials.length > 1) return 'isolating';
+  if (trials[0]?.failure || journal?.step === 'restoring') return 'restoring';
+  if (journal?.step === 'written') return 'gating';
+  return vetoes ? 'applying' : 'checking';
+}
+
+/** A campaign's status with each of its plans. */
+export function standing(project: Project, id?: string): CampaignStanding {
+  const { ledger } = project;
+  return ledger.snapshot(() => {
+    const summary = status(project, id);
+    const stages = new Map(ledger.landings.unfinished(summary.campaign).map((each) => [each.plan, stageOf(each)]));
+    const heads = ledger.plans.heads(summary.campaign).map((head) => ({
+      name: head.name,
+      token: tokenOf(head),
+      phase: head.phase,
+      ready: ledger.events.withKey(`offered ${head.digest}`)?.data?.ready as number | undefined,
+      approvedBy: [...new Set(ledger.decisions.approvals(head.digest, null).map(({ by }) => by))],
+      quorum: head.phase === 'waiting' ? ledger.plans.header(head.digest).settings.quorum : 1,
+      stage: stages.get(head.name),
+    }));
+    return { ...summary, heads };
+  });
+}
+
+/** Each landing of a campaign with its trials, and the ledger's events. It starts nothing. */
+export function progress(project: Project, id?: string): Progress {
+  const { ledger } = project;
+  return ledger.snapshot(() => {
+    const campaign = project.campaign(id).id;
+    const landings = ledger.landings.ofCampaign(campaign).map((landing): LandingReport => {
+      const { id: landingId, plan, planDigest, result, problems } = landing;
+      const fixes = landing.trials.length ? ledger.plans.fixes(planDigest) : [];
+      const trials = landing.trials.map(({ selection, failure, milliseconds }) => ({
+        fixes: unpackSelection(fixes, selection).size,
+        failure: failure && {
+          what: failure.what,
+          output: ledger.blobs.get(failure.outputDigest).toString().slice(-OUTPUT_LENGTH),
+        },
+        milliseconds,
+      }));
+      return { id: landingId, plan, stage: stageOf(landing), result, problems, trials };
+    });
+    return {
+      landings,
+      culprits: search(project, { campaign, outcome: 'vetoed' }),
+      events: ledger.events.after(campaign),
+    };
+  });
+}
+
+/** A cheap value that differs whenever this repository's campaigns have moved on. */
+export function pulse({ ledger, root }: Project): string {
+  return ledger.snapshot(() => {
+    const open = ledger.campaigns.open().filter((campaign) => campaign.root === root);
+    const states = open.map(({ id }) => [
+      id,
+      ledger.plans.heads(id).map(({ phase }) => phase),
+      ledger.landings.unfinished(id).map((landing) => [stageOf(landing), landing.trials.length]),
+    ]);
+    return sha256(JSON.stringify([ledger.events.lastId(), states]));
+  });
+}

@@ -1,0 +1,64 @@
+import { getOrAdd } from '../contracts/collections.js';
+import { FixError, InputError } from '../contracts/errors.js';
+import { sha256 } from '../contracts/hash.js';
+import { lineFollower } from '../presenting/checkout-lines.js';
+import { type OpenFinding, sarifOf } from '../presenting/sarif.js';
+import { Lines } from '../regions/lines.js';
+import { WritableFiles } from '../workspace/writable.js';
+import type { Project } from './project.js';
+import { status } from './status.js';
+
+/** A campaign's open findings as a SARIF log, placed in the checkout as it is now. */
+export function sarif(project: Project, id?: string): object {
+  const { ledger } = project;
+  const campaign = project.campaign(id);
+  const { coverage, openJournal } = status(project, campaign.id);
+  // An empty log would tell a dashboard that every alert is fixed.
+  if (!campaign.intake) throw new InputError(`Campaign ${campaign.id} has read no findings, so it has no SARIF`);
+  if (openJournal)
+    throw new InputError(`${openJournal.plan} is in the middle of a write. Try again after \`remedy wait\`.`);
+
+  const checkout = new WritableFiles(campaign.root);
+  const read = new Map<string, { lines: Lines; digest: string } | null>();
+  const current = (path: string): { lines: Lines; digest: string } | null =>
+    getOrAdd(read, path, () => {
+      const file = checkout.read(path);
+      return !file || file instanceof FixError ? null : { lines: new Lines(file.bytes), digest: sha256(file.bytes) };
+    });
+  const standings = ledger.events.standings(campaign.id);
+  const laterRounds = new Set(
+    ledger.plans
+      .heads(campaign.id)
+      .flatMap(({ digest }) => ledger.plans.fixes(digest).flatMap(({ n, round }) => (round ? n : []))),
+  );
+  const tools = new Set<string>();
+  const untouched = new Set<string>();
+  const open: OpenFinding[] = [];
+  for (const entry of ledger.sheets.entries(campaign.id)) {
+    const { path, bases, findings } = ledger.sheets.load(entry);
+    const [base, now] = [bases.find(([file]) => file === path)?.[1], current(path)];
+    if (base === now?.digest) untouched.add(path);
+    const isExact = bases.every(([file, digest]) => current(file)?.digest === digest);
+    const files = isExact ? new Map(bases.map(([file]) => [file, current(file)?.lines as Lines])) : undefined;
+    const old = base && now && base !== now.digest && ledger.blobs.find(base);
+    const follow =
+      old &&
+      lineFollower(new Lines(old), now.lines, ledger.transitions.between(campaign.repository, path, base, now.digest));
+    for (const finding of findings) {
+      tools.add(finding.tool);
+      const standing = standings.of(finding.n);
+      // A later round's finding is about text that earlier fixes have yet to write.
+      const isFuture = !!old && untouched.has(path) && laterRounds.has(finding.n);
+      if (standing.outcome === 'applied' || standing.status === 'superseded' || isFuture) continue;
+      const isDismissed = standing.outcome === 'rejected' && / rejected the finding \(/.test(standing.reason ?? '');
+      open.push({
+        finding,
+        standing,
+        isDismissed,
+        files,
+        line: follow && finding.line ? follow(finding.line) : finding.line,
+      });
+    }
+  }
+  return sarifOf(tools, open, coverage);
+}

@@ -1,0 +1,46 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Command, Option } from 'commander';
+import { InputError, messageOf } from '../../contracts/errors.js';
+import { openReadingSession } from '../session.js';
+import { inline, toJson } from '../terminal.js';
+
+interface ReportFlags {
+  format?: 'html' | 'sarif';
+  output?: string;
+}
+
+export const position = 6.5;
+
+export function register(program: Command): void {
+  program
+    .command('report')
+    .description('write a campaign as one HTML file, or as SARIF for a code-scanning dashboard')
+    .argument('[campaign]')
+    .addOption(
+      new Option('--format <format>', 'by default sarif for a .sarif or .json file, else html').choices([
+        'html',
+        'sarif',
+      ]),
+    )
+    .option(
+      '-o, --output <file>',
+      'the file to write, or - for standard output (default: remedy-CAMPAIGN.html or .sarif)',
+    )
+    .action(async (id: string | undefined, flags: ReportFlags, command: Command) => {
+      const session = await openReadingSession(command);
+      const { project } = session;
+      const campaign = project.campaign(id).id;
+      const format = flags.format ?? (/\.(sarif|json)$/i.test(flags.output ?? '') ? 'sarif' : 'html');
+      const content =
+        format === 'sarif'
+          ? `${toJson((await import('../../api/sarif.js')).sarif(project, campaign))}\n`
+          : await (await import('../../ui/report.js')).htmlReport(project, campaign);
+      if (flags.output === '-') return void process.stdout.write(content);
+      const file = path.resolve(project.directory, flags.output ?? `remedy-${campaign}.${format}`);
+      await fs.promises.writeFile(file, content).catch((error) => {
+        throw new InputError(`Cannot write the report: ${messageOf(error)}`);
+      });
+      await session.print({ campaign, format, file }, () => inline(file));
+    });
+}

@@ -1,0 +1,39 @@
+import { diffArrays } from 'diff';
+import type { Transition } from '../ledger/transitions.js';
+import type { Lines } from '../regions/lines.js';
+import { PositionMap } from '../regions/position-map.js';
+
+const MAX_DISTANCE = 2000;
+
+/** Formatting fixes change nearly every line, so lines are compared by their words. */
+const wordsOf = ({ bytes }: Lines): string[] =>
+  bytes
+    .toString('latin1')
+    .split('\n')
+    .map((line) => line.replace(/\W+/g, ''));
+
+/**
+ * Where each line of an earlier text is in the file now, from 1: exactly where Remedy made every change in between,
+ * and otherwise by comparing the two.
+ */
+export function lineFollower(
+  old: Lines,
+  now: Lines,
+  route: readonly Transition[] | undefined,
+): (line: number) => number {
+  if (route) {
+    const maps = route.map(({ splices }) => new PositionMap(splices));
+    return (line) => {
+      const start = old.startOf(line - 1);
+      return now.indexAt(maps.reduce((range, map) => map.follow(range), { start, end: start }).start) + 1;
+    };
+  }
+  const moved: number[] = [];
+  let at = 1;
+  for (const { added, removed, count } of diffArrays(wordsOf(old), wordsOf(now), { maxEditLength: MAX_DISTANCE }) ??
+    []) {
+    for (let index = 0; !added && index < count; index++) moved.push(removed ? at : at + index);
+    if (!removed) at += count;
+  }
+  return (line) => Math.min(moved[line - 1] ?? line, now.starts.length);
+}
