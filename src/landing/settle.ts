@@ -39,7 +39,7 @@ function lineShifts(plan: Plan, rest: PlanContent, changes: readonly FileChange[
 /** Makes the last trial final: its fixes are merged, and the rest of the plan is rebound to the new bytes. */
 export function settle(
   step: Step,
-  landing: Pick<Landing, 'id' | 'root'>,
+  landing: Pick<Landing, 'id' | 'root' | 'unconfirmed'>,
   plan: Plan,
   selection: string | undefined,
   causes: readonly Setback[],
@@ -72,11 +72,20 @@ export function settle(
     record(step, { type: 'shared', summary, movements: [{ members: shared.map(({ n }) => n), status: 'in-review' }] });
   }
   if (landed.size) {
+    const reported = landing.unconfirmed ? unpackSelection(plan.fixes, landing.unconfirmed) : new Set<number>();
+    const members = [...landed, ...shared.map(({ n }) => n)];
+    const unconfirmed = members.filter((n) => reported.has(n));
+    const doubt = unconfirmed.length
+      ? `; ${counted(unconfirmed.length, 'fix')} left a finding that is still reported`
+      : '';
     record(step, {
       type: 'applied',
-      summary: `Landed ${counted(landed.size, 'fix')} in ${counted(changes.length, 'file')}`,
+      summary: `Landed ${counted(landed.size, 'fix')} in ${counted(changes.length, 'file')}${doubt}`,
       data: { landing: landing.id },
-      movements: [{ members: [...landed, ...shared.map(({ n }) => n)], outcome: 'applied', status: 'merged' }],
+      movements: [
+        { members: members.filter((n) => !reported.has(n)), outcome: 'applied', status: 'merged' },
+        { members: unconfirmed, outcome: 'applied', status: 'in-review' },
+      ],
     });
   }
   markUndone(step, [...landed, ...shared.map(({ n }) => n)]);
