@@ -23,6 +23,9 @@ export function register(program: Command): void {
       repeatable('--scan <command>', 'a command that prints a report, rerun until no fix is left (repeatable)'),
     )
     .addOption(repeatable('--fixer <command>', 'a command that edits in place, run in a scratch copy (repeatable)'))
+    .option('--docs', 'run the documentation audit as a scanner and as a check')
+    .option('--since <rev>', 'the revision that --docs compares citations with (default: the merge base)')
+    .option('--interpreter <command>', 'a command that is asked about findings with no fix: JSON in, JSON out')
     .option('--setup <command>', 'installs the dependencies in the scratch copy, in place of copying them')
     .addOption(repeatable('--check <command>', 'a command whose report must hold no new error (repeatable)'))
     .option('--baseline <kind>', 'delta: only new errors veto (default); absolute: any error does')
