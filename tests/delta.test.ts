@@ -138,6 +138,15 @@ describe.each(['edits', 'a whole-file replacement'])('a change made by %s', (kin
     ).toEqual([1, 0, 1]);
   });
 
+  test("a scanner's own fix may split its finding in two, if another of that rule goes", () => {
+    const edits = [
+      ['1, 2', '1); bad(2'],
+      ['bad(3)', 'good()'],
+    ];
+    expect(delta('bad(1, 2);\nbad(3);\n', edits, { isOwnWork: () => true }).counts).toEqual([0, 2, 1]);
+    expect(delta('bad(1, 2);\nbad(3);\n', [edits[0]], { isOwnWork: () => true }).introduced).toHaveLength(2);
+  });
+
   test('a formatter that rewrites every line leaves old findings legacy', () => {
     const text = Array.from({ length: 3000 }, (_, index) => `f('${index}'); bad(${index});\n`).join('');
     expect(delta(text, [[text, `// header\n${text.replaceAll("'", '"')}`]]).counts).toEqual([0, 3000, 0]);

@@ -15,14 +15,14 @@ function search(fixes, fails, budget = { runs: 1000 }) {
   const runs = [];
   let next = asking.next();
   while (!next.done) {
-    const { selection } = next.value;
+    const { selection, purpose } = next.value;
     expect(withNeeds(fixes, selection).size).toBe(selection.size);
     const failure = fails(selection, runs.length) || null;
-    runs.push({ selection, failure });
+    runs.push({ selection, failure, purpose });
     next = asking.next({ failure, milliseconds: 1000 });
   }
   const { passed, convictions = [] } = next.value;
-  if (passed?.size) expect(runs.at(-1)).toEqual({ selection: passed, failure: null });
+  if (passed?.size) expect(runs.at(-1)).toEqual({ selection: passed, failure: null, purpose: 'verify' });
   return { ...next.value, runs: runs.length, vetoed: convictions.flatMap(({ unit }) => unit).sort((a, b) => a - b) };
 }
 

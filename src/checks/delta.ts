@@ -17,7 +17,7 @@ export type IsOwnWork = (path: string, range: Range) => boolean;
 
 const UNCHANGED = new PositionMap([]);
 const LINE_NUMBERS =
-  /\bL\d+:\s*|\s*\(line \d+\)|(?<=\b(?:lines?|col|column)\s)\d+(?:[-:]\d+)?|(?<=\.[a-z]\w*):\d+(?::\d+)?/gi;
+  /\bL\d+:\s*|\s*\(line \d+\)|(?<=\b(?:lines?|col|column)\s)\d+(?:[-:]\d+)?|:(?<=\.[a-z]\w{0,9}:)\d+(?::\d+)?/gi;
 
 export const isError = ({ severity }: CheckFinding): boolean => severity === 'error';
 
@@ -71,16 +71,20 @@ class Pairing {
   /** Excuses errors that the tool's own fixes edited inside, for rules whose errors did not grow in number. */
   excuse(map: PositionMap, isOwnWork: (range: Range) => boolean, hasGrown: (rule: string) => boolean): void {
     const paired = new Set<CheckFinding>();
-    const byRule = groupBy(this.fresh.filter(isError), ({ rule }) => rule);
-    for (const old of this.old) {
-      const candidates = byRule.get(old.rule);
-      if (!candidates || !old.range || !isError(old) || hasGrown(old.rule)) continue;
-      const now = map.follow(old.range);
-      const successor = candidates.find(
-        (finding) =>
-          !paired.has(finding) && finding.range && finding.range.start <= now.end && now.start <= finding.range.end,
-      );
-      if (successor && isOwnWork(old.range)) paired.add(old).add(successor);
+    const inOrder = (findings: readonly CheckFinding[]) =>
+      findings
+        .flatMap((finding) => (isError(finding) && finding.range ? [{ finding, ...finding.range }] : []))
+        .sort((a, b) => a.start - b.start);
+    const byRule = groupBy(inOrder(this.fresh).reverse(), ({ finding }) => finding.rule);
+    for (const old of inOrder(this.old)) {
+      const waiting = byRule.get(old.finding.rule);
+      if (!waiting?.length || hasGrown(old.finding.rule) || !isOwnWork(old)) continue;
+      const now = map.follow(old);
+      // One may have become several, as when a declaration is split.
+      for (let next = waiting.at(-1); next && next.start <= now.end; next = waiting.at(-1)) {
+        if (next.end >= now.start) paired.add(old.finding).add(next.finding);
+        waiting.pop();
+      }
     }
     this.settle(paired);
   }

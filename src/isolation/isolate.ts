@@ -109,12 +109,17 @@ class Search<Failure> {
     return this.trials.hasJustPassed(this.standing) ? null : yield* this.trials.run(this.standing, 'verify');
   }
 
+  /** If that is all that stands, a pass ends the search, so it must be a complete run. */
+  private retry(selection: Selection): Asking<Failure, Failure | null> {
+    return this.trials.run(selection, selection.size === this.standing.size ? 'verify' : 'confirm');
+  }
+
   /** Null if the selection passes once. A pass after a failure shows that the gate is flaky. */
   private *failsRepeatedly(selection: Selection, times: number): Asking<Failure, Failure | null> {
     let failure: Failure | null;
     do {
       const hasFailed = this.trials.failuresInARow(selection) > 0;
-      failure = yield* this.trials.run(selection, 'confirm');
+      failure = yield* this.retry(selection);
       if (hasFailed && failure === null) this.isFlaky = true;
     } while (failure !== null && this.trials.failuresInARow(selection) < times);
     return failure;
@@ -182,7 +187,7 @@ class Search<Failure> {
     if (failureAlone !== null) return { unit, partners: [], failure: failureAlone };
 
     const together = this.joined(this.cleared, [unit]);
-    const failure = together.size === alone.size ? null : yield* this.trials.run(together, 'confirm');
+    const failure = together.size === alone.size ? null : yield* this.retry(together);
     if (failure !== null) return yield* this.findPartners(unit, alone);
     this.isFlaky = true;
     this.cleared = together;

@@ -28,7 +28,7 @@ export class Trials<Failure> {
   runs = 0;
   passes = 0;
   private milliseconds = 0;
-  private last = { key: '', failures: 0 };
+  private last = { key: '', failures: 0, isComplete: false };
 
   constructor(private readonly budget: SearchBudget) {}
 
@@ -41,15 +41,17 @@ export class Trials<Failure> {
     return this.last.key === packSelection(selection) ? this.last.failures : 0;
   }
 
+  /** A run that traces one failure does not count, since it may not have looked for any other. */
   hasJustPassed(selection: ReadonlySet<number>): boolean {
-    return this.last.key === packSelection(selection) && !this.last.failures;
+    return this.last.isComplete && !this.last.failures && this.last.key === packSelection(selection);
   }
 
   /** A run that the budget cannot refuse. */
   *insist(selection: ReadonlySet<number>, purpose: Purpose): Asking<Failure, Failure | null> {
     const { failure, milliseconds } = yield { selection, purpose };
     const key = packSelection(selection);
-    this.last = { key, failures: failure === null ? 0 : 1 + (key === this.last.key ? this.last.failures : 0) };
+    const failures = failure === null ? 0 : 1 + (key === this.last.key ? this.last.failures : 0);
+    this.last = { key, failures, isComplete: purpose === 'verify' || purpose === 'baseline' };
     this.runs++;
     this.milliseconds += milliseconds;
     if (failure === null) this.passes++;

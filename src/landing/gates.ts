@@ -51,6 +51,7 @@ export async function firstFailure(
  * every trial that traces their objection to such a part.
  */
 async function checkFailure(step: Step, authority: Authority, question: Question): Promise<GateFailure | null> {
+  if (step.campaign.request.undo) return null;
   const { trials } = authority.landing;
   const isTracing = trials.findLast(({ purpose, failure }) => purpose === 'verify' && failure)?.failure?.isCheck;
   if (trials.length === 1 || !question.selection.size || (question.purpose !== 'verify' && !isTracing)) return null;
