@@ -219,3 +219,25 @@ test('a veto is remembered, also after another fix has changed its line, until i
   expect((await repo.remedy('forget', veto.id)).status).toBe(0);
   expect(await rescan(repo)).toEqual(['ready']);
 });
+
+test('a finding that only a later round reports stays rejected, before and after the other rounds land', async () => {
+  const repo = new Repo({ 'a.txt': 'one two\n' });
+  // `uno` is reported once `one` has been fixed, and `dos` changes its line again two rounds after that.
+  const scanner = repo.report(
+    `const source = require('fs').readFileSync('a.txt', 'utf8');
+    const rules = [['one', 'uno'], ['uno', 'eins'], ['two', 'due'], ['due', 'dos'], ['dos', 'zwei']];
+    const messages = rules.filter(([old]) => source.includes(old)).map(([old, text]) => {
+      const at = source.indexOf(old);
+      const place = { line: 1, column: at + 1, endLine: 1, endColumn: at + 4 };
+      return { ruleId: old, severity: 1, message: old, ...place, fix: { range: [at, at + 3], text } };
+    });
+    console.log(JSON.stringify([{ filePath: require('path').resolve('a.txt'), source, messages }]));`,
+    'scanner.cjs',
+  );
+  const campaign = () => run(repo.project, { scanners: [`node ${scanner}`] });
+  await campaign();
+  await reject(repo.project, { rules: ['uno'], reason: 'wrong-fix' });
+  await approve(repo.project, (await campaign()).plans[0]);
+  expect(repo.read('a.txt')).toBe('uno zwei\n');
+  expect(await campaign()).toMatchObject({ plans: [], outcomes: { rejected: 1 } });
+});

@@ -1,12 +1,11 @@
 // Working out the one change that takes landed fixes back in the files as they are now.
 import { isUtf8 } from 'node:buffer';
-import { getOrAdd, groupBy } from '../contracts/collections.js';
+import { groupBy } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
-import { sameState } from '../contracts/file-state.js';
-import type { Change, Edit, FileOperation, FileState, Fix, PlanContent, Setback } from '../contracts/records.js';
+import type { Change, FileOperation, FileState, Fix, PlanContent, Setback } from '../contracts/records.js';
 import type { FileChange } from '../regions/diff.js';
+import { Drafts, isExecutable } from './drafts.js';
 import { reconcile } from './reconcile.js';
-import { bind } from './remainder.js';
 import { pathsOf, render, strandsByFile } from './render.js';
 import { type KnownChange, mover } from './route.js';
 import { withDependants } from './selection.js';
@@ -25,44 +24,19 @@ export interface Landed {
   laterChanges(path: string): KnownChange[];
 }
 
-/** A file while the landings are taken back one after another, in memory. */
-interface Draft {
-  /** Its name and state on disk. */
-  origin: string;
-  onDisk: FileState | null;
-  path: string;
-  state: FileState | null;
-  strands: Strand[];
-  changes: KnownChange[];
-  /** The fixes that rename, create or delete it, or change its mode. */
-  operators: number[];
-}
-
-const isExecutable = (file: FileState): boolean => !!(file.mode & 0o100);
 const stale = (reason: string): FixError => new FixError('stale', reason);
 
 /** Takes landings back, the latest first, and gives the result as a plan over the files on disk. */
 export class Reversal {
   readonly setbacks: Setback[] = [];
-  private readonly drafts: Draft[] = [];
-  private readonly byPath = new Map<string, Draft>();
-  private readonly vacated = new Set<string>();
-  private readonly reversed = new Set<number>();
   private readonly ties = new Ties();
-  private round = 0;
+  private readonly drafts: Drafts;
 
   constructor(
-    private readonly read: (path: string) => FileState | null,
+    read: (path: string) => FileState | null,
     private readonly isApplied: (n: number) => boolean,
-  ) {}
-
-  private draftAt(path: string): Draft {
-    return getOrAdd(this.byPath, path, () => {
-      const onDisk = this.vacated.has(path) ? null : this.read(path);
-      const draft = { origin: path, onDisk, path, state: onDisk, strands: [], changes: [], operators: [] };
-      this.drafts.push(draft);
-      return draft;
-    });
+  ) {
+    this.drafts = new Drafts(read);
   }
 
   /** @param wanted fixes of this landing; those that need them go too */
@@ -82,7 +56,7 @@ export class Reversal {
     const strands = strandsByFile(plan.fixes);
     const isWritten = ({ owners }: Strand): boolean => owners.some((n) => standing.has(n));
     // An edit, such as an import, stays while a fix that shared it does, even one that landed later.
-    const stays = (n: number): boolean => this.isApplied(n) && !leaving.has(n) && !this.reversed.has(n);
+    const stays = (n: number): boolean => this.isApplied(n) && !leaving.has(n) && !this.drafts.applied.has(n);
     const touching = groupBy(
       fixes.flatMap((fix) => pathsOf(fix).map((path) => ({ path, fix }))),
       ({ path }) => path,
@@ -131,7 +105,7 @@ export class Reversal {
       this.setbacks.push(setback);
       failed.add(setback.n);
     }
-    this.apply(inverse.filter(({ n }) => !failed.has(n)));
+    this.drafts.apply(inverse.filter(({ n }) => !failed.has(n)));
   }
 
   /** The parts of the change that turns one file as it landed into what is to remain of it. */
@@ -146,11 +120,11 @@ export class Reversal {
     if (!from.after && !to.after) return [];
     if (to.after && !isUtf8(to.after.bytes) && (!from.after || hunks.length))
       throw new FixError('refused', `${path} was not UTF-8 text; restore it with git`);
-    const { state, changes } = this.draftAt(path);
+    const { state, changes } = this.drafts.at(path);
     const whole = (change: Change) => [{ owners: operators, change: () => change }];
     if (!from.after) {
       const { bytes } = to.after as FileState;
-      if (state || this.vacated.has(path)) throw stale(`${path} exists again`);
+      if (state || this.drafts.vacated.has(path)) throw stale(`${path} exists again`);
       const operations: FileOperation[] = [{ kind: 'create', path, executable: isExecutable(to.after as FileState) }];
       return whole({ edits: [{ path, start: 0, end: 0, text: bytes.toString() }], operations });
     }
@@ -171,71 +145,17 @@ export class Reversal {
       {
         owners: operators,
         change: () => {
-          const rival = name === path ? undefined : this.draftAt(name);
-          if (rival && (rival.state || rival.onDisk || this.vacated.has(name))) throw stale(`${name} exists again`);
+          const rival = name === path ? undefined : this.drafts.at(name);
+          if (rival && (rival.state || rival.onDisk || this.drafts.vacated.has(name)))
+            throw stale(`${name} exists again`);
           return { edits: [], operations };
         },
       },
     ];
   }
 
-  private apply(fixes: readonly Fix[]): void {
-    const round = this.round++;
-    for (const { n, edits, operations = [] } of fixes) {
-      this.reversed.add(n);
-      for (const edit of edits) this.draftAt(edit.path).strands.push({ edit, round, owners: [n] });
-      for (const { path } of operations) this.draftAt(path).operators.push(n);
-    }
-    const files = new Map(fixes.flatMap(pathsOf).map((path) => [path, this.draftAt(path).state]));
-    for (const { path, newPath, before, after, map } of render({ files, fixes }, new Set(fixes.map(({ n }) => n)))) {
-      const draft = this.draftAt(path);
-      if (before && after) draft.changes.push({ before: before.bytes, after: after.bytes, map });
-      const emptying = before && !after && { path, start: 0, end: before.bytes.length, text: '' };
-      if (emptying) draft.strands.push({ edit: emptying, round, owners: [...draft.operators] });
-      draft.state = after;
-      if (!newPath) continue;
-      draft.path = newPath;
-      this.byPath.set(newPath, draft).delete(path);
-      this.vacated.add(path);
-    }
-  }
-
-  /** One fix for each that is taken back. Those that share an edit or an operation are one group. */
+  /** One fix for each that is taken back. */
   finish(): PlanContent {
-    const fixes = new Map([...this.reversed].map((n): [number, Fix] => [n, { n, edits: [], selfEvident: true }]));
-    const give = (owners: readonly number[], edit?: Edit, operations?: FileOperation[]): void => {
-      this.ties.tie(owners);
-      const fix = fixes.get(owners[0] as number) as Fix;
-      if (edit) fix.edits.push(edit);
-      if (operations?.length) fix.operations = [...(fix.operations ?? []), ...operations];
-    };
-    for (const { origin: path, onDisk, path: name, state, strands, operators } of this.drafts) {
-      if (name === path && sameState(onDisk, state)) continue;
-      const all = [...operators, ...strands.flatMap(({ owners }) => owners)];
-      if (!state) give(all, undefined, [{ kind: 'delete', path }]);
-      else if (!onDisk) {
-        const text = state.bytes.toString();
-        give(all, { path: name, start: 0, end: 0, text }, [
-          { kind: 'create', path: name, executable: isExecutable(state) },
-        ]);
-      } else {
-        const operations: FileOperation[] = name === path ? [] : [{ kind: 'rename', path, to: name }];
-        if (isExecutable(onDisk) !== isExecutable(state))
-          operations.push({ kind: 'mode', path, executable: isExecutable(state) });
-        if (operators.length) give(operators, undefined, operations);
-        const hunks = new Weave(onDisk.bytes.length, strands).between(
-          onDisk.bytes,
-          () => false,
-          () => true,
-        );
-        for (const { owners, ...edit } of hunks) give(owners, { path, ...edit });
-      }
-    }
-    const grouped = [...fixes.values()].map((fix) => ({ ...fix, group: `undo ${this.ties.leaderOf(fix.n)}` }));
-    const files = new Map(this.drafts.filter(({ onDisk }) => onDisk).map(({ origin, onDisk }) => [origin, onDisk]));
-    return bind(
-      grouped.sort((a, b) => a.n - b.n),
-      files,
-    );
+    return this.drafts.asPlan(this.ties);
   }
 }
