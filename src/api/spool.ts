@@ -33,7 +33,10 @@ async function copy(input: ReportInput, directory: string, to: string): Promise<
   if (typeof input !== 'string') {
     const { content } = input;
     await save(typeof content === 'string' || content instanceof Uint8Array ? [content] : content);
-    return undefined;
+    // Standard input that is redirected from a file has that file's date.
+    const { fd } = content as { fd?: unknown };
+    const stats = fd === 0 ? fs.fstatSync(fd) : undefined;
+    return stats?.isFile() ? stats.mtimeMs : undefined;
   }
   const from = path.resolve(directory, input);
   const stats = fs.statSync(from);

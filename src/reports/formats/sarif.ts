@@ -148,7 +148,7 @@ class RunReader {
         const objection = this.artifacts.objectionTo(path, text);
         if (objection) return objection;
         this.quote(finding, deletedRegion, path);
-        fix.edits.push({ path, place, text });
+        fix.edits.push({ path, place, text, ownLineEnds: this.profile.insertsWholeLines });
       }
     }
     return fix;
