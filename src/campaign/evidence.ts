@@ -2,6 +2,7 @@ import { InputError } from '../contracts/errors.js';
 import type { Plan } from '../contracts/records.js';
 import { suppressedFixes } from '../planning/suppression.js';
 import { changedSettings } from '../settings/settings.js';
+import { rescanChanged } from './rescan.js';
 import { revise, without } from './revision.js';
 import { configurationOf, record, type Step } from './step.js';
 
@@ -24,10 +25,11 @@ function bindCurrentSettings(step: Step, plan: Plan): Plan {
   }
 }
 
-/** Brings a plan up to date with the settings and with what people have rejected since. */
+/** Brings a plan up to date with the settings, with what people have rejected since, and with its scanners. */
 export async function validateEvidence(step: Step, name: string): Promise<void> {
   const plan = bindCurrentSettings(step, step.ledger.plans.current(name));
   const planned = new Set(plan.fixes.map(({ n }) => n));
   const suppressed = suppressedFixes(step.ledger, step.campaign, (n) => planned.has(n));
   if (suppressed.length) revise(step, plan, { ...without(plan, suppressed), cause: 'Fixes were taken out' });
+  await rescanChanged(step, name);
 }

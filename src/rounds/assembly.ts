@@ -7,7 +7,7 @@ import { bind, remainder } from '../planning/remainder.js';
 import { pathsOf } from '../planning/render.js';
 import { movementsOf, withConsequences } from '../planning/setbacks.js';
 import { Lines } from '../regions/lines.js';
-import type { Case } from './cases.js';
+import type { Case, Reading } from './cases.js';
 import type { Rounds } from './rounds.js';
 
 const numbersOf = (items: readonly { n: number }[]): number[] => items.map(({ n }) => n);
@@ -36,20 +36,23 @@ export function planOf(
   };
 }
 
-/** A later round's finding is on record with the text that it was found in, and is listed at the checkout's line. */
-function shiftsToCheckout({ book, base }: Rounds, cases: readonly Case[]): Movement {
+/** Tells the line of the checkout's own text that a finding of any round belongs to. */
+export function checkoutLines({ book, base }: Rounds): (reading: Reading) => number {
   const lines = new Map<string, Lines>();
-  const moved: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
-  for (const { finding, round } of cases.map(({ kept }) => kept)) {
-    const { n, path, span, line } = finding;
+  return ({ finding: { path, span, line }, round }) => {
     const bytes = base.get(path)?.bytes;
-    if (!round || !span || !bytes) continue;
-    const index = getOrAdd(lines, path, () => new Lines(bytes)).indexAt(book.history.inBase(path, round, span.start));
-    if (index + 1 === line) continue;
-    moved.members.push(n);
-    moved.shifts.push(index + 1 - line);
-  }
-  return moved;
+    if (!round || !span || !bytes) return line;
+    return getOrAdd(lines, path, () => new Lines(bytes)).indexAt(book.history.inBase(path, round, span.start)) + 1;
+  };
+}
+
+/** A later round's finding is on record with the text that it was found in, and is listed at the checkout's line. */
+function shiftsToCheckout(rounds: Rounds, cases: readonly Case[]): Movement {
+  const lineOf = checkoutLines(rounds);
+  const moved = cases
+    .map(({ kept }) => ({ n: kept.finding.n, shift: lineOf(kept) - kept.finding.line }))
+    .filter(({ shift }) => shift);
+  return { members: numbersOf(moved), shifts: moved.map(({ shift }) => shift) };
 }
 
 /** All rounds as one proposal. The findings are numbered from 0, file by file. */

@@ -74,6 +74,7 @@ export class Casebook {
           outcome: 'vetoed',
           reason: `${finding.tool} still reports it after its fix`,
         });
+        this.lastScanOf(file.path).get(scan.producer)?.push(known);
         return false;
       }
       this.producers.set(finding, scan);

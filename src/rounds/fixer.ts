@@ -3,12 +3,12 @@ import { diffArrays } from 'diff';
 import { FixError } from '../contracts/errors.js';
 import type { Command, FileOperation, FileState } from '../contracts/records.js';
 import { Lines } from '../regions/lines.js';
-import type { Counting, Report, ReportedEdit, ReportedFinding } from '../reports/report.js';
+import { BYTES } from '../reports/producers.js';
+import type { Report, ReportedEdit, ReportedFinding } from '../reports/report.js';
 import { commandsFor } from '../scratch/placeholder.js';
 import type { ReporterResult } from '../scratch/reporter.js';
 import type { Scratch, ScratchChange } from '../scratch/scratch.js';
 
-const BYTES: Counting = { unit: 'byte', countsBom: true };
 const EMPTY = Buffer.alloc(0);
 // Past this many differing lines the shortest diff takes quadratic time, and one edit spans them all.
 const MOST_DIFFERING_LINES = 1000;
@@ -54,7 +54,7 @@ function operationsOf(path: string, before: FileState | null, after: FileState |
   return executable === isExecutable(before) ? undefined : [{ kind: 'mode', path, executable }];
 }
 
-function findingOf(tool: string, root: string, { path: file, before, after }: ScratchChange): ReportedFinding {
+export function findingOf(tool: string, root: string, { path: file, before, after }: ScratchChange): ReportedFinding {
   const path = `${root}/${file}`;
   const message = `${tool} ${before === null ? 'creates' : after === null ? 'deletes' : 'changes'} this file`;
   const finding: ReportedFinding = { tool, rule: tool, message, severity: 'warn', path, fixes: [] };
@@ -72,11 +72,7 @@ function findingOf(tool: string, root: string, { path: file, before, after }: Sc
  * Runs a tool that edits in place, takes its changes back, and returns them as a report with a finding for each file.
  * Status 1 with changes is taken, and shown as partial coverage: `eslint --fix` exits so when something is left.
  */
-export async function runFixer(
-  scratch: Scratch,
-  command: Command,
-  { files, group }: { files: readonly string[]; group?: string },
-): Promise<ReporterResult> {
+export async function runFixer(scratch: Scratch, command: Command, files: readonly string[]): Promise<ReporterResult> {
   scratch.revert();
   const tool = toolOf(command);
   let milliseconds = 0;
@@ -92,7 +88,7 @@ export async function runFixer(
     return { failure: `${complaint.summary}\n${complaint.output}`.trim(), milliseconds };
   const reason = `${complaint?.summary}, so it may not have finished`;
   const report: Report = {
-    findings: changes.map((change) => ({ ...findingOf(tool, scratch.root, change), group })),
+    findings: changes.map((change) => ({ ...findingOf(tool, scratch.root, change), group: 'run' })),
     coverage: complaint && [{ analyzer: tool, scope: command.cwd || '.', status: 'partial', reason }],
   };
   return { reports: [report], milliseconds };

@@ -1,8 +1,7 @@
 import { builtInVetoes } from '../checks/built-in.js';
-import { getOrAdd, required } from '../contracts/collections.js';
+import { getOrAdd, groupBy, required } from '../contracts/collections.js';
 import { sha256 } from '../contracts/hash.js';
 import type { FileState, Finding, Fix, Setback } from '../contracts/records.js';
-import { some } from '../contracts/words.js';
 import type { Candidate, CandidateFile } from '../intake/candidates.js';
 import { type Proposal, type ProposalContext, propose } from '../intake/proposal.js';
 import { Guard } from '../planning/guard.js';
@@ -13,6 +12,7 @@ import type { FileChange } from '../regions/diff.js';
 import type { Scratch } from '../scratch/scratch.js';
 import type { WritableFiles } from '../workspace/writable.js';
 import { Casebook, type Scan } from './casebook.js';
+import { breakCircle } from './circles.js';
 
 const NO_BYTES = Buffer.alloc(0);
 
@@ -37,6 +37,7 @@ export class Rounds {
   /** How many rounds have made fixes. */
   count = 0;
   readonly cycling = new Set<string>();
+  readonly endless = new Set<string>();
   /** For each file, the round that started from each version that it has had. */
   private readonly versions = new Map<string, Map<string, number>>();
   private readonly since = new Map<string, number>();
@@ -50,9 +51,9 @@ export class Rounds {
 
   /**
    * Plans what some tools report about the copy, makes the fixes that may land, and returns the paths that changed.
-   * @param refusal set when no further fix is to be made
+   * @param isOver set when no further fix is to be made
    */
-  async take(scans: readonly Scan[], disk: WritableFiles, refusal?: string): Promise<string[]> {
+  async take(scans: readonly Scan[], disk: WritableFiles, isOver = false): Promise<string[]> {
     const { book, context, count: round } = this;
     for (const scan of scans) book.recognise(scan);
     const files = scans.flatMap((scan) => scan.files);
@@ -68,10 +69,8 @@ export class Rounds {
       const findings = proposal.sheets.flatMap((sheet) => sheet.findings);
       const { content } = proposal;
       const changes = render(content, numbersOf(content.fixes));
-      const stopped = refusal
-        ? content.fixes.map(({ n }): Setback => ({ n, outcome: 'deferred', reason: refusal }))
-        : (await builtInVetoes(content, numbersOf(content.fixes), 'delta')).vetoes;
-      if (!stopped.length) stopped.push(...this.closingCycles(content.fixes, changes, findings));
+      const { vetoes } = await builtInVetoes(content, numbersOf(content.fixes), 'delta');
+      const stopped = vetoes.length ? vetoes : this.goingNowhere(proposal, changes, isOver);
       if (!stopped.length) return this.apply(scans, proposal, changes);
       // A fix that gave way to one of these gets its turn.
       for (const { n, outcome, reason } of stopped)
@@ -86,33 +85,26 @@ export class Rounds {
     return ledger.transaction(() => propose(files, { ...this.context, disk, guard, suppressions, firstNumber: 0 }));
   }
 
-  /** The fixes that would take a file back to a version that it has had. The ones that led away from it go too. */
-  private closingCycles(
-    fixes: readonly Fix[],
-    changes: readonly FileChange[],
-    findings: readonly Finding[],
-  ): Setback[] {
-    const starts = new Map<string, number>();
-    for (const { path, after } of changes) {
-      const round = this.versions.get(path)?.get(stateKey(after));
-      if (round !== undefined) starts.set(path, round);
-    }
-    return [...starts].flatMap(([path, start]) => {
-      const closing = fixes.filter((fix) => pathsOf(fix).includes(path));
-      const caseOf = (n: number) => required(this.book.cases[n], 'A case');
-      const circle = new Set(this.book.history.fixesIn(path).filter((n) => (caseOf(n).fix?.round ?? 0) >= start));
-      const ruleOf = (n: number): string => caseOf(n).latest.finding.rule;
-      const rules = new Set([...[...circle].map(ruleOf), ...closing.map(({ n }) => (findings[n] as Finding).rule)]);
-      // They may have gone back and forth already while other fixes still changed the file.
-      for (const n of circle)
-        for (const need of caseOf(n).fix?.needs ?? []) if (rules.has(ruleOf(need))) circle.add(need);
-      const setback = {
-        outcome: 'deferred',
-        reason: `its fix is part of a cycle: fixes of ${some([...rules])} undo each other`,
-      } as const;
-      for (const n of circle) this.book.withdrawn.push({ n, ...setback });
-      this.cycling.add(path);
-      return closing.map(({ n }) => ({ n, ...setback }));
+  /** The fixes that would take a file back to a version that it has had; or all, once the rounds are used up. */
+  private goingNowhere({ content, sheets }: Proposal, changes: readonly FileChange[], isOver: boolean): Setback[] {
+    const starts = new Map(changes.map(({ path, after }) => [path, this.versions.get(path)?.get(stateKey(after))]));
+    const paths = [...starts.keys()].filter((path) => isOver || starts.get(path) !== undefined);
+    if (!paths.length) return [];
+    const findings = sheets.flatMap((sheet) => sheet.findings);
+    const byPath = groupBy(
+      content.fixes.flatMap((fix) => pathsOf(fix).map((path) => ({ path, n: fix.n }))),
+      ({ path }) => path,
+    );
+    return paths.flatMap((path) => {
+      const [start, next] = [starts.get(path), byPath.get(path) ?? []];
+      (start === undefined ? this.endless : this.cycling).add(path);
+      const setback = breakCircle(
+        this.book,
+        path,
+        next.map(({ n }) => findings[n] as Finding),
+        start,
+      );
+      return next.map(({ n }) => ({ n, ...setback }));
     });
   }
 

@@ -19,7 +19,7 @@ import { Rounds, type RoundsContext } from './rounds.js';
 export interface ToolsContext extends RoundsContext {
   scanners: readonly Command[];
   fixers: readonly Command[];
-  /** Whether each file that a fixer changes may land by itself. */
+  /** Whether the parts of a fixer's run, or of a patch that a scanner prints, may land one by one. */
   independent?: boolean;
   /** Set when only these files matter. */
   only?: ReadonlySet<string>;
@@ -49,8 +49,9 @@ export class Tools {
     const changed: string[] = [];
     for (const fixer of this.context.fixers) for (const file of await this.fix(fixer)) changed.push(file);
     if (changed.length) await this.converge([...new Set(changed)]);
-    const cycling = [...this.rounds.cycling];
-    if (cycling.length) this.notes.push(`Some fixes undo each other in ${some(cycling)}, and are deferred`);
+    const [cycling, endless] = [[...this.rounds.cycling], [...this.rounds.endless]];
+    if (endless.length) this.notes.push(`Fixes were still proposed after ${LIMITS.rounds} rounds in ${some(endless)}`);
+    if (cycling.length) this.notes.push(`Some fixes undo each other in ${some(cycling)}`);
   }
 
   /** What `{files}` stands for: the files that changed, and at first all that the campaign is about. */
@@ -68,11 +69,7 @@ export class Tools {
       const disk = new WritableFiles(this.context.scratch.root);
       const scans: Scan[] = [];
       for (const scanner of this.scanners) scans.push(...(await this.scan(scanner, changed, disk)));
-      const refusal =
-        pass < LIMITS.rounds ? undefined : `fixes were still being proposed after ${LIMITS.rounds} rounds`;
-      changed = await this.rounds.take(scans, disk, refusal);
-      if (refusal && this.rounds.book.cases.some(({ setback }) => setback?.reason === refusal))
-        this.notes.push(`The scan did not come to an end: ${refusal}`);
+      changed = await this.rounds.take(scans, disk, pass >= LIMITS.rounds);
     }
   }
 
@@ -106,9 +103,8 @@ export class Tools {
   }
 
   private async fix(command: Command): Promise<string[]> {
-    const { scratch, independent, onProgress } = this.context;
-    const options = { files: this.filesFor(), group: independent ? undefined : 'run' };
-    const { reports, failure, milliseconds } = await runFixer(scratch, command, options);
+    const { scratch, onProgress } = this.context;
+    const { reports, failure, milliseconds } = await runFixer(scratch, command, this.filesFor());
     if (failure !== undefined) {
       this.fail(command, 'not-analyzed', failure);
       return [];
@@ -123,13 +119,15 @@ export class Tools {
 
   /** The findings of one run's reports by file, and the files that it says it could not analyse. */
   private read({ cwd }: Command, reports: readonly Report[], disk: WritableFiles) {
-    const { scratch, only } = this.context;
+    const { scratch, only, independent } = this.context;
     const report: Report = {
       ...reports[0],
       findings: reports.flatMap(({ findings }) => findings),
       sources: new Map(reports.flatMap(({ sources }) => [...(sources ?? [])])),
+      readings: new Map(reports.flatMap(({ readings }) => [...(readings ?? [])])),
     };
-    const files = new ReportFiles(report, { directory: path.join(scratch.root, cwd) }, disk);
+    if (independent) for (const finding of report.findings) finding.group = undefined;
+    const files = new ReportFiles(report, { directory: path.join(scratch.root, cwd), justMade: true }, disk);
     if (only) report.findings = report.findings.filter((finding) => only.has(files.displayPath(finding.path)));
     const skipped = new Set<string>();
     for (const gap of reports.flatMap(({ coverage }) => coverage ?? [])) {
