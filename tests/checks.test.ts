@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { check } from '../dist/src/api/check.js';
-import { approve, list, run, show } from '../dist/src/index.js';
+import { approve, list, run, show, status } from '../dist/src/index.js';
 import { ensureEngine } from '../dist/src/runtime/launcher.js';
 import { ownHome, Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
@@ -61,8 +61,8 @@ describe('command checks', () => {
     ];
     const token = await repo.plan(eslintReport(repo, fixes), '--check', LINT, '--gate', 'cat a.js >> ../seen');
     expect(runsOf(repo)).toBe(0);
-    const { status, stdout } = await repo.remedy('approve', token);
-    expect(status).toBe(1);
+    const { status: exit, stdout } = await repo.remedy('approve', token);
+    expect(exit).toBe(1);
     expect(outcomesOf(repo)).toEqual(['applied', 'vetoed', 'applied', 'vetoed', 'vetoed']);
     expect(repo.read('../seen')).toBe('un(); bad(1);\ntwo();\ngood(3);\nfour();\n');
     expect(stdout).toMatch(/reports user\.js:1: Not allowed \(use\) \(lib\.js\)/);
@@ -83,6 +83,21 @@ describe('command checks', () => {
     expect(await runsFor('three')).toEqual([2, 'applied']);
     expect((await runsFor('four', { baseline: 'absolute' }))[1]).toBe('vetoed');
     expect(repo.read('a.js')).toContain('four');
+  });
+
+  test('a search by a check repeats no run when the engine is killed', async () => {
+    const repo = repoOf({ 'a.js': 'one();\ntwo();\n' }, { home: ownHome() });
+    const pause = 'if [ "$(cat "$RUNS")" = xxxx ] && mkdir "$RUNS-paused"; then sleep 600; fi';
+    const fixes = [
+      ['a.js', 'one', 'bad'],
+      ['a.js', 'two', 'deux'],
+    ];
+    const approving = land(repo, fixes, { checks: [`${pause}; ${LINT}`] });
+    await until(() => fs.existsSync(repo.path('../runs-paused')));
+    process.kill((await ensureEngine(repo.project)).pid, 'SIGKILL');
+    expect((await approving).outcomes).toEqual({ applied: 1, vetoed: 1 });
+    // The baseline, both fixes, the culprit twice, and the other fix.
+    expect(runsOf(repo)).toBe(5);
   });
 
   test.each([
@@ -148,6 +163,7 @@ describe('isolating culprits', () => {
     const token = await repo.plan(eslintReport(repo, FIXES), '--gate', `${pause}; ${GATE}`);
     const approving = repo.remedy('approve', token, '--json');
     await until(() => fs.existsSync(repo.path('../paused')));
+    expect(status(repo.project).search.runs).toBe(4);
     process.kill((await ensureEngine(repo.project)).pid, 'SIGKILL');
     const { json, stderr } = await approving;
     expect(json.outcomes).toEqual({ applied: 5, vetoed: 1 });
@@ -194,8 +210,8 @@ describe('check --since', () => {
 
     repo.write({ 'new.js': 'bad(4);\n', 'new.json': '{' });
     const [before, index] = [repo.snapshot(), fs.readFileSync(repo.path('.git/index'))];
-    const { status, json } = await repo.remedy(...args, '--json');
-    expect(status).toBe(1);
+    const { status: exit, json } = await repo.remedy(...args, '--json');
+    expect(exit).toBe(1);
     expect(json.checks.map(({ introduced }) => introduced)).toMatchObject([
       [{ path: 'new.json' }],
       [{ path: 'new.js', line: 1 }],

@@ -19,6 +19,8 @@ export interface CampaignSummary {
   /** Why the campaign halted, or why its last approval did not land whole. */
   problems: string[];
   notes: string[];
+  /** Set while a failing gate's culprits are being sought. */
+  search?: { plan: string; runs: number };
   reviews: ReviewSummary[];
   /** How many fixes wait for their share to be opened. */
   queued: number;
@@ -48,6 +50,7 @@ export function status(project: Project, id?: string): CampaignSummary {
   return ledger.snapshot(() => {
     const campaign = project.campaign(id);
     const lastLandings = new Map(ledger.landings.ofCampaign(campaign.id).map((landing) => [landing.plan, landing]));
+    const searching = [...lastLandings.values()].find(({ state, trials }) => state === 'leased' && trials.length > 1);
     const reviews = ledger.reviews.ofCampaign(campaign.id);
     // A culprit that was left out of an unsigned presentation is no approval that failed.
     for (const { plan } of reviews) {
@@ -76,6 +79,7 @@ export function status(project: Project, id?: string): CampaignSummary {
       checks: ledger.plans
         .heads(campaign.id)
         .flatMap(({ name }) => ledger.memos.get<CheckSummary[]>(CHECK_SUMMARIES, name) ?? []),
+      search: searching && { plan: searching.plan, runs: searching.trials.length },
       notes: campaign.intake?.notes ?? [],
       coverage: campaign.intake?.coverage ?? [],
       openJournal: openJournalOf(project, campaign.root),

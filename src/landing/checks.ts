@@ -5,6 +5,7 @@ import { Examiner } from '../checks/examiner.js';
 import { accountOf, attribute, type Examine, type Objection } from '../checks/objection.js';
 import { recordResults } from '../checks/summary.js';
 import { stillReported } from '../checks/unconfirmed.js';
+import { sha256 } from '../contracts/hash.js';
 import type { Setback } from '../contracts/records.js';
 import { counted } from '../contracts/words.js';
 import { minus } from '../isolation/units.js';
@@ -12,6 +13,8 @@ import { pathsOf } from '../planning/render.js';
 import { packSelection, readyFixes } from '../planning/selection.js';
 import { withConsequences } from '../planning/setbacks.js';
 import { type Authority, authorise, isOutdated } from './approval.js';
+
+const ANSWERS = 'check answers';
 
 /** Gives `use` a way to put selections before the checks, and keeps what they said of the last one that passed. */
 async function examining<T>(
@@ -42,6 +45,19 @@ async function examining<T>(
   });
 }
 
+/** Records each answer, so that a search that was cut short repeats no run. A full pass is always made afresh. */
+function resumable({ ledger }: Step, landing: string, examine: Examine): Examine {
+  let runs = 0;
+  return async (selection, focus) => {
+    const key = `${landing} ${runs++} ${sha256(packSelection(selection))}`;
+    const known = ledger.memos.get<Objection | null>(ANSWERS, key);
+    if (known !== undefined) return known;
+    const objection = await examine(selection, focus);
+    if (objection || focus) ledger.memos.set(ANSWERS, key, objection);
+    return objection;
+  };
+}
+
 function halt(objection: Objection, when: string, way: string): never {
   const { summary, output = '' } = accountOf(objection);
   throw new StepError(`Nothing was written. ${when}, ${summary}. ${way}\n${output}`.trimEnd());
@@ -62,7 +78,12 @@ async function commandVetoes(step: Step, authority: Authority, selection: Readon
       return [];
     }
     const fixes = plan.fixes.filter(({ n }) => selection.has(n));
-    const found = await attribute({ plan, fixes, examine, budget: settings.searchBudget });
+    const found = await attribute({
+      plan,
+      fixes,
+      examine: resumable(step, authority.landing.id, examine),
+      budget: settings.searchBudget,
+    });
     return Array.isArray(found) ? found : halt(found, 'Without any fix', mend);
   });
 }

@@ -110,6 +110,7 @@ export function campaignText(
     counts?.rules.length ? ruleTable(counts, summary.outcomes) : '',
     counts ? explanations(session, summary, counts).join('\n') : '',
     checksText(session, summary.checks),
+    summary.search ? `A gate failed. The search for its culprits is at run ${summary.search.runs}.` : '',
     sharesText(summary),
     problemText(summary.problems),
     `Campaign ${summary.campaign} ${STATES[summary.state]}: ${describeOutcomes(summary.outcomes)}.`,
