@@ -26,7 +26,9 @@ export interface Session {
   commandLine(...words: string[]): string;
 }
 
-function showProgress({ type, summary }: { type: string; summary: string }): void {
+function showProgress({ type, summary, data }: Parameters<Project['onProgress']>[0]): void {
+  // Each trial of a search has a line of its own.
+  if ((type === 'written' || type === 'rolled-back') && data?.trial) return;
   if (QUIET_EVENTS.has(type) && !(type === 'gate-started' && process.stderr.isTTY)) return;
   console.error(paint('dim', inline(summary), process.stderr));
 }
