@@ -8,7 +8,7 @@ describe('the simple form', () => {
   test('replaces text that occurs once, or on the stated line, and creates files', () => {
     const fixes = [
       { path: 'a', old: 'one', new: '1', message: 'Use digits' },
-      { path: 'a', old: 'two', new: '2', line: 3 },
+      { path: 'a', old: 'two', new: '2', line: '3', message: null },
       { path: 'new/b', old: '', new: 'fresh\n' },
     ];
     for (const report of [fixes, jsonLines(...fixes)]) {

@@ -68,7 +68,8 @@ export function jsonValues(text: string): unknown[] {
       return JSON.parse(text.slice(start, end)) as unknown;
     } catch (error) {
       const line = text.slice(0, start).split('\n').length;
-      throw new InputError(`it is truncated or not valid JSON (in the value at line ${line}: ${messageOf(error)})`);
+      const cause = messageOf(error).replace(/\s+/g, ' ');
+      throw new InputError(`it is truncated or not valid JSON (in the value at line ${line}: ${cause})`);
     }
   });
 }

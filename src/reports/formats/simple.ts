@@ -34,16 +34,23 @@ export function fromSimpleFix(fix: SimpleFix, tool = TOOL): ReportedFinding {
   return { tool, rule, message, severity, path, place, group, fixes: [change], selfEvident: true };
 }
 
+/** Agents write null for a key that they leave out, and numbers as text. */
+function tidied(entry: Record<string, unknown>): Record<string, unknown> {
+  const stated = Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
+  return typeof stated.line === 'string' ? { ...stated, line: Number(stated.line) } : stated;
+}
+
 export const simple: Reader = {
   format: 'the simple form',
   recognises: ({ values }) => hasEntryWith(values, 'path', 'old') || hasEntryWith(values, 'path', 'new'),
   read: ({ values }) => ({
     findings: values.flat().map((entry) => {
-      const { path, group } = hasKeys(entry) ? entry : ({} as Record<string, unknown>);
+      const stated = hasKeys(entry) ? tidied(entry) : {};
+      const { path, group } = stated;
       const origin = { tool: TOOL, path: typeof path === 'string' ? path : '' };
       // A malformed entry keeps its group, whose other fixes must not land without it.
       return {
-        ...parseEntry(SimpleFixSchema, entry, origin, fromSimpleFix),
+        ...parseEntry(SimpleFixSchema, stated, origin, fromSimpleFix),
         group: typeof group === 'string' ? group : undefined,
       };
     }),
