@@ -6,7 +6,9 @@ import * as gates from './gates.js';
 import * as intake from './intake.js';
 import * as regions from './regions.js';
 import * as reviews from './reviews.js';
+import * as series from './series.js';
 import type { Services } from './step.js';
+import * as verdicts from './verdicts.js';
 import * as writes from './writes.js';
 
 const steps = {
@@ -19,6 +21,8 @@ const steps = {
   ...gates,
   ...conclusion,
   ...reviews,
+  ...series,
+  ...verdicts,
 };
 
 export type Activities = { [Name in keyof typeof steps]: ReturnType<(typeof steps)[Name]> };

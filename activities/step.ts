@@ -10,7 +10,9 @@ import { placed } from '../src/review/place.js';
 export interface Services {
   ledger: Ledger;
   home: string;
-  environmentOf(campaign: string): NodeJS.ProcessEnv;
+  taskQueue: string;
+  /** Of a campaign or a series. */
+  environmentOf(id: string): NodeJS.ProcessEnv;
 }
 
 export interface CampaignRef {
@@ -35,8 +37,19 @@ const ATTEMPTS_FOR_SURPRISES = 3;
 const foreign = (): ApplicationFailure =>
   ApplicationFailure.nonRetryable('This workflow does not own what it names', 'NotOwner');
 
+/** Heartbeats also deliver cancellation. */
+export async function heartbeating<Output>(body: () => Output | Promise<Output>): Promise<Output> {
+  const context = Context.current();
+  const heartbeat = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
+  try {
+    return await body();
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
 /**
- * Runs a step with heartbeats, which also deliver cancellation. A failure's message may quote source text or a
+ * Runs a step. A failure's message may quote source text or a
  * command, so it goes to the ledger, and Temporal's history learns only that the step failed.
  */
 async function perform<Output>(
@@ -45,9 +58,8 @@ async function perform<Output>(
   onFailure?: (message: string) => void,
 ): Promise<Output> {
   const context = Context.current();
-  const heartbeat = setInterval(() => context.heartbeat(), HEARTBEAT_MS);
   try {
-    return await body();
+    return await heartbeating(body);
   } catch (error) {
     step.signal.throwIfAborted();
     if (error instanceof FencedOut) throw ApplicationFailure.retryable('Another attempt took over', error.name);
@@ -63,8 +75,6 @@ async function perform<Output>(
       type: 'StepFailed',
       nonRetryable,
     });
-  } finally {
-    clearInterval(heartbeat);
   }
 }
 

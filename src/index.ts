@@ -1,5 +1,6 @@
 export { type Account, account } from './api/account.js';
 export { type ApprovalOptions, type ApprovalSummary, approve } from './api/approve.js';
+export { type BurnDown, type BurnDownKey, burnDown } from './api/burn-down.js';
 export { type Card, cards } from './api/cards.js';
 export { changesSince, type PlanChanges } from './api/changes.js';
 export { type DecisionRow, decisions, forget, type HeldRow, held, withdraw } from './api/decisions.js';
@@ -11,6 +12,15 @@ export { type FindingRow, type ListOptions, list, type Overview, overview } from
 export { cancel, wait } from './api/follow.js';
 export { type FixGroup, groups, type PlanGroups } from './api/groups.js';
 export { type HistoryEvent, history } from './api/history.js';
+export { pause, resume } from './api/pause.js';
+export {
+  approveRemotely,
+  diffOfPlan,
+  exportPlan,
+  type PlanFile,
+  type RemoteApproval,
+  readPlanFile,
+} from './api/plan-file.js';
 export type { Selection } from './api/plans.js';
 export { type Preview, preview } from './api/preview.js';
 export { type CampaignStanding, type Progress, progress, standing } from './api/progress.js';
@@ -21,6 +31,8 @@ export { type Revisions, revisionsSince } from './api/revisions.js';
 export { type RunOptions, run } from './api/run.js';
 export { sarif } from './api/sarif.js';
 export { type SearchOptions, search } from './api/search.js';
+export { cancelSeries, retry, runOver, waitForSeries } from './api/series.js';
+export { type RepositorySummary, type SeriesSummary, seriesStatus } from './api/series-status.js';
 export { type FindingDetail, type Shown, show } from './api/show.js';
 export type { ReportInput } from './api/spool.js';
 export { type CampaignSummary, campaigns, status } from './api/status.js';

@@ -14,3 +14,15 @@ export function step(summary: string): Activities {
     cancellationType: ActivityCancellationType.WAIT_CANCELLATION_COMPLETED,
   });
 }
+
+/** For a step that mostly waits, and may be for another worker, which may be gone. */
+export function watch(summary: string, taskQueue?: string): Activities {
+  return proxyActivities<Activities>({
+    summary,
+    taskQueue,
+    scheduleToStartTimeout: taskQueue ? '5 minutes' : undefined,
+    startToCloseTimeout: '30 days',
+    heartbeatTimeout: '10 seconds',
+    retry: { initialInterval: '100 ms', maximumInterval: '10 seconds', maximumAttempts: 50 },
+  });
+}

@@ -1,4 +1,5 @@
-import { SetupError } from '../contracts/errors.js';
+import type { Config } from '../contracts/config.js';
+import { InputError, SetupError } from '../contracts/errors.js';
 import { tryEngineLock } from '../runtime/engine-lock.js';
 import { runningEngine, stopEngine } from '../runtime/launcher.js';
 import type { Project } from './project.js';
@@ -8,8 +9,20 @@ export function stop(project: Project): Promise<boolean> {
   return stopEngine(project.home);
 }
 
-/** Runs the engine in this process, in place of a background one, until it is stopped. End the process afterwards. */
-export async function serve({ home, env, notify }: Project): Promise<void> {
+/**
+ * Runs the engine in this process, in place of a background one, until it is stopped. End the process afterwards.
+ * @param order the options of a `runOver` on another worker of the cluster, whose repositories this one is to share
+ */
+export async function serve(project: Project, order?: Config): Promise<void> {
+  const { home, env, notify, ledger } = project;
+  if (order && !(order.repos && env.TEMPORAL_ADDRESS))
+    throw new InputError(
+      "The flags of `run` are for sharing a list's repositories, which needs --repos and TEMPORAL_ADDRESS",
+    );
+  const series = order && (await import('./series.js')).orderOf(project, order);
+  // Its schedule and its rounds belong to the worker that runs it.
+  if (series && !ledger.series.find(series.id)) ledger.series.put({ ...series, schedule: undefined });
+  if (series) notify(`Sharing the repositories of series ${series.id}`);
   const running = await runningEngine(home);
   if (running?.foreground) throw new SetupError(`\`remedy serve\` is already running as process ${running.pid}`);
   let release = tryEngineLock(home);
@@ -19,5 +32,5 @@ export async function serve({ home, env, notify }: Project): Promise<void> {
   }
   process.once('exit', release);
   const { runEngine } = await import('../runtime/engine.js');
-  await runEngine({ home, env, notify, foreground: true });
+  await runEngine({ home, env, notify, foreground: true, joins: series?.id });
 }

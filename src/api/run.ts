@@ -47,8 +47,7 @@ export async function start(project: Project, { reports = [], onStart, ...reques
 }
 
 /** A rejection that cannot be honoured must stop the run, or its fix would be offered again. */
-async function readDecisions(project: Project, flags: Config): Promise<void> {
-  const { options } = configure(project.home, project.root, { directory: '', flags });
+async function readDecisions(project: Project, flags: Config, options: Config): Promise<void> {
   const fileOf = (key: 'decisions' | 'signers'): string | undefined =>
     options[key] && path.resolve(flags[key] ? project.directory : project.root, options[key]);
   const file = fileOf('decisions');
@@ -63,6 +62,11 @@ export async function run(
   { reports, onStart, ...options }: RunOptions = {},
 ): Promise<CampaignSummary> {
   const flags = { ...options, paths: project.fromRoot(options.paths) };
-  await readDecisions(project, flags);
+  const inForce = configure(project.home, project.root, { directory: '', flags }).options;
+  if (inForce.repos) throw new InputError('A list of repositories is run with `runOver`');
+  if (inForce.every && reports?.length)
+    throw new InputError('A report cannot be made again, so --every needs --scan or --fixer in its place');
+  await readDecisions(project, flags, inForce);
+  if (inForce.every) return (await import('./series.js')).runEvery(project, options, onStart);
   return start(project, { reports, onStart, flags });
 }

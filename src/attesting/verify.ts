@@ -3,12 +3,13 @@ import { messageOf } from '../contracts/errors.js';
 import { versionOf } from '../contracts/file-state.js';
 import { sha256 } from '../contracts/hash.js';
 import { tokenOf } from '../contracts/ids.js';
-import type { Fix, Plan, PlanHeader } from '../contracts/records.js';
+import type { Plan, PlanHeader } from '../contracts/records.js';
 import { counted } from '../contracts/words.js';
 import { authenticate } from '../identity/authenticate.js';
 import { verify } from '../identity/ssh.js';
 import { withQuorum } from '../landing/approval.js';
 import type { StoredJournal } from '../landing/journal.js';
+import { blobFrom, planFrom } from '../planning/portable.js';
 import { render, resultingFiles } from '../planning/render.js';
 import { unpackSelection } from '../planning/selection.js';
 import { type AuditFile, type AuditRecord, sealOf } from './record.js';
@@ -44,20 +45,11 @@ class Examination {
   }
 
   private blob(digest: string): Buffer {
-    const bytes = Buffer.from(required(this.record.blobs[digest], `content ${digest}`), 'base64');
-    if (sha256(bytes) !== digest) throw new Error(`content ${digest} does not have that digest`);
-    return bytes;
+    return blobFrom(this.record.blobs, digest);
   }
 
   private plan(digest: string): Plan {
-    const header = required(this.headers.get(digest), `plan ${digest}`);
-    const files = new Map(
-      header.files.map(([path, version]) => [
-        path,
-        version && { bytes: this.blob(version.digest), mode: version.mode },
-      ]),
-    );
-    return { digest, header, files, fixes: JSON.parse(this.blob(header.fixesDigest).toString()) as Fix[] };
+    return planFrom(digest, required(this.headers.get(digest), `plan ${digest}`), this.record.blobs);
   }
 
   contents(): string {

@@ -19,4 +19,4 @@ const BY_RESULT: Record<ApprovalSummary['result'], number> = {
   counted: EXIT.waiting,
 };
 
-export const exitOfApproval = ({ result }: ApprovalSummary): number => BY_RESULT[result];
+export const exitOfApproval = ({ result }: Pick<ApprovalSummary, 'result'>): number => BY_RESULT[result];

@@ -2,6 +2,9 @@
 
 export const campaignWorkflowId = (campaign: string): string => `campaign/${campaign}`;
 export const remediationWorkflowId = (plan: string): string => `remediation/${plan}`;
+export const sweepWorkflowId = (series: string): string => `sweep/${series}`;
+/** Polled by every worker that was given this series. */
+export const sharedQueueOf = (series: string): string => `remedy-${series}`;
 
 export const SIGNALS = { decision: 'decision', revalidate: 'revalidate', pause: 'pause', resume: 'resume' } as const;
 
@@ -15,4 +18,9 @@ export interface CampaignInput {
   campaign: string;
   /** Whether the namespace knows Remedy's search attributes. Using an unknown one would stall the workflow. */
   searchable: boolean;
+}
+
+export interface SeriesInput extends Pick<CampaignInput, 'searchable'> {
+  series: string;
+  sharedQueue?: string;
 }

@@ -1,6 +1,6 @@
 /** "1 fix", "1,200 fixes". */
 export function counted(count: number, noun: string): string {
-  const plural = noun.endsWith('x') ? `${noun}es` : `${noun}s`;
+  const plural = noun.endsWith('x') ? `${noun}es` : `${noun.replace(/(?<=[^aeiou])y$/, 'ie')}s`;
   return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }
 

@@ -11,6 +11,7 @@ import { Memos } from './memos.js';
 import { Plans } from './plans.js';
 import { Reviews } from './reviews.js';
 import { migrate } from './schema.js';
+import { SeriesStore } from './series.js';
 import { Sheets } from './sheets.js';
 import { Transitions } from './transitions.js';
 
@@ -41,6 +42,7 @@ export class Ledger {
   readonly marks: Marks;
   readonly landings: Landings;
   readonly reviews: Reviews;
+  readonly series: SeriesStore;
   readonly transitions: Transitions;
   private readonly database: Database;
 
@@ -60,6 +62,7 @@ export class Ledger {
     this.marks = new Marks(database);
     this.landings = new Landings(database);
     this.reviews = new Reviews(database);
+    this.series = new SeriesStore(database);
     this.transitions = new Transitions(database);
   }
 

@@ -43,6 +43,11 @@ const MIGRATIONS: readonly string[] = [
   CREATE UNIQUE INDEX one_lease_for_each_checkout ON landings (root) WHERE state = 'leased';
   CREATE TABLE reviews (plan TEXT PRIMARY KEY, campaign TEXT NOT NULL, review TEXT NOT NULL);
   CREATE INDEX reviews_by_campaign ON reviews (campaign);
+  CREATE TABLE series (id TEXT PRIMARY KEY, root TEXT NOT NULL, live INTEGER NOT NULL, series TEXT NOT NULL);
+  CREATE TABLE visits (
+    series TEXT NOT NULL, round TEXT NOT NULL, position INTEGER NOT NULL, visit TEXT NOT NULL,
+    PRIMARY KEY (series, round, position)
+  );
   CREATE TABLE transitions (
     id INTEGER PRIMARY KEY, repository TEXT NOT NULL, landing TEXT NOT NULL, path TEXT NOT NULL, newPath TEXT,
     before TEXT, after TEXT, splices TEXT NOT NULL, at TEXT NOT NULL

@@ -35,7 +35,9 @@ export class Guard {
     const absolute = this.tree.absolute(file);
     const lowered = file.toLowerCase();
     const isOwn = path.basename(lowered) === CONFIG_FILE || this.ownFiles.some((own) => own?.toLowerCase() === lowered);
-    if (isOwn || isWithin(this.home, absolute)) throw new FixError('refused', "it is part of Remedy's own settings");
+    // A review's worktree lies in the home itself.
+    const isInHome = isWithin(this.home, absolute) && !isWithin(path.join(this.home, 'campaigns'), this.tree.root);
+    if (isOwn || isInHome) throw new FixError('refused', "it is part of Remedy's own settings");
     if (!this.isAllowed(file)) throw new FixError('refused', 'it is outside the allowed roots');
     if (this.isProtected(file)) throw new FixError('excluded', 'the settings protect it');
     const generator = this.generatorOf(file);

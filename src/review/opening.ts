@@ -1,12 +1,15 @@
 // What the campaign's own workflow does for splits and reviews.
+
 import { countFinished, isPaused, unfinishedPlans } from '../campaign/state.js';
 import { record, type Step } from '../campaign/step.js';
 import { InputError } from '../contracts/errors.js';
 import type { Admission, Queue, Turn } from '../contracts/review.js';
 import { Admitter } from '../splitting/admission.js';
+import { rememberOwners } from '../splitting/owners.js';
 import { ensureQueue } from '../splitting/queue.js';
 import { pollOf } from './facts.js';
 import { otherReviews, refreshKnown } from './known.js';
+import { worktreeOf } from './place.js';
 import { unprotected } from './presentation.js';
 import { Stage } from './stage.js';
 import { isPassing, optionsOf } from './tending.js';
@@ -38,6 +41,7 @@ export async function establishIsolation(step: Step): Promise<void> {
         summary: 'There is no forge, so the branches stay in this repository',
       });
     await prepareWorktree(step, await stage.base());
+    rememberOwners(step, worktreeOf(step.home, campaign.id));
   } catch (error) {
     step.signal.throwIfAborted();
     if (!isPassing(error)) throw error;

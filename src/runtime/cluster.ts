@@ -3,19 +3,16 @@ import { Client, Connection } from '@temporalio/client';
 import { msToTs } from '@temporalio/common';
 import { messageOf, SetupError } from '../contracts/errors.js';
 import { ATTRIBUTES } from '../contracts/temporal.js';
+import type { Target } from './connection.js';
 
 const RETENTION_SECONDS = 365 * 24 * 3600;
 const READY_TIMEOUT_MS = 30_000;
 const KEYWORD = 2;
 
-export interface Target {
-  address: string;
-  namespace: string;
-}
-
-export async function connect({ address, namespace }: Target): Promise<Client> {
+export async function connect({ namespace, ...options }: Target): Promise<Client> {
+  const { address } = options;
   try {
-    return new Client({ connection: await Connection.connect({ address }), namespace });
+    return new Client({ connection: await Connection.connect(options), namespace });
   } catch (error) {
     throw new SetupError(`Cannot reach Temporal at ${address}: ${messageOf(error)}`);
   }

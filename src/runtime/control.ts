@@ -31,6 +31,9 @@ export interface Operations {
   drive(campaign: string, env: NodeJS.ProcessEnv): Promise<void>;
   signal(plan: string, decision?: SignedDecision): Promise<boolean>;
   cancel(campaign: string): Promise<void>;
+  pause(campaign: string, paused: boolean): Promise<void>;
+  /** Sees that a series' schedule and round are as the ledger says, and that its commands get this environment. */
+  conduct(series: string, env: NodeJS.ProcessEnv): Promise<void>;
   history(workflowId: string): Promise<WorkflowEvent[]>;
   stop(): Promise<void>;
 }

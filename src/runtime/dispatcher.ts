@@ -63,6 +63,12 @@ export class Dispatcher {
     await unlessGone(this.client.workflow.getHandle(campaignWorkflowId(campaign)).cancel());
   }
 
+  async pause(campaign: string, paused: boolean): Promise<void> {
+    await unlessGone(
+      this.client.workflow.getHandle(campaignWorkflowId(campaign)).signal(paused ? SIGNALS.pause : SIGNALS.resume),
+    );
+  }
+
   /** Campaigns with work to do, as opposed to those that only wait for a person. */
   busyCampaigns(): string[] {
     const { ledger } = this;

@@ -1,8 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { getOrAdd } from '../contracts/collections.js';
 import { messageOf, SetupError } from '../contracts/errors.js';
+import { sharedQueueOf } from '../contracts/temporal.js';
 import { Ledger } from '../ledger/ledger.js';
+import { clusterOf } from './connection.js';
 import { type EngineInfo, listen, type Operations, targetOf } from './control.js';
 import { type DevServer, type Ports, startDevServer } from './dev-server.js';
 import { installedBuild } from './installation.js';
@@ -19,6 +22,8 @@ export interface EngineOptions {
   env: NodeJS.ProcessEnv;
   /** A foreground engine never exits for being idle. */
   foreground: boolean;
+  /** A series that was ordered elsewhere, and whose repositories this worker shares. */
+  joins?: string;
   notify(message: string): void;
 }
 
@@ -51,25 +56,32 @@ export async function runEngine(options: EngineOptions): Promise<void> {
   const server = env.TEMPORAL_ADDRESS ? undefined : await startEmbedded(ledger, options);
   try {
     // The SDK loads while the server starts.
-    const [cluster, { Dispatcher }, { createWorker }, { workflowEvents }] = await Promise.all([
+    const [cluster, { Dispatcher }, { Conductor }, { createWorkers }, { workflowEvents }] = await Promise.all([
       import('./cluster.js'),
       import('./dispatcher.js'),
+      import('./conductor.js'),
       import('./worker.js'),
       import('./temporal-history.js'),
       server?.listening,
     ]);
-    const target = server
-      ? { address: server.address, namespace: 'default' }
-      : { address: String(env.TEMPORAL_ADDRESS), namespace: env.TEMPORAL_NAMESPACE || 'default' };
+    const target = server ? { address: server.address, namespace: 'default' } : clusterOf(env);
     const client = await cluster.connect(target);
     const searchable = await (server ? cluster.prepareEmbedded(client) : cluster.prepareCluster(client));
     const dispatcher = new Dispatcher(client, ledger, { taskQueue, searchable });
     const environments = new Map<string, NodeJS.ProcessEnv>();
-    const environmentOf = (campaign: string): NodeJS.ProcessEnv => environments.get(campaign) ?? env;
-    const [worker] = await Promise.all([
-      createWorker(target, taskQueue, { ledger, home, environmentOf }),
+    const environmentOf = (id: string): NodeJS.ProcessEnv =>
+      environments.get(id) ?? environments.get(ledger.campaigns.find(id)?.request.series ?? '') ?? env;
+    const [workers] = await Promise.all([
+      createWorkers(target, { ledger, home, taskQueue, environmentOf }, env.REMEDY_METRICS),
       dispatcher.retryLostActivities(),
     ]);
+
+    const report = (what: string) => (error: unknown) => notify(`Cannot ${what}: ${messageOf(error)}`);
+    const shared = new Map<string, Promise<unknown>>();
+    const share = (queue: string): void =>
+      void getOrAdd(shared, queue, () => workers.share(queue).catch(report(`poll ${queue}`)));
+    const conductor = new Conductor(client, ledger, { taskQueue, searchable, share: server ? undefined : share });
+    if (options.joins) share(sharedQueueOf(options.joins));
 
     const webUi = server?.webUi ?? env.REMEDY_TEMPORAL_UI;
     const info: EngineInfo = {
@@ -77,7 +89,8 @@ export async function runEngine(options: EngineOptions): Promise<void> {
       build: installedBuild().id,
       foreground,
       target: targetOf(env),
-      ...target,
+      address: target.address,
+      namespace: target.namespace,
       taskQueue,
       webUi,
       serverPid: server?.pid,
@@ -94,6 +107,11 @@ export async function runEngine(options: EngineOptions): Promise<void> {
       },
       signal: (plan, decision) => dispatcher.signal(plan, decision),
       cancel: (campaign) => dispatcher.cancel(campaign),
+      pause: (campaign, paused) => dispatcher.pause(campaign, paused),
+      conduct: (series, shell) => {
+        environments.set(series, shell);
+        return conductor.sync(series);
+      },
       history: (workflowId) => workflowEvents(client, workflowId),
       stop: async () => void setImmediate(stop),
     };
@@ -105,14 +123,20 @@ export async function runEngine(options: EngineOptions): Promise<void> {
     const idleMs = 1000 * Number(env.REMEDY_IDLE_SECONDS || DEFAULT_IDLE_SECONDS);
     const supervise = async (): Promise<void> => {
       const isNeeded = (): boolean =>
-        foreground || Date.now() - lastNeeded < idleMs || dispatcher.watchingCampaigns().length > 0;
+        foreground ||
+        Date.now() - lastNeeded < idleMs ||
+        dispatcher.watchingCampaigns().length > 0 ||
+        ledger.series.live().some(({ paused }) => !paused);
       for (let tick = 0; fs.existsSync(home) && isNeeded(); tick++) {
         tendReserve(home);
-        const watching = tick % TICKS_BETWEEN_ROLL_CALLS ? [] : dispatcher.watchingCampaigns();
+        const isRollCall = tick % TICKS_BETWEEN_ROLL_CALLS === 0;
+        for (const series of ledger.series.live())
+          await (isRollCall ? conductor.sync(series.id) : conductor.ensureSweeping(series)).catch(
+            report(`resume ${series.id}`),
+          );
+        const watching = isRollCall ? dispatcher.watchingCampaigns() : [];
         for (const campaign of [...dispatcher.busyCampaigns(), ...watching]) {
-          await dispatcher
-            .ensureRunning(campaign)
-            .catch((error: unknown) => notify(`Cannot resume ${campaign}: ${messageOf(error)}`));
+          await dispatcher.ensureRunning(campaign).catch(report(`resume ${campaign}`));
           lastNeeded = Date.now();
         }
         await sleep(SUPERVISION_MS);
@@ -121,7 +145,7 @@ export async function runEngine(options: EngineOptions): Promise<void> {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
     notify(`Serving task queue ${taskQueue} on ${target.address}${webUi ? `; Temporal's Web UI is at ${webUi}` : ''}`);
     const serverDied = server?.exited.then(() => Promise.reject(new SetupError('The Temporal server exited')));
-    await Promise.race([worker.run(), supervise(), stopped, ...(serverDied ? [serverDied] : [])]).finally(() =>
+    await Promise.race([workers.main.run(), supervise(), stopped, ...(serverDied ? [serverDied] : [])]).finally(() =>
       control.close(),
     );
   } finally {

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../contracts/errors.js';
+import { withAbsoluteFiles } from './connection.js';
 import { call, EngineGone, type EngineInfo, type Operations, targetOf } from './control.js';
 import { ALREADY_RUNNING, tryEngineLock } from './engine-lock.js';
 import { ENGINE_PROGRAM, installedBuild } from './installation.js';
@@ -65,7 +66,12 @@ async function spawnEngine({ home, env, notify }: Host): Promise<{ child: ChildP
   const child = spawn(process.execPath, [ENGINE_PROGRAM], {
     // The shell's folder may be deleted while the engine runs.
     cwd: home,
-    env: { UV_THREADPOOL_SIZE: FILE_THREADS, ...env, REMEDY_HOME: home, REMEDY_TEMPORAL_BIN: binary },
+    env: {
+      UV_THREADPOOL_SIZE: FILE_THREADS,
+      ...withAbsoluteFiles(env),
+      REMEDY_HOME: home,
+      REMEDY_TEMPORAL_BIN: binary,
+    },
     detached: true,
     stdio: ['ignore', log, log],
   });

@@ -1,11 +1,6 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import picomatch from 'picomatch';
 import { getOrAdd } from '../contracts/collections.js';
-import { InputError, messageOf } from '../contracts/errors.js';
 
-/** In GitHub's order. The first that exists is the only one read. */
-const LOCATIONS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
 const OWNER = /^(@[\w.-]+(\/[\w.-]+)?|[^@\s]+@[^@\s]+)$/;
 
 interface Rule {
@@ -43,16 +38,6 @@ export class CodeOwners {
       if (fault) this.faults.push(`Line ${index + 1} of ${name} was skipped: ${fault}`);
       else this.rules.push({ matches: matcherOf(pattern), owners: [...new Set(owners)].sort() });
     });
-  }
-
-  static of(root: string): CodeOwners | undefined {
-    const name = LOCATIONS.find((file) => fs.existsSync(path.join(root, file)));
-    try {
-      const bytes = name && fs.readFileSync(path.join(root, name));
-      return bytes ? new CodeOwners(new TextDecoder('utf-8', { fatal: true }).decode(bytes), name) : undefined;
-    } catch (error) {
-      throw new InputError(`Cannot read ${name} as UTF-8 text: ${messageOf(error)}`);
-    }
   }
 
   ownersOf(file: string): string[] {

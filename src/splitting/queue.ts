@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { configurationOf, record, type Step } from '../campaign/step.js';
 import { required } from '../contracts/collections.js';
 import { InputError } from '../contracts/errors.js';
@@ -8,15 +7,8 @@ import type { Queue } from '../contracts/review.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { packSelection, unpackSelection } from '../planning/selection.js';
 import { movementsOf } from '../planning/setbacks.js';
-import { checkoutOf, worktreeOf } from '../review/place.js';
-import { CodeOwners } from './codeowners.js';
+import { codeOwnersOf } from './owners.js';
 import { splitIntoShares } from './shares.js';
-
-/** The default branch's, where a review campaign has it checked out. */
-export function codeOwnersOf({ home, campaign }: Pick<Step, 'home' | 'campaign'>): CodeOwners | undefined {
-  const worktree = worktreeOf(home, campaign.id);
-  return CodeOwners.of(fs.existsSync(worktree) ? worktree : checkoutOf(campaign));
-}
 
 /** The plan that intake made, or an empty one: a scan that finds nothing still has earlier reviews to look after. */
 function wholePlan(step: Step): Plan {

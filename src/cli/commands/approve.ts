@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { openSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
+import { planFileOption } from './export.js';
 import { type ShapeFlag, shapeOption } from './groups.js';
 
 export const position = 3;
@@ -11,12 +12,18 @@ export function register(program: Command): void {
     .argument('<plan>', "the plan's token")
     .option('--unsafe', 'include fixes that moved and were not confirmed')
     .option('--branch', 'put the fixes on a branch and open a pull request, and leave the checkout alone')
+    .addOption(planFileOption())
     .action(
       async (
         plan: string,
-        flags: SelectionFlags & ShapeFlag & { unsafe?: boolean; branch?: boolean },
+        flags: SelectionFlags & ShapeFlag & { unsafe?: boolean; branch?: boolean; from?: string },
         command: Command,
       ) => {
+        if (flags.from) {
+          const [session, { approveExported }] = await Promise.all([openSession(command), import('../remote.js')]);
+          process.exitCode = await approveExported(session, flags.from, plan, flags.branch);
+          return;
+        }
         const [session, { approveAndReport }] = await Promise.all([openSession(command), import('../deciding.js')]);
         process.exitCode = await approveAndReport(session, plan, {
           ...selectorOf(flags),

@@ -1,20 +1,27 @@
 import type { Command } from 'commander';
-import { messageOf } from '../../contracts/errors.js';
+import { InputError, messageOf } from '../../contracts/errors.js';
 import { EXIT } from '../exit.js';
 import { openReadingSession, openSession } from '../session.js';
 import { indent, paint, printable } from '../terminal.js';
+import { configOf, type RunFlags } from './run.js';
 
 export const position = 90;
 
 export function register(program: Command): void {
-  program
-    .command('serve')
-    .description('run the engine in the foreground')
-    .action(async (_flags: unknown, command: Command) => {
+  const worker = program.command('serve').summary('run the engine in the foreground');
+  for (const option of program.commands.find((command) => command.name() === 'run')?.options ?? [])
+    worker.addOption(option);
+  worker
+    .description(
+      'Runs the engine in the foreground. With --repos and the other flags of a `run` on the same cluster, it shares that list.',
+    )
+    .option('--metrics <address>', 'serve Prometheus metrics on this port of loopback, or HOST:PORT')
+    .action(async ({ metrics, ...flags }: RunFlags & { metrics?: string }, command: Command) => {
+      if (metrics) process.env.REMEDY_METRICS = metrics;
       const [session, { serve }] = await Promise.all([openSession(command), import('../../api/engine.js')]);
-      await serve(session.project).catch((error: unknown) => {
+      await serve(session.project, Object.keys(flags).length ? configOf(flags) : undefined).catch((error: unknown) => {
         console.error(`remedy: ${printable(messageOf(error))}`);
-        process.exit(EXIT.halted);
+        process.exit(error instanceof InputError ? EXIT.badInput : EXIT.halted);
       });
       process.exit(EXIT.done);
     });

@@ -1,7 +1,13 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { BurnDownKey } from '../../api/burn-down.js';
 import { exitOfCampaign } from '../exit.js';
 import { openReadingSession, openSession } from '../session.js';
 import { table } from '../terminal.js';
+import type { BurnDownFormat } from '../views/series.js';
+
+type StatusFlags = { all?: boolean; by?: BurnDownKey; format?: BurnDownFormat };
+
+const loadSeries = () => Promise.all([import('../../api/series.js'), import('../views/series.js')]);
 
 export const position = 5;
 
@@ -11,13 +17,19 @@ export function register(program: Command): void {
     .description('show where a campaign stands')
     .argument('[campaign]')
     .option('--all', "list this repository's campaigns")
-    .action(async (campaign: string | undefined, flags: { all?: boolean }, command: Command) => {
-      const [session, { campaigns, status }, { describeOutcomes, printCampaign }] = await Promise.all([
+    .addOption(new Option('--by <key>', 'show the burn-down').choices(['rule', 'owner', 'repository']).conflicts('all'))
+    .addOption(
+      new Option('--format <format>', "the burn-down's format").choices(['table', 'csv', 'markdown']).conflicts('all'),
+    )
+    .action(async (campaign: string | undefined, flags: StatusFlags, command: Command) => {
+      const [session, { campaigns }, { describeOutcomes }, { printBurnDown, printStatus }] = await Promise.all([
         openReadingSession(command),
         import('../../api/status.js'),
         import('../views/campaign.js'),
+        import('../views/status.js'),
       ]);
-      if (!flags.all) return printCampaign(session, status(session.project, campaign));
+      if (flags.by || flags.format) return printBurnDown(session, campaign, flags);
+      if (!flags.all) return printStatus(session, campaign);
       const all = campaigns(session.project);
       const rows = all.map((each) => [each.campaign, each.startedAt, each.state, describeOutcomes(each.outcomes)]);
       await session.print(all, () =>
@@ -38,6 +50,12 @@ export function register(program: Command): void {
         import('../../api/follow.js'),
         import('../views/campaign.js'),
       ]);
+      const series = (await import('../../api/series-status.js')).seriesNamed(session.project, campaign);
+      if (series) {
+        const [{ waitForSeries }, { printSeries }] = await loadSeries();
+        process.exitCode = await printSeries(session, await waitForSeries(session.project, series.id));
+        return;
+      }
       const summary = await wait(session.project, campaign);
       await printCampaign(session, summary);
       process.exitCode = exitOfCampaign(summary);
@@ -53,6 +71,15 @@ export function register(program: Command): void {
         import('../../api/follow.js'),
         import('../views/campaign.js'),
       ]);
+      const { seriesAround, seriesNamed } = await import('../../api/series-status.js');
+      const series = seriesAround(session.project, campaign);
+      // One repository of a list can be cancelled alone, but a schedule would only start it again.
+      const isNamed = !!seriesNamed(session.project, campaign);
+      if (series && (isNamed || !series.isList)) {
+        const [{ cancelSeries }, { printSeries }] = await loadSeries();
+        const summary = await cancelSeries(session.project, series.id);
+        if (isNamed) return void (await printSeries(session, summary));
+      }
       await printCampaign(session, await cancel(session.project, campaign), { details: false, next: false });
     });
 }

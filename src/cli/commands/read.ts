@@ -2,11 +2,12 @@ import { type Command, Option } from 'commander';
 import { OUTCOMES, type Outcome } from '../../contracts/lifecycle.js';
 import { openReadingSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
 import { printable } from '../terminal.js';
+import { planFileOption } from './export.js';
 import { type ShapeFlag, shapeOption } from './groups.js';
 
 export const position = 2;
 
-type DiffFlags = SelectionFlags & ShapeFlag & { unsafe?: boolean; since?: string };
+type DiffFlags = SelectionFlags & ShapeFlag & { unsafe?: boolean; since?: string; from?: string };
 
 export function register(program: Command): void {
   withSelection(program.command('list'))
@@ -62,11 +63,14 @@ export function register(program: Command): void {
         'shape',
       ]),
     )
+    .addOption(planFileOption())
     .action(async (plan: string, flags: DiffFlags, command: Command) => {
       if (flags.since)
         return (await import('../views/changes.js')).printChanges(await openReadingSession(command), plan, flags.since);
       const [session, { diff }] = await Promise.all([openReadingSession(command), import('../../api/diff.js')]);
-      const patch = diff(session.project, plan, { ...selectorOf(flags), shapes: flags.shape, unsafe: flags.unsafe });
+      const patch = flags.from
+        ? (await import('../remote.js')).exportedPatch(session, flags.from, plan)
+        : diff(session.project, plan, { ...selectorOf(flags), shapes: flags.shape, unsafe: flags.unsafe });
       // Only a terminal gets it changed: anywhere else it must apply byte for byte.
       if (!session.json && !process.stdout.isTTY) return void process.stdout.write(patch);
       await session.print({ plan, diff: patch }, async () => (await import('../views/patch.js')).patchText(patch));

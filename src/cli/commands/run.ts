@@ -1,13 +1,29 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { RunOptions } from '../../api/run.js';
+import type { Config } from '../../contracts/config.js';
+import { InputError } from '../../contracts/errors.js';
 import { withCampaignFlags } from '../campaign-flags.js';
 import { cancellable, openSession, repeatable, type SelectionFlags, selectorOf, withSelection } from '../session.js';
 
-type RunFlags = SelectionFlags & RunOptions & { check?: string[]; gate?: string[]; scan?: string[]; fixer?: string[] };
+export type RunFlags = SelectionFlags &
+  RunOptions & { check?: string[]; gate?: string[]; scan?: string[]; fixer?: string[] };
 
 function seconds(value: string): number {
   if (!(Number(value) > 0)) throw new InvalidArgumentError('It must be a number of seconds.');
   return Number(value);
+}
+
+export function configOf({ check, gate, scan, fixer, rule, path, id, ...flags }: RunFlags): Config {
+  const config = {
+    ...flags,
+    ...selectorOf({ rule, path, id }),
+    checks: check,
+    gates: gate,
+    scanners: scan,
+    fixers: fixer,
+  };
+  // A flag that was not given must not hide its twin in the config file.
+  return Object.fromEntries(Object.entries(config).filter(([, value]) => value !== undefined));
 }
 
 export const position = 1;
@@ -40,34 +56,34 @@ export function register(program: Command): void {
     .option('--changed-since <rev>', 'the same, against this base in place of the default branch')
     .option('--independent', "let the parts of a patch or of a fixer's run land one by one")
     .option('--unsafe', 'also plan unsafe fixes and suggestions');
-  withCampaignFlags(run).action(
-    async (names: string[], { check, gate, scan, fixer, rule, path, id, ...flags }: RunFlags, command: Command) => {
-      const [session, { run }, { showAndDecide }] = await Promise.all([
-        openSession(command),
-        import('../../api/run.js'),
-        import('../deciding.js'),
+  withCampaignFlags(run).action(async (names: string[], flags: RunFlags, command: Command) => {
+    const [session, { run }, { showAndDecide }, { readConfig }] = await Promise.all([
+      openSession(command),
+      import('../../api/run.js'),
+      import('../deciding.js'),
+      import('../../settings/settings.js'),
+    ]);
+    if (flags.repos ?? readConfig(session.project.root).repos) {
+      if (names.length)
+        throw new InputError('A report is about one repository, so --repos needs --scan or --fixer in its place');
+      const [{ runOver }, { printSeries }] = await Promise.all([
+        import('../../api/series.js'),
+        import('../views/series.js'),
       ]);
-      const reports = names.map((name) => (name === '-' ? { name: 'standard input', content: process.stdin } : name));
-      let campaign: string | undefined;
-      const onStart = (started: string): void => {
-        campaign = started;
-      };
-      const options = {
-        ...flags,
-        ...selectorOf({ rule, path, id }),
-        checks: check,
-        gates: gate,
-        scanners: scan,
-        fixers: fixer,
-        reports,
-        onStart,
-      };
-      const summary = await cancellable(
-        session,
-        () => campaign,
-        () => run(session.project, options),
-      );
-      process.exitCode = await showAndDecide(session, summary);
-    },
-  );
+      process.exitCode = await printSeries(session, await runOver(session.project, configOf(flags)));
+      return;
+    }
+    const reports = names.map((name) => (name === '-' ? { name: 'standard input', content: process.stdin } : name));
+    let campaign: string | undefined;
+    const onStart = (started: string): void => {
+      campaign = started;
+    };
+    const options = { ...configOf(flags), reports, onStart };
+    const summary = await cancellable(
+      session,
+      () => campaign,
+      () => run(session.project, options),
+    );
+    process.exitCode = await showAndDecide(session, summary);
+  });
 }

@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { openSession } from '../session.js';
+
+export const position = 6;
+
+const PAUSING = {
+  pause: 'open, regenerate, remind and expire nothing, and skip scheduled scans',
+  resume: 'go on after a pause',
+};
+
+export function register(program: Command): void {
+  for (const name of ['pause', 'resume'] as const) {
+    program
+      .command(name)
+      .description(PAUSING[name])
+      .argument('[campaign]')
+      .action(async (id: string | undefined, _flags: unknown, command: Command) => {
+        const [session, api, { printStatus }] = await Promise.all([
+          openSession(command),
+          import('../../api/pause.js'),
+          import('../views/status.js'),
+        ]);
+        await api[name](session.project, id);
+        await printStatus(session, id, { details: false, next: name === 'resume' });
+      });
+  }
+
+  program
+    .command('retry')
+    .description('run the repositories of a series that failed again')
+    .argument('[series]')
+    .action(async (id: string | undefined, _flags: unknown, command: Command) => {
+      const [session, { retry }, { printSeries }] = await Promise.all([
+        openSession(command),
+        import('../../api/series.js'),
+        import('../views/series.js'),
+      ]);
+      process.exitCode = await printSeries(session, await retry(session.project, id));
+    });
+}

@@ -1,0 +1,27 @@
+import { WorkflowNotFoundError } from '@temporalio/client';
+import type { DecisionKeys, Verdict } from '../campaign/verdict.js';
+import type { SignedDecision } from '../contracts/decision.js';
+import { InputError } from '../contracts/errors.js';
+import { remediationWorkflowId, SIGNALS } from '../contracts/temporal.js';
+import { connect } from './cluster.js';
+import { clusterOf } from './connection.js';
+
+/** Signals a plan's workflow straight, and asks the worker that holds its ledger for the result. */
+export async function sendApproval(
+  env: NodeJS.ProcessEnv,
+  about: DecisionKeys & { plan: string; digest: string },
+  signed: SignedDecision,
+): Promise<{ verdict: Verdict; token?: string }> {
+  const client = await connect(clusterOf(env));
+  try {
+    const handle = client.workflow.getHandle(remediationWorkflowId(about.plan));
+    await handle.signal(SIGNALS.decision, signed);
+    const { taskQueue } = await handle.describe();
+    return await client.workflow.execute('verdict', { workflowId: `verdict/${about.id}`, taskQueue, args: [about] });
+  } catch (error) {
+    if (!(error instanceof WorkflowNotFoundError)) throw error;
+    throw new InputError(`No plan ${about.plan} waits for a decision on ${env.TEMPORAL_ADDRESS}`);
+  } finally {
+    await client.connection.close();
+  }
+}

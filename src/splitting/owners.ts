@@ -1,0 +1,27 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import type { Step } from '../campaign/step.js';
+import { checkoutOf } from '../review/place.js';
+import { CodeOwners } from './codeowners.js';
+
+/** In GitHub's order. The first that exists is the only one read. */
+const LOCATIONS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
+
+type OwnersFile = { name?: string; text?: string };
+type Context = Pick<Step, 'ledger' | 'campaign'>;
+
+function readOwners(root: string): OwnersFile {
+  const name = LOCATIONS.find((file) => fs.statSync(path.join(root, file), { throwIfNoEntry: false })?.isFile());
+  return { name, text: name && legacyHookDecode(fs.readFileSync(path.join(root, name))) };
+}
+
+/** A review campaign goes by the default branch's owners, which the checkout may not have. */
+export function rememberOwners({ ledger, campaign }: Context, root: string): void {
+  ledger.memos.set('owners', campaign.id, readOwners(root));
+}
+
+export function codeOwnersOf({ ledger, campaign }: Context): CodeOwners | undefined {
+  const { name, text } = ledger.memos.get<OwnersFile>('owners', campaign.id) ?? readOwners(checkoutOf(campaign));
+  return text === undefined ? undefined : new CodeOwners(text, name);
+}
