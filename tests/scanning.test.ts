@@ -66,6 +66,18 @@ describe('--scan', () => {
     expect(repo.read('src/a.txt')).toBe('const a = CALL["x"]\n"y"\n');
   });
 
+  test("a gate's culprit takes with it only what needs it, and the finding that it leaves open vetoes nothing", async () => {
+    const rules = [
+      RULES[0],
+      { rule: 'const', find: 'let( \\w+ = \\w+)', fix: 'const$1' },
+      { rule: 'bad', find: 'good', fix: 'bad' },
+    ];
+    const repo = project({ 'src/a.txt': 'var a = good\nvar b = 1\n' }, rules);
+    await approve(repo.project, await scan(repo, { gates: ['! grep -q bad src/a.txt'] }));
+    expect(repo.read('src/a.txt')).toBe('let a = good\nconst b = 1\n');
+    expect(rows(repo).filter((row) => row.endsWith('vetoed'))).toEqual(['1 bad vetoed', '1 const vetoed']);
+  });
+
   test('rejecting a fix takes out what it made possible, also far away, and later scans never see it made', async () => {
     const rules = [
       { rule: 'debug', find: 'log\\(\\)\\n', fix: '' },

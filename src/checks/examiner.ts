@@ -1,3 +1,4 @@
+import { groupBy } from '../contracts/collections.js';
 import type { Baseline, PlanContent } from '../contracts/records.js';
 import { footprintsOf } from '../planning/footprints.js';
 import { render, resultingFiles } from '../planning/render.js';
@@ -27,6 +28,18 @@ function ownWorkOf(plan: PlanContent, selection: ReadonlySet<number>, producer?:
   const footprints = footprintsOf(plan, new Set(foreign.map(({ n }) => n)));
   return (path, { start, end }) =>
     !foreign.length || !footprints(path).some((edit) => edit.start <= end && start <= edit.end);
+}
+
+/**
+ * A scanner's fix may bring about a finding that a later round fixes, as `let` does `prefer-const`. Leaving that later
+ * fix out of a selection is no fault of the first, so each one left out excuses one error of its file and rule.
+ */
+function withoutFollowUps(delta: Delta, plan: PlanContent, selection: ReadonlySet<number>, producer?: string): Delta {
+  const left = plan.fixes.filter(
+    (fix) => fix.followsUp && fix.needs && fix.producer === producer && !selection.has(fix.n),
+  );
+  const waiting = groupBy(left, ({ followsUp }) => followsUp?.join('\0'));
+  return { ...delta, introduced: delta.introduced.filter(({ path, rule }) => !waiting.get(`${path}\0${rule}`)?.pop()) };
 }
 
 /** Puts selections of one plan before every check. */
@@ -75,7 +88,8 @@ export class Examiner {
         if (focus && focus.by !== by) return [];
         const delta = await deltaOf();
         results.push({ by, producer, delta });
-        return focus?.failure === undefined ? inFocus(vetoing(delta, this.baseline), focus) : [];
+        const judged = this.baseline === 'delta' ? withoutFollowUps(delta, this.plan, selection, producer) : delta;
+        return focus?.failure === undefined ? inFocus(vetoing(judged, this.baseline), focus) : [];
       });
 
     let objection = await ask(BUILT_IN, undefined, () => builtInDelta(changes));

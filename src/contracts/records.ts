@@ -121,6 +121,8 @@ export interface Fix extends Change {
    * an agent, and must not be run or pushed before a signed decision.
    */
   producer?: string;
+  /** Set when earlier fixes brought its finding about: that finding's file and rule. */
+  followsUp?: [path: string, rule: string];
   /** Why it lands only when asked for by id or with `--unsafe`. */
   held?: string;
 }

@@ -117,7 +117,8 @@ export class Casebook {
         const { producer } = scan;
         const [latest, known] = [{ finding, sheet, round }, this.known.get(finding)];
         const isSameFix = known && correctionIn(known.latest) === correctionIn(latest);
-        const entry = known ?? { n: this.cases.length, producer, kept: latest, latest };
+        const followsUp: Case['followsUp'] = round && !scan.isFixer ? [finding.path, finding.rule] : undefined;
+        const entry = known ?? { n: this.cases.length, producer, kept: latest, latest, followsUp };
         if (!known) this.cases.push(entry);
         Object.assign(entry, { latest, span: finding.span, setback: setbacks.get(finding.n) });
         this.ids.add(finding.id);
@@ -127,7 +128,15 @@ export class Casebook {
         if (correctionIn(entry.kept) !== correctionIn(latest)) entry.kept = latest;
         const needs = round ? this.needsOf(entry, fix, scan, isSameFix ? undefined : since.get(producer)) : undefined;
         const group = fix.group && `${producer} ${round} ${fix.group}`;
-        entry.fix = { ...fix, n: entry.n, round: round || undefined, needs, group, producer };
+        entry.fix = {
+          ...fix,
+          n: entry.n,
+          round: round || undefined,
+          needs,
+          group,
+          producer,
+          followsUp: entry.followsUp,
+        };
         fixes.push(entry.fix);
       }
     }
@@ -156,7 +165,7 @@ export class Casebook {
     const { path, evidence } = latest.finding;
     const needs = [...new Set(this.history.causesOf(n, { path, span, text: evidence.text, since: latest.round }))];
     if (!needs.length) return;
-    known.fix = { n, edits: [], needs, producer };
+    known.fix = { n, edits: [], needs, producer, followsUp: known.followsUp };
     known.setback = undefined;
   }
 

@@ -18,6 +18,8 @@ export interface Case {
   /** The reading that goes on record: the first, unless another correction than that one's is planned. */
   kept: Reading;
   latest: Reading;
+  /** Set when the first scan did not report it. */
+  followsUp?: Fix['followsUp'];
   /** Where it is in the file's latest version. */
   span?: Range;
   fix?: Fix;
