@@ -230,3 +230,28 @@ describe('--fixer', () => {
     expect(unfinished).toMatchObject({ outcomes: { ready: 2 }, coverage: [{ status: 'partial' }] });
   });
 });
+
+describe('a project with no settings', () => {
+  function withLinter() {
+    const manifest = '\ufeff{ "scripts": { "test": "grep -q const src/a.txt" } }';
+    const repo = project({
+      'package.json': manifest,
+      'eslint.config.js': '',
+      'src/a.txt': 'var a\n',
+      '.gitignore': 'node_modules\n',
+    });
+    repo.write({ 'node_modules/.bin/eslint': `#!/bin/sh\nexec ${SCAN}\n` });
+    fs.chmodSync(repo.path('node_modules/.bin/eslint'), 0o755);
+    return repo;
+  }
+
+  test('init writes them to a config once', async () => {
+    const repo = withLinter();
+    expect((await repo.remedy('init')).status).toBe(0);
+    expect(JSON.parse(repo.read('remedy.config.json'))).toEqual({
+      scanners: ['node_modules/.bin/eslint --format json .'],
+      gates: ['npm test'],
+    });
+    expect(await repo.remedy('init')).toMatchObject({ status: 2, stderr: expect.stringMatching(/exists already/) });
+  });
+});

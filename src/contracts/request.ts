@@ -26,6 +26,11 @@ export interface SpooledReport {
   writtenAt?: number;
 }
 
+/** The commands that a bare `run` found, and the folder that they run in. */
+export interface DetectedTools extends Pick<Config, 'scanners' | 'fixers' | 'gates'> {
+  directory: string;
+}
+
 /** What a person asked for. It stays in the ledger: Temporal sees only the campaign's id. */
 export interface CampaignRequest {
   /** Where the command was given, relative to the repository's root. */
@@ -33,6 +38,8 @@ export interface CampaignRequest {
   reports: SpooledReport[];
   /** Each takes the place of its twin in the config file. */
   flags: Config;
+  /** They count where neither a flag nor the config file names their kind. */
+  detected?: DetectedTools;
   /** Set on one of the campaigns that a schedule or a list of repositories starts. */
   series?: string;
   /** Set on a campaign that takes back another's fixes, which are named by their packed numbers. */

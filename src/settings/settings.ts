@@ -52,13 +52,17 @@ export function readConfig(root: string): Config {
 export function configure(
   home: string,
   root: string,
-  request: Pick<CampaignRequest, 'directory' | 'flags'>,
+  request: Pick<CampaignRequest, 'directory' | 'flags' | 'detected'>,
 ): Configuration {
   const flags = validated(request.flags, 'Invalid option');
   const options = { ...readConfig(root), ...flags };
   // A command runs where it was written: a flag's in the shell's folder, the config file's at the root.
-  const commands = (key: 'scanners' | 'fixers' | 'checks' | 'gates'): Command[] =>
-    (options[key] ?? []).map((run) => ({ run, cwd: flags[key] ? request.directory : '' }));
+  const commands = (key: 'scanners' | 'fixers' | 'checks' | 'gates'): Command[] => {
+    const { detected } = request;
+    if (detected && key !== 'checks' && !options[key])
+      return (detected[key] ?? []).map((run) => ({ run, cwd: detected.directory }));
+    return (options[key] ?? []).map((run) => ({ run, cwd: flags[key] ? request.directory : '' }));
+  };
   const command = (key: 'setup' | 'interpreter'): Command | undefined =>
     options[key] ? { run: options[key], cwd: flags[key] ? request.directory : '' } : undefined;
 

@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { openSession } from '../session.js';
+import { printable } from '../terminal.js';
+
+export const position = 80;
+
+export function register(program: Command): void {
+  program
+    .command('init')
+    .description("write remedy.config.json from the project's linters and test script")
+    .action(async (_flags: unknown, command: Command) => {
+      const [session, { init }] = await Promise.all([openSession(command), import('../../api/init.js')]);
+      const written = init(session.project);
+      await session.print(written, () => `Wrote ${printable(written.file)}`);
+    });
+}
