@@ -14,11 +14,11 @@ const lib = fs.existsSync('lib.js') ? fs.readFileSync('lib.js', 'utf8') : '';
 const results = fs.readdirSync('.').filter((file) => file.endsWith('.js')).map((filePath) => {
   const text = fs.readFileSync(filePath, 'utf8');
   if (text.includes('CRASH')) throw new Error('the linter crashed');
-  const messages = text.split('\\n').flatMap((line, index) => [...line.matchAll(/(?=(bad\\([^)]*\\)|use\\((\\w+)\\)|old|stuck))/g)]
+  const messages = text.split('\\n').flatMap((line, index) => [...line.matchAll(/(?=(bad\\([^)]*\\)|use\\((\\w+)\\)|old|stuck|first|second))/g)]
     .filter(([, , name]) => !name || !lib.includes(name))
     .map(({ 1: found, index: at }) => {
       const start = text.split('\\n').slice(0, index).join('\\n').length + (index ? 1 : 0) + at;
-      const better = { old: 'young', stuck: line.includes('stuckA') ? undefined : 'stuckA' }[found];
+      const better = { old: 'young', first: 'second', second: 'third', stuck: line.includes('stuckA') ? undefined : 'stuckA' }[found];
       return { ruleId: found.split('(')[0], severity: 2, message: 'Not allowed', line: index + 1, column: at + 1, endLine: index + 1,
         endColumn: at + found.length + 1, fix: better && { range: [start, start + found.length], text: better } };
     }));
@@ -132,6 +132,27 @@ describe('command checks', () => {
       ['old', 'merged'],
       ['stuck', 'in-review'],
     ]);
+  });
+});
+
+describe('checks with a part of a plan', () => {
+  test('an error that a later fix of the plan mends does not veto the fix before it', async () => {
+    const repo = repoOf({ 'a.js': 'first;\n' });
+    const { plans } = await run(repo.project, { scanners: [LINT] });
+    expect((await approve(repo.project, plans[0], { rules: ['first'] })).outcomes).toEqual({ applied: 1, ready: 1 });
+    expect(repo.read('a.js')).toBe('second;\n');
+  });
+
+  test('errors in more files than the budget can trace defer those files at once', async () => {
+    const repo = repoOf({ 'a.js': 'f();', 'b.js': 'f();', 'c.js': 'f();' });
+    const fixes = [
+      ['a.js', 'f', 'bad'],
+      ['b.js', 'f', 'good'],
+      ['c.js', 'f', 'bad'],
+    ];
+    await land(repo, fixes, { checks: [LINT], searchRuns: 9 });
+    expect([runsOf(repo), ...outcomesOf(repo)]).toEqual([3, 'deferred', 'applied', 'deferred']);
+    expect(list(repo.project)[0].reason).toContain('2 errors, first a.js:1');
   });
 });
 

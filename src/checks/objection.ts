@@ -20,6 +20,9 @@ export interface Objection {
 /** With a focus, only that check is asked, and only about that error. */
 export type Examine = (selection: ReadonlySet<number>, focus?: Objection) => Promise<Objection | null>;
 
+const RUNS_FOR_A_CULPRIT = 5;
+// With every fix, with none, and the two that close a search.
+const RUNS_TO_SETTLE = 4;
 const QUOTED_ERRORS = 20;
 const LONGEST_MESSAGE = 300;
 
@@ -58,8 +61,10 @@ export interface Inquiry {
 /** Finds the fixes that the checks object to, as a failing gate's are found. An objection to no fix at all is returned. */
 export async function attribute({ plan, examine, ...subject }: Inquiry): Promise<Setback[] | Objection> {
   let focus: Objection | undefined;
+  const budget = { ...subject.budget };
   const search = isolate<Objection>({
     ...subject,
+    budget,
     suspectsOf({ errors: [traced, ...others] }, selection) {
       const otherFiles = new Map(others.filter(({ path }) => path !== traced?.path).map(({ path }) => [path, []]));
       return {
@@ -71,10 +76,19 @@ export async function attribute({ plan, examine, ...subject }: Inquiry): Promise
   });
   const judgement = await answerAll(search, async ({ selection, purpose }) => {
     const objection = await examine(selection, purpose === 'narrow' || purpose === 'confirm' ? focus : undefined);
-    if (purpose === 'verify' && objection) focus = objection;
+    if (purpose !== 'verify' || !objection) return objection;
+    // Where the budget cannot reach every file, it is not spent on a few: the files without errors land at once.
+    const files = new Set(objection.errors.map(({ path }) => path)).size;
+    if (!focus && files * RUNS_FOR_A_CULPRIT > budget.runs) budget.runs = Math.min(budget.runs, RUNS_TO_SETTLE);
+    focus = objection;
     return objection;
   });
-  if (judgement.kind === 'judged') return setbacksOf(plan.fixes, subject.fixes, judgement, accountOf);
+  if (judgement.kind === 'judged') {
+    const cause = focus ? `; ${accountOf(focus).summary}` : '';
+    return setbacksOf(plan.fixes, subject.fixes, judgement, accountOf).map((setback) =>
+      setback.outcome === 'deferred' ? { ...setback, reason: setback.reason + cause } : setback,
+    );
+  }
   if (judgement.failure.failure !== undefined) return judgement.failure;
   const { summary, output } = accountOf(focus ?? judgement.failure);
   const reason = `--baseline absolute allows no error, old or new, and ${summary}\n${output}`.trimEnd();
