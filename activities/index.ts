@@ -7,6 +7,7 @@ import * as intake from './intake.js';
 import * as regions from './regions.js';
 import * as reviews from './reviews.js';
 import * as series from './series.js';
+import * as specDriven from './spec-driven.js';
 import type { Services } from './step.js';
 import * as verdicts from './verdicts.js';
 import * as writes from './writes.js';
@@ -21,6 +22,7 @@ const steps = {
   ...gates,
   ...conclusion,
   ...reviews,
+  ...specDriven,
   ...series,
   ...verdicts,
 };

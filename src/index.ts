@@ -30,6 +30,9 @@ export type { ReviewSummary } from './api/reviews.js';
 export { type Revisions, revisionsSince } from './api/revisions.js';
 export { type RunOptions, run } from './api/run.js';
 export { sarif } from './api/sarif.js';
+export { type SddCheckOptions, type SddCheckResult, sddCheck } from './api/sdd-check.js';
+export { type SddFixOptions, sddEdit, sddFix } from './api/sdd-fix.js';
+export { type CycleSummary, sddStatus } from './api/sdd-status.js';
 export { type SearchOptions, search } from './api/search.js';
 export { cancelSeries, retry, runOver, waitForSeries } from './api/series.js';
 export { type RepositorySummary, type SeriesSummary, seriesStatus } from './api/series-status.js';
@@ -37,6 +40,8 @@ export { type FindingDetail, type Shown, show } from './api/show.js';
 export type { ReportInput } from './api/spool.js';
 export { type CampaignSummary, campaigns, status } from './api/status.js';
 export { planUndo, type UndoOptions, type UndoSummary, undo } from './api/undo.js';
+export { verificationOf } from './api/verification.js';
+export { type VerifyOptions, verify } from './api/verify.js';
 export { type Config, ConfigSchema } from './contracts/config.js';
 export {
   type ApprovalV1,
@@ -50,5 +55,7 @@ export { type FindingV1, FindingV1Schema } from './contracts/finding.js';
 export { GROUPINGS, type Grouping } from './contracts/grouping.js';
 export { OUTCOMES, type Outcome } from './contracts/lifecycle.js';
 export { type RemediationV1, RemediationV1Schema } from './contracts/remediation.js';
+export type { Amendment } from './contracts/spec-driven.js';
+export type { Verification } from './contracts/verification.js';
 export { htmlReport } from './ui/report.js';
 export { type ReviewPage, serveReviewPage } from './ui/server.js';

@@ -13,6 +13,7 @@ import type { Admission } from '../src/contracts/review.js';
 import { type CampaignInput, remediationWorkflowId, WORKFLOW_TASK_TIMEOUT } from '../src/contracts/temporal.js';
 import { remediation } from './remediation.js';
 import { PauseSwitch, until } from './signals.js';
+import { completeCycle } from './spec-driven.js';
 import { step } from './steps.js';
 import { label } from './visibility.js';
 
@@ -79,7 +80,8 @@ export async function campaign(input: CampaignInput): Promise<void> {
   label(input, { ...ref, phase: 'open' });
   try {
     await seeAllThrough(input, await step('Read the findings and plan their fixes').takeInFindings(ref));
-    await step('Close the campaign').closeCampaign({ ...ref, end: 'done' });
+    if (input.specDriven) await completeCycle(ref, (plan) => seeThrough(input, plan));
+    await step('Verify the claims and close the campaign').closeCampaign({ ...ref, end: 'done' });
     label(input, { phase: 'done' });
   } catch (error) {
     if (error instanceof ContinueAsNew) throw error;

@@ -20,7 +20,8 @@ export interface RunOptions extends Omit<Config, '$schema'> {
   onStart?: (campaign: string) => void;
 }
 
-type Start = Pick<RunOptions, 'reports' | 'onStart'> & Pick<CampaignRequest, 'flags' | 'undo'>;
+type Start = Pick<RunOptions, 'reports' | 'onStart'> &
+  Pick<CampaignRequest, 'flags' | 'undo' | 'sdd'> & { directory?: string };
 
 /** Records a campaign of any kind, and follows it until it needs a person or ends. */
 export async function start(project: Project, { reports = [], onStart, ...request }: Start): Promise<CampaignSummary> {

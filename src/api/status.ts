@@ -3,10 +3,12 @@ import { CHECK_SUMMARIES, type CheckSummary } from '../contracts/checks.js';
 import { tokenOf } from '../contracts/ids.js';
 import type { CampaignState, OutcomeCounts } from '../contracts/lifecycle.js';
 import type { Queue } from '../contracts/review.js';
+import type { VerificationSummary } from '../contracts/verification.js';
 import type { Coverage } from '../contracts/wire-shared.js';
 import type { Campaign } from '../ledger/campaigns.js';
 import type { Project } from './project.js';
 import { type ReviewSummary, reviewsOf } from './reviews.js';
+import { verificationSummary } from './verification.js';
 
 export interface CampaignSummary {
   campaign: string;
@@ -29,6 +31,8 @@ export interface CampaignSummary {
   series?: string;
   /** The old findings that the checks saw stay, and those that the fixes resolve. */
   checks: CheckSummary[];
+  /** Set once the campaign has ended. */
+  verification?: VerificationSummary;
   /** What was not analysed. */
   coverage: Coverage[];
   /** Set while files of the checkout may hold bytes that have not passed the gates. */
@@ -81,6 +85,7 @@ export function status(project: Project, id?: string): CampaignSummary {
         .flatMap(({ name }) => ledger.memos.get<CheckSummary[]>(CHECK_SUMMARIES, name) ?? []),
       search: searching && { plan: searching.plan, runs: searching.trials.length },
       notes: campaign.intake?.notes ?? [],
+      verification: verificationSummary(project, campaign.id),
       coverage: campaign.intake?.coverage ?? [],
       openJournal: openJournalOf(project, campaign.root),
     };

@@ -8,6 +8,7 @@ import { removeWorktree } from '../review/worktree.js';
 import { emptyQueue } from '../splitting/queue.js';
 import { unfinishedPlans } from './state.js';
 import { record, type Step, StepError } from './step.js';
+import { verifyCampaign } from './verifying.js';
 
 const SUMMARIES = {
   done: 'The campaign is done',
@@ -17,7 +18,7 @@ const SUMMARIES = {
 
 export type Ending = Exclude<CampaignEnd, 'invalid'>;
 
-/** Ends a campaign. Whatever is still being written is taken back first. */
+/** Verifies a campaign's claims and ends it. Whatever is still being written is taken back first. */
 export async function closeCampaign(step: Step, end: Ending): Promise<void> {
   const { ledger, campaign } = step;
   if (!Object.hasOwn(SUMMARIES, end)) throw new StepError('A campaign cannot end in that way');
@@ -27,11 +28,14 @@ export async function closeCampaign(step: Step, end: Ending): Promise<void> {
     unfinishedPlans(ledger, campaign.id).length || ledger.memos.get<Queue>('queue', campaign.id)?.waiting;
   // A workflow's word is not authority: a campaign is done only when the ledger has nothing open.
   if (end === 'done' && !campaign.end && (isWaiting || !campaign.intake)) return;
+  await verifyCampaign(step);
   await removeWorktree(step);
   ledger.transaction(() => {
     const open = ledger.plans.heads(campaign.id).filter(({ phase }) => phase !== 'closed');
     const failure = ledger.events.after(campaign.id).findLast(({ type }) => type === 'step-failed');
-    const problem = end === 'halted' ? (failure?.summary ?? 'A workflow failed; see `remedy history`') : undefined;
+    const halt = end === 'halted' ? (failure?.summary ?? 'A workflow failed; see `remedy history`') : undefined;
+    const isUnagreed = end === 'cancelled' && campaign.request.sdd && !ledger.landings.ofCampaign(campaign.id).length;
+    const problem = isUnagreed ? 'H_NO_AGREE: the plan was not agreed to' : halt;
     if (!ledger.campaigns.end(campaign.id, end, problem)) return;
     const reason = `the campaign ${end === 'halted' ? 'halted' : 'was cancelled'}`;
     emptyQueue(step, reason);

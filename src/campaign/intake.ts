@@ -98,7 +98,7 @@ async function gather(step: Step): Promise<void> {
   if (!sourced.length && !tools)
     throw new InputError('Name a report file, a command with --scan or --fixer, or --docs');
   const proposal = (): Proposal => proposeSourced(step, settings, selector, sourced, tools);
-  if (interpreter) {
+  if (interpreter && !campaign.request.sdd) {
     const first = await readAtRest(step, () => ledger.transaction(proposal));
     sourced.push(...(await interpret(step, { settings, selector, interpreter }, first)));
   }

@@ -3,6 +3,7 @@ import type { Origin } from '../intake/report-files.js';
 import { ReportMemory } from '../intake/report-memory.js';
 import { readReport } from '../reports/read.js';
 import type { Report } from '../reports/report.js';
+import { specDrivenFixes } from '../sdd/cycle/source.js';
 import type { Configuration } from '../settings/settings.js';
 import { auditedDocs } from './docs.js';
 import type { Step } from './step.js';
@@ -35,4 +36,4 @@ const reportFiles: Source = ({ campaign, ledger }, { options: { sourceRoot, repo
   });
 
 /** Of two fixes that conflict, the earlier source's lands. */
-export const SOURCES: readonly Source[] = [reportFiles, auditedDocs];
+export const SOURCES: readonly Source[] = [reportFiles, auditedDocs, specDrivenFixes];

@@ -27,6 +27,10 @@ interface InProcessCheck {
 
 const IN_PROCESS: readonly InProcessCheck[] = [
   {
+    isWanted: ({ sdd }) => sdd !== undefined,
+    open: async (context) => (await import('../sdd/delta-check.js')).specTreeCheck(context),
+  },
+  {
     isWanted: ({ docs }) => docs !== undefined,
     open: async (context) => (await import('./docs.js')).docsCheck(context),
   },

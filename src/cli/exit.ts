@@ -19,4 +19,5 @@ const BY_RESULT: Record<ApprovalSummary['result'], number> = {
   counted: EXIT.waiting,
 };
 
-export const exitOfApproval = ({ result }: Pick<ApprovalSummary, 'result'>): number => BY_RESULT[result];
+export const exitOfApproval = ({ result, state }: Pick<ApprovalSummary, 'result'> & { state?: string }): number =>
+  result === 'landed' && state === 'halted' ? EXIT.halted : BY_RESULT[result];

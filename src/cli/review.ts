@@ -16,14 +16,19 @@ const PAGE_SIZE = 15;
 
 export type Answer = { kind: 'approve'; selection: Selection } | { kind: 'cancel' } | { kind: 'later' };
 
-/** The trimmed, lower-case answer; undefined after Ctrl-C or Ctrl-D. */
-async function ask(question: string): Promise<string | undefined> {
+export const YES = ['y', 'yes', 'go', 'ok'];
+export const NO = ['c', 'cancel', 'n', 'no'];
+
+/** The trimmed answer; undefined after Ctrl-C or Ctrl-D. */
+export async function askVerbatim(question: string): Promise<string | undefined> {
   const prompt = createInterface({ input: process.stdin, output: process.stdout });
   const closed = new Promise<undefined>((resolve) => prompt.once('close', () => resolve(undefined)));
   const answer = await Promise.race([prompt.question(question).catch(() => undefined), closed]);
   prompt.close();
-  return answer?.trim().toLowerCase();
+  return answer?.trim();
 }
+
+const ask = async (question: string): Promise<string | undefined> => (await askVerbatim(question))?.toLowerCase();
 
 /** The plan's ready fixes under each label that can be unticked. */
 function waysToPick(project: Project, token: string): Record<string, () => Iterable<[string, FindingRow[]]>> {
@@ -79,8 +84,8 @@ export async function review({ project }: Session, token: string): Promise<Answe
     const count = counted(select(project, version, selection).size, 'fix');
     const answer = await ask(`\nApply ${count}? [yes / diff / edit / cancel] `);
     if (answer === undefined) return { kind: 'later' };
-    if (['y', 'yes', 'go', 'ok'].includes(answer)) return { kind: 'approve', selection };
-    if (['c', 'cancel', 'n', 'no'].includes(answer)) return { kind: 'cancel' };
+    if (YES.includes(answer)) return { kind: 'approve', selection };
+    if (NO.includes(answer)) return { kind: 'cancel' };
     if (['d', 'diff'].includes(answer)) console.log(patchText(diff(project, token, selection)));
     if (['e', 'edit'].includes(answer)) {
       const ids = await edit(project, token, selection.ids);

@@ -26,6 +26,10 @@ export const ConfigSchema = z
     // Each run adds some 24 events to a workflow's history, which Temporal ends at 51,200.
     searchRuns: z.int().min(2).max(1000).describe('How many runs a search for culprits may take'),
     searchSeconds: seconds.describe('Seconds of runs after which a search for culprits settles'),
+    absent: texts.describe('Names that the verification at the end is to find nowhere'),
+    sdd: z.boolean().describe('Whether `sdd check` is a check of every change'),
+    executor: text.describe('A command that executes a reopened task in a scratch copy'),
+    regressionTest: text.describe('A command that runs the regression test that {files} stands for'),
     gates: texts.describe('Commands that must exit 0 on the real tree after the write'),
     timeout: seconds.describe('Seconds that one command may run'),
     sourceRoot: text.describe('The folder that the reports were made in'),

@@ -151,6 +151,10 @@ export interface Settings {
   docs?: { since?: string; ignored?: string[] };
   checks: Command[];
   baseline: Baseline;
+  /** Whether the check of specs, tickets and trackers runs. */
+  sdd?: true;
+  executor?: Command;
+  regressionTest?: Command;
   gates: Command[];
   allOrNothing: boolean;
   searchBudget: SearchBudget;

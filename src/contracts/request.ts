@@ -1,4 +1,5 @@
 import type { Config } from './config.js';
+import type { CycleRequest } from './spec-driven.js';
 import type { Coverage } from './wire-shared.js';
 
 /** Findings match when they match each kind that is given, and any value of that kind. */
@@ -42,6 +43,8 @@ export interface CampaignRequest {
   detected?: DetectedTools;
   /** Set on one of the campaigns that a schedule or a list of repositories starts. */
   series?: string;
+  /** Set on a cycle of `sdd fix`. */
+  sdd?: CycleRequest;
   /** Set on a campaign that takes back another's fixes, which are named by their packed numbers. */
   undo?: { campaign: string; selection: string };
 }

@@ -18,6 +18,8 @@ export interface CampaignInput {
   campaign: string;
   /** Whether the namespace knows Remedy's search attributes. Using an unknown one would stall the workflow. */
   searchable: boolean;
+  /** Set on a cycle of `sdd fix`. */
+  specDriven?: true;
 }
 
 export interface SeriesInput extends Pick<CampaignInput, 'searchable'> {

@@ -12,6 +12,7 @@ import { minus } from '../isolation/units.js';
 import { pathsOf } from '../planning/render.js';
 import { packSelection, readyFixes } from '../planning/selection.js';
 import { withConsequences } from '../planning/setbacks.js';
+import { regressionVetoes } from '../sdd/cycle/regression.js';
 import { type Authority, authorise, isOutdated } from './approval.js';
 
 const ANSWERS = 'check answers';
@@ -103,7 +104,8 @@ export async function checkApproved(step: Step, id: string): Promise<boolean> {
   const isChecked = approved.size === ready.size && [...approved].every((n) => ready.has(n));
   const builtIn = isChecked ? [] : (await builtInVetoes(plan, approved, plan.header.settings.baseline)).vetoes;
   const rest = minus(approved, new Set(builtIn.map(({ n }) => n)));
-  const vetoes = withConsequences(plan.fixes, [...builtIn, ...(await commandVetoes(step, authority, rest))]);
+  const objected = [...builtIn, ...(await commandVetoes(step, authority, rest))];
+  const vetoes = withConsequences(plan.fixes, objected.length ? objected : await regressionVetoes(step, authority));
   step.ledger.landings.update(id, { vetoes });
   return true;
 }

@@ -10,6 +10,8 @@ export interface Transition {
   splices: readonly Splice[];
 }
 
+type Sides = [path: string, newPath: string | null, before: string | null, after: string | null];
+
 type Row = Omit<Transition, 'splices'> & { splices: string };
 
 const parsed = <R extends Row>(row: R): Omit<R, 'splices'> & Transition => ({
@@ -45,6 +47,14 @@ export class Transitions {
   lastLeft(repository: string, path: string, digest: string): string | undefined {
     const sql = 'SELECT at FROM transitions WHERE repository = ? AND path = ? AND before = ? ORDER BY id DESC LIMIT 1';
     return this.database.one<{ at: string }>(sql, repository, path, digest)?.at;
+  }
+
+  /** What these landings changed, in order, without the position maps. */
+  ofLandings(repository: string, landings: readonly string[]): Sides[] {
+    // One JSON value crosses from SQLite far faster than thousands of rows.
+    const sql = `SELECT json_group_array(json_array(path, newPath, before, after) ORDER BY id) AS sides FROM transitions
+      WHERE repository = ? AND landing IN (SELECT value FROM json_each(?))`;
+    return JSON.parse(this.database.one<{ sides: string }>(sql, repository, JSON.stringify(landings))?.sides ?? '[]');
   }
 
   /** The shortest series of Remedy's own changes that turns one version of a file into another, if there is one. */

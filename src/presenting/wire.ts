@@ -1,4 +1,5 @@
 // The ledger's records in their V1 shapes.
+
 import { getOrAdd } from '../contracts/collections.js';
 import { revisionOf } from '../contracts/file-state.js';
 import type { FindingV1 } from '../contracts/finding.js';
@@ -6,6 +7,7 @@ import { canonicalHash, compareText } from '../contracts/hash.js';
 import type { RemediationStatus } from '../contracts/lifecycle.js';
 import type { FileOperation, FileState, Finding, Remediation, Sheet } from '../contracts/records.js';
 import type { EditV1, RemediationV1 } from '../contracts/remediation.js';
+import type { IntakeSummary } from '../contracts/request.js';
 import { clip } from '../contracts/words.js';
 import { assertionKey } from '../identity/finding-id.js';
 import type { Blobs } from '../ledger/blobs.js';
@@ -16,11 +18,14 @@ import { Haystack } from '../regions/haystack.js';
 import { describeRegion } from '../regions/locate.js';
 import { policyCoverage } from '../routing/coverage.js';
 
+/** What a record says of its origin. A finding outside any campaign has this much, too. */
+type Provenance = Pick<Campaign, 'repository'> & { intake: Pick<IntakeSummary, 'commit' | 'configurationHash'> | null };
+
 export function evidenceHashOf(finding: Finding): string {
   return finding.record?.evidenceHash ?? canonicalHash(finding.evidence);
 }
 
-export function findingV1(campaign: Campaign, sheet: Sheet, finding: Finding): FindingV1 {
+export function findingV1(campaign: Provenance, sheet: Sheet, finding: Finding): FindingV1 {
   const { record, route } = finding;
   const routed = route && { routing: route.routing, generator: route.generator && clip(route.generator, 512) };
   if (record) return { ...record, ...routed };
@@ -61,7 +66,7 @@ export function findingV1(campaign: Campaign, sheet: Sheet, finding: Finding): F
   };
 }
 
-const configurationHashOf = (campaign: Campaign): string => campaign.intake?.configurationHash ?? canonicalHash(null);
+const configurationHashOf = (campaign: Provenance): string => campaign.intake?.configurationHash ?? canonicalHash(null);
 
 /** What has happened to a remediation since it was proposed. */
 export interface Progress {
@@ -74,7 +79,12 @@ export interface Progress {
 export type ShownRemediation = RemediationV1 & { operations?: FileOperation[] };
 
 export function remediationV1(
-  { blobs, campaign, sheet, finding }: { blobs: Blobs; campaign: Campaign; sheet: Sheet; finding: Finding },
+  {
+    blobs,
+    campaign,
+    sheet,
+    finding,
+  }: { blobs: Pick<Blobs, 'get'>; campaign: Provenance; sheet: Sheet; finding: Finding },
   remediation: Remediation,
   { status, approvedBy, revalidation: moved }: Progress,
 ): ShownRemediation {

@@ -51,6 +51,7 @@ export async function establishIsolation(step: Step): Promise<void> {
 
 /** Whether the campaign's plans come out of a queue. */
 export function isQueued(step: Step): boolean {
+  if (step.campaign.request.sdd) return false;
   const { review, split, maxFixes, maxFiles } = optionsOf(step);
   return !!(step.ledger.memos.get('queue', step.campaign.id) || review || split?.length || maxFixes || maxFiles);
 }

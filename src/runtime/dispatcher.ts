@@ -35,12 +35,14 @@ export class Dispatcher {
 
   /** Starts the campaign's workflow unless it runs. One that was terminated or lost starts again from the ledger. */
   async ensureRunning(campaign: string): Promise<void> {
-    if (this.ledger.campaigns.get(campaign).end) return;
+    const { end, request } = this.ledger.campaigns.get(campaign);
+    if (end) return;
+    const specDriven = request.sdd && true;
     await this.client.workflow.start('campaign', {
       workflowId: campaignWorkflowId(campaign),
       workflowIdConflictPolicy: 'USE_EXISTING',
       taskQueue: this.options.taskQueue,
-      args: [{ campaign, searchable: this.options.searchable } satisfies CampaignInput],
+      args: [{ campaign, searchable: this.options.searchable, specDriven } satisfies CampaignInput],
       staticSummary: `Remedy campaign ${campaign}`,
       workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
     });

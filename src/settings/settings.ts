@@ -48,6 +48,9 @@ export function readConfig(root: string): Config {
   }
 }
 
+const looksSpecDriven = (root: string): boolean =>
+  ['tasks/README.md', 'specs'].every((name) => fs.existsSync(path.join(root, name)));
+
 /** The settings as they are now. A plan that bound other settings is out of date. */
 export function configure(
   home: string,
@@ -63,7 +66,7 @@ export function configure(
       return (detected[key] ?? []).map((run) => ({ run, cwd: detected.directory }));
     return (options[key] ?? []).map((run) => ({ run, cwd: flags[key] ? request.directory : '' }));
   };
-  const command = (key: 'setup' | 'interpreter'): Command | undefined =>
+  const command = (key: 'setup' | 'interpreter' | 'executor' | 'regressionTest'): Command | undefined =>
     options[key] ? { run: options[key], cwd: flags[key] ? request.directory : '' } : undefined;
 
   const approvers = options.approvers && realPathOf(path.resolve(root, options.approvers));
@@ -75,6 +78,9 @@ export function configure(
     docs: options.docs ? { since: options.since, ignored: options.ignoreDocs } : undefined,
     checks: commands('checks'),
     baseline: options.baseline ?? 'delta',
+    sdd: (options.sdd ?? (options.baseline !== 'absolute' && looksSpecDriven(root))) || undefined,
+    executor: command('executor'),
+    regressionTest: command('regressionTest'),
     gates: commands('gates'),
     allOrNothing: options.allOrNothing ?? false,
     searchBudget: { runs: options.searchRuns ?? DEFAULT_SEARCH_RUNS, seconds: options.searchSeconds },

@@ -55,6 +55,7 @@ export function register(program: Command): void {
     .option('--changed', 'plan only the files changed on this branch')
     .option('--changed-since <rev>', 'the same, against this base in place of the default branch')
     .option('--independent', "let the parts of a patch or of a fixer's run land one by one")
+    .addOption(repeatable('--absent <name>', 'a name that the final verification is to find nowhere (repeatable)'))
     .option('--unsafe', 'also plan unsafe fixes and suggestions');
   withCampaignFlags(run).action(async (names: string[], flags: RunFlags, command: Command) => {
     const [session, { run }, { showAndDecide }, { readConfig }] = await Promise.all([

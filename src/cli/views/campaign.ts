@@ -6,6 +6,7 @@ import type { Session } from '../session.js';
 import { indent, inline, paint, printable, table } from '../terminal.js';
 import { checksText } from './checks.js';
 import { sharesText } from './reviews.js';
+import { claimsText } from './verification.js';
 
 const SHOWN_RULES = 30;
 const SHOWN_REASONS = 8;
@@ -112,6 +113,7 @@ export function campaignText(
     checksText(session, summary.checks),
     summary.search ? `A gate failed. The search for its culprits is at run ${summary.search.runs}.` : '',
     sharesText(summary),
+    claimsText(session, summary),
     problemText(summary.problems),
     `Campaign ${summary.campaign} ${STATES[summary.state]}: ${describeOutcomes(summary.outcomes)}.`,
     ...(view.next ? nextSteps(session, summary) : []),

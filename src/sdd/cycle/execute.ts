@@ -1,0 +1,130 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { withScratch } from '../../campaign/scratch.js';
+import { record, type Step, StepError } from '../../campaign/step.js';
+import { FixError, InputError } from '../../contracts/errors.js';
+import type { Command, Settings } from '../../contracts/records.js';
+import type { Agenda, AgendaTask } from '../../contracts/spec-driven.js';
+import { signedFixes } from '../../landing/approval.js';
+import type { Scratch } from '../../scratch/scratch.js';
+import { filesOf } from '../checkout.js';
+import { isTracker, SpecTree } from '../tree.js';
+import { Cycle, type Execution, type KeptChange } from './state.js';
+
+const QUOTED_LENGTH = 2000;
+
+/** The settings under which people approved the reopens, proved from their signatures. Undefined while none landed. */
+function approvedSettings(step: Step, cycle: Cycle): Settings | undefined {
+  const { reopenedBy } = cycle;
+  const { landings, plans } = step.ledger;
+  // Reopens that were merged on a forge have no landing in this checkout.
+  const landing = landings.ofCampaign(step.campaign.id).find(({ id }) => id === reopenedBy?.landing);
+  if (!reopenedBy || landing?.root !== step.campaign.root) return undefined;
+  const plan = plans.load(landing.planDigest);
+  if (!signedFixes(step, plan, landing.id).has(reopenedBy.n))
+    throw new StepError('No signed approval covers the reopens');
+  return plan.header.settings;
+}
+
+/** The names of the tasks to dispatch, batch by batch. None unless they were reopened and there is an executor. */
+export function batchesToDispatch(step: Step): string[][] {
+  const cycle = new Cycle(step.ledger, step.campaign.id);
+  return approvedSettings(step, cycle)?.executor ? (cycle.agenda?.batches ?? []) : [];
+}
+
+export function taskNamed(cycle: Cycle, name: string): { agenda: Agenda; task: AgendaTask } {
+  const { agenda } = cycle;
+  const task = agenda?.tasks.find((each) => each.name === name);
+  if (!agenda || !task) throw new StepError('The campaign has no such task');
+  return { agenda, task };
+}
+
+function briefOf({ lines }: Agenda, { id, ticket, round, phases, files, tests, findings }: AgendaTask): unknown {
+  const instructions = [
+    `Execute phases ${phases.join(' and ')} of round ${round} in ${ticket}.`,
+    'Fix the findings, and add the regression tests: they must fail without the fix and pass with it.',
+    'Give each source file that you add a header. Skip your own audit, and leave the trackers alone.',
+  ].join(' ');
+  const own = lines
+    .filter(({ label }) => findings.includes(label))
+    .map(({ label, path: file, line, message, cause, note, specs }) => ({
+      label,
+      path: file,
+      line,
+      message,
+      cause,
+      note,
+      specs,
+    }));
+  const work = { task: id, ticket, round, phases, files, tests, findings: own };
+  return { type: 'executor-request', schemaVersion: 1, instructions, skipAudit: true, ...work };
+}
+
+async function execute(
+  { ledger }: Step,
+  scratch: Scratch,
+  executor: Command,
+  task: AgendaTask,
+  brief: unknown,
+): Promise<Execution> {
+  const file = path.join(scratch.folder, 'brief.json');
+  fs.writeFileSync(file, `${JSON.stringify(brief)}\n`);
+  const stdin = fs.openSync(file, 'r');
+  const command = { ...executor, run: `export REMEDY_TASK=${task.id} REMEDY_SKIP_AUDIT=1\n${executor.run}` };
+  const { exitCode, ending, output } = await scratch.run(command, { stdin }).finally(() => fs.closeSync(stdin));
+  if (exitCode !== 0) return { failure: `the executor ${ending}\n${output.slice(-QUOTED_LENGTH)}`.trim() };
+  const changes: KeptChange[] = [];
+  // The trackers are shared between tasks, so Remedy keeps them itself.
+  for (const { path: changed, before, after } of scratch.changes().filter((change) => !isTracker(change.path))) {
+    if (before instanceof FixError) return { failure: `${changed}: ${before.message}` };
+    if (after instanceof FixError) return { failure: `${changed}: ${after.message}` };
+    changes.push({ path: changed, before: ledger.blobs.putFile(before), after: ledger.blobs.putFile(after) });
+  }
+  const missing = task.tests.find((test) => !changes.some((change) => change.path === test.file && change.after));
+  if (missing) return { failure: `the executor wrote no regression test in ${missing.file}` };
+  return { at: new Date().toISOString().replace(/\.\d+/, ''), changes };
+}
+
+/** Why a task cannot start: something that it depends on is not done. */
+function reasonToWait({ campaign }: Step, cycle: Cycle, task: AgendaTask): string | undefined {
+  const unfinished = task.after.find((name) => cycle.stateOf({ name }).state !== 'done');
+  if (unfinished) return `it waits for ${unfinished}, which is not done`;
+  const tree = new SpecTree(filesOf(campaign.root));
+  const ticket = tree.tickets.find((each) => each.path === task.ticket);
+  if (!ticket?.rounds.some(({ number }) => number === task.round)) return `${task.ticket} no longer has its round`;
+  const busy = [ticket, ...tree.dependenciesOf(ticket)].find(
+    ({ status }) => status === 'IN_PROGRESS' || status === 'BLOCKED',
+  );
+  return busy && `it waits for ${busy.id}, which is ${busy.status}`;
+}
+
+/** Runs the executor on one task in a scratch copy, and keeps what it changed. The checkout is not touched. */
+export async function runExecutor(step: Step, name: string): Promise<void> {
+  const { ledger, campaign } = step;
+  const cycle = new Cycle(ledger, campaign.id);
+  const { agenda, task } = taskNamed(cycle, name);
+  const settings = approvedSettings(step, cycle);
+  const executor = settings?.executor;
+  if (!executor || campaign.end) throw new StepError('No signed approval covers running the executor');
+  if (cycle.execution(name)) return;
+  const attempt = async (): Promise<Execution> => {
+    const failure = reasonToWait(step, cycle, task);
+    if (failure) return { failure };
+    record(step, { type: 'dispatched', summary: `Dispatched ${name}, round ${task.round}`, data: { task: name } });
+    try {
+      return await withScratch(step, settings, (scratch) =>
+        execute(step, scratch, executor, task, briefOf(agenda, task)),
+      );
+    } catch (error) {
+      if (error instanceof InputError) return { failure: error.message };
+      throw error;
+    }
+  };
+  const execution = await attempt();
+  ledger.transaction(() => {
+    if (cycle.execution(name)) return;
+    cycle.setExecution(name, execution);
+    const summary = execution.failure ? `${name} failed: ${execution.failure}` : `The executor finished ${name}`;
+    record(step, { type: execution.failure ? 'task-failed' : 'executed', summary, data: { task: name } });
+  });
+}

@@ -1,0 +1,114 @@
+import { configurationOf, readAtRest, record, type Step, StepError } from '../../campaign/step.js';
+import { attempt, FixError } from '../../contracts/errors.js';
+import type { FileState } from '../../contracts/records.js';
+import type { AgendaTask } from '../../contracts/spec-driven.js';
+import { counted } from '../../contracts/words.js';
+import { candidatesOf } from '../../intake/candidates.js';
+import { propose } from '../../intake/proposal.js';
+import { ReportFiles } from '../../intake/report-files.js';
+import type { Report, ReportedFinding } from '../../reports/report.js';
+import { findingOf } from '../../rounds/fixer.js';
+import { headCommit } from '../../workspace/git.js';
+import { WritableFiles } from '../../workspace/writable.js';
+import { reportedFix } from '../check.js';
+import { filesOf } from '../checkout.js';
+import { close } from '../rounds.js';
+import { indexChanges, joined, rowChanges } from '../trackers.js';
+import { overlaid, SpecTree } from '../tree.js';
+import { taskNamed } from './execute.js';
+import { Cycle, type Execution } from './state.js';
+
+const RULE = 'sdd/execute';
+
+type Finished = Extract<Execution, { at: string }>;
+
+/** The executor's changes and the close of its round, as one group. Throws FixError. */
+function reportOf({ ledger, campaign }: Step, task: AgendaTask, execution: Finished, disk: WritableFiles): Report {
+  const { root } = campaign;
+  const changes = new Map<string, { before: FileState | null; after: FileState | null }>(
+    execution.changes.map(({ path, before, after }) => [
+      path,
+      { before: ledger.blobs.getFile(before), after: ledger.blobs.getFile(after) },
+    ]),
+  );
+  const testFiles = [...new Set(task.tests.map(({ file }) => file))];
+  const files = [...changes.keys()].filter((file) => file !== task.ticket && !testFiles.includes(file));
+
+  const current = disk.require(task.ticket);
+  const { before, after } = changes.get(task.ticket) ?? { before: current, after: current };
+  const tree = new SpecTree(overlaid(filesOf(root), new Map([[task.ticket, after?.bytes ?? null]])));
+  const ticket = tree.tickets.find(({ path }) => path === task.ticket);
+  if (!ticket || !after) throw new FixError('stale', `${task.ticket} is gone`);
+  const closed = ticket.page.edited(close(ticket, task, { at: execution.at, files, testFiles }));
+  changes.set(task.ticket, { before, after: { mode: after.mode, bytes: Buffer.from(closed) } });
+
+  // The task and round are in each message, so that rejecting this work does not reject a later round's.
+  const author = `${task.name} round ${task.round}`;
+  const findings = [...changes].map(([path, change]) => findingOf(author, root, { path, ...change }));
+  const entries = [{ ticket, status: task.finishes ? 'DONE' : 'TODO' } as const];
+  const sync = joined([...rowChanges(tree, entries).values(), ...indexChanges(tree, [ticket.scope], entries).values()]);
+  for (const { path } of sync.edits.slice(0, 1)) {
+    const message = `${author} is closed in the trackers`;
+    findings.push({ tool: '', rule: '', severity: 'warn', path, message, fixes: [reportedFix(sync, message)] });
+  }
+  const asWork = (finding: ReportedFinding): ReportedFinding => ({
+    ...finding,
+    tool: 'executor',
+    rule: RULE,
+    group: task.name,
+    selfEvident: true,
+  });
+  const sources = [...changes].flatMap(([path, change]) =>
+    change.before ? [[`${root}/${path}`, change.before.bytes.toString()] as const] : [],
+  );
+  return { findings: findings.map(asWork), sources: new Map(sources) };
+}
+
+function openPlan(step: Step, cycle: Cycle, task: AgendaTask, execution: Finished): void {
+  const { ledger, home, campaign } = step;
+  const { id, root, repository } = campaign;
+  const { settings } = configurationOf(step);
+  const disk = new WritableFiles(root);
+  const fail = (reason: string): void => {
+    const failure = `its changes cannot land: ${reason}`;
+    cycle.setExecution(task.name, { failure });
+    record(step, { type: 'task-failed', summary: `${task.name} failed: ${failure}`, data: { task: task.name } });
+  };
+  const report = attempt(() => reportOf(step, task, execution, disk));
+  if (report instanceof FixError) {
+    fail(report.message);
+    return;
+  }
+  const files = candidatesOf(report, new ReportFiles(report, { directory: root }, disk));
+  const firstNumber = ledger.sheets.count(id);
+  const context = { ledger, home, repository, disk, settings, selector: {}, firstNumber };
+  const { sheets, content, movements } = propose(files, context);
+  const evidenceDigest = ledger.sheets.add(id, sheets);
+  const name = cycle.planOf(task.name);
+  const summary = `${task.name} comes back with changes to ${counted(content.files.size, 'file')}`;
+  record({ ...step, plan: name }, { type: 'found', summary, movements });
+  if (!content.fixes.length) {
+    fail([...new Set(movements.flatMap(({ reason }) => reason ?? []))].join('; '));
+    return;
+  }
+  cycle.setWork(task.name, content.fixes[0]?.n ?? firstNumber);
+  ledger.plans.add({ name, campaign: id, repository, parent: null, settings, evidenceDigest }, content);
+  ledger.plans.updateHead(name, { commit: headCommit(root) ?? null });
+}
+
+/** Makes a plan of what the executor changed, once. Returns its name while it is open. */
+export function offerWork(step: Step, name: string): Promise<string | null> {
+  const { ledger, campaign } = step;
+  const cycle = new Cycle(ledger, campaign.id);
+  const { task } = taskNamed(cycle, name);
+  const plan = cycle.planOf(name);
+  return readAtRest(step, () =>
+    ledger.transaction(() => {
+      const execution = cycle.execution(name);
+      if (!execution) throw new StepError('The executor has not run');
+      const isDue = !ledger.plans.findHead(plan) && !ledger.campaigns.get(campaign.id).end;
+      if (isDue && execution.failure === undefined) openPlan(step, cycle, task, execution);
+      return (ledger.plans.findHead(plan)?.phase ?? 'closed') === 'closed' ? null : plan;
+    }),
+  );
+}

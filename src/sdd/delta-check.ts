@@ -1,0 +1,29 @@
+import { type Check, WHOLE_FILE } from '../checks/check.js';
+import type { CheckContext } from '../checks/configured.js';
+import { faultsOf } from './check.js';
+import { filesOf } from './checkout.js';
+import { overlaid, SpecTree } from './tree.js';
+
+/** `sdd check` as a check of a change. A tree with no ticket has nothing to check. */
+export function specTreeCheck({ root, changed }: CheckContext): Check {
+  const files = filesOf(root);
+  return {
+    name: 'of the specs and tickets',
+    async findings(overlay) {
+      const bytes = new Map([...overlay].map(([path, file]) => [path, file?.bytes ?? null]));
+      const tree = new SpecTree(overlaid(files, bytes));
+      return (tree.tickets.length ? faultsOf(tree, new Set(changed)) : []).map(
+        ({ rule, message, severity, path, line }) => {
+          const page = line && (tree.page(path) ?? tree.header(path)?.page);
+          const start = page ? Buffer.byteLength(page.text.slice(0, line.start)) : 0;
+          const site = line && {
+            line: line.number,
+            text: line.text.trim(),
+            range: { start, end: start + Buffer.byteLength(line.text) },
+          };
+          return { rule, message, severity, path, ...(site ?? WHOLE_FILE) };
+        },
+      );
+    },
+  };
+}

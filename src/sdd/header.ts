@@ -1,0 +1,48 @@
+import path from 'node:path';
+import { Page, type TextEdit } from './page.js';
+import { taskIdsIn } from './ticket.js';
+
+const HEADER_LINES = 20;
+const HEADER_BYTES = 8192;
+const TAGS = ['file', 'consumers', 'tasks'] as const;
+type Tag = (typeof TAGS)[number];
+
+export const isSource = (file: string): boolean => /\.([cm]?[jt]sx?|sh|go)$/.test(file);
+
+export const isTestFile = (file: string): boolean =>
+  /(^|\/)(tests?|__tests__|__snapshots__|testdata)\/|[._](test|spec)\.(?!md$)\w+$/.test(file);
+
+/** The tags in a source file's leading comment. Further down, `@tasks:` is only text. */
+export class Header {
+  readonly page: Page;
+  readonly tags = new Map<Tag, Page['lines'][number]>();
+
+  constructor(file: string, bytes: Buffer) {
+    this.page = new Page(file, bytes.toString('utf8', 0, HEADER_BYTES));
+    for (const line of this.page.lines.slice(0, HEADER_LINES)) {
+      if (!/^\s*($|\/\/|\/?\*|#)/.test(line.text)) break;
+      const tag = /^[\s/*#]*@(file|consumers|tasks):/.exec(line.text)?.[1] as Tag | undefined;
+      if (tag && !this.tags.has(tag)) this.tags.set(tag, line);
+    }
+  }
+
+  get owners(): string[] {
+    return taskIdsIn(this.tags.get('tasks')?.text ?? '');
+  }
+
+  get missing(): Tag[] {
+    return TAGS.filter((tag) => !this.tags.has(tag));
+  }
+
+  /** Adds the missing tags with what is known: the file's name, and the tasks whose tickets name it. */
+  completion(tasks: readonly string[]): TextEdit {
+    const { page } = this;
+    const values = { file: path.basename(page.path), consumers: 'N/A', tasks: tasks.join(', ') || 'N/A' };
+    const marker = page.path.endsWith('.sh') ? '#' : '//';
+    const lines = this.missing.map((tag) => `${marker} @${tag}: ${values[tag].replace(/\p{Cc}/gu, '?')}`);
+    const first = page.lines[0] as Page['lines'][number];
+    const after = [...this.tags.values()].findLast(({ text }) => text.startsWith(marker));
+    if (after) return page.insertAfter(after, lines);
+    return first.text.startsWith('#!') ? page.insertAfter(first, lines) : page.insertBefore(first, lines);
+  }
+}

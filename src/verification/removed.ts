@@ -1,0 +1,58 @@
+import { some } from '../contracts/words.js';
+import { isModule, readModule } from '../modules/module.js';
+import type { Frozen } from './frozen.js';
+import type { Inquiry } from './inquiry.js';
+import type { Rewrite } from './rewrite.js';
+import { type Export, Tracer, unsearched } from './trace.js';
+
+// The parts of a module that can name an export. They only decide whether it is worth parsing.
+const EXPORTING =
+  /\bexport\s+(?:(?:type\s+)?\{[^}]*\}|(?:const|let|var)\s+[{[][^=]*|(?:declare\s+|async\s+|abstract\s+|const\s+(?=enum))*[\w*]+[\s*]+[\w$]*)|\bexports\.[\w$]+|\bmodule\.exports\s*=\s*\{(?:[^\n]*\}|[\s\S]*?\n\})/g;
+
+const wordsOf = (text: string): string[] =>
+  text
+    .match(EXPORTING)
+    ?.join(' ')
+    .match(/[\w$]+/g) ?? [];
+
+function removedBy(rewrite: Rewrite, frozen: Frozen): Export[] {
+  const { path: module, before, after } = rewrite;
+  if (!before || !isModule(module)) return [];
+  if (!after) return frozen.isFile(module) ? [] : [{ module, name: '*' }];
+  if (!rewrite.old.includes('export')) return [];
+  const [old, now] = [
+    rewrite.old.toString(),
+    frozen.digest(module) === after ? frozen.text(module) : rewrite.new.toString(),
+  ];
+  const kept = new Set([...wordsOf(now), 'const', 'let', 'var']);
+  if (wordsOf(old).every((word) => kept.has(word))) return [];
+  const namesIn = (text: string): string[] => readModule(module, text).exports.map(({ name }) => name);
+  const was = namesIn(old);
+  // Someone may have put it back since.
+  const offered = new Set([...new Set([now, frozen.text(module)])].flatMap(namesIn));
+  // What it now passes on from another module may be the same name.
+  if (offered.has('*') && !was.includes('*')) return [];
+  return [...new Set(was)].filter((name) => name !== '*' && !offered.has(name)).map((name) => ({ module, name }));
+}
+
+/** Taking an export or a module away claims that nothing needs it. */
+export function removalInquiries(frozen: Frozen, rewrites: readonly Rewrite[], owner: string): Inquiry[] {
+  const removed = rewrites.flatMap((rewrite) => removedBy(rewrite, frozen));
+  if (!removed.length) return [];
+  const tracer = new Tracer(frozen);
+  const subject = some(
+    removed.map(({ module, name }) => (name === '*' ? module : name)),
+    3,
+  );
+  return [
+    {
+      kind: 'no-remaining-references',
+      subject,
+      owner,
+      paths: ['.'],
+      boundary: 'JavaScript and TypeScript imports',
+      asserts: `Nothing imports the removed ${subject}`,
+      answers: [...tracer.trace(removed), ...unsearched(tracer.unread)],
+    },
+  ];
+}

@@ -1,0 +1,75 @@
+import type { Blobs } from '../ledger/blobs.js';
+import type { LandedChange } from './landed.js';
+
+// A shorter line, such as a closing brace, is in too many files to be evidence.
+const TELLING_LENGTH = 8;
+
+export const trimmedLines = (text: string): string[] => text.split('\n').map((line) => line.trim());
+
+/** What a campaign did to one file. Its bytes are loaded only when a question needs them. */
+export class Rewrite implements LandedChange {
+  readonly path: string;
+  readonly before: string | null;
+  readonly after: string | null;
+  private loaded?: Buffer;
+  private compared?: { removed: string[]; added: string[] };
+
+  constructor(
+    private readonly blobs: Blobs,
+    { path, before, after }: LandedChange,
+  ) {
+    [this.path, this.before, this.after] = [path, before, after];
+  }
+
+  private bytes(digest: string | null): Buffer {
+    return digest ? this.blobs.get(digest) : Buffer.alloc(0);
+  }
+
+  get old(): Buffer {
+    this.loaded ??= this.bytes(this.before);
+    return this.loaded;
+  }
+
+  get new(): Buffer {
+    return this.bytes(this.after);
+  }
+
+  /** The lines that only the old text has, and those that only the new one has. */
+  get lines(): { removed: string[]; added: string[] } {
+    if (this.compared) return this.compared;
+    const [was, is] = [this.old, this.new].map((bytes) => new Set(trimmedLines(bytes.toString())));
+    const onlyIn = (own?: Set<string>, other?: Set<string>): string[] =>
+      [...(own ?? [])].filter((line) => line.length >= TELLING_LENGTH && !other?.has(line));
+    this.compared = { removed: onlyIn(was, is), added: onlyIn(is, was) };
+    return this.compared;
+  }
+}
+
+/** Tells whether a text is from before some rewrites or from after them. */
+export class Traces {
+  private readonly removed = new Map<string, string>();
+  private readonly added = new Set<string>();
+
+  constructor(rewrites: readonly Rewrite[]) {
+    for (const { path, lines } of rewrites) {
+      for (const line of lines.removed) this.removed.set(line, path);
+      for (const line of lines.added) this.added.add(line);
+    }
+  }
+
+  /** The first line that a fix took away, with the file that it was taken from. */
+  oldLineIn(lines: readonly string[]): { line: number; source: string } | undefined {
+    const index = lines.findIndex((line) => this.removed.has(line));
+    return index < 0 ? undefined : { line: index + 1, source: this.removed.get(lines[index] as string) as string };
+  }
+
+  hasNewLine(lines: readonly string[]): boolean {
+    return lines.some((line) => this.added.has(line));
+  }
+
+  /** Whether the lines show all that the fixes added. */
+  areAllIn(lines: readonly string[]): boolean {
+    const present = new Set(lines);
+    return [...this.added].every((line) => present.has(line));
+  }
+}

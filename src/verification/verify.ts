@@ -1,0 +1,89 @@
+import type { Verification } from '../contracts/verification.js';
+import type { Campaign } from '../ledger/campaigns.js';
+import type { Ledger } from '../ledger/ledger.js';
+import { recordsOf } from '../presenting/unplanned.js';
+import type { ReportedFinding } from '../reports/report.js';
+import { headCommit } from '../workspace/git.js';
+import { absenceInquiries } from './absent.js';
+import { askDetectors, type DetectorContext } from './detector.js';
+import { Frozen } from './frozen.js';
+import { type Account, accountOf, type Inquiry } from './inquiry.js';
+import { landedChanges } from './landed.js';
+import { removalInquiries } from './removed.js';
+import { resolutionInquiry, unpulledInquiry } from './resolved.js';
+import { Rewrite } from './rewrite.js';
+
+export interface VerificationContext extends Pick<DetectorContext, 'withScratch' | 'isFresh'> {
+  ledger: Ledger;
+  root: string;
+  campaign?: Campaign;
+  /** Names that a person claims to be gone. */
+  absent: readonly string[];
+  /** The scope of the claims. The whole repository by default. */
+  paths?: readonly string[];
+  /** Runs a synchronous read at a moment when no landing is half done. */
+  atRest<T>(read: () => T): Promise<T>;
+}
+
+function correctionOf({ mechanism, path, line, message }: Account['hits'][number]): ReportedFinding {
+  const place = line ? ({ kind: 'lines', counting: { unit: 'byte', countsBom: false }, line } as const) : undefined;
+  return {
+    tool: 'remedy verify',
+    rule: `verify/${mechanism}`,
+    severity: 'error',
+    message,
+    path,
+    place,
+    fixes: [],
+    selfEvident: true,
+  };
+}
+
+/** What a campaign claims by landing its fixes. The scanners run now, and the function that comes back reads the tree. */
+async function claimsOf(
+  context: VerificationContext,
+  campaign: Campaign,
+  paths: string[],
+): Promise<(frozen: Frozen) => Inquiry[]> {
+  const { ledger } = context;
+  const count = ledger.events.standings(campaign.id).counts().applied;
+  const head = ledger.plans.heads(campaign.id).at(-1);
+  if (!count || !head) return () => [];
+  const rewrites = landedChanges(ledger, campaign).map((change) => new Rewrite(ledger.blobs, change));
+  const owner = `campaign ${campaign.id}`;
+  if (ledger.reviews.ofCampaign(campaign.id).length) {
+    const frozen = new Frozen(context.root);
+    const behind = rewrites.filter(({ path, before }) => frozen.digest(path) === before).map(({ path }) => path);
+    if (behind.length) return () => [unpulledInquiry({ owner, count, paths }, behind)];
+  }
+  const { settings } = ledger.plans.header(head.digest);
+  const detector = await askDetectors({ ...context, campaign, settings });
+  const reported = new Set(ledger.sheets.entries(campaign.id).map(({ path }) => path));
+  const coverage = campaign.intake?.coverage ?? [];
+  return (frozen) => [
+    resolutionInquiry(frozen, { owner, count, paths, rewrites, reported, coverage, detector }),
+    ...removalInquiries(frozen, rewrites, owner),
+  ];
+}
+
+/** Tests a campaign's claims, and a person's, against the checkout. It writes nothing there. */
+export async function verifyClaims(context: VerificationContext): Promise<Verification> {
+  const { ledger, root, campaign, absent } = context;
+  const paths = context.paths?.length ? [...context.paths] : ['.'];
+  const inquire = campaign && (await claimsOf(context, campaign, paths));
+  return context.atRest(() => {
+    const frozen = new Frozen(root);
+    const inquiries = [
+      ...(inquire?.(frozen) ?? []),
+      ...absenceInquiries(frozen, [...new Set(absent)], paths, 'operator'),
+    ];
+    const { claims, questions, hits, limits, stopped } = accountOf(inquiries);
+    const reported = new Map(hits.map((hit) => [correctionOf(hit), hit.claim.owner]));
+    const corrections = recordsOf(ledger, root, [...reported.keys()]).map(({ finding, reported: source }) => ({
+      ...finding,
+      entities: [...finding.entities, `owner:${reported.get(source)}`],
+    }));
+    const revision = { commit: headCommit(root), digest: frozen.revision };
+    return { campaign: campaign?.id, revision, claims, questions, corrections, limits, stopped };
+  });
+}
