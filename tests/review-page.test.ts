@@ -9,6 +9,7 @@ import { eslintReport } from './support/reports.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
 const FILES = {
+  CODEOWNERS: '* @all\n/lib/ @lib\n',
   'a.js': "var a = 'x';\nvar b = 2;\n",
   'lib/b.js': `var c = '${MARKUP}'; // \u202e\nvar d = 4;\n`,
 };
@@ -73,6 +74,9 @@ describe.skipIf(!BROWSER)('in a browser', () => {
     const release = path.join(new Repo().outside, 'release');
     const gate = `grep -q const lib/b.js || exit 0; until [ -e ${release} ]; do sleep 0.1; done; echo '<b>d is assigned</b>'; exit 1`;
     const { repo, page } = await reviewing(['--gate', gate]);
+    await button(page, 'Owner').click();
+    await page.getByLabel('Select @lib').check();
+    await page.getByText('3 fixes selected').waitFor();
     await page.getByLabel('Select every group').check();
     await button(page, 'Approve selection').click();
     await confirm(page, 'Approve 6 fixes').click();

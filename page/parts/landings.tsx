@@ -29,13 +29,14 @@ function Trial({
   trial: LandingReport['trials'][number];
   isRunning: boolean;
 }) {
+  const what = fixes ? counted(fixes, 'fix') : 'Without any fix';
   const took = milliseconds ? ` (${(milliseconds / 1000).toFixed(1)} s)` : '';
   if (failure)
     return (
       <li class="bad">
         <details>
           <summary>
-            {counted(fixes, 'fix')}: the <Sentence text={failure.what} />
+            {what}: the <Sentence text={failure.what} />
             {took}
           </summary>
           <Output text={failure.output} />
@@ -45,12 +46,12 @@ function Trial({
   if (failure === null)
     return (
       <li class="good">
-        {counted(fixes, 'fix')}: passed{took}
+        {what}: passed{took}
       </li>
     );
   return (
     <li class={isRunning ? 'busy' : 'plain'}>
-      {counted(fixes, 'fix')}: {isRunning ? 'on trial' : 'no verdict'}
+      {what}: {isRunning ? 'on trial' : 'no verdict'}
     </li>
   );
 }
@@ -60,13 +61,17 @@ export function Landings({ landings }: { landings: readonly LandingReport[] }) {
   return (
     <>
       {landings
-        .map(({ id, plan, stage, result, problems, trials }, index) => {
+        .map(({ id, plan, isOnBranch, stage, result, problems, trials }, index) => {
           const [label, tone] = result ? RESULTS[result] : [STAGES[stage ?? 'queued'], 'busy'];
           return (
             <article class="card" key={id}>
               <header>
                 <h3>
-                  Landing {index + 1} <span class="muted">of {plan}</span>
+                  Landing {index + 1}{' '}
+                  <span class="muted">
+                    of {plan}
+                    {isOnBranch && ', for its branch'}
+                  </span>
                 </h3>
                 <span class={`badge ${tone}`}>{label}</span>
               </header>

@@ -1,5 +1,6 @@
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { PlanProgress } from '../../src/api/progress.js';
+import type { ReviewSummary } from '../../src/api/reviews.js';
 import { GROUPINGS, type Grouping } from '../../src/contracts/grouping.js';
 import { counted } from '../../src/contracts/words.js';
 import { call, useCall } from '../api.js';
@@ -7,6 +8,7 @@ import { useKeys } from '../keys.js';
 import { Empty, Pending } from '../parts/states.js';
 import { capitalised } from '../parts/text.js';
 import { linkTo } from '../route.js';
+import { reviewOf } from '../views/overview.js';
 import type { Work } from '../views/work.js';
 import { Decide, type Intent } from './decide.js';
 import { groupText } from './group-row.js';
@@ -20,6 +22,7 @@ interface Props {
   head: PlanProgress;
   /** The campaign's open plans. */
   heads: readonly PlanProgress[];
+  reviews: readonly ReviewSummary[];
   /** The version on screen. */
   plan: string;
   show(token?: string): void;
@@ -28,7 +31,7 @@ interface Props {
   isShown: boolean;
 }
 
-export function Review({ campaign, head, heads, plan, show, work, isShown }: Props) {
+export function Review({ campaign, head, heads, reviews, plan, show, work, isShown }: Props) {
   const [by, setBy] = useState<Grouping>('shape');
   const [isReversed, setReversed] = useState(false);
   const [filter, setFilter] = useState('');
@@ -77,7 +80,15 @@ export function Review({ campaign, head, heads, plan, show, work, isShown }: Pro
   if (!isShown) return null;
   return (
     <main class="workspace">
-      {hasMoved && <Moved plan={plan} onAccept={show} />}
+      {hasMoved && (
+        <Moved
+          plan={plan}
+          onAccept={(token) => {
+            work.dismiss();
+            show(token);
+          }}
+        />
+      )}
       <div class="toolbar">
         {heads.length > 1 && (
           <select
@@ -88,7 +99,9 @@ export function Review({ campaign, head, heads, plan, show, work, isShown }: Pro
             }
           >
             {heads.map(({ name }) => (
-              <option key={name}>{name}</option>
+              <option key={name} value={name}>
+                {reviewOf(reviews, name)?.share || name}
+              </option>
             ))}
           </select>
         )}

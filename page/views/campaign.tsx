@@ -126,6 +126,7 @@ export function Campaign({ home, route }: { home: ComponentChildren; route: Rout
         <Review
           key={head.name}
           {...{ campaign, head, heads, plan, work }}
+          reviews={standing.reviews}
           isShown={tab === 'review'}
           show={(token) => show(head.name, token)}
         />

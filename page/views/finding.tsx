@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import type { Card } from '../../src/api/cards.js';
 import type { Caution } from '../../src/contracts/records.js';
 import { counted } from '../../src/contracts/words.js';
@@ -42,6 +42,17 @@ interface RowProps {
 export function FindingRow({ store, n, isCursor, onOpen, tick }: RowProps) {
   const { card, error } = useCard(store, n);
   const where = card ? `${visible(card.path)}:${card.line}` : '';
+  // The list is drawn again at every scroll event.
+  const change = useMemo(
+    () =>
+      card &&
+      (hasChange(card) ? (
+        <InlineDiff files={card.files} lead={isNarrow() ? 14 : 48} />
+      ) : (
+        <span class="inline">{visible(card.message)}</span>
+      )),
+    [card],
+  );
   const tabIndex = isCursor ? 0 : -1;
   return (
     <>
@@ -72,11 +83,7 @@ export function FindingRow({ store, n, isCursor, onOpen, tick }: RowProps) {
                 {visible(card.rule)}
               </span>
             </span>
-            {hasChange(card) ? (
-              <InlineDiff files={card.files} lead={isNarrow() ? 14 : 48} />
-            ) : (
-              <span class="inline">{visible(card.message)}</span>
-            )}
+            {change}
           </>
         ) : (
           <span class={error ? 'muted' : 'placeholder'}>{error}</span>

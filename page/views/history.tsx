@@ -11,7 +11,6 @@ export function History({ campaign, finding }: { campaign: string; finding?: str
   const workflows = new Map(history.value.map(({ workflowId, url }) => [workflowId, url]));
   return (
     <>
-      <Timeline events={history.value.filter(({ source }) => showsTemporal || source === 'ledger')} />
       <p class="legend">
         <label>
           <input type="checkbox" checked={showsTemporal} onChange={() => setShowsTemporal(!showsTemporal)} /> Temporal's
@@ -27,6 +26,7 @@ export function History({ campaign, finding }: { campaign: string; finding?: str
             ),
         )}
       </p>
+      <Timeline events={history.value.filter(({ source }) => showsTemporal || source === 'ledger')} />
     </>
   );
 }

@@ -1,37 +1,70 @@
 import type { CampaignStanding, PlanProgress } from '../../src/api/progress.js';
+import type { ReviewSummary } from '../../src/api/reviews.js';
 import { counted, some } from '../../src/contracts/words.js';
 import { Caveats } from '../parts/caveats.js';
 import { STAGES } from '../parts/landings.js';
 import { Outcomes } from '../parts/outcomes.js';
-import { visible } from '../parts/text.js';
+import { Sentence, visible } from '../parts/text.js';
 import { linkTo } from '../route.js';
 
-function awaited({ phase, stage, ready, approvedBy, quorum }: PlanProgress): string {
+export const reviewOf = (reviews: readonly ReviewSummary[], name: string): ReviewSummary | undefined =>
+  reviews.find(({ plan }) => plan.startsWith(`${name}@`));
+
+const REVIEW_STATES: Partial<Record<ReviewSummary['state'], string>> = {
+  due: 'due to be put on a branch',
+  draft: 'on a local branch, waiting for a signature',
+  open: 'waiting for a review and a merge',
+  unaccepted: 'merged, and waiting for a person to accept them',
+};
+
+function awaited(
+  { phase, stage, ready, approvedBy, quorum }: PlanProgress,
+  { approvers }: CampaignStanding,
+  review?: ReviewSummary,
+): string {
   if (phase !== 'waiting') return stage ? STAGES[stage] : 'Being planned';
-  const missing = quorum - approvedBy.length;
-  const who = missing > 1 ? `${missing} approvers` : approvedBy.length ? 'another approver' : 'an approver';
-  const what = ready ? counted(ready, 'fix') : 'Unsafe fixes';
-  return `${what} waiting for ${who}${approvedBy.length ? `; ${some(approvedBy)} approved` : ''}`;
+  if (review)
+    return `${counted(review.fixes, 'fix')} ${REVIEW_STATES[review.state] ?? review.state}${review.problem ? `: ${review.problem.split('\n')[0]}` : ''}`;
+  const others = approvers.filter((name) => !approvedBy.includes(name));
+  const who = others.length > 1 ? `${quorum - approvedBy.length} of ${some(others)}` : (others[0] ?? 'you');
+  return `${ready ? counted(ready, 'fix') : 'Unsafe fixes'} waiting for ${who}${approvedBy.length ? `; ${some(approvedBy)} approved` : ''}`;
 }
 
 /** What waits for whom. */
-export function Waiting({ standing: { campaign, heads } }: { standing: CampaignStanding }) {
+export function Waiting({ standing }: { standing: CampaignStanding }) {
+  const { campaign, heads, reviews, queued, paused } = standing;
   const open = heads.filter(({ phase }) => phase !== 'closed');
-  if (!open.length) return null;
+  if (!open.length && !queued) return null;
   return (
     <ul class="waiting">
-      {open.map((head) => (
-        <li key={head.name}>
-          <span>
-            {heads.length > 1 && <code>{head.name}</code>} {visible(awaited(head))}
-          </span>
-          {head.phase === 'waiting' && (
-            <a class="button primary" href={linkTo({ campaign, tab: 'review', detail: head.name })}>
-              Review
-            </a>
-          )}
+      {open.map((head) => {
+        const review = reviewOf(reviews, head.name);
+        return (
+          <li key={head.name}>
+            <span>
+              {heads.length > 1 && <b>{visible(review?.share || head.name)}: </b>}
+              <Sentence text={awaited(head, standing, review)} />
+            </span>
+            <span class="actions">
+              {review?.url && /^https?:/.test(review.url) && (
+                <a href={review.url} target="_blank" rel="noreferrer">
+                  Pull request ↗
+                </a>
+              )}
+              {head.phase === 'waiting' && (
+                <a class="button primary" href={linkTo({ campaign, tab: 'review', detail: head.name })}>
+                  Review
+                </a>
+              )}
+            </span>
+          </li>
+        );
+      })}
+      {queued > 0 && (
+        <li class="muted">
+          {counted(queued, 'more fix')} queued{paused && ', and paused'}
         </li>
-      ))}
+      )}
     </ul>
   );
 }

@@ -5,6 +5,8 @@ import { compareText } from '../contracts/hash.js';
 import { tokenOf } from '../contracts/ids.js';
 import type { SheetEntry } from '../ledger/sheets.js';
 import { readyFixes } from '../planning/selection.js';
+import { ownerLabel } from '../splitting/codeowners.js';
+import { codeOwnersOf } from '../splitting/owners.js';
 import { findPlan } from './plans.js';
 import type { Project } from './project.js';
 import { shapesOfPlan } from './shapes.js';
@@ -75,6 +77,10 @@ export function groups(project: Project, token: string, by: Grouping = 'shape'):
         .map(({ id, parts, members }) => ({ id, shape: parts, members }))
         .sort((a, b) => a.members.length - b.members.length),
     rule: () => sorted((n) => rules[n] as string),
+    owner: () => {
+      const owners = codeOwnersOf({ ledger, campaign: project.campaign(head.campaign) });
+      return sorted(byFile((file) => ownerLabel(owners?.ownersOf(file))));
+    },
     folder: () => sorted(byFile(path.posix.dirname)),
   }[by]();
 

@@ -1,9 +1,11 @@
+import { configurationOf } from '../campaign/step.js';
+import { InputError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import { tokenOf } from '../contracts/ids.js';
 import type { PlanPhase } from '../contracts/lifecycle.js';
 import type { LedgerEvent } from '../ledger/events.js';
 import type { Landing, LandingResult } from '../ledger/landings.js';
-import { unpackSelection } from '../planning/selection.js';
+import { unpackNumbers } from '../planning/selection.js';
 import type { Project } from './project.js';
 import { search } from './search.js';
 import { type CampaignSummary, status } from './status.js';
@@ -29,6 +31,8 @@ export interface PlanProgress {
 export interface LandingReport {
   id: string;
   plan: string;
+  /** Whether it wrote to a review's branch, and not to the checkout. */
+  isOnBranch: boolean;
   stage?: Stage;
   result?: LandingResult;
   problems: string[];
@@ -45,6 +49,8 @@ export interface Progress {
 
 export interface CampaignStanding extends CampaignSummary {
   heads: PlanProgress[];
+  /** Who may approve, where a file lists them. */
+  approvers: string[];
 }
 
 function stageOf({ state, vetoes, trials, journal }: Landing): Stage | undefined {
@@ -53,6 +59,18 @@ function stageOf({ state, vetoes, trials, journal }: Landing): Stage | undefined
   if (trials[0]?.failure || journal?.step === 'restoring') return 'restoring';
   if (journal?.step === 'written') return 'gating';
   return vetoes ? 'applying' : 'checking';
+}
+
+function approversOf(project: Project, id: string): string[] {
+  try {
+    const { allowedSigners } = configurationOf({ home: project.home, campaign: project.campaign(id) });
+    const names = allowedSigners.split('\n').flatMap((line) => /^\s*"?([^#\s"]+)/.exec(line)?.[1]?.split(',') ?? []);
+    return [...new Set(names)].filter((name) => name !== '*');
+  } catch (error) {
+    // The plan's own events say that its settings cannot be read.
+    if (error instanceof InputError) return [];
+    throw error;
+  }
 }
 
 /** A campaign's status with each of its plans. */
@@ -70,7 +88,7 @@ export function standing(project: Project, id?: string): CampaignStanding {
       quorum: head.phase === 'waiting' ? ledger.plans.header(head.digest).settings.quorum : 1,
       stage: stages.get(head.name),
     }));
-    return { ...summary, heads };
+    return { ...summary, heads, approvers: summary.plans.length ? approversOf(project, summary.campaign) : [] };
   });
 }
 
@@ -78,19 +96,18 @@ export function standing(project: Project, id?: string): CampaignStanding {
 export function progress(project: Project, id?: string): Progress {
   const { ledger } = project;
   return ledger.snapshot(() => {
-    const campaign = project.campaign(id).id;
+    const { id: campaign, root: checkout } = project.campaign(id);
     const landings = ledger.landings.ofCampaign(campaign).map((landing): LandingReport => {
-      const { id: landingId, plan, planDigest, result, problems } = landing;
-      const fixes = landing.trials.length ? ledger.plans.fixes(planDigest) : [];
+      const { id: landingId, plan, root, result, problems } = landing;
       const trials = landing.trials.map(({ selection, failure, milliseconds }) => ({
-        fixes: unpackSelection(fixes, selection).size,
+        fixes: unpackNumbers(selection).size,
         failure: failure && {
           what: failure.what,
           output: ledger.blobs.get(failure.outputDigest).toString().slice(-OUTPUT_LENGTH),
         },
         milliseconds,
       }));
-      return { id: landingId, plan, stage: stageOf(landing), result, problems, trials };
+      return { id: landingId, plan, isOnBranch: root !== checkout, stage: stageOf(landing), result, problems, trials };
     });
     return {
       landings,
@@ -107,6 +124,8 @@ export function pulse({ ledger, root }: Project): string {
     const states = open.map(({ id }) => [
       id,
       ledger.plans.heads(id).map(({ phase }) => phase),
+      ledger.reviews.ofCampaign(id).map(({ busy, problem }) => [busy, problem]),
+      ledger.memos.get('queue', id),
       ledger.landings.unfinished(id).map((landing) => [stageOf(landing), landing.trials.length]),
     ]);
     return sha256(JSON.stringify([ledger.events.lastId(), states]));

@@ -1,5 +1,5 @@
 /** The ways to group a plan's fixes for review. */
-export const GROUPINGS = ['shape', 'rule', 'folder'] as const;
+export const GROUPINGS = ['shape', 'rule', 'owner', 'folder'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 /** One place where a change differs, with `$A`, `$B`... for its names and literals; or a change told in words. */

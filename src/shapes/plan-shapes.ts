@@ -1,13 +1,12 @@
 import { getOrAdd, groupBy } from '../contracts/collections.js';
 import { type ShapePart, shapeText } from '../contracts/grouping.js';
 import { sha256 } from '../contracts/hash.js';
-import type { PlanContent } from '../contracts/records.js';
+import type { Edit, PlanContent } from '../contracts/records.js';
 import { strandsByFile } from '../planning/render.js';
 import { type Strand, Weave } from '../planning/weave.js';
 import { applyEdits } from '../regions/apply.js';
 import { type Passage, passagesOf, Source } from './passages.js';
-import { type Shape, shapeOf } from './shape.js';
-import type { Dialect } from './tokens.js';
+import { shapeOf } from './shape.js';
 
 const ID_DIGITS = 10;
 
@@ -45,30 +44,21 @@ interface Shelf {
 export function shapesOf(plan: PlanContent): ShapeGroup[] {
   const textOf = textsByRound(plan);
   const shelves = new Map<string, Shelf>();
-  const placeOf = ({ parts, introduced }: Shape): number[] => {
-    const { variants } = getOrAdd(shelves, shapeText(parts), (): Shelf => ({ parts, variants: new Map() }));
-    return getOrAdd(variants, introduced, () => []);
-  };
-  // Most fixes repeat an earlier one to the letter.
-  const seen = new Map<Dialect, Map<string, number[]>>();
   for (const [round, fixes] of groupBy(plan.fixes, (fix) => fix.round ?? 0)) {
     const sources = new Map<string, Source>();
-    const sourceOf = (path: string): Source => getOrAdd(sources, path, () => new Source(path, textOf(path, round)));
-    for (const { n, edits, operations } of fixes) {
-      const [only] = edits;
-      if (only && edits.length === 1 && !operations) {
-        const passages = passagesOf(sourceOf(only.path), edits);
-        const { dialect, old, next, startsLine } = passages[0] as Passage;
-        const known = getOrAdd(seen, dialect, () => new Map());
-        getOrAdd(known, `${old.length}${startsLine ? '^' : ' '}${old}${next}`, () => placeOf(shapeOf(passages))).push(
-          n,
-        );
-        continue;
-      }
-      const passages = [...groupBy(edits, (edit) => edit.path)].flatMap(([path, own]) =>
-        passagesOf(sourceOf(path), own),
+    const passagesIn = (path: string, edits: readonly Edit[]): Passage[] =>
+      passagesOf(
+        getOrAdd(sources, path, () => new Source(path, textOf(path, round))),
+        edits,
       );
-      placeOf(shapeOf(passages, operations)).push(n);
+    for (const { n, edits, operations } of fixes) {
+      const only = edits.length === 1 && edits[0];
+      const passages = only
+        ? passagesIn(only.path, edits)
+        : [...groupBy(edits, ({ path }) => path)].flatMap(([path, own]) => passagesIn(path, own));
+      const { parts, introduced } = shapeOf(passages, operations);
+      const { variants } = getOrAdd(shelves, shapeText(parts), (): Shelf => ({ parts, variants: new Map() }));
+      getOrAdd(variants, introduced, () => []).push(n);
     }
   }
   return Array.from(shelves, ([text, { parts, variants }]) => ({

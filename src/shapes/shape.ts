@@ -41,20 +41,23 @@ function abstract(edits: readonly TokenEdit[]): { from: string; to: string }[] {
 /** The same edit made in several places counts as that edit. */
 function partsOf(edits: readonly TokenEdit[]): ShapePart[] {
   if (edits.length === 1) return abstract(edits);
-  const distinct = new Map(edits.map((edit) => [JSON.stringify(abstract([edit])), edit]));
-  return abstract(distinct.size === 1 ? [...distinct.values()] : edits);
+  const alone = abstract(edits.slice(0, 1));
+  const isRepeat = (edit: TokenEdit): boolean =>
+    abstract([edit]).every(({ from, to }) => from === alone[0]?.from && to === alone[0].to);
+  return edits.slice(1).every(isRepeat) ? alone : abstract(edits);
 }
 
 function introducedBy(edits: readonly TokenEdit[]): string {
-  const contents = (side: keyof TokenEdit): string[] => {
-    const found: string[] = [];
-    for (const edit of edits) for (const token of edit[side]) found.push(split(token)?.[1] ?? '');
-    return found;
-  };
-  const known = new Set(contents('removed')).add('');
-  return contents('added')
-    .filter((content) => !known.has(content))
-    .join(' ');
+  const known = new Set<string | undefined>();
+  for (const { removed } of edits) for (const token of removed) known.add(split(token)?.[1]);
+  let introduced = '';
+  for (const { added } of edits) {
+    for (const token of added) {
+      const content = split(token)?.[1];
+      if (content && !known.has(content)) introduced += ` ${content}`;
+    }
+  }
+  return introduced;
 }
 
 function whiteSpaceWords({ old, next, startsLine }: Passage): string {
@@ -86,6 +89,7 @@ export function shapeOf(passages: readonly Passage[], operations: readonly FileO
     if (!found.length) spacings.push(whiteSpaceWords(passage));
     for (const edit of found) changed.push(edit);
   }
+  if (changed.length && !words.length) return { parts: partsOf(changed), introduced: introducedBy(changed) };
   const told = [...new Set(changed.length ? words : words.concat(spacings))].sort().map((each) => ({ words: each }));
   if (!changed.length) return { parts: told.length ? told : [{ words: 'resolved by other fixes' }], introduced: '' };
   return { parts: [...told, ...partsOf(changed)], introduced: introducedBy(changed) };

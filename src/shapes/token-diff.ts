@@ -4,6 +4,9 @@ import type { Token } from './tokens.js';
 // Past this many differing tokens the shortest diff is slow to find, and the change is a rewrite anyway.
 const MAX_DISTANCE = 200;
 
+// Up to this many pairs of tokens, it is quicker to see that none is equal than to start a diff.
+const SMALL = 64;
+
 /** Neighbouring tokens that were removed, and those that took their place. */
 export interface TokenEdit {
   removed: Token[];
@@ -20,7 +23,8 @@ export function tokenEdits(old: readonly Token[], next: readonly Token[]): Token
   if (!removed.length && !added.length) return [];
 
   const texts = (tokens: Token[]): string[] => tokens.map(({ text }) => text);
-  const isPlain = removed.length * added.length <= 1;
+  const isSmall = removed.length * added.length <= SMALL;
+  const isPlain = isSmall && !removed.some(({ text }) => added.some((other) => other.text === text));
   const parts = isPlain ? undefined : diffArrays(texts(removed), texts(added), { maxEditLength: MAX_DISTANCE });
   if (!parts) return [{ removed, added }];
   const edits: TokenEdit[] = [];

@@ -84,9 +84,13 @@ export function proceduresOf(project: Project) {
       start(async () => {
         const { result, problems } = await approve(project, seen, selection);
         if (result === 'landed') return { result: 'done', lines: ['The approved fixes have landed.'] };
+        if (result === 'presented')
+          return { result: 'done', lines: ['The fixes are on their branch, for a merge to accept.'] };
         if (result === 'counted') return { result: 'done', lines: ['Your approval is counted. More are needed.'] };
+        // The page itself shows what has changed, which is the rest of a refusal.
+        if (result === 'refused') return { result, lines: problems.slice(0, 1) };
         const lines = problems.length ? problems : ['The landing was cancelled.'];
-        return { result: result === 'refused' ? result : 'incomplete', lines };
+        return { result: 'incomplete', lines };
       }),
     ),
     reject: procedure({ plan, numbers, reason: RejectionReasonSchema, correctionsOnly: z.boolean() }, (input) =>

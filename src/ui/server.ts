@@ -7,7 +7,9 @@ import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
+import { groups } from '../api/groups.js';
 import type { Project } from '../api/project.js';
+import { status } from '../api/status.js';
 import { InputError, messageOf } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import { LIMITS } from '../contracts/limits.js';
@@ -80,6 +82,13 @@ function appOf(project: Project, secret: string, port: number): Hono {
   return app;
 }
 
+/** Sorts the plan that waits into shapes while the person opens the address. The page shows any error when it asks. */
+function prepare(project: Project): void {
+  try {
+    for (const token of status(project).plans.slice(0, 1)) groups(project, token);
+  } catch {}
+}
+
 /** Serves the review page on loopback. With no port, a free one is taken. */
 export async function serveReviewPage(project: Project, { port = 0 }: { port?: number } = {}): Promise<ReviewPage> {
   const server = createServer().listen(port, LOOPBACK);
@@ -89,6 +98,7 @@ export async function serveReviewPage(project: Project, { port = 0 }: { port?: n
   const secret = randomBytes(24).toString('base64url');
   const taken = (server.address() as AddressInfo).port;
   server.on('request', getRequestListener(appOf(project, secret, taken).fetch, { overrideGlobalObjects: false }));
+  setImmediate(() => prepare(project));
   return {
     url: `http://${LOOPBACK}:${taken}/${secret}/`,
     async close() {
