@@ -12,6 +12,7 @@ export { type FindingRow, type ListOptions, list, type Overview, overview } from
 export { cancel, wait } from './api/follow.js';
 export { type FixGroup, groups, type PlanGroups } from './api/groups.js';
 export { type HistoryEvent, history } from './api/history.js';
+export { type Initialised, init } from './api/init.js';
 export { pause, resume } from './api/pause.js';
 export {
   approveRemotely,

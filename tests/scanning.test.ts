@@ -245,6 +245,18 @@ describe('a project with no settings', () => {
     return repo;
   }
 
+  test('a bare run finds its linter and test script from any folder, names them and uses them', async () => {
+    const repo = withLinter();
+    const started = await repo.remedy('run', '-C', 'src', '--json');
+    expect(started.stderr).toMatch(/Scanner: node_modules\/.bin\/eslint --format json \.\nGate: npm test/);
+    expect((await repo.remedy('approve', started.json.plans[0])).stderr).toMatch(/`npm test` passed/);
+    expect(repo.read('src/a.txt')).toBe('const a\n');
+  });
+
+  test('a bare run without any linter says what to do', async () => {
+    expect(await new Repo().remedy('run')).toMatchObject({ status: 2, stderr: expect.stringMatching(/no linter.*--scan/) });
+  });
+
   test('init writes them to a config once', async () => {
     const repo = withLinter();
     expect((await repo.remedy('init')).status).toBe(0);

@@ -4,7 +4,6 @@ import type { Config } from '../contracts/config.js';
 import { codeOf, InputError } from '../contracts/errors.js';
 import type { DetectedTools } from '../contracts/request.js';
 import { detectTools, type ProjectTools } from '../detection/project-tools.js';
-import { configure } from '../settings/settings.js';
 import { CONFIG_FILE } from '../workspace/root.js';
 import type { Project } from './project.js';
 
@@ -19,10 +18,8 @@ function announce({ notify }: Project, tools: ProjectTools): void {
 }
 
 /** For a run that names nothing to read: the tools of the nearest folder up to the root that has a linter. */
-export function toolsForBareRun(project: Project, flags: Config): DetectedTools | undefined {
-  const { home, root, env } = project;
-  const { scanners, fixers, docs, gates } = configure(home, root, { directory: '', flags }).options;
-  if (scanners || fixers || docs) return undefined;
+export function toolsForBareRun(project: Project, { gates }: Config): DetectedTools {
+  const { root, env } = project;
   const missing: string[] = [];
   for (let folder = project.directory; ; folder = path.dirname(folder)) {
     const found = detectTools(folder, root, env);

@@ -9,6 +9,7 @@ import { ensureEngine } from '../runtime/launcher.js';
 import { campaignFolder } from '../settings/home.js';
 import { configure } from '../settings/settings.js';
 import { follow, isAtRest } from './follow.js';
+import { toolsForBareRun } from './init.js';
 import type { Project } from './project.js';
 import { type ReportInput, spoolReports } from './spool.js';
 import type { CampaignSummary } from './status.js';
@@ -21,7 +22,7 @@ export interface RunOptions extends Omit<Config, '$schema'> {
 }
 
 type Start = Pick<RunOptions, 'reports' | 'onStart'> &
-  Pick<CampaignRequest, 'flags' | 'undo' | 'sdd'> & { directory?: string };
+  Pick<CampaignRequest, 'flags' | 'undo' | 'detected' | 'sdd'> & { directory?: string };
 
 /** Records a campaign of any kind, and follows it until it needs a person or ends. */
 export async function start(project: Project, { reports = [], onStart, ...request }: Start): Promise<CampaignSummary> {
@@ -69,5 +70,6 @@ export async function run(
     throw new InputError('A report cannot be made again, so --every needs --scan or --fixer in its place');
   await readDecisions(project, flags, inForce);
   if (inForce.every) return (await import('./series.js')).runEvery(project, options, onStart);
-  return start(project, { reports, onStart, flags });
+  const isBare = !(reports?.length || inForce.scanners || inForce.fixers || inForce.docs);
+  return start(project, { reports, onStart, flags, detected: isBare ? toolsForBareRun(project, inForce) : undefined });
 }
