@@ -254,7 +254,10 @@ describe('a project with no settings', () => {
   });
 
   test('a bare run without any linter says what to do', async () => {
-    expect(await new Repo().remedy('run')).toMatchObject({ status: 2, stderr: expect.stringMatching(/no linter.*--scan/) });
+    expect(await new Repo().remedy('run')).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/no linter.*--scan/),
+    });
   });
 
   test('init writes them to a config once', async () => {
