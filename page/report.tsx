@@ -3,7 +3,9 @@ import { hash } from 'node:crypto';
 import { renderToString } from 'preact-render-to-string';
 import type { Account } from '../src/api/account.js';
 import { counted, grouped, some } from '../src/contracts/words.js';
+import { BurnDownChart } from './parts/burn-down.js';
 import { Caveats } from './parts/caveats.js';
+import { Claims } from './parts/claims.js';
 import { Diff, Shape } from './parts/diff.js';
 import { Culprit, Landings } from './parts/landings.js';
 import { OutcomeBar, OutcomeLabel, Outcomes, present, StateBadge } from './parts/outcomes.js';
@@ -21,7 +23,7 @@ function Rules({ rules, standing: { outcomes } }: Account) {
   const columns = present(outcomes);
   return (
     <section>
-      <h2>By rule</h2>
+      <h2>Outcomes by rule</h2>
       <div class="wide">
         <table>
           <thead>
@@ -135,6 +137,7 @@ function Report(account: Account) {
       </header>
       <Outcomes outcomes={outcomes} />
       <Caveats summary={standing} />
+      <BurnDownChart charts={account.burnDowns} />
       {account.rules.length > 0 && <Rules {...account} />}
       {account.shapes.length > 0 && <Shapes {...account} />}
       {culprits.length > 0 && (
@@ -146,6 +149,7 @@ function Report(account: Account) {
           <More count={(outcomes.vetoed ?? 0) - culprits.length} command={`list ${campaign} --outcome vetoed`} />
         </section>
       )}
+      {account.verification && <Claims {...account.verification} />}
       {account.findings.length > 0 && <Findings {...account} />}
       {landings.length > 0 && (
         <section>

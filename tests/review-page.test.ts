@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { list, status } from '../dist/src/index.js';
+import { list, status, verificationOf } from '../dist/src/index.js';
 import { BROWSER, openTab, startUi } from './support/browser.ts';
-import { Repo } from './support/repo.ts';
+import { Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';
@@ -68,6 +68,11 @@ describe.skipIf(!BROWSER)('in a browser', () => {
       { path: 'lib/b.js', rule: 'quotes', reason: expect.stringContaining('not-a-divergence') },
     ]);
     await page.getByText(status(repo.project).plans[0]).waitFor();
+
+    await page.getByRole('link', { name: 'Overview' }).click();
+    await page.getByText('2 fixes waiting for you').waitFor();
+    await page.getByRole('table', { name: 'Burn-down by rule' }).getByRole('row', { name: 'no-var 1 4' }).waitFor();
+    await page.getByRole('table', { name: 'Burn-down by owner' }).getByRole('row', { name: '@lib 1 3' }).waitFor();
   });
 
   test('a gate fails, and the page follows the rollback to the culprit', async () => {
@@ -93,6 +98,12 @@ describe.skipIf(!BROWSER)('in a browser', () => {
     expect(repo.read('a.js')).toBe('let a = "x";\nlet b = 2;\n');
     const culprit = page.getByRole('region', { name: 'Culprits' }).getByRole('article');
     expect(await culprit.textContent()).toMatch(/^lib\/b.js:2.*const d.*exited 1<b>d is assigned<\/b>$/);
+
+    const { claims } = await until(() => verificationOf(repo.project));
+    await page
+      .getByRole('region', { name: 'Verification' })
+      .getByText(claims[0].statement.replaceAll('`', ''))
+      .waitFor();
 
     await page.getByRole('link', { name: 'Findings' }).click();
     await rows(page, 'Findings').last().getByRole('button').click();

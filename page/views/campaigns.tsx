@@ -4,7 +4,7 @@ import { Outcomes, StateBadge } from '../parts/outcomes.js';
 import { Empty, Pending } from '../parts/states.js';
 import { Problem, When } from '../parts/text.js';
 import { linkTo } from '../route.js';
-import { Waiting } from './overview.js';
+import { LiveBurnDown, Waiting } from './overview.js';
 
 export function Campaigns({ home }: { home: ComponentChildren }) {
   const loaded = useCall('campaigns', {}, 'live');
@@ -24,7 +24,7 @@ export function Campaigns({ home }: { home: ComponentChildren }) {
       )}
       {!!campaigns?.length && (
         <main class="sheet">
-          {campaigns.map((standing) => {
+          {campaigns.map((standing, index) => {
             const { campaign, state, startedAt, outcomes, problems } = standing;
             return (
               <article class="card" key={campaign}>
@@ -40,6 +40,7 @@ export function Campaigns({ home }: { home: ComponentChildren }) {
                 <Outcomes outcomes={outcomes} />
                 {problems[0] && <Problem text={problems[0].split('\n')[0] ?? ''} />}
                 <Waiting standing={standing} />
+                {index === 0 && <LiveBurnDown campaign={campaign} />}
               </article>
             );
           })}

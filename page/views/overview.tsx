@@ -1,9 +1,12 @@
 import type { CampaignStanding, PlanProgress } from '../../src/api/progress.js';
 import type { ReviewSummary } from '../../src/api/reviews.js';
 import { counted, some } from '../../src/contracts/words.js';
+import { useCall } from '../api.js';
+import { BurnDownChart } from '../parts/burn-down.js';
 import { Caveats } from '../parts/caveats.js';
 import { STAGES } from '../parts/landings.js';
 import { Outcomes } from '../parts/outcomes.js';
+import { Pending } from '../parts/states.js';
 import { Sentence, visible } from '../parts/text.js';
 import { linkTo } from '../route.js';
 
@@ -69,11 +72,17 @@ export function Waiting({ standing }: { standing: CampaignStanding }) {
   );
 }
 
+export function LiveBurnDown({ campaign }: { campaign: string }) {
+  const loaded = useCall('burnDown', { campaign }, 'live');
+  return loaded.value ? <BurnDownChart charts={loaded.value} /> : <Pending {...loaded} />;
+}
+
 export function Overview({ standing }: { standing: CampaignStanding }) {
   return (
     <main class="sheet">
       <Outcomes outcomes={standing.outcomes} />
       <Waiting standing={standing} />
+      <LiveBurnDown campaign={standing.campaign} />
       <Caveats summary={standing} />
     </main>
   );

@@ -3,6 +3,7 @@ import type { CampaignStanding } from '../../src/api/progress.js';
 import { grouped } from '../../src/contracts/words.js';
 import { useCall } from '../api.js';
 import { type CardStore, useCard, useCardStore } from '../cards.js';
+import { Claims } from '../parts/claims.js';
 import { Culprit, Landings } from '../parts/landings.js';
 import { Outcomes } from '../parts/outcomes.js';
 import { Pending } from '../parts/states.js';
@@ -28,7 +29,7 @@ export function Progress({
   const [asksTemporal, setAsksTemporal] = useState(false);
   const store = useCardStore(campaign);
   if (!loaded.value) return <Pending {...loaded} />;
-  const { landings, culprits, events } = loaded.value;
+  const { landings, culprits, verification, events } = loaded.value;
   return (
     <main class="sheet">
       <Outcomes outcomes={outcomes} />
@@ -45,6 +46,7 @@ export function Progress({
           ))}
         </section>
       )}
+      {verification && <Claims {...verification} />}
       <section>
         <header>
           <h2>Landings</h2>

@@ -2,6 +2,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { getOrAdd } from '../contracts/collections.js';
 import { OUTCOMES, type Outcome } from '../contracts/lifecycle.js';
+import { type BurnDown, burnDown } from './burn-down.js';
 import { type Card, cards } from './cards.js';
 import { type FindingRow, list, type Overview, overview } from './findings.js';
 import { type FixGroup, groups } from './groups.js';
@@ -23,11 +24,15 @@ export interface Account extends Omit<Progress, 'culprits'> {
   repository: string;
   standing: Omit<CampaignStanding, 'root'>;
   rules: Overview['rules'];
+  burnDowns: BurnDown[];
   shapes: ShapeAccount[];
   shapeCount: number;
   culprits: Card[];
   findings: { outcome: Outcome; rows: FindingRow[] }[];
 }
+
+export const burnDowns = (project: Project, campaign: string): BurnDown[] =>
+  (['rule', 'owner'] as const).map((by) => burnDown(project, { by, campaign }));
 
 /** Fixes leave a plan as they land, so each is taken from the first version that offered it. */
 function offeredShapes(
@@ -81,12 +86,13 @@ export function account(project: Project, id?: string): Account {
   return project.ledger.snapshot(() => {
     const { root, ...summary } = standing(project, id);
     const { campaign, outcomes } = summary;
-    const { landings, culprits, events } = withoutFolders(progress(project, campaign), root);
+    const { culprits, ...happened } = withoutFolders(progress(project, campaign), root);
     return {
       repository: path.basename(root),
       standing: withoutFolders(summary, root),
       rules: overview(project, campaign).rules,
-      ...offeredShapes(project, campaign, events),
+      burnDowns: burnDowns(project, campaign),
+      ...offeredShapes(project, campaign, happened.events),
       culprits: cards(project, { of: campaign, numbers: culprits.slice(0, MOST.culprits) }).map((card) => ({
         ...card,
         reason: withoutFolders(card.reason ?? '', root),
@@ -95,8 +101,7 @@ export function account(project: Project, id?: string): Account {
         const numbers = search(project, { campaign, outcome }).slice(0, MOST.findings);
         return { outcome, rows: withoutFolders(list(project, { campaign, numbers }), root) };
       }),
-      landings,
-      events,
+      ...happened,
     };
   });
 }

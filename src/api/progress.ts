@@ -3,12 +3,14 @@ import { InputError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import { tokenOf } from '../contracts/ids.js';
 import type { PlanPhase } from '../contracts/lifecycle.js';
+import type { Verification } from '../contracts/verification.js';
 import type { LedgerEvent } from '../ledger/events.js';
 import type { Landing, LandingResult } from '../ledger/landings.js';
 import { unpackNumbers } from '../planning/selection.js';
 import type { Project } from './project.js';
 import { search } from './search.js';
 import { type CampaignSummary, status } from './status.js';
+import { verificationOf } from './verification.js';
 
 // Of each trial's output, the end. A search may run dozens.
 const OUTPUT_LENGTH = 8000;
@@ -44,6 +46,7 @@ export interface Progress {
   landings: LandingReport[];
   /** The numbers of the findings whose fixes a check or a gate vetoed. */
   culprits: number[];
+  verification?: Verification;
   events: LedgerEvent[];
 }
 
@@ -112,6 +115,7 @@ export function progress(project: Project, id?: string): Progress {
     return {
       landings,
       culprits: search(project, { campaign, outcome: 'vetoed' }),
+      verification: verificationOf(project, campaign),
       events: ledger.events.after(campaign),
     };
   });

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { burnDowns } from '../api/account.js';
 import { approve } from '../api/approve.js';
 import { cards } from '../api/cards.js';
 import { cancel, wait } from '../api/follow.js';
@@ -69,6 +70,7 @@ export function proceduresOf(project: Project) {
     ),
     standing: procedure({ campaign }, (input) => standing(project, input.campaign)),
     progress: procedure({ campaign }, (input) => progress(project, input.campaign)),
+    burnDown: procedure({ campaign }, (input) => burnDowns(project, input.campaign)),
     groups: procedure({ plan, by: z.enum(GROUPINGS) }, (input) => groups(project, input.plan, input.by)),
     cards: procedure({ of: campaign, numbers: numbers.max(CARDS_AT_ONCE) }, (input) => cards(project, input)),
     search: procedure({ campaign, outcome: z.enum(OUTCOMES).optional(), text: z.string().max(300) }, (input) =>
