@@ -1,0 +1,104 @@
+// One series over many local repositories, on two workers and an external server. Linux only: it reads /proc.
+// node bench/repositories.mjs [COUNT...] [-- FLAGS OF RUN]
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import getPort from 'get-port';
+import { connect } from '../dist/src/runtime/cluster.js';
+import { runningEngine } from '../dist/src/runtime/launcher.js';
+import { ensureServerBinary } from '../dist/src/runtime/server-binary.js';
+
+const SEED = 'repositories';
+const FILES = 10;
+const TICKS_PER_SECOND = 100;
+const BIN = path.resolve(import.meta.dirname, '../dist/src/cli/main.js');
+
+const words = process.argv.slice(2);
+const split = words.includes('--') ? words.indexOf('--') : words.length;
+const counts = split ? words.slice(0, split).map(Number) : [20, 200];
+const flags = ['--fixer', 'sed -i s/teh/the/ *.txt', '--independent', ...words.slice(split + 1)];
+
+function makeRepository(root, index) {
+  fs.mkdirSync(root);
+  for (let file = 0; file < FILES; file++) {
+    const noise = createHash('sha256').update(`${SEED} ${index} ${file}`).digest('hex');
+    fs.writeFileSync(path.join(root, `${file}.txt`), `${noise}\nteh end\n`);
+  }
+  const commit = 'git -c user.name=Bench -c user.email=bench@example.invalid commit -qm Start';
+  execFileSync('sh', ['-c', `git init -q -b main && git add . && ${commit}`], { cwd: root });
+  return root;
+}
+
+/** With that of its children that have ended. */
+function cpuSeconds({ pid }) {
+  const fields = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_SECOND;
+}
+
+async function until(attempt) {
+  for (; ; await sleep(100)) {
+    const value = await attempt().catch(() => undefined);
+    if (value) return value;
+  }
+}
+
+async function measure(count, folder, started) {
+  const list = path.join(folder, 'repos.txt');
+  const roots = Array.from({ length: count }, (_, index) => makeRepository(path.join(folder, `r${index}`), index));
+  fs.writeFileSync(list, roots.join('\n'));
+  const port = await getPort({ host: '127.0.0.1' });
+  const address = `127.0.0.1:${port}`;
+  const server = spawn(
+    await ensureServerBinary(process.env, console.error),
+    ['server', 'start-dev', '--headless', '--ip', '127.0.0.1', '--port', `${port}`],
+    { stdio: 'ignore', env: { TEMPORAL_VERSION_CHECK_DISABLED: '1', HOME: folder } },
+  );
+  started.push(server);
+  const client = await until(() => connect({ address, namespace: 'default' }));
+  await until(() => client.workflowService.describeNamespace({ namespace: 'default' }));
+  const environments = ['first', 'second'].map((name) => ({ ...process.env, TEMPORAL_ADDRESS: address, REMEDY_HOME: path.join(folder, name) }));
+  const order = ['--repos', list, ...flags];
+  const workers = environments.map((env) => spawn(process.execPath, [BIN, 'serve', ...order], { cwd: folder, env, stdio: 'ignore' }));
+  started.push(...workers);
+  for (const { REMEDY_HOME } of environments) await until(() => runningEngine(REMEDY_HOME));
+
+  const spent = () => [cpuSeconds(workers[0]) + cpuSeconds(workers[1]), cpuSeconds(server)];
+  const [before, start] = [spent(), performance.now()];
+  const { stdout, stderr } = spawnSync(process.execPath, [BIN, 'run', ...order, '--json'], { cwd: folder, env: environments[0] });
+  const seconds = (performance.now() - start) / 1000;
+  const [workersCpu, serverCpu] = spent().map((now, index) => now - before[index]);
+  const { outcomes, repositories } = JSON.parse(`${stdout}` || '{}');
+  if (outcomes?.ready !== count * FILES) throw new Error(`Not every fix was planned: ${stdout}${stderr}`);
+
+  let longestHistory = 0;
+  for await (const { workflowId, runId } of client.workflow.list())
+    longestHistory = Math.max(longestHistory, (await client.workflow.getHandle(workflowId, runId).describe()).historyLength);
+  await client.connection.close();
+  const onFirst = repositories.filter(({ worker }) => worker === repositories[0].worker).length;
+  const each = (total) => Math.round((1000 * total) / count);
+  return {
+    repositories: count,
+    shares: `${onFirst} + ${count - onFirst}`,
+    'wall s': Math.round(seconds),
+    'wall ms each': each(seconds),
+    "workers' CPU ms each": each(workersCpu),
+    "server's CPU ms each": each(serverCpu),
+    'longest history': longestHistory,
+  };
+}
+
+const rows = [];
+for (const count of counts) {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'remedy-bench-')));
+  const started = [];
+  try {
+    rows.push(await measure(count, folder, started));
+  } finally {
+    for (const child of started) child.kill('SIGKILL');
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
+}
+console.table(rows);
