@@ -59,15 +59,24 @@ async function measure(count, folder, started) {
   started.push(server);
   const client = await until(() => connect({ address, namespace: 'default' }));
   await until(() => client.workflowService.describeNamespace({ namespace: 'default' }));
-  const environments = ['first', 'second'].map((name) => ({ ...process.env, TEMPORAL_ADDRESS: address, REMEDY_HOME: path.join(folder, name) }));
+  const environments = ['first', 'second'].map((name) => ({
+    ...process.env,
+    TEMPORAL_ADDRESS: address,
+    REMEDY_HOME: path.join(folder, name),
+  }));
   const order = ['--repos', list, ...flags];
-  const workers = environments.map((env) => spawn(process.execPath, [BIN, 'serve', ...order], { cwd: folder, env, stdio: 'ignore' }));
+  const workers = environments.map((env) =>
+    spawn(process.execPath, [BIN, 'serve', ...order], { cwd: folder, env, stdio: 'ignore' }),
+  );
   started.push(...workers);
   for (const { REMEDY_HOME } of environments) await until(() => runningEngine(REMEDY_HOME));
 
   const spent = () => [cpuSeconds(workers[0]) + cpuSeconds(workers[1]), cpuSeconds(server)];
   const [before, start] = [spent(), performance.now()];
-  const { stdout, stderr } = spawnSync(process.execPath, [BIN, 'run', ...order, '--json'], { cwd: folder, env: environments[0] });
+  const { stdout, stderr } = spawnSync(process.execPath, [BIN, 'run', ...order, '--json'], {
+    cwd: folder,
+    env: environments[0],
+  });
   const seconds = (performance.now() - start) / 1000;
   const [workersCpu, serverCpu] = spent().map((now, index) => now - before[index]);
   const { outcomes, repositories } = JSON.parse(`${stdout}` || '{}');
@@ -75,7 +84,10 @@ async function measure(count, folder, started) {
 
   let longestHistory = 0;
   for await (const { workflowId, runId } of client.workflow.list())
-    longestHistory = Math.max(longestHistory, (await client.workflow.getHandle(workflowId, runId).describe()).historyLength);
+    longestHistory = Math.max(
+      longestHistory,
+      (await client.workflow.getHandle(workflowId, runId).describe()).historyLength,
+    );
   await client.connection.close();
   const onFirst = repositories.filter(({ worker }) => worker === repositories[0].worker).length;
   const each = (total) => Math.round((1000 * total) / count);

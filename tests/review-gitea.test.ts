@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import { afterAll, expect, test } from 'vitest';
+import http from 'node:http';
+import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { runningEngine, stopEngine } from '../dist/src/runtime/launcher.js';
 import { startGitea } from './support/gitea.js';
 import { ownHome } from './support/repo.js';
@@ -15,6 +16,23 @@ const byTeam = (pulls) => Object.fromEntries(pulls.map((pull) => [/@org\/(\w)/.e
 const idIn = (pull, rule) => new RegExp(`\`(finding:\\w+)\` \\S+ \`${rule}\``).exec(pull.body)[1];
 const outcomes = async (repo) =>
   (await repo.remedy('list', '--json')).json.map(({ path, rule, outcome }) => `${path} ${rule} ${outcome}`).sort();
+
+/** The forge's address, behind which the engine dies just before its pull request is opened, and then just after. */
+async function crashingProxy(home) {
+  let attempts = 0;
+  const crash = async () => process.kill((await runningEngine(home)).pid, 'SIGKILL');
+  const proxy = http.createServer((request, response) => {
+    const { url, method, headers } = request;
+    const attempt = method === 'POST' && url.endsWith('/pulls') && ++attempts;
+    if (attempt === 1) return crash();
+    const relay = (answer) =>
+      attempt === 2 ? crash() : answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+    return request.pipe(http.request(gitea.site + url, { method, headers }, relay));
+  });
+  await new Promise((resolve) => proxy.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => proxy.close());
+  return { site: `http://127.0.0.1:${proxy.address().port}`, attempts: () => attempts };
+}
 
 test('a scan becomes pull requests that are merged, closed, rejected and rebased, through a restart', async () => {
   const home = ownHome();
@@ -65,8 +83,8 @@ test('a scan becomes pull requests that are merged, closed, rejected and rebased
   expect(forge.read(d.head.ref, 'd/1.txt')).toBe('the d\nchanged\n');
   expect((await forge.pull(e.number)).head.sha).toBe(e.head.sha);
 
-  // A bot's approval, Remedy's own and a forced merge accept nothing. A signature does.
-  await forge.approve('robot', d.number);
+  // A bot's approval and a forced merge accept nothing. A signature does.
+  await forge.approveHead('robot', d.number);
   await forge.merge('robot', d.number, 'rebase');
   await forge.merge('owner', c.number, 'merge', true);
   const byHand = forge.push(e.head.ref, { 'e/2.md': 'mine\n' });
@@ -93,8 +111,10 @@ test('a scan becomes pull requests that are merged, closed, rejected and rebased
     expect(fs.readFileSync(`${home}/${file}`).includes(gitea.tokens.remedy), file).toBe(false);
 });
 
-test('an unprotected default branch is refused, until a maintainer signs for a branch', async () => {
-  const { repo, forge } = await gitea.repository(files({ 'a/1.txt': 'teh\n' }), { protect: false });
+test('an unprotected default branch is refused, until a maintainer signs; a crash opens no duplicate', async () => {
+  const home = ownHome();
+  const { repo, forge } = await gitea.repository(files({ 'a/1.txt': 'teh\n' }), { protect: false, home });
+  const proxy = await crashingProxy(home);
   const refused = await repo.remedy('run', ...SCAN, '--review');
   expect([refused.status, refused.stderr]).toEqual([
     2,
@@ -102,10 +122,18 @@ test('an unprotected default branch is refused, until a maintainer signs for a b
   ]);
   expect(repo.git('ls-remote', '--heads', 'origin').trim().split('\n')).toHaveLength(1);
 
+  repo.git(
+    'remote',
+    'set-url',
+    'origin',
+    repo.git('remote', 'get-url', 'origin').trim().replace(gitea.site, proxy.site),
+  );
   const [token] = (await repo.remedy('run', ...SCAN, '--json')).json.plans;
   const signed = await repo.remedy('approve', token, '--branch', '--json');
   expect([signed.status, signed.json.result, repo.read('a/1.txt')]).toEqual([0, 'presented', 'teh\n']);
-  await forge.merge('owner', (await forge.pulls())[0].number);
+  const pulls = await forge.pulls();
+  expect([pulls.length, proxy.attempts()]).toEqual([1, 2]);
+  await forge.merge('owner', pulls[0].number);
   expect((await repo.remedy('wait', '--json')).json).toMatchObject({ state: 'done', outcomes: { applied: 1 } });
 });
 
