@@ -80,6 +80,15 @@ test.each([
   expect([...droppedFixes(plan, new Set([0, 1, 2]), () => file(merged))]).toEqual(dropped);
 });
 
+test('a fix that was put back is not taken for its like on the next line', () => {
+  const base = { bytes: Buffer.from('a\n    }\n  }\n'), mode: 0o644 };
+  const fixes = [2, 8].map((start, n) => ({
+    n,
+    edits: [{ path: 'a', start, end: start + 2, text: ' '.repeat(6 - 2 * n) }],
+  }));
+  expect(droppedFixes({ files: new Map([['a', base]]), fixes }, new Set([0, 1]), () => base).size).toBe(2);
+});
+
 test("a report's text stays text in a pull request, and a quoted command is none", () => {
   expect(code('a `b`\n<!-- remedy --> closes #1')).toBe('`` a `b` <!-- remedy --> closes #\u200b1 ``');
   expect(commandsIn('> /remedy rebase\n```\n/remedy rebase\n```\nuse /remedy rebase')).toEqual([]);

@@ -129,6 +129,14 @@ export class Weave {
         if (strand && active(strand)) spans.set(strand, { start: spans.get(strand)?.start ?? position, end });
       position = end;
     }
+    // An edit whose text a later round rewrote lives on in that round's.
+    const rewritten = this.segments.filter(({ insertedBy, deletedBy }) => insertedBy && deletedBy);
+    for (const { insertedBy, deletedBy } of rewritten.sort(
+      (a, b) => Number(b.insertedBy?.round) - Number(a.insertedBy?.round),
+    )) {
+      const [own, heir] = [spans.get(insertedBy as Strand), spans.get(deletedBy as Strand)];
+      if (own && heir) [own.start, own.end] = [Math.min(own.start, heir.start), Math.max(own.end, heir.end)];
+    }
     return spans;
   }
 

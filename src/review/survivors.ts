@@ -1,4 +1,4 @@
-import { diffLines, diffWordsWithSpace, type Change as Piece } from 'diff';
+import { diffArrays, diffWordsWithSpace } from 'diff';
 import { firstIndex } from '../contracts/collections.js';
 import type { FileState, PlanContent, Range } from '../contracts/records.js';
 import { render, strandsByFile } from '../planning/render.js';
@@ -7,30 +7,45 @@ import { Weave } from '../planning/weave.js';
 // Past this many differences a file or a passage counts as rewritten, which keeps the time in bounds.
 const LIMIT = { maxEditLength: 4000 };
 
-/** The ranges of `from` that `to` has replaced, removed or put text into, in order. */
-function differences(from: string, to: string, pieces: Piece[] | undefined, offset = 0): (Range & { text: string })[] {
-  if (!pieces) return [{ start: offset, end: offset + from.length, text: to }];
-  const ranges: (Range & { text: string })[] = [];
+/** The words of one passage that another has replaced, removed or put text between. */
+function changedWords(from: string, to: string, offset: number): Range[] {
+  const pieces = from === to ? [] : diffWordsWithSpace(from, to, LIMIT);
+  if (!pieces) return [{ start: offset, end: offset + from.length }];
+  const ranges: Range[] = [];
   let at = offset;
   for (const { added, removed, value } of pieces) {
-    const end = added ? at : at + value.length;
-    if (added || removed) {
-      if (ranges.at(-1)?.end !== at) ranges.push({ start: at, end, text: '' });
-      const last = ranges.at(-1) as (typeof ranges)[number];
-      last.end = end;
-      if (added) last.text += value;
-    }
+    const [end, last] = [added ? at : at + value.length, ranges.at(-1)];
+    if ((added || removed) && last?.end === at) last.end = end;
+    else if (added || removed) ranges.push({ start: at, end });
     at = end;
   }
   return ranges;
 }
 
+/** Lines are paired whatever their indentation, or a brace whose fix was put back would pair with its neighbour. */
 function changedRanges(presented: Buffer, merged: Buffer): Range[] {
-  const [from, to] = [presented.toString('latin1'), merged.toString('latin1')];
-  return differences(from, to, diffLines(from, to, LIMIT)).flatMap(({ start, end, text }) => {
-    const old = from.slice(start, end);
-    return differences(old, text, diffWordsWithSpace(old, text, LIMIT), start);
-  });
+  const [from = [], to = []] = [presented, merged].map((bytes) => bytes.toString('latin1').split(/(?<=\n)/));
+  const bare = (lines: string[]): string[] => lines.map((line) => line.trim());
+  const pieces = diffArrays(bare(from), bare(to), LIMIT);
+  if (!pieces) return [{ start: 0, end: presented.length }];
+  const ranges: Range[] = [];
+  let [offset, old, fresh, oldDone, freshDone] = [0, 0, 0, 0, 0];
+  const compareSoFar = (): void => {
+    const passage = from.slice(oldDone, old).join('');
+    for (const range of changedWords(passage, to.slice(freshDone, fresh).join(''), offset)) ranges.push(range);
+    [offset, oldDone, freshDone] = [offset + passage.length, old, fresh];
+  };
+  for (const { added, removed, count } of pieces) {
+    if (added) fresh += count;
+    if (removed) old += count;
+    for (let line = 0; !added && !removed && line < count; line++) {
+      compareSoFar();
+      [old, fresh] = [old + 1, fresh + 1];
+      compareSoFar();
+    }
+  }
+  compareSoFar();
+  return ranges;
 }
 
 /** Text put right beside a fix may be the very text that it removed; a new line beside it is not. */

@@ -33,6 +33,7 @@ export function ensureQueue(step: Step): Queue | undefined {
       maxFiles,
       scanners,
       fixers,
+      docs,
       rules,
       paths,
       ids,
@@ -51,7 +52,7 @@ export function ensureQueue(step: Step): Queue | undefined {
     const tools = campaign.request.reports.length
       ? [...new Set(Array.from(found.values(), ({ finding }) => finding.tool))]
       : [];
-    const origin = { scanners, fixers, tools: tools.sort(), directory: campaign.request.directory };
+    const origin = { scanners, fixers, docs, tools: tools.sort(), directory: campaign.request.directory };
     const scope = canonicalHash({ ...origin, split: split.toSorted(), rules, paths, ids }).slice(0, 12);
     const shares = splitIntoShares(
       whole.fixes,
