@@ -11,7 +11,7 @@ import { hasAssembledSite, sitePages } from './sites.js';
 
 const TEMPLATED = /\{\{|\{%|\$\{|<%|^[$%{]\w*[A-Z_]{3}|^\{\w+\}/;
 const ROUTES = 'links that a site generator resolves';
-const PAGE_OR_IMAGE = /\.(md|png|jpe?g|gif|svg|webp)$/i;
+const IMAGE = /\.(png|jpe?g|gif|svg|webp)$/i;
 const READMES = ['README.md', 'readme.md', 'Readme.md', 'README.markdown', 'README.mdx'];
 
 /** A link that does not resolve as GitHub would resolve it. */
@@ -67,11 +67,14 @@ class LinkAudit {
     const stem = target.replace(/\.html?$/, '');
     if (['.md', '.mdx', '/index.md', '/index.mdx'].some((ending) => snapshot.has(stem + ending))) return true;
     this.isAssembled ??= hasAssembledSite(snapshot);
-    if (this.isAssembled && document.path.includes('/') && PAGE_OR_IMAGE.test(target)) return true;
+    if (this.isAssembled && document.path.includes('/') && (isMarkdown(target) || IMAGE.test(target))) return true;
     const isFileName = /\.(?!html?$)[a-z]\w*$/i.test(destination.path);
     const isRooted = destination.path.startsWith('/');
-    if (isRooted && !(isFileName && snapshot.folders.has(target.split('/')[0] as string))) return true;
-    return this.isSitePage(document.path) && (isRooted || !isFileName || /^[@~]/.test(destination.path));
+    if (this.isSitePage(document.path)) return isRooted || !isFileName || /^[@~]/.test(destination.path);
+    // The generator may live in another repository, and then only the link's own form gives it away.
+    const isForeign = !snapshot.folders.has(target.split('/')[0] as string);
+    if (isFileName) return isRooted && isForeign && IMAGE.test(target);
+    return isRooted && (isForeign || document.outline.frontmatter !== undefined);
   }
 
   /** Where the target is now, whether it moved, the document did, or both. Undefined if it never resolved. */
