@@ -4,7 +4,7 @@ import http2 from 'node:http2';
 import path from 'node:path';
 import getPort from 'get-port';
 import { expect, onTestFinished, test } from 'vitest';
-import { burnDown } from '../dist/src/index.js';
+import { approve, burnDown, run, wait } from '../dist/src/index.js';
 import { runningEngine } from '../dist/src/runtime/launcher.js';
 import { clusterOf } from '../src/runtime/connection.js';
 import { readRepositoryList } from '../src/series/list.js';
@@ -135,4 +135,19 @@ test('a cluster is reached through TLS with a client certificate and an API key'
   expect([...credentials]).toEqual(['Bearer key-of-this-test']);
   expect(JSON.stringify(await runningEngine(repo.home))).not.toContain('key-of-this-test');
   expect(clusterOf({ TEMPORAL_API_KEY: 'k', TEMPORAL_TLS: 'false' }).tls).toBe(false);
+});
+
+test('a campaign and its review continue as new, and lose nothing', async () => {
+  const { address, client } = await startCluster('limit.historyCount.suggestContinueAsNew=30');
+  const files = { 'a.txt': 'teh\n\n\n\ncolour\n' };
+  const repo = repoWith(files, { home: ownHome(), env: { TEMPORAL_ADDRESS: address } });
+  const { campaign } = await run(repo.project, { scanners: ['node scan.cjs'], review: true, split: ['rule'] });
+  for (const _rule of ['colour', 'teh']) {
+    const { plan, branch } = (await wait(repo.project)).reviews.at(-1);
+    repo.git('merge', '-q', branch);
+    expect((await approve(repo.project, plan)).result).toBe('landed');
+  }
+  expect([repo.read('a.txt'), (await wait(repo.project)).state]).toEqual(['the\n\n\n\ncolor\n', 'done']);
+  const { events } = await client.workflow.getHandle(`campaign/${campaign}`).fetchHistory();
+  expect(events[0].workflowExecutionStartedEventAttributes.continuedExecutionRunId).toBeTruthy();
 });
