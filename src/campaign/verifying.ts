@@ -9,6 +9,7 @@ import { configurationOf, readAtRest, record, type Step } from './step.js';
 export async function verifyCampaign(step: Step): Promise<void> {
   const { ledger, campaign } = step;
   if (campaign.end || !campaign.intake) return;
+  const started = performance.now();
   try {
     const { absent = [], paths } = configurationOf(step).options;
     const verification = await verifyClaims({
@@ -21,7 +22,8 @@ export async function verifyCampaign(step: Step): Promise<void> {
     ledger.transaction(() => {
       ledger.memos.set(VERIFICATIONS, campaign.id, verification);
       const summary = `Verified ${counted(claims.length, 'claim')}: ${result}`;
-      if (claims.length) record(step, { type: 'verified', key: `verified ${campaign.id}`, summary });
+      const data = { milliseconds: Math.round(performance.now() - started) };
+      if (claims.length) record(step, { type: 'verified', key: `verified ${campaign.id}`, summary, data });
     });
   } catch (error) {
     step.signal.throwIfAborted();
