@@ -186,12 +186,29 @@ describe('citations', () => {
       'docs',
       'loadAll -> readAll',
       'oneOwner unresolved',
-      'port stale-or-unverified',
       'loadAll -> readAll',
       'build -> compile',
     ]);
+    expect(gaps(repo)).toContain('also properties or methods: port');
     expect(found(repo, { since: 'HEAD' })).toEqual([]);
     expect(() => found(repo, { since: 'nope' })).toThrow('--since nope: this repository has no such commit');
+  });
+
+  test('a common name is not taken for proof', () => {
+    const repo = new Repo({
+      '.npmrc': 'save-exact=true\n',
+      'tool.config.js': 'module.exports = { plugins: [] };\n',
+      'lib.js': 'export const debug = (text) => console.error(text);\nexport const connect = 1;\n',
+      'README.md': 'Your `.npmrc`, the `plugins` key, the `debug` level and `connect`.\n',
+    });
+    fs.rmSync(repo.path('.npmrc'));
+    edit(repo, 'lib.js', 'debug', 'trace');
+    repo.write({
+      'tool.config.js': 'export default { plugins: [] };\n',
+      'levels.js': 'export default { debug: 0 };\n',
+      'lib.d.ts': 'export const connect: number;\n',
+    });
+    expect(found(repo)).toEqual(['debug -> trace stale-or-unverified']);
   });
 
   test('a module that does not parse, or nests without end, proves nothing', () => {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { approve, list, run, show } from '../dist/src/index.js';
+import { approve, list, run, show, wait } from '../dist/src/index.js';
 import { Repo } from './support/repo.js';
 
 const CITES = 'Sée 😀 [setup](/docs/setup.md), [flags](/docs/cli.md#options) and `makeClient()`';
@@ -64,6 +64,18 @@ test('after a move and two renames, only the current documents are fixed', async
   for (const file of ['docs/archive/2019.md', 'docs/migration.md', 'docs/v1.md'])
     expect(repo.read(file)).toBe(FILES[file]);
   expect((await repo.remedy('audit')).status).toBe(0);
+});
+
+test('when a document changes under a waiting plan, the audit is asked again', async () => {
+  const repo = drifted();
+  const { campaign } = await run(repo.project, { docs: true });
+  repo.write({
+    'README.md': FILES['README.md'].replace('# Kit', '# The kit'),
+    'docs/v2.md': versioned('1.0 - 1.9', CITES),
+  });
+  await wait(repo.project, campaign);
+  const rows = list(repo.project, { paths: ['README.md', 'docs/v2.md'] });
+  expect(verdicts(rows)).toEqual(['README.md ready proposed', 'docs/v2.md unsafe proposed']);
 });
 
 test('as a check, the audit vetoes the fix that would break a document', async () => {

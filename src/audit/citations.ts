@@ -65,6 +65,10 @@ export function brokenPaths(context: AuditContext, baseline: Baseline, documents
       const claim = `${target} no longer exists`;
       // Documents also name the files that their readers have.
       const isGeneric = !written.includes('/') && /^\.|\.(json|ya?ml|toml|lock)$|\.config\./.test(written);
+      if (isGeneric && !candidates.length) {
+        context.gaps.add('.', "names of removed settings files, which may mean the reader's own", written);
+        return [];
+      }
       const doubt = isGeneric ? "a bare name of a settings file may mean the reader's own" : undefined;
       const end = start + written.length;
       return citationBreak({ document, kind: 'path', start, end, claim, target, candidates, doubt });

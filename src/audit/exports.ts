@@ -13,9 +13,10 @@ import { type NamedKind, Renames } from './renames.js';
 import type { Baseline } from './revisions.js';
 import { type Mention, mentionsIn } from './symbols.js';
 
-const NOT_PUBLIC = /\.(test|spec|stories|min)\.|(^|\/)(dist|build|examples?)\//;
+const NOT_PUBLIC = /\.(test|spec|stories|min|config)\.|(^|\/)((dist|build|examples?)\/|\.)/;
 const OTHER_LANGUAGE = /\.(py|rs|go|java|kt|rb|php|cs|swift|c|cc|cpp|h|hpp|scala|ex|dart|vue|svelte)$/;
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
+const MEMBER = /(?<!\.)\.([\w$]+)|(?<![\w$])([\w$]+)['"]?\??:/g;
 
 const isSource = (file: string): boolean => isModule(file) && !NOT_PUBLIC.test(file) && !isTestData(file);
 const isNamed = ({ name }: ModuleExport): boolean => name !== 'default' && name !== '*';
@@ -35,10 +36,12 @@ interface Exported extends ModuleExport {
   file: string;
 }
 
-/** The modules that declare a name. Those that only pass it on count where none does. */
+/** The modules that implement a name. Failing those, the ones that give its type, and then the ones that pass it on. */
 function ownersOf(exported: readonly Exported[] = []): string[] {
   const declared = exported.filter(({ name, from }) => from?.name !== name);
-  return [...new Set((declared.length ? declared : exported).map(({ file }) => file))].sort();
+  const implemented = declared.filter(({ file }) => !/\.d\.[mc]?ts$/.test(file));
+  const owners = [implemented, declared].find(({ length }) => length) ?? exported;
+  return [...new Set(owners.map(({ file }) => file))].sort();
 }
 
 /** What the changed modules exported and export. One that does not parse now counts as unchanged. */
@@ -61,18 +64,20 @@ function changedExports({ snapshot, gaps }: AuditContext, baseline: Baseline): R
   return { before: sides.flatMap(({ before }) => before), after: sides.flatMap(({ after }) => after) };
 }
 
-/** For some names: who exports them among the unchanged modules, and which are still words of any module. */
+/** For some names: who exports them among the unchanged modules, and which any module has as a member's name. */
 function searchModules(snapshot: Snapshot, changed: ReadonlySet<string>, names: ReadonlySet<string>) {
   const exported: Exported[] = [];
-  const inUse = new Set<string>();
+  const members = new Set<string | undefined>();
   for (const file of snapshot.entries.keys()) {
     const text = isSource(file) ? snapshot.textOf(file) : '';
     const words = (text.match(WORD) ?? []).filter((word) => names.has(word));
-    for (const word of words) inUse.add(word);
-    if (!words.length || changed.has(file)) continue;
+    if (!words.length) continue;
+    for (const [, after, before] of text.matchAll(MEMBER))
+      if (names.has(after ?? before ?? '')) members.add(after ?? before);
+    if (changed.has(file)) continue;
     for (const each of readModule(file, text).exports) if (names.has(each.name)) exported.push({ ...each, file });
   }
-  return { exported, inUse };
+  return { exported, members };
 }
 
 export function brokenExports(context: AuditContext, baseline: Baseline, documents: readonly Document[]): Break[] {
@@ -90,7 +95,7 @@ export function brokenExports(context: AuditContext, baseline: Baseline, documen
   if (!mentions.length) return [];
 
   const cited = new Set(mentions.map(({ name }) => name));
-  const { exported, inUse } = searchModules(snapshot, new Set(baseline.changed), cited);
+  const { exported, members } = searchModules(snapshot, new Set(baseline.changed), cited);
   const [then, now] = [byName([...exported, ...before]), byName([...exported, ...after])];
   let renames: Renames | undefined;
   const successors = new Map<string, string[]>();
@@ -100,7 +105,7 @@ export function brokenExports(context: AuditContext, baseline: Baseline, documen
     const files = snapshot.has(owner) ? [owner] : (history.successorsOf(owner) ?? []);
     return files.flatMap((file) => renames?.successorsOf(file, name) ?? []);
   };
-  return mentions.flatMap(({ document, name, ranges, isCall }: Mention) => {
+  return mentions.flatMap(({ document, name, ranges, isImported }: Mention) => {
     const [[target, ...others], owners] = [ownersOf(then.get(name)), ownersOf(now.get(name))];
     if (!target || others.length || owners.length === 1) return [];
     const found = { document, kind: 'export' as const, ...ranges[0], target };
@@ -108,9 +113,13 @@ export function brokenExports(context: AuditContext, baseline: Baseline, documen
       const claim = `${name} was exported by one module, and now by ${some(owners)}`;
       return citationBreak({ ...found, claim, candidates: owners, resolves: true });
     }
-    const isCommon = !isCall && /^[a-z]+$/.test(name) && inUse.has(name);
-    const doubt = isCommon ? 'it is a plain word that the code still uses' : undefined;
     const candidates = getOrAdd(successors, name, () => successorsOf(target, name));
+    const mayBeMember = !isImported && members.has(name);
+    if (mayBeMember && !candidates.length) {
+      gaps.add('.', 'names of removed exports that are also properties or methods', name);
+      return [];
+    }
+    const doubt = mayBeMember && /^[a-z]+$/.test(name) ? 'the word is also a property or method' : undefined;
     return citationBreak({ ...found, claim: `${target} no longer exports ${name}`, candidates, doubt }, ranges);
   });
 }

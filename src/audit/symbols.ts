@@ -15,8 +15,8 @@ export interface Mention {
   document: Document;
   name: string;
   ranges: [Range, ...Range[]];
-  /** Set where the text shows that it is code, and not just a word. */
-  isCall: boolean;
+  /** Set where an example imports it, so that it cannot be a property or method of the same name. */
+  isImported?: boolean;
 }
 
 function mentionsInExample(
@@ -42,7 +42,7 @@ function mentionsInExample(
     const source = sources.get(name);
     const isCited = source === undefined ? all.some(({ calls }) => calls) : isOwn(source);
     if (!isCited || all.some(({ declares }) => declares)) return [];
-    return { name, ranges: all.map(({ range }) => range) as Mention['ranges'], isCall: source !== undefined };
+    return { name, ranges: all.map(({ range }) => range) as Mention['ranges'], isImported: source !== undefined };
   });
 }
 
@@ -55,10 +55,10 @@ export function mentionsIn(
   const isOwn = (specifier: string): boolean =>
     isRelative(specifier) || /^([#~]|@\/)/.test(specifier) || packages.has(packageOf(specifier));
   const inline = [...codeSpansOf(document)].flatMap(({ start: offset, code }): Omit<Mention, 'document'>[] => {
-    const [, lead = '', name = '', rest] = CITED_SYMBOL.exec(code) ?? [];
+    const [, lead = '', name = ''] = CITED_SYMBOL.exec(code) ?? [];
     const start = offset + lead.length;
     if (!names.has(name) || (lead === '<' && /^[a-z]/.test(name))) return [];
-    return [{ name, ranges: [{ start, end: start + name.length }], isCall: rest !== undefined }];
+    return [{ name, ranges: [{ start, end: start + name.length }] }];
   });
   const examples = fencesOf(document, SCRIPT_LANGUAGES).flatMap((fence) => mentionsInExample(fence, names, isOwn));
   return [...inline, ...examples].map((mention) => ({ ...mention, document }));

@@ -1,6 +1,9 @@
 import { auditDocs } from '../audit/audit.js';
+import { ANALYZER } from '../audit/gaps.js';
 import { reportOf } from '../audit/report.js';
 import { auditSettingsOf, provenanceOf } from '../audit/settings.js';
+import { InputError } from '../contracts/errors.js';
+import type { Fix, Replacement, Settings } from '../contracts/records.js';
 import type { Origin } from '../intake/report-files.js';
 import type { Report } from '../reports/report.js';
 import type { Configuration } from '../settings/settings.js';
@@ -19,4 +22,28 @@ export async function auditedDocs(
   const result = await readAtRest(step, () => auditDocs(new Snapshot(root), memos, audit));
   const report = reportOf(result, provenanceOf(root, memos, audit));
   return [{ name: 'the documentation audit', report, origin: { directory: root } }];
+}
+
+const keyOf = (path: string | undefined, edits: readonly Replacement[]): string =>
+  JSON.stringify([path, edits.map(({ start, end, text }) => [start, end, text])]);
+
+function fixesNow({ campaign: { root }, ledger }: Step, { docs, generated }: Settings): Set<string> {
+  try {
+    const audit = docs && auditDocs(new Snapshot(root), ledger.memos, auditSettingsOf(root, docs, generated));
+    return new Set(audit?.findings.flatMap(({ path, fix }) => (fix ? keyOf(path, fix.edits) : [])));
+  } catch (error) {
+    // The revision that it compared with is gone, so it can vouch for nothing.
+    if (error instanceof InputError) return new Set();
+    throw error;
+  }
+}
+
+/** Whether a fix of the audit that has moved in a changed file is one that the audit, run again, proposes. */
+export function auditConfirms(step: Step, settings: Settings): (fix: Fix) => boolean {
+  let proposed: Set<string> | undefined;
+  return ({ producer, edits }) => {
+    if (producer !== ANALYZER) return false;
+    proposed ??= fixesNow(step, settings);
+    return proposed.has(keyOf(edits[0]?.path, edits));
+  };
 }

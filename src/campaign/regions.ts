@@ -11,6 +11,7 @@ import { readyFixes } from '../planning/selection.js';
 import { orSetback } from '../planning/setbacks.js';
 import { headCommit } from '../workspace/git.js';
 import { WritableFiles } from '../workspace/writable.js';
+import { auditConfirms } from './docs.js';
 import { revise, without } from './revision.js';
 import { readAtRest, record, type Step } from './step.js';
 
@@ -57,6 +58,7 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, setbacks: cause
   const { content, setbacks } = without(plan, causes);
   const { unsafe } = plan.header.settings;
   const isChanged = new Set(changed);
+  const isConfirmed = auditConfirms(step, plan.header.settings);
   const relocated: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
   const fixes = content.fixes.map((fix): Fix => {
     const move = moved.get(fix.n);
@@ -67,7 +69,11 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, setbacks: cause
       ...move.fix.edits.filter(({ path }) => isChanged.has(path)),
       ...fix.edits.filter(({ path }) => !isChanged.has(path)),
     ];
-    return { ...fix, edits, held: move.unconfirmed && !unsafe ? UNCONFIRMED : fix.held };
+    return {
+      ...fix,
+      edits,
+      held: move.unconfirmed && !unsafe && !isConfirmed({ ...fix, edits }) ? UNCONFIRMED : fix.held,
+    };
   });
   const [wasReady, isReady] = [readyFixes(plan.fixes), readyFixes(fixes)];
   const held = fixes.map(({ n }) => n).filter((n) => wasReady.has(n) && !isReady.has(n));

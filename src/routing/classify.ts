@@ -4,7 +4,7 @@ const load = createRequire(import.meta.url);
 
 const ARCHIVE_FOLDER = /(^|\/)(_?archived?|historical|docs-archive)\//i;
 const RECORD =
-  /(^|\/)((adrs?|changelogs?|release-notes)\/|(change-?log|changes|history|release[-_]notes)([-_.][^/]*)?\.\w+$)/i;
+  /(^|\/)((adrs?|blog|_posts|changelogs?|release-notes)\/|(change-?log|changes|history|release[-_]notes)([-_.][^/]*)?\.\w+$)/i;
 const SNAPSHOT_FOLDER = /(?:^|\/)versioned_docs\/version-([^/]+)\//;
 const AGENT_GUIDE = /(^|\/)((agents|claude)\.md$|(for-agents|agent-corpus)\/)/i;
 
