@@ -114,6 +114,12 @@ describe('excerpts', () => {
     expect(shown('a«\r|»\n')).toEqual(['1-a[\r\n]', '1+a[\n]']);
   });
 
+  test('a very long diff says how much it leaves out', () => {
+    const { file, fix } = marked(`«|${'a;\n'.repeat(2500)}»`);
+    const [{ hunks, omitted }] = excerptOf(fix, () => new Lines(file[1].bytes));
+    expect([hunks.flat().length, omitted]).toEqual([2000, 500]);
+  });
+
   test('a minified line is cut around the change, and the change never is', () => {
     const [removed, added] = shown(`${'a;'.repeat(9000)}«b|${'c'.repeat(900)}»;${'d;'.repeat(9000)}`);
     expect(removed.length).toBeLessThan(500);

@@ -43,7 +43,7 @@ const LINE_CLASSES = { ' ': 'line', '-': 'line removed', '+': 'line added' };
 export function Diff({ files, flagged }: { files: readonly FileExcerpt[]; flagged?: number }) {
   return (
     <>
-      {files.map(({ path, operations, hunks }) => (
+      {files.map(({ path, operations, hunks, omitted }) => (
         <figure class="diff" key={path}>
           <figcaption>
             {visible(path)}
@@ -68,6 +68,11 @@ export function Diff({ files, flagged }: { files: readonly FileExcerpt[]; flagge
               ))}
             </div>
           ))}
+          {omitted > 0 && (
+            <p class="hunk line caution">
+              {counted(omitted, 'more line')} are not shown here; remedy diff prints them.
+            </p>
+          )}
         </figure>
       ))}
     </>

@@ -4,6 +4,7 @@ import { counted, grouped, some } from '../../src/contracts/words.js';
 import { type CardStore, useCard } from '../cards.js';
 import { InlineDiff, Shape } from '../parts/diff.js';
 import { visible } from '../parts/text.js';
+import { hasChange } from '../views/finding.js';
 import { type Ticks, useTickedCount } from './ticks.js';
 
 export const GROUP_ROW_HEIGHT = 76;
@@ -61,7 +62,17 @@ export function GroupRow({ group, store, ticks, isCursor, onToggle, onOpen }: Pr
       <button type="button" class="row-body group" tabIndex={tabIndex} onClick={onOpen}>
         <GroupName group={group} />
         <b class="count">{grouped(members.length)}</b>
-        <span class="sample">{card ? <InlineDiff files={card.files} lead={18} /> : <span class="placeholder" />}</span>
+        <span class="sample">
+          {card ? (
+            hasChange(card) ? (
+              <InlineDiff files={card.files} lead={18} />
+            ) : (
+              <span class="inline muted">{visible(card.message)}</span>
+            )
+          ) : (
+            <span class="placeholder" />
+          )}
+        </span>
         <span class="about">
           {unsafe > 0 && <span class="caution">{grouped(unsafe)} unsafe · </span>}
           {counted(files, 'file')} · {visible(some(rules, 2))}

@@ -27,7 +27,7 @@ const CAUTIONS: Partial<Record<Caution, string>> = {
   unproven: 'Nothing proves that the report was made from this very text.',
 };
 
-const hasChange = ({ files }: Card): boolean =>
+export const hasChange = ({ files }: Card): boolean =>
   files.some(({ hunks, operations }) => operations.length || hunks.flat().some(({ sign }) => sign !== ' '));
 
 interface RowProps {

@@ -66,8 +66,8 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
     };
     if (isPruned) return [];
     const [offered] = finding.remediations;
-    // A refused fix may not fit its file at all.
-    const isSound = offered && standings.of(finding.n).outcome !== 'refused';
+    // A refused fix may not fit its file at all, and a planned one with no edits will not be written.
+    const isSound = !fix && offered && standings.of(finding.n).outcome !== 'refused';
     const excerpt = isSound && attempt(() => excerptOf(offered, reported));
     return Array.isArray(excerpt) ? excerpt : [surroundings(finding.path, reported(finding.path), finding.line)];
   };

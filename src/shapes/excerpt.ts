@@ -9,7 +9,8 @@ import { tokenEdits } from './token-diff.js';
 import { type Dialect, dialectOf, type Token, type TokenKind, tokenize } from './tokens.js';
 
 const CONTEXT_LINES = 3;
-// Of a longer unchanged stretch of a line, the middle is left out. What changed is never left out.
+const MOST_LINES = 2000;
+// Of a longer unchanged stretch of a line, the middle is left out. What changed in it never is.
 const LONGEST_UNCHANGED = 400;
 const PIECES = /\r?\n|[ \t]+|[\p{L}\p{N}_]+|./gsu;
 
@@ -31,6 +32,8 @@ export interface FileExcerpt {
   path: string;
   operations: FileOperation[];
   hunks: ExcerptLine[][];
+  /** How many lines of a very long diff follow those in `hunks`. */
+  omitted: number;
 }
 
 /** Strings and comments are compared word by word, so that a changed quote is marked without all that it encloses. */
@@ -84,12 +87,12 @@ function markedLines(removed: string, added: string, dialect: Dialect): [removed
 
 const isInComment = (line: string): boolean => /^\s*\*(\s|\/|$)/.test(line);
 
-function hunksAround(file: Lines, edits: readonly Edit[], dialect: Dialect): ExcerptLine[][] {
+function hunksAround(file: Lines, edits: readonly Edit[], dialect: Dialect): Pick<FileExcerpt, 'hunks' | 'omitted'> {
   const flat = new Weave(
     file.bytes.length,
     edits.map((edit) => ({ edit, round: 0, owners: [] })),
   ).flatten(() => true);
-  if (!flat.length) return [];
+  if (!flat.length) return { hunks: [], omitted: 0 };
   // Only the lines nearby are compared, so the cost follows the fix and not its file.
   const first = Math.max(0, file.indexAt(flat[0]?.start ?? 0) - CONTEXT_LINES);
   const offset = file.startOf(first);
@@ -98,7 +101,10 @@ function hunksAround(file: Lines, edits: readonly Edit[], dialect: Dialect): Exc
     before,
     flat.map(({ start, end, text }) => ({ start: start - offset, end: end - offset, text })),
   );
-  return hunksOf(before, bytes, map).map(({ oldStart, newStart, lines }) => {
+  let room = MOST_LINES;
+  const hunks = hunksOf(before, bytes, map).map(({ oldStart, newStart, lines: all }) => {
+    const lines = all.slice(0, Math.max(0, room));
+    room -= all.length;
     const shown: ExcerptLine[] = [];
     const numbers = { '-': first + oldStart, '+': first + newStart };
     let pending = { '-': '', '+': '' };
@@ -119,6 +125,7 @@ function hunksAround(file: Lines, edits: readonly Edit[], dialect: Dialect): Exc
     flush();
     return shown;
   });
+  return { hunks: hunks.filter((lines) => lines.length), omitted: Math.max(0, -room) };
 }
 
 function contextSpans(line: string, dialect: Dialect): Span[] {
@@ -134,7 +141,7 @@ export function excerptOf({ edits, operations = [] }: Change, fileOf: (path: str
     const file = fileOf(path);
     const isDeleted = own.some(({ kind }) => kind === 'delete');
     const made = isDeleted ? [{ path, start: 0, end: file.bytes.length, text: '' }] : (byPath.get(path) ?? []);
-    return { path, operations: own, hunks: hunksAround(file, made, dialectOf(path)) };
+    return { path, operations: own, ...hunksAround(file, made, dialectOf(path)) };
   });
 }
 
@@ -145,5 +152,5 @@ export function surroundings(path: string, file: Lines, line: number): FileExcer
     const text = file.textOf(number - 1);
     if (text) lines.push({ sign: ' ', number, spans: contextSpans(text.replace(/\n$/, ''), dialectOf(path)) });
   }
-  return { path, operations: [], hunks: lines.length ? [lines] : [] };
+  return { path, operations: [], hunks: lines.length ? [lines] : [], omitted: 0 };
 }

@@ -2,6 +2,7 @@ import { getOrAdd, groupBy } from '../contracts/collections.js';
 import { type ShapePart, shapeText } from '../contracts/grouping.js';
 import { sha256 } from '../contracts/hash.js';
 import type { Edit, PlanContent } from '../contracts/records.js';
+import { clip } from '../contracts/words.js';
 import { strandsByFile } from '../planning/render.js';
 import { type Strand, Weave } from '../planning/weave.js';
 import { applyEdits } from '../regions/apply.js';
@@ -9,6 +10,10 @@ import { type Passage, passagesOf, Source } from './passages.js';
 import { shapeOf } from './shape.js';
 
 const ID_DIGITS = 10;
+// A rewrite's shape is as long as the rewrite. Its id stands for all of it.
+const [SHOWN_PARTS, SHOWN_LENGTH] = [20, 200];
+
+const cut = (text: string): string => (text.length > SHOWN_LENGTH ? `${clip(text, SHOWN_LENGTH)}…` : text);
 
 /** A file's bytes as the fixes of one round address them: after every fix of the rounds before. */
 export function textsByRound(plan: PlanContent): (path: string, round?: number) => Buffer {
@@ -63,7 +68,9 @@ export function shapesOf(plan: PlanContent): ShapeGroup[] {
   }
   return Array.from(shelves, ([text, { parts, variants }]) => ({
     id: sha256(text).slice(0, ID_DIGITS),
-    parts,
+    parts: parts
+      .slice(0, SHOWN_PARTS)
+      .map((part) => ('words' in part ? part : { from: cut(part.from), to: cut(part.to) })),
     members: [...variants.values()].sort((a, b) => a.length - b.length).flat(),
   }));
 }
