@@ -1,6 +1,7 @@
 import { getOrAdd } from '../contracts/collections.js';
 import { FixError, InputError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
+import type { Finding } from '../contracts/records.js';
 import { lineFollower } from '../presenting/checkout-lines.js';
 import { type OpenFinding, sarifOf } from '../presenting/sarif.js';
 import { Lines } from '../regions/lines.js';
@@ -26,11 +27,6 @@ export function sarif(project: Project, id?: string): object {
       return !file || file instanceof FixError ? null : { lines: new Lines(file.bytes), digest: sha256(file.bytes) };
     });
   const standings = ledger.events.standings(campaign.id);
-  const laterRounds = new Set(
-    ledger.plans
-      .heads(campaign.id)
-      .flatMap(({ digest }) => ledger.plans.fixes(digest).flatMap(({ n, round }) => (round ? n : []))),
-  );
   const tools = new Set<string>();
   const untouched = new Set<string>();
   const open: OpenFinding[] = [];
@@ -44,19 +40,22 @@ export function sarif(project: Project, id?: string): object {
     const follow =
       old &&
       lineFollower(new Lines(old), now.lines, ledger.transitions.between(campaign.repository, path, base, now.digest));
+    const lineOf = ({ n, line }: Finding): number => {
+      if (!follow || !line) return line;
+      // A later round's text was never on disk, but the scan has noted the line of the checkout that it stems from.
+      return untouched.has(path) ? line + standings.lineShift(n) : follow(line);
+    };
     for (const finding of findings) {
       tools.add(finding.tool);
       const standing = standings.of(finding.n);
-      // A later round's finding is about text that earlier fixes have yet to write.
-      const isFuture = !!old && untouched.has(path) && laterRounds.has(finding.n);
-      if (standing.outcome === 'applied' || standing.status === 'superseded' || isFuture) continue;
+      if (standing.outcome === 'applied' || standing.status === 'superseded') continue;
       const isDismissed = standing.outcome === 'rejected' && / rejected the finding \(/.test(standing.reason ?? '');
       open.push({
         finding,
         standing,
         isDismissed,
         files,
-        line: follow && finding.line ? follow(finding.line) : finding.line,
+        line: lineOf(finding),
       });
     }
   }
