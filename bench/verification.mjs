@@ -19,7 +19,8 @@ function word() {
 const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'remedy-bench-')));
 const [root, home, report] = ['repo', 'home', 'report.json'].map((name) => path.join(folder, name));
 const options = { cwd: root, env: { ...process.env, REMEDY_HOME: home }, encoding: 'utf8', maxBuffer: 2 ** 30 };
-const git = (...args) => execFileSync('git', ['-c', 'user.name=b', '-c', 'user.email=b@example.invalid', '-c', 'gc.auto=0', ...args], options);
+const git = (...args) =>
+  execFileSync('git', ['-c', 'user.name=b', '-c', 'user.email=b@example.invalid', '-c', 'gc.auto=0', ...args], options);
 const remedy = (...args) => spawnSync(process.execPath, [BIN, ...args, '--json'], options).stdout;
 
 const results = [];
@@ -52,7 +53,13 @@ try {
     const { milliseconds } = ledger.events.withKey(`verified ${campaign}`).data;
     ledger.close();
     const added = `${((100 * milliseconds) / (total - milliseconds)).toFixed(1)}%`;
-    rows.push({ files: FILES, applied: outcomes.applied, 'campaign ms': total, 'verification ms': milliseconds, added });
+    rows.push({
+      files: FILES,
+      applied: outcomes.applied,
+      'campaign ms': total,
+      'verification ms': milliseconds,
+      added,
+    });
   }
   console.table(rows);
 } finally {

@@ -153,6 +153,15 @@ describe("a campaign's claims", () => {
     expect(corrected(await verify(repo.project))).toContain('verify/reverted src/api.js');
   });
 
+  it('ask the documentation audit again', async () => {
+    const repo = new Repo({ 'README.md': 'See [it](old.md).\n', 'old.md': '# A long enough page\n' });
+    repo.git('mv', 'old.md', 'new.md');
+    await land(repo, undefined, { docs: true, since: 'HEAD' });
+    expect(asked(await verify(repo.project))).toContain('detector supported');
+    repo.write({ 'README.md': `${repo.read('README.md')}And [again](old.md).\n` });
+    expect(corrected(await verify(repo.project))).toEqual(['verify/detector README.md']);
+  });
+
   it('say no more than a report file can show', async () => {
     const repo = new Repo({ 'src/api.js': OLD });
     await land(repo, [SECURE]);

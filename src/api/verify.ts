@@ -1,6 +1,5 @@
 import { InputError } from '../contracts/errors.js';
 import type { Verification } from '../contracts/verification.js';
-import { Scratch } from '../scratch/scratch.js';
 import { readConfig } from '../settings/settings.js';
 import { verifyClaims } from '../verification/verify.js';
 import type { Project } from './project.js';
@@ -35,10 +34,8 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
     return result;
   };
   return verifyClaims({
-    ...{ ledger, root, campaign, atRest },
+    ...{ ledger, home, root, env, campaign, atRest },
     absent: [...(asked?.absent ?? []), ...named],
     paths: options.paths?.length ? project.fromRoot(options.paths) : asked?.paths,
-    withScratch: ({ setup, commandTimeoutSeconds: timeoutSeconds }, use) =>
-      Scratch.with({ home, checkout: root, env, setup, timeoutSeconds, atRest }, use),
   });
 }

@@ -2,7 +2,6 @@ import { messageOf } from '../contracts/errors.js';
 import { VERIFICATIONS, type Verification } from '../contracts/verification.js';
 import { clip, counted } from '../contracts/words.js';
 import { verifyClaims } from '../verification/verify.js';
-import { withScratch } from './scratch.js';
 import { configurationOf, readAtRest, record, type Step } from './step.js';
 
 /** Verifies what the campaign claims, and keeps the account. Nothing that goes wrong here keeps a campaign open. */
@@ -13,8 +12,8 @@ export async function verifyCampaign(step: Step): Promise<void> {
   try {
     const { absent = [], paths } = configurationOf(step).options;
     const verification = await verifyClaims({
-      ...{ ledger, root: campaign.root, campaign, absent, paths, isFresh: true },
-      withScratch: (settings, use) => withScratch(step, settings, use),
+      ...step,
+      ...{ root: campaign.root, absent, paths, isFresh: true },
       atRest: (read) => readAtRest(step, read),
     });
     const { claims, corrections, limits } = verification;

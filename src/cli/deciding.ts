@@ -21,7 +21,13 @@ export async function approveAndReport(session: Session, token: string, selectio
   const isRefused = summary.result === 'refused';
   if (isRefused || session.json) for (const problem of summary.problems) console.error(printable(problem));
   const shown = isRefused && !session.json ? { ...summary, problems: [] } : summary;
-  await printCampaign(session, shown, { details: summary.result === 'incomplete', next: true });
+  if (session.project.campaign(campaign).request.sdd && !session.json) {
+    const [{ sddStatus }, { cycleText }] = await Promise.all([
+      import('../api/sdd-status.js'),
+      import('./views/sdd.js'),
+    ]);
+    console.log(cycleText(session, { ...sddStatus(session.project, campaign), problems: shown.problems }));
+  } else await printCampaign(session, shown, { details: summary.result === 'incomplete', next: true });
   return exitOfApproval(summary);
 }
 

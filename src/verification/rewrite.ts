@@ -1,5 +1,5 @@
+import type { LandedChange } from '../campaign/landed.js';
 import type { Blobs } from '../ledger/blobs.js';
-import type { LandedChange } from './landed.js';
 
 // A shorter line, such as a closing brace, is in too many files to be evidence.
 const TELLING_LENGTH = 8;

@@ -1,6 +1,6 @@
+import { landedChanges } from '../campaign/landed.js';
 import type { Verification } from '../contracts/verification.js';
 import type { Campaign } from '../ledger/campaigns.js';
-import type { Ledger } from '../ledger/ledger.js';
 import { recordsOf } from '../presenting/unplanned.js';
 import type { ReportedFinding } from '../reports/report.js';
 import { headCommit } from '../workspace/git.js';
@@ -8,14 +8,11 @@ import { absenceInquiries } from './absent.js';
 import { askDetectors, type DetectorContext } from './detector.js';
 import { Frozen } from './frozen.js';
 import { type Account, accountOf, type Inquiry } from './inquiry.js';
-import { landedChanges } from './landed.js';
 import { removalInquiries } from './removed.js';
 import { resolutionInquiry, unpulledInquiry } from './resolved.js';
 import { Rewrite } from './rewrite.js';
 
-export interface VerificationContext extends Pick<DetectorContext, 'withScratch' | 'isFresh'> {
-  ledger: Ledger;
-  root: string;
+export interface VerificationContext extends Omit<DetectorContext, 'campaign'> {
   campaign?: Campaign;
   /** Names that a person claims to be gone. */
   absent: readonly string[];
@@ -57,7 +54,7 @@ async function claimsOf(
     if (behind.length) return () => [unpulledInquiry({ owner, count, paths }, behind)];
   }
   const { settings } = ledger.plans.header(head.digest);
-  const detector = await askDetectors({ ...context, campaign, settings });
+  const detector = await askDetectors({ ...context, campaign }, settings);
   const reported = new Set(ledger.sheets.entries(campaign.id).map(({ path }) => path));
   const coverage = campaign.intake?.coverage ?? [];
   return (frozen) => [

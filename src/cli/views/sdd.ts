@@ -6,6 +6,7 @@ import { inline, paint, table } from '../terminal.js';
 import { campaignText } from './campaign.js';
 
 const CELL_LENGTH = 100;
+const SHOWN_QUESTIONS = 20;
 
 type Line = CycleSummary['lines'][number];
 
@@ -129,13 +130,16 @@ function progress({ lines, tasks, finalCheck, halt }: CycleSummary): string[] {
 export function cycleText(session: Session, summary: CycleSummary, next = true): string {
   const hasBegun = summary.outcomes.applied || summary.tasks.some(({ state }) => state !== 'planned');
   const questions = summary.lines.filter(({ action }) => action === 'ask');
-  const asked = questions.map((line) =>
-    [`${line.label}  ${placeOf(line)}  ${clip(line.message, CELL_LENGTH)}`, line.detail].map(inline).join('\n  '),
-  );
+  const asked = questions
+    .slice(0, SHOWN_QUESTIONS)
+    .map((line) =>
+      [`${line.label}  ${placeOf(line)}  ${clip(line.message, CELL_LENGTH)}`, line.detail].map(inline).join('\n  '),
+    );
+  if (questions.length > SHOWN_QUESTIONS) asked.push(`The rest: ${session.commandLine('sdd', 'status', '--json')}`);
   const answer = `Answer with \`${session.commandLine('sdd', 'edit')} LINE\` and --task, --as, --spec, --replace or --drop.`;
   return [
     ...(summary.lines.length ? (hasBegun ? progress : planTables)(summary) : []),
-    ...(asked.length ? [[paint('bold', `Questions for you (${asked.length})`), ...asked, answer].join('\n')] : []),
+    ...(asked.length ? [[paint('bold', `Questions for you (${questions.length})`), ...asked, answer].join('\n')] : []),
     ...summary.notes.map(inline),
     campaignText(session, summary, { details: false, next }),
   ].join('\n\n');

@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../../contracts/errors.js';
 import type { Severity } from '../../contracts/wire-shared.js';
 import { readReport } from '../../reports/read.js';
@@ -51,7 +52,7 @@ export function readRemarks(
   bytes: Buffer,
   isFile: (written: string) => boolean,
 ): Report & { findings: Remark[] } {
-  const text = new TextDecoder().decode(bytes);
+  const text = legacyHookDecode(bytes, 'utf-8');
   if (!text.trim()) return { findings: [] };
   const isMachineMade = /^\s*(\[\s*[{\]]|\{|<(?!!--)|diff |--- \S|Index: |From \w{40})|\0/.test(text);
   if (isMachineMade) return readReport(name, bytes);

@@ -1,8 +1,9 @@
+import { landedChanges } from '../../campaign/landed.js';
 import { readAtRest, record, type Step, StepError } from '../../campaign/step.js';
 import { compare } from '../../checks/delta.js';
+import type { Outcome } from '../../contracts/lifecycle.js';
 import type { Agenda, AgendaLine } from '../../contracts/spec-driven.js';
 import { counted } from '../../contracts/words.js';
-import { landedChanges } from '../../verification/landed.js';
 import { faultsOf } from '../check.js';
 import { filesOf } from '../checkout.js';
 import type { Fault } from '../checks/fault.js';
@@ -11,6 +12,8 @@ import { overlaid, SpecTree } from '../tree.js';
 import { Cycle, type FinalCheck } from './state.js';
 
 const SHOWN = 10;
+// With any other outcome a fix was turned down, or was never part of the plan.
+const FAILED: readonly Outcome[] = ['vetoed', 'stale', 'deferred'];
 
 const comparable = (fault: Fault) => ({ ...fault, line: 0, text: fault.line?.text ?? '', fault });
 
@@ -38,7 +41,7 @@ function checkTree({ ledger, campaign }: Step, lines: readonly AgendaLine[]): Om
   return { returned, legacy: delta.legacy.filter(({ severity }) => severity === 'error').length };
 }
 
-/** What the cycle set out to fix and did not, each with the reason. What a person turned down does not count. */
+/** What the cycle set out to fix and did not, each with the reason. */
 function unfixedIn(
   { ledger, campaign }: Step,
   cycle: Cycle,
@@ -50,7 +53,7 @@ function unfixedIn(
     if (n === undefined || line.action === 'ask' || line.action === 'drop') return [];
     const { outcome, reason, status } = standings.of(n);
     if (status !== 'merged')
-      return outcome === 'rejected' ? [] : [{ line, n, reason: `${outcome}: ${reason}`, awaitsTask: false }];
+      return !FAILED.includes(outcome) ? [] : [{ line, n, reason: `${outcome}: ${reason}`, awaitsTask: false }];
     return line.tasks.flatMap((name) => {
       const task = cycle.stateOf({ name });
       const why = task.state === 'failed' ? `${name}: ${task.reason}` : `${name} is reopened for it`;
