@@ -2,6 +2,9 @@ import { spawn } from 'node:child_process';
 import { Client, Connection } from '@temporalio/client';
 import getPort from 'get-port';
 import { onTestFinished } from 'vitest';
+import { findPlan, select } from '../../dist/src/api/plans.js';
+import { signDecision } from '../../dist/src/identity/signer.js';
+import { packSelection } from '../../dist/src/planning/selection.js';
 import { ensureEngine } from '../../dist/src/runtime/launcher.js';
 import { findServerBinary } from '../../dist/src/runtime/server-binary.js';
 import { until } from './repo.ts';
@@ -36,3 +39,20 @@ export async function startCluster(...settings) {
   await until(() => client.workflowService.describeNamespace({ namespace: 'default' }).catch(() => undefined));
   return { client, address };
 }
+
+/** A signed approval as `approve` would send it, with any part of its statement replaced. */
+export function approvalOf(repo, token, selection = {}, changes = {}) {
+  const { project } = repo;
+  const version = findPlan(project, token);
+  return signDecision(project, {
+    type: 'approval',
+    repository: project.campaign(token).repository,
+    plan: version.head.name,
+    planDigest: version.digest,
+    selection: packSelection(select(project, version, selection)),
+    ...changes,
+  });
+}
+
+export const workflowOf = (client, token) => client.workflow.getHandle(`remediation/${token.split('@')[0]}`);
+export const signalTo = (client, token, decision) => workflowOf(client, token).signal('decision', decision);

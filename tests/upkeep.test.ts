@@ -1,0 +1,128 @@
+import { spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { verifyHistory } from '../dist/src/api/attest.js';
+import { currentKey } from '../dist/src/api/key.js';
+import { prune } from '../dist/src/api/prune.js';
+import { sealOf } from '../dist/src/attesting/record.js';
+import { sha256 } from '../dist/src/contracts/hash.js';
+import { sign } from '../dist/src/identity/ssh.js';
+import { approve, diff, list, reject } from '../dist/src/index.js';
+import { Database } from '../dist/src/ledger/database.js';
+import { migrate } from '../dist/src/ledger/schema.js';
+import { runningEngine } from '../dist/src/runtime/launcher.js';
+import { BIN, isAlive, ownHome, Repo, temporaryFolder, until } from './support/repo.ts';
+import { eslintReport } from './support/reports.ts';
+
+const FILES = { 'a.txt': 'one\ntwo\nthree\n', 'b.txt': 'shared\n' };
+const fix = (word, file = 'a.txt') => [file, word, word.toUpperCase(), { rule: word }];
+
+test('an exported audit record is verified offline, and any change to it is found', async () => {
+  const repo = new Repo(FILES);
+  await repo.plan(eslintReport(repo, [fix('one'), fix('two'), fix('three')]));
+  const { plans } = await reject(repo.project, { rules: ['three'], reason: 'out-of-scope' });
+  await approve(repo.project, plans[0], { rules: ['one'] });
+  const file = path.join(repo.outside, 'audit.json');
+  expect((await repo.remedy('history', '--export', file)).status).toBe(0);
+
+  const home = path.join(temporaryFolder(), 'never-made');
+  const verified = await new Repo({}, { git: false, home }).remedy('history', '--verify', file);
+  expect(verified.stdout).toMatch(
+    /1 fix of \S+ landed in 1 file exactly as approved by test@example.invalid \(SHA256:/,
+  );
+  expect(verified.stdout).toContain('signed a rejection');
+  expect([verified.status, fs.existsSync(home)]).toEqual([0, false]);
+
+  const key = currentKey(repo.project);
+  const stranger = currentKey({ home: temporaryFolder(), root: repo.root });
+  expect(verifyHistory(file, { approvers: repo.report(key.allowedSigner) }).valid).toBe(true);
+  expect(verifyHistory(file, { approvers: repo.report(stranger.allowedSigner) }).faults).toHaveLength(3);
+
+  const faultsAfter = (change, sealAgain = true) => {
+    const exported = JSON.parse(fs.readFileSync(file, 'utf8'));
+    change(exported.record);
+    if (sealAgain)
+      exported.signature = sign(
+        key.file,
+        sealOf(sha256(JSON.stringify(exported.record)), key.identity),
+        repo.env,
+      ).signature;
+    return verifyHistory(repo.report(exported)).faults.join();
+  };
+  const otherBytes = (record) => {
+    const [trial] = record.landings[0].trials;
+    const journal = Buffer.from(record.blobs[trial.journal], 'base64')
+      .toString()
+      .replace(sha256('ONE\ntwo\nthree\n'), sha256('other'));
+    trial.journal = sha256(journal);
+    record.blobs[trial.journal] = Buffer.from(journal).toString('base64');
+  };
+  expect(faultsAfter(({ events }) => events.pop(), false)).toContain('changed after its export');
+  // Not even the exporter can make the record say more than the approvers signed.
+  expect(faultsAfter(({ approvals }) => approvals.pop())).toContain('not approved');
+  expect(faultsAfter(({ landings }) => Object.assign(landings[0].trials[0], { selection: 'ready' }))).toContain(
+    'not approved',
+  );
+  expect(faultsAfter(({ blobs }) => Object.assign(blobs, { [sha256(FILES['a.txt'])]: 'eA==' }))).toContain(
+    'does not have that digest',
+  );
+  expect(faultsAfter(otherBytes)).toContain('not those that were approved');
+  expect((await repo.remedy('history', '--verify', repo.report('{}'))).status).toBe(2);
+});
+
+test("pruning deletes an ended campaign's saved files, and none that a live one needs", async () => {
+  const repo = new Repo(FILES, { home: ownHome() });
+  const old = await repo.plan(eslintReport(repo, [fix('one'), fix('shared', 'b.txt')]));
+  const live = await repo.plan(eslintReport(repo, [fix('shared', 'b.txt')]));
+  await approve(repo.project, old);
+  expect(prune(repo.project).campaigns).toEqual([]);
+
+  expect((await repo.remedy('prune', '--older-than', '0', '--json')).json).toMatchObject({
+    campaigns: [old.split('@')[0]],
+    files: 3,
+  });
+  expect(repo.project.ledger.blobs.find(sha256(FILES['a.txt']))).toBeUndefined();
+  expect((await repo.remedy('diff', old)).stderr).toContain('`remedy prune` deleted them');
+  expect(list(repo.project, { campaign: old }).map(({ outcome }) => outcome)).toEqual(['applied', 'applied']);
+  repo.git('checkout', '.');
+  expect(diff(repo.project, live)).toContain('-shared');
+  expect((await approve(repo.project, live)).result).toBe('landed');
+});
+
+describe('an upgrade', () => {
+  test("replaces the other version's background engine, and its waiting plan lands", async () => {
+    const repo = new Repo(FILES, { home: ownHome() });
+    const [dist, other] = [path.resolve(BIN, '../../..'), temporaryFolder()];
+    fs.cpSync(dist, path.join(other, 'dist'), { recursive: true });
+    fs.writeFileSync(path.join(other, 'dist/build.json'), '{ "version": "0.0.1", "id": "other" }');
+    fs.writeFileSync(path.join(other, 'package.json'), '{ "type": "module" }');
+    fs.symlinkSync(path.resolve(dist, '../node_modules'), path.join(other, 'node_modules'));
+    const args = [
+      path.join(other, 'dist/src/cli/main.js'),
+      'run',
+      repo.report(eslintReport(repo, [fix('one')])),
+      '--json',
+    ];
+    const { plans } = JSON.parse(spawnSync(process.execPath, args, { cwd: repo.root, env: repo.env }).stdout);
+    const before = await runningEngine(repo.home);
+
+    expect((await approve(repo.project, plans[0])).result).toBe('landed');
+    expect([before.build, (await runningEngine(repo.home)).build === 'other']).toEqual(['other', false]);
+    await until(() => !isAlive(before.pid) && !isAlive(before.serverPid));
+  });
+
+  test('migrates the ledger wholly or not at all, and refuses one from a newer version', () => {
+    const database = new Database(path.join(temporaryFolder(), 'ledger.db'));
+    const formats = [
+      "CREATE TABLE kept (old); INSERT INTO kept VALUES ('data')",
+      'ALTER TABLE kept RENAME COLUMN old TO new',
+    ];
+    migrate(database, formats.slice(0, 1));
+    expect(() => migrate(database, [...formats, 'not sql'])).toThrow();
+    expect(database.all('SELECT * FROM kept')).toEqual([{ old: 'data' }]);
+    migrate(database, formats);
+    expect(database.all('SELECT * FROM kept')).toEqual([{ new: 'data' }]);
+    expect(() => migrate(database, formats.slice(0, 1))).toThrow('a newer Remedy');
+  });
+});
