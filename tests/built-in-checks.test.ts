@@ -35,6 +35,8 @@ describe('syntax', () => {
     ['twice.yml', 'a: ONE\nTWO: 1\n', 'a'],
     ['a.toml', 'a = "ONE"\nb = "TWO"\nc = 9223372036854775807\n', '"'],
     ['a.py', 'type ONE[T] = list[T]\nx = f"{TWO!r}"\n', '('],
+    ['keyword.py', 'run(ONE,\n  check = g(")", check=1), TWO=2)\n', 'check'],
+    ['parameter.py', 'def f(ONE: int = g(1), *a, TWO): pass\n', 'a'],
   ])('%s: the bad fix is vetoed and the good one is not', async (path, text, bad) => {
     const fixes = [
       [path, 'ONE', 'one'],

@@ -1,4 +1,3 @@
-import type { Workspace } from '@astral-sh/ruff-wasm-nodejs';
 import type { Dialect, Source, SyntaxFault } from './dialects.js';
 
 type Parser = (text: string, path: string) => SyntaxFault | undefined;
@@ -73,16 +72,6 @@ async function toml(): Promise<Parser> {
   };
 }
 
-async function python(): Promise<Parser> {
-  const { default: ruff } = await import('@astral-sh/ruff-wasm-nodejs');
-  const settings = { lint: { select: [] }, 'target-version': 'py314' };
-  const workspace: Workspace = new ruff.Workspace(settings, ruff.PositionEncoding.Utf16);
-  return (text) => {
-    const [error] = workspace.check(text) as { message: string; start_location: { row: number } }[];
-    return error && { message: error.message, line: error.start_location.row };
-  };
-}
-
 const LOADERS: Record<Dialect, () => Promise<Parser>> = {
   script: () => script(true),
   'script-grammar': () => script(false),
@@ -91,12 +80,13 @@ const LOADERS: Record<Dialect, () => Promise<Parser>> = {
   yaml: () => yaml(false),
   'yaml-grammar': () => yaml(true),
   toml,
-  python,
+  python: async () => (await import('./python.js')).pythonFault,
 };
+const decoder = new TextDecoder();
 const loaded: Partial<Record<Dialect, Parser>> = {};
 
 /** A file's first syntax error. Each parser is loaded when its first file comes. */
 export async function firstFault({ path, dialect, bytes }: Source): Promise<SyntaxFault | undefined> {
   loaded[dialect] ??= await LOADERS[dialect]();
-  return loaded[dialect](new TextDecoder().decode(bytes), path);
+  return loaded[dialect](decoder.decode(bytes), path);
 }

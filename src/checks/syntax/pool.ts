@@ -1,16 +1,21 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import os from 'node:os';
+import path from 'node:path';
 import { SetupError } from '../../contracts/errors.js';
+import { sha256 } from '../../contracts/hash.js';
 import type { Source, SyntaxFault } from './dialects.js';
 
 type Faults = (SyntaxFault | undefined)[];
 
-const BATCH_BYTES = 1 << 20;
+const BATCH_BYTES = 1 << 19;
 const MOST_PROCESSES = 4;
 const TIMEOUT_MS = 120_000;
+const MOST_REMEMBERED = 100_000;
 
 // They end with this process, when their channel closes.
 const idle: ChildProcess[] = [];
+// Rounds, the offer and the approval ask about the same bytes.
+const faultless = new Set<string>();
 
 function start(): ChildProcess {
   const options = { serialization: 'advanced', stdio: 'ignore', env: {}, execArgv: [] as string[] } as const;
@@ -50,23 +55,38 @@ async function parseBatch(sources: readonly Source[]): Promise<Faults> {
   return [{ message: 'the parser gave up on it', line: 1 }];
 }
 
+const keyOf = (source: Source): string => source.dialect + typeOf(source.path) + sha256(source.bytes);
+
+/** `a.d.ts` is read by other rules than `a.ts`. */
+const typeOf = (file: string): string => path.basename(file).replace(/^[^.]*/, '');
+
 /** The first syntax error of each source, in order. */
 export async function parseAll(sources: readonly Source[]): Promise<Faults> {
-  const batches: Source[][] = [];
-  let room = 0;
-  for (const source of sources) {
-    if (room <= 0) {
-      batches.push([]);
-      room = BATCH_BYTES;
+  if (faultless.size > MOST_REMEMBERED) faultless.clear();
+  const faults: Faults = sources.map(() => undefined);
+  const queue = sources.entries();
+  const nextBatch = (): { index: number; key: string; source: Source }[] => {
+    const batch = [];
+    for (let room = BATCH_BYTES; room > 0; ) {
+      const { done, value } = queue.next();
+      if (done) break;
+      const [index, source] = value;
+      const key = keyOf(source);
+      if (faultless.has(key)) continue;
+      batch.push({ index, key, source });
+      room -= source.bytes.length;
     }
-    batches.at(-1)?.push(source);
-    room -= source.bytes.length;
-  }
-  const results: Faults[] = [];
-  const queue = batches.entries();
+    return batch;
+  };
   const work = async (): Promise<void> => {
-    for (const [index, batch] of queue) results[index] = await parseBatch(batch);
+    for (let batch = nextBatch(); batch.length; batch = nextBatch()) {
+      const found = await parseBatch(batch.map(({ source }) => source));
+      batch.forEach(({ index, key }, at) => {
+        faults[index] = found[at];
+        if (!found[at]) faultless.add(key);
+      });
+    }
   };
   await Promise.all(Array.from({ length: Math.min(os.availableParallelism(), MOST_PROCESSES) }, work));
-  return results.flat();
+  return faults;
 }
