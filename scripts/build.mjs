@@ -1,9 +1,10 @@
-// Compiles the source into dist/ and bundles the workflows.
+// Compiles the source into dist/, with the page, the JSON Schemas and the bundled workflows.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { buildPage } from './build-page.mjs';
+import { buildSchemas } from './build-schemas.mjs';
 
 const root = path.resolve(import.meta.dirname, '..');
 process.chdir(root);
@@ -41,14 +42,14 @@ const id = digestOf([
   'tsconfig.json',
 ]);
 if (previous.id !== id) {
-  for (const stale of ['build.json', 'src', 'workflows', 'activities', 'page'])
+  for (const stale of ['build.json', 'src', 'workflows', 'activities', 'page', 'schemas'])
     fs.rmSync(path.join('dist', stale), { recursive: true, force: true });
   try {
     execFileSync('node_modules/.bin/tsc', { stdio: 'inherit' });
   } catch {
     process.exit(1);
   }
-  await buildPage();
+  await Promise.all([buildPage(), buildSchemas()]);
   fs.chmodSync('dist/src/cli/main.js', 0o755);
   const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
   fs.writeFileSync('dist/build.json', JSON.stringify({ version, id, workflows: await bundleWorkflows(previous) }));

@@ -8,6 +8,7 @@ import { CONFIG_FILE } from '../workspace/root.js';
 import type { Project } from './project.js';
 
 const ROLES = { scanners: 'Scanner', fixers: 'Fixer', gates: 'Gate' } as const;
+const SCHEMA = './node_modules/remedy-engine/dist/schemas/config.json';
 const KINDS = Object.keys(ROLES) as (keyof typeof ROLES)[];
 
 const hasLinter = ({ scanners, fixers }: ProjectTools): boolean => scanners.length + fixers.length > 0;
@@ -54,7 +55,8 @@ export function init(project: Project): Initialised {
   const { root, env } = project;
   const file = path.join(root, CONFIG_FILE);
   const tools = detectTools(root, root, env);
-  const config: Config = Object.fromEntries(KINDS.flatMap((kind) => (tools[kind].length ? [[kind, tools[kind]]] : [])));
+  const config: Config = fs.existsSync(path.join(root, SCHEMA)) ? { $schema: SCHEMA } : {};
+  for (const kind of KINDS) if (tools[kind].length) config[kind] = tools[kind];
   try {
     fs.writeFileSync(file, `${JSON.stringify(config, null, 2)}\n`, { flag: 'wx' });
   } catch (error) {

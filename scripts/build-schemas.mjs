@@ -1,0 +1,22 @@
+// Writes a JSON Schema for each file that people and other programs exchange with Remedy.
+import fs from 'node:fs';
+
+const SCHEMAS = {
+  config: ['contracts/config', 'ConfigSchema'],
+  finding: ['contracts/finding', 'FindingV1Schema'],
+  remediation: ['contracts/remediation', 'RemediationV1Schema'],
+  decision: ['contracts/decision', 'DecisionV1Schema'],
+  approval: ['contracts/decision', 'ApprovalV1Schema'],
+  'agent-handoff': ['contracts/handoff', 'AgentHandoffV1Schema'],
+  'simple-fix': ['reports/formats/simple', 'SimpleFixSchema'],
+};
+
+export async function buildSchemas() {
+  fs.mkdirSync('dist/schemas');
+  for (const [name, [module, exported]] of Object.entries(SCHEMAS)) {
+    const schema = (await import(`../dist/src/${module}.js`))[exported];
+    // Draft 7 is the newest that every editor and validator reads.
+    const json = schema.meta({ title: `Remedy ${name}` }).toJSONSchema({ target: 'draft-7', io: 'input' });
+    fs.writeFileSync(`dist/schemas/${name}.json`, `${JSON.stringify(json, null, 2)}\n`);
+  }
+}
