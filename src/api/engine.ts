@@ -9,6 +9,18 @@ export function stop(project: Project): Promise<boolean> {
   return stopEngine(project.home);
 }
 
+/** Takes the engine's lock, from a background engine if need be. Returns its release. */
+export async function takeOver(home: string): Promise<() => void> {
+  const running = await runningEngine(home);
+  if (running?.foreground) throw new SetupError(`Process ${running.pid} is already serving ${home}`);
+  let release = tryEngineLock(home);
+  while (!release) {
+    await stopEngine(home);
+    release = tryEngineLock(home);
+  }
+  return release;
+}
+
 /**
  * Runs the engine in this process, in place of a background one, until it is stopped. End the process afterwards.
  * @param order the options of a `runOver` on another worker of the cluster, whose repositories this one is to share
@@ -23,14 +35,7 @@ export async function serve(project: Project, order?: Config): Promise<void> {
   // Its schedule and its rounds belong to the worker that runs it.
   if (series && !ledger.series.find(series.id)) ledger.series.put({ ...series, schedule: undefined });
   if (series) notify(`Sharing the repositories of series ${series.id}`);
-  const running = await runningEngine(home);
-  if (running?.foreground) throw new SetupError(`\`remedy serve\` is already running as process ${running.pid}`);
-  let release = tryEngineLock(home);
-  while (!release) {
-    await stopEngine(home);
-    release = tryEngineLock(home);
-  }
-  process.once('exit', release);
+  process.once('exit', await takeOver(home));
   const { runEngine } = await import('../runtime/engine.js');
   await runEngine({ home, env, notify, foreground: true, joins: series?.id });
 }

@@ -1,6 +1,8 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client } from '@temporalio/client';
 import { getOrAdd } from '../contracts/collections.js';
 import { messageOf, SetupError } from '../contracts/errors.js';
 import { sharedQueueOf } from '../contracts/temporal.js';
@@ -11,11 +13,19 @@ import { type DevServer, type Ports, startDevServer } from './dev-server.js';
 import { installedBuild } from './installation.js';
 import { tendReserve } from './reserve.js';
 import { ensureServerBinary } from './server-binary.js';
+import type { CreateWorker } from './worker.js';
 
 const SUPERVISION_MS = 1000;
 // How often the workflows that only wait on timers are started again, should they have been lost.
 const TICKS_BETWEEN_ROLL_CALLS = 600;
 const DEFAULT_IDLE_SECONDS = 300;
+
+/** A program that runs the engine in a worker of its own. Signals and Temporal's runtime are then its business. */
+export interface EngineHost {
+  taskQueue?: string;
+  createWorker: CreateWorker;
+  onServing(engine: { client: Client; taskQueue: string; stop(): void }): void;
+}
 
 export interface EngineOptions {
   home: string;
@@ -24,6 +34,7 @@ export interface EngineOptions {
   foreground: boolean;
   /** A series that was ordered elsewhere, and whose repositories this worker shares. */
   joins?: string;
+  host?: EngineHost;
   notify(message: string): void;
 }
 
@@ -38,8 +49,11 @@ async function startEmbedded(ledger: Ledger, { home, env, notify }: EngineOption
 }
 
 /** A repository's activities must run where its checkout and ledger are, so each ledger has its own queue. */
-function taskQueueOf(ledger: Ledger): string {
-  const queue = ledger.memos.get<string>('engine', 'task-queue') ?? `remedy-${randomBytes(6).toString('hex')}`;
+function taskQueueOf(ledger: Ledger, wanted?: string): string {
+  const last = ledger.memos.get<string>('engine', 'task-queue');
+  const queue = wanted ?? last ?? `remedy-${randomBytes(6).toString('hex')}`;
+  if (last && queue !== last && ledger.campaigns.open().length + ledger.series.live().length > 0)
+    throw new SetupError(`Campaigns are open on the task queue ${last}. End them before moving to ${queue}.`);
   ledger.memos.set('engine', 'task-queue', queue);
   return queue;
 }
@@ -47,23 +61,24 @@ function taskQueueOf(ledger: Ledger): string {
 /**
  * Runs the worker, and the embedded server unless TEMPORAL_ADDRESS names a cluster, until it is stopped or idle.
  * The caller holds the engine's lock, and ends the process afterwards: stopping is the same as crashing, so recovery
- * has one path.
+ * has one path. Only a host's process lives on.
  */
 export async function runEngine(options: EngineOptions): Promise<void> {
-  const { home, env, foreground, notify } = options;
+  const { home, env, foreground, notify, host } = options;
   const ledger = new Ledger(home);
-  const taskQueue = taskQueueOf(ledger);
+  const taskQueue = taskQueueOf(ledger, host?.taskQueue);
   const server = env.TEMPORAL_ADDRESS ? undefined : await startEmbedded(ledger, options);
   try {
     // The SDK loads while the server starts.
-    const [cluster, { Dispatcher }, { Conductor }, { createWorkers }, { workflowEvents }] = await Promise.all([
-      import('./cluster.js'),
-      import('./dispatcher.js'),
-      import('./conductor.js'),
-      import('./worker.js'),
-      import('./temporal-history.js'),
-      server?.listening,
-    ]);
+    const [cluster, { Dispatcher }, { Conductor }, { createWorkers, standalone }, { workflowEvents }] =
+      await Promise.all([
+        import('./cluster.js'),
+        import('./dispatcher.js'),
+        import('./conductor.js'),
+        import('./worker.js'),
+        import('./temporal-history.js'),
+        server?.listening,
+      ]);
     const target = server ? { address: server.address, namespace: 'default' } : clusterOf(env);
     const client = await cluster.connect(target);
     const searchable = await (server ? cluster.prepareEmbedded(client) : cluster.prepareCluster(client));
@@ -72,7 +87,11 @@ export async function runEngine(options: EngineOptions): Promise<void> {
     const environmentOf = (id: string): NodeJS.ProcessEnv =>
       environments.get(id) ?? environments.get(ledger.campaigns.find(id)?.request.series ?? '') ?? env;
     const [workers] = await Promise.all([
-      createWorkers(target, { ledger, home, taskQueue, environmentOf }, env.REMEDY_METRICS),
+      createWorkers(
+        target,
+        { ledger, home, taskQueue, environmentOf },
+        host?.createWorker ?? standalone(env.REMEDY_METRICS),
+      ),
       dispatcher.retryLostActivities(),
     ]);
 
@@ -95,10 +114,9 @@ export async function runEngine(options: EngineOptions): Promise<void> {
       webUi,
       serverPid: server?.pid,
     };
-    let stop = (): void => {};
-    const stopped = new Promise<void>((resolve) => {
-      stop = resolve;
-    });
+    const stopping = new AbortController();
+    const stop = (): void => stopping.abort();
+    const stopped = once(stopping.signal, 'abort');
     const operations: Operations = {
       info: async () => info,
       drive: (campaign, shell) => {
@@ -127,7 +145,7 @@ export async function runEngine(options: EngineOptions): Promise<void> {
         Date.now() - lastNeeded < idleMs ||
         dispatcher.watchingCampaigns().length > 0 ||
         ledger.series.live().some(({ paused }) => !paused);
-      for (let tick = 0; fs.existsSync(home) && isNeeded(); tick++) {
+      for (let tick = 0; !stopping.signal.aborted && fs.existsSync(home) && isNeeded(); tick++) {
         tendReserve(home);
         const isRollCall = tick % TICKS_BETWEEN_ROLL_CALLS === 0;
         for (const series of ledger.series.live())
@@ -142,12 +160,17 @@ export async function runEngine(options: EngineOptions): Promise<void> {
         await sleep(SUPERVISION_MS);
       }
     };
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
+    if (!host) for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, stop);
     notify(`Serving task queue ${taskQueue} on ${target.address}${webUi ? `; Temporal's Web UI is at ${webUi}` : ''}`);
     const serverDied = server?.exited.then(() => Promise.reject(new SetupError('The Temporal server exited')));
-    await Promise.race([workers.main.run(), supervise(), stopped, ...(serverDied ? [serverDied] : [])]).finally(() =>
-      control.close(),
-    );
+    host?.onServing({ client, taskQueue, stop });
+    try {
+      await Promise.race([stopped, workers.run(), supervise(), ...(serverDied ? [serverDied] : [])]);
+    } finally {
+      stop();
+      control.close();
+      if (host) await Promise.all([workers.shutDown(), client.connection.close()]);
+    }
   } finally {
     server?.kill();
     await server?.exited;

@@ -1,21 +1,35 @@
-import { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } from '@temporalio/worker';
-import { createActivities } from '../../activities/index.js';
+import {
+  DefaultLogger,
+  makeTelemetryFilterString,
+  NativeConnection,
+  Runtime,
+  Worker,
+  type WorkerOptions,
+} from '@temporalio/worker';
+import { type Activities, createActivities } from '../../activities/index.js';
 import type { Services } from '../../activities/step.js';
+import { getOrAdd } from '../contracts/collections.js';
 import type { Target } from './connection.js';
 import { WORKFLOW_BUNDLE } from './installation.js';
 
+/** What a worker needs to serve Remedy, apart from the workflows' code. */
+export type RemedyWorkerOptions = WorkerOptions & { activities: Activities };
+export type CreateWorker = (options: RemedyWorkerOptions) => Promise<Worker>;
+
 export interface Workers {
-  main: Worker;
-  /** Also takes repositories from a task queue that other workers poll. It settles only when that fails. */
+  /** Settles when the main worker has been shut down, or has failed. */
+  run(): Promise<void>;
+  /** Also takes repositories from a task queue that other workers poll. */
   share(taskQueue: string): Promise<void>;
+  /** Interrupts the steps that are running. The next worker repeats them. */
+  shutDown(): Promise<void>;
 }
 
-/** @param metrics the address on which to serve Prometheus metrics */
-export async function createWorkers(
-  { namespace, ...options }: Target,
-  services: Services,
-  metrics?: string,
-): Promise<Workers> {
+/**
+ * For a process that is Remedy's alone.
+ * @param metrics the address on which to serve Prometheus metrics
+ */
+export function standalone(metrics?: string): CreateWorker {
   Runtime.install({
     logger: new DefaultLogger('WARN'),
     telemetryOptions: {
@@ -26,17 +40,20 @@ export async function createWorkers(
     },
     shutdownSignals: [],
   });
+  return (options) => Worker.create({ ...options, workflowBundle: { codePath: WORKFLOW_BUNDLE } });
+}
+
+export async function createWorkers(
+  { namespace, ...options }: Target,
+  services: Services,
+  createWorker: CreateWorker,
+): Promise<Workers> {
   const connection = await NativeConnection.connect(options);
   const activities = createActivities(services);
-  const share = async (taskQueue: string): Promise<void> => {
-    const { claimRepository } = activities;
-    await (await Worker.create({ connection, namespace, taskQueue, activities: { claimRepository } })).run();
-  };
-  const main = await Worker.create({
+  const main = await createWorker({
     connection,
     namespace,
     taskQueue: services.taskQueue,
-    workflowBundle: { codePath: WORKFLOW_BUNDLE },
     activities,
     // After a worker dies, its workflows' next tasks wait this long for it.
     stickyQueueScheduleToStartTimeout: '1 second',
@@ -46,5 +63,18 @@ export async function createWorkers(
     // Steps that wait for a checkout must not take every slot from the one that holds it.
     maxConcurrentActivityTaskExecutions: 2000,
   });
-  return { main, share };
+  const runs = new Map<Worker, Promise<void>>();
+  const run = (worker: Worker): Promise<void> => getOrAdd(runs, worker, () => worker.run());
+  return {
+    run: () => run(main),
+    async share(taskQueue) {
+      const { claimRepository } = activities;
+      await run(await Worker.create({ connection, namespace, taskQueue, activities: { claimRepository } }));
+    },
+    async shutDown() {
+      for (const worker of runs.keys()) if (worker.getState() === 'RUNNING') worker.shutdown();
+      await Promise.allSettled(runs.values());
+      await connection.close();
+    },
+  };
 }
