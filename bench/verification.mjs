@@ -49,14 +49,15 @@ try {
     const started = performance.now();
     const { campaign, outcomes } = JSON.parse(remedy('approve', JSON.parse(remedy('run', report)).plans[0]));
     const total = Math.round(performance.now() - started);
+    remedy('wait');
     const ledger = new Ledger(home);
     const { milliseconds } = ledger.events.withKey(`verified ${campaign}`).data;
     ledger.close();
-    const added = `${((100 * milliseconds) / (total - milliseconds)).toFixed(1)}%`;
+    const added = `${((100 * milliseconds) / total).toFixed(1)}%`;
     rows.push({
       files: FILES,
       applied: outcomes.applied,
-      'campaign ms': total,
+      'run and approve ms': total,
       'verification ms': milliseconds,
       added,
     });

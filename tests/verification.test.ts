@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { approve, run, verificationOf, verify } from '../dist/src/index.js';
+import { handoff } from '../dist/src/api/handoff.js';
+import { approve, run, verificationOf, verify, wait } from '../dist/src/index.js';
 import { Repo } from './support/repo.js';
 
 const OLD = 'export const endpoint = "http://old.example";\n';
@@ -18,7 +19,8 @@ function makeUnreadable(repo, file) {
 
 async function land(repo, fixes, options = {}) {
   const { plans } = await run(repo.project, { reports: fixes ? [repo.report(fixes)] : [], ...options });
-  return approve(repo.project, plans[0]);
+  await approve(repo.project, plans[0]);
+  return wait(repo.project);
 }
 
 describe('a name that is claimed to be absent', () => {
@@ -167,6 +169,11 @@ describe("a campaign's claims", () => {
     await land(repo, [SECURE]);
     expect(asked(verificationOf(repo.project))).toEqual(['detector uncertain', 'reverted supported']);
     expect((await repo.remedy('status')).stdout).toContain('no detector has looked again');
+    expect(handoff(repo.project, 'src', { caveats: true }).caveats.coverage).toContainEqual({
+      scope: '.',
+      status: 'partial',
+      reason: expect.stringContaining('no detector has looked again'),
+    });
     makeUnreadable(repo, 'src/api.js');
     expect((await verify(repo.project)).claims).toMatchObject([
       { standing: 'narrowed', scope: { except: ['src/api.js'] } },

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isVerifying } from '../campaign/state.js';
 import { SetupError } from '../contracts/errors.js';
 import { ask, ensureEngine } from '../runtime/launcher.js';
 import { requireRoom } from '../runtime/reserve.js';
@@ -20,7 +21,7 @@ export interface Following {
 
 export function isAtRest(project: Project, campaign: string): boolean {
   const state = stateOf(project, project.campaign(campaign));
-  return state !== 'planning' && state !== 'landing';
+  return state !== 'planning' && state !== 'landing' && !isVerifying(project.ledger, campaign);
 }
 
 /** Keeps a campaign running, and reports its events, until a condition on the ledger holds. */
@@ -78,6 +79,6 @@ export async function cancel(project: Project, id?: string): Promise<CampaignSum
   const campaign = project.campaign(id).id;
   return follow(project, campaign, {
     nudge: () => ask(project, 'cancel', campaign),
-    until: () => project.campaign(campaign).end !== null,
+    until: () => project.campaign(campaign).end !== null && isAtRest(project, campaign),
   });
 }

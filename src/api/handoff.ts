@@ -20,6 +20,7 @@ import { uncommittedFiles } from '../workspace/history.js';
 import { isWithin, realPathOf } from '../workspace/tree.js';
 import { matchingFindings } from './findings.js';
 import type { Project } from './project.js';
+import { verificationLimits } from './verification.js';
 
 export interface HandoffOptions {
   /** Adds `caveats`, which a strict reader of the legacy fields refuses. */
@@ -79,6 +80,7 @@ function knowledgeOf(project: Project, snapshot: Snapshot, config: Config): Know
         : []),
       ...(uncommittedFiles(root).size ? gap('partial', 'the working tree has changes that no revision names') : []),
       ...(campaign?.intake?.coverage ?? []).filter(({ analyzer }) => analyzer !== ANALYZER),
+      ...verificationLimits(project),
       ...audit.coverage,
     ],
     isPath: (scope) => snapshot.has(scope),

@@ -1,4 +1,4 @@
-import { campaignState, isPaused } from '../campaign/state.js';
+import { campaignState, isPaused, isVerifying } from '../campaign/state.js';
 import { CHECK_SUMMARIES, type CheckSummary } from '../contracts/checks.js';
 import { tokenOf } from '../contracts/ids.js';
 import type { CampaignState, OutcomeCounts } from '../contracts/lifecycle.js';
@@ -31,7 +31,8 @@ export interface CampaignSummary {
   series?: string;
   /** The old findings that the checks saw stay, and those that the fixes resolve. */
   checks: CheckSummary[];
-  /** Set once the campaign has ended. */
+  /** True from the campaign's end until `verification` is set. `approve` does not wait for that, and `wait` does. */
+  verifying: boolean;
   verification?: VerificationSummary;
   /** What was not analysed. */
   coverage: Coverage[];
@@ -85,6 +86,7 @@ export function status(project: Project, id?: string): CampaignSummary {
         .flatMap(({ name }) => ledger.memos.get<CheckSummary[]>(CHECK_SUMMARIES, name) ?? []),
       search: searching && { plan: searching.plan, runs: searching.trials.length },
       notes: campaign.intake?.notes ?? [],
+      verifying: isVerifying(ledger, campaign.id),
       verification: verificationSummary(project, campaign.id),
       coverage: campaign.intake?.coverage ?? [],
       openJournal: openJournalOf(project, campaign.root),

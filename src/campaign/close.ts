@@ -1,5 +1,6 @@
 import type { CampaignEnd } from '../contracts/lifecycle.js';
 import type { Queue } from '../contracts/review.js';
+import { DUE_VERIFICATIONS } from '../contracts/verification.js';
 import { abandonLanding } from '../landing/conclude.js';
 import { readyFixes } from '../planning/selection.js';
 import { movementsOf } from '../planning/setbacks.js';
@@ -18,7 +19,10 @@ const SUMMARIES = {
 
 export type Ending = Exclude<CampaignEnd, 'invalid'>;
 
-/** Verifies a campaign's claims and ends it. Whatever is still being written is taken back first. */
+/**
+ * Ends a campaign and then verifies its claims, so that an approver need not wait for that. Whatever is still being
+ * written is taken back first.
+ */
 export async function closeCampaign(step: Step, end: Ending): Promise<void> {
   const { ledger, campaign } = step;
   if (!Object.hasOwn(SUMMARIES, end)) throw new StepError('A campaign cannot end in that way');
@@ -28,7 +32,6 @@ export async function closeCampaign(step: Step, end: Ending): Promise<void> {
     unfinishedPlans(ledger, campaign.id).length || ledger.memos.get<Queue>('queue', campaign.id)?.waiting;
   // A workflow's word is not authority: a campaign is done only when the ledger has nothing open.
   if (end === 'done' && !campaign.end && (isWaiting || !campaign.intake)) return;
-  await verifyCampaign(step);
   await removeWorktree(step);
   ledger.transaction(() => {
     const open = ledger.plans.heads(campaign.id).filter(({ phase }) => phase !== 'closed');
@@ -37,6 +40,7 @@ export async function closeCampaign(step: Step, end: Ending): Promise<void> {
     const isUnagreed = end === 'cancelled' && campaign.request.sdd && !ledger.landings.ofCampaign(campaign.id).length;
     const problem = isUnagreed ? 'H_NO_AGREE: the plan was not agreed to' : halt;
     if (!ledger.campaigns.end(campaign.id, end, problem)) return;
+    if (campaign.intake) ledger.memos.set(DUE_VERIFICATIONS, campaign.id, campaign.id);
     const reason = `the campaign ${end === 'halted' ? 'halted' : 'was cancelled'}`;
     emptyQueue(step, reason);
     const left = open.flatMap(({ digest }) => [...readyFixes(ledger.plans.fixes(digest))]);
@@ -47,5 +51,6 @@ export async function closeCampaign(step: Step, end: Ending): Promise<void> {
       movements: movementsOf(left.map((n) => ({ n, outcome: 'deferred', reason }))),
     });
   });
+  await verifyCampaign(step);
   await deliverNotices(step);
 }

@@ -1,5 +1,6 @@
 import { type CampaignState, stateOfPlans } from '../contracts/lifecycle.js';
 import type { Queue } from '../contracts/review.js';
+import { DUE_VERIFICATIONS } from '../contracts/verification.js';
 import type { Campaign } from '../ledger/campaigns.js';
 import type { Ledger } from '../ledger/ledger.js';
 
@@ -16,6 +17,9 @@ export const countFinished = (ledger: Ledger, campaign: string): number =>
 
 export const isPaused = (ledger: Ledger, campaign: Campaign): boolean =>
   ledger.memos.get<boolean>('paused', campaign.id) ?? false;
+
+export const isVerifying = (ledger: Ledger, campaign: string): boolean =>
+  ledger.memos.get(DUE_VERIFICATIONS, campaign) !== undefined;
 
 export function campaignState(ledger: Ledger, { id, end }: Campaign): CampaignState {
   if (end) return end;

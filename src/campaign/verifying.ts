@@ -1,38 +1,50 @@
 import { messageOf } from '../contracts/errors.js';
-import { VERIFICATIONS, type Verification } from '../contracts/verification.js';
+import { DUE_VERIFICATIONS, VERIFICATIONS, type Verification } from '../contracts/verification.js';
 import { clip, counted } from '../contracts/words.js';
 import { verifyClaims } from '../verification/verify.js';
+import { isVerifying } from './state.js';
 import { configurationOf, readAtRest, record, type Step } from './step.js';
 
-/** Verifies what the campaign claims, and keeps the account. Nothing that goes wrong here keeps a campaign open. */
-export async function verifyCampaign(step: Step): Promise<void> {
-  const { ledger, campaign } = step;
-  if (campaign.end || !campaign.intake) return;
-  const started = performance.now();
+/** What goes wrong here is a limit of the verification, and no failure of the campaign. */
+async function verificationOf(step: Step): Promise<Verification> {
+  const { id: campaign, root } = step.campaign;
   try {
     const { absent = [], paths } = configurationOf(step).options;
-    const verification = await verifyClaims({
+    return await verifyClaims({
       ...step,
-      ...{ root: campaign.root, absent, paths, isFresh: true },
+      root,
+      absent,
+      paths,
+      isFresh: true,
       atRest: (read) => readAtRest(step, read),
-    });
-    const { claims, corrections, limits } = verification;
-    const result = `${counted(corrections.length, 'correction request')}, ${counted(limits.length, 'limit')}`;
-    ledger.transaction(() => {
-      ledger.memos.set(VERIFICATIONS, campaign.id, verification);
-      const summary = `Verified ${counted(claims.length, 'claim')}: ${result}`;
-      const data = { milliseconds: Math.round(performance.now() - started) };
-      if (claims.length) record(step, { type: 'verified', key: `verified ${campaign.id}`, summary, data });
     });
   } catch (error) {
     step.signal.throwIfAborted();
-    const reason = `The claims were not verified: ${messageOf(error)}`;
-    ledger.memos.set(VERIFICATIONS, campaign.id, failedVerification(campaign.id, reason));
-    record(step, { type: 'unverified', summary: reason });
+    const stopped = `The claims were not verified: ${messageOf(error)}`;
+    const limit = {
+      analyzer: 'remedy verify',
+      scope: '.',
+      status: 'not-analyzed',
+      reason: clip(stopped, 1024),
+    } as const;
+    return { campaign, claims: [], questions: [], corrections: [], limits: [limit], stopped };
   }
 }
 
-function failedVerification(campaign: string, stopped: string): Verification {
-  const limit = { analyzer: 'remedy verify', scope: '.', status: 'not-analyzed', reason: clip(stopped, 1024) } as const;
-  return { campaign, claims: [], questions: [], corrections: [], limits: [limit], stopped };
+/** Verifies what a campaign that has ended claims, once, and keeps the account. */
+export async function verifyCampaign(step: Step): Promise<void> {
+  const { ledger, campaign } = step;
+  if (!isVerifying(ledger, campaign.id)) return;
+  const started = performance.now();
+  const verification = await verificationOf(step);
+  const { claims, corrections, limits, stopped } = verification;
+  const result = `${counted(corrections.length, 'correction request')}, ${counted(limits.length, 'limit')}`;
+  ledger.transaction(() => {
+    ledger.memos.set(VERIFICATIONS, campaign.id, verification);
+    ledger.memos.delete(DUE_VERIFICATIONS, campaign.id);
+    const event = { key: `verified ${campaign.id}`, data: { milliseconds: Math.round(performance.now() - started) } };
+    if (claims.length)
+      record(step, { ...event, type: 'verified', summary: `Verified ${counted(claims.length, 'claim')}: ${result}` });
+    else if (limits.length) record(step, { ...event, type: 'unverified', summary: stopped });
+  });
 }

@@ -1,5 +1,5 @@
 import { type ApprovalOptions, approve } from '../api/approve.js';
-import { cancel } from '../api/follow.js';
+import { cancel, wait } from '../api/follow.js';
 import { findPlan } from '../api/plans.js';
 import { type CampaignSummary, status } from '../api/status.js';
 import { planNameOf } from '../contracts/ids.js';
@@ -7,6 +7,7 @@ import { EXIT, exitOfApproval, exitOfCampaign } from './exit.js';
 import { cancellable, type Session } from './session.js';
 import { printable } from './terminal.js';
 import { printCampaign } from './views/campaign.js';
+import { claimsText } from './views/verification.js';
 
 const BRIEF = { details: false, next: true };
 
@@ -20,14 +21,20 @@ export async function approveAndReport(session: Session, token: string, selectio
   );
   const isRefused = summary.result === 'refused';
   if (isRefused || session.json) for (const problem of summary.problems) console.error(printable(problem));
-  const shown = isRefused && !session.json ? { ...summary, problems: [] } : summary;
+  // A person reads the result at once, and the claims when they have been verified.
+  const shown = session.json
+    ? summary
+    : { ...summary, problems: isRefused ? [] : summary.problems, verification: undefined };
   if (session.project.campaign(campaign).request.sdd && !session.json) {
     const [{ sddStatus }, { cycleText }] = await Promise.all([
       import('../api/sdd-status.js'),
       import('./views/sdd.js'),
     ]);
-    console.log(cycleText(session, { ...sddStatus(session.project, campaign), problems: shown.problems }));
+    console.log(cycleText(session, { ...sddStatus(session.project, campaign), ...shown }));
   } else await printCampaign(session, shown, { details: summary.result === 'incomplete', next: true });
+  const claims =
+    !session.json && claimsText(session, summary.verifying ? await wait(session.project, campaign) : summary);
+  if (claims) console.log(claims);
   return exitOfApproval(summary);
 }
 

@@ -22,6 +22,10 @@ export class Memos {
     });
   }
 
+  delete(kind: string, key: string): void {
+    this.database.run('DELETE FROM memos WHERE kind = ? AND key = ?', kind, key);
+  }
+
   set(kind: string, key: string, value: unknown): void {
     this.database.run('INSERT OR REPLACE INTO memos VALUES (?, ?, ?)', kind, key, JSON.stringify(value));
   }

@@ -1,5 +1,5 @@
 import { type Client, WorkflowNotFoundError } from '@temporalio/client';
-import { campaignState, unfinishedPlans } from '../campaign/state.js';
+import { campaignState, isVerifying, unfinishedPlans } from '../campaign/state.js';
 import { batches } from '../contracts/collections.js';
 import type { SignedDecision } from '../contracts/decision.js';
 import { messageOf } from '../contracts/errors.js';
@@ -11,6 +11,7 @@ import {
   SIGNALS,
   WORKFLOW_TASK_TIMEOUT,
 } from '../contracts/temporal.js';
+import { DUE_VERIFICATIONS } from '../contracts/verification.js';
 import type { Ledger } from '../ledger/ledger.js';
 
 const ACTIVITY_STARTED = 2;
@@ -36,8 +37,8 @@ export class Dispatcher {
   /** Starts the campaign's workflow unless it runs. One that was terminated or lost starts again from the ledger. */
   async ensureRunning(campaign: string): Promise<void> {
     const { end, request } = this.ledger.campaigns.get(campaign);
-    if (end) return;
-    const specDriven = request.sdd && true;
+    if (end && !isVerifying(this.ledger, campaign)) return;
+    const specDriven = end ? undefined : request.sdd && true;
     await this.client.workflow.start('campaign', {
       workflowId: campaignWorkflowId(campaign),
       workflowIdConflictPolicy: 'USE_EXISTING',
@@ -74,7 +75,12 @@ export class Dispatcher {
   /** Campaigns with work to do, as opposed to those that only wait for a person. */
   busyCampaigns(): string[] {
     const { ledger } = this;
-    return ledger.campaigns.open().flatMap((each) => (campaignState(ledger, each) === 'waiting' ? [] : [each.id]));
+    return this.unfinishedCampaigns().filter((id) => campaignState(ledger, ledger.campaigns.get(id)) !== 'waiting');
+  }
+
+  private unfinishedCampaigns(): string[] {
+    const { campaigns, memos } = this.ledger;
+    return [...campaigns.open().map(({ id }) => id), ...memos.all<string>(DUE_VERIFICATIONS)];
   }
 
   /** Campaigns that wait on timers: for a forge to be polled, or for the pace to allow the next plan. */
@@ -92,9 +98,10 @@ export class Dispatcher {
    */
   async retryLostActivities(): Promise<void> {
     const { namespace } = this.client.options;
-    const workflowIds = this.ledger.campaigns
-      .open()
-      .flatMap(({ id }) => [campaignWorkflowId(id), ...unfinishedPlans(this.ledger, id).map(remediationWorkflowId)]);
+    const workflowIds = this.unfinishedCampaigns().flatMap((id) => [
+      campaignWorkflowId(id),
+      ...unfinishedPlans(this.ledger, id).map(remediationWorkflowId),
+    ]);
     const retry = async (workflowId: string): Promise<void> => {
       const description = await unlessGone(this.client.workflow.getHandle(workflowId).describe());
       for (const { activityId, state } of description?.status.name === 'RUNNING'
