@@ -136,13 +136,24 @@ describe('--report-revision', () => {
     await expect(plan(repo, [report], { reportRevision: 'nowhere' })).rejects.toThrow(/nowhere is not a commit/);
   });
 
-  test("a SARIF run's own revision serves in its place", async () => {
-    const repo = new Repo({ a: TEXT });
-    const versionControlProvenance = [{ revisionId: repo.git('rev-parse', 'HEAD').trim() }];
-    repo.write({ a: HEADER + TEXT });
-    const report = repo.report(sarifLog([sarifResult('a', REGION, 'new')], { versionControlProvenance }));
-    await (await plan(repo, [report], { unsafe: true })).land();
-    expect(repo.read('a')).toBe(HEADER + FIXED);
+  test("a SARIF run's own revision can only condemn, since the scan may have seen uncommitted work", async () => {
+    const repo = new Repo(each(['dirty', 'quoted', 'same', 'stashed'], TEXT));
+    const revisionId = repo.git('rev-parse', 'HEAD').trim();
+    repo.write(each(['dirty', 'quoted'], `a line\n${TEXT}`));
+    const seen = columns(3, 1, 4);
+    const results = [
+      sarifResult('dirty', seen, 'var'),
+      sarifResult('quoted', { ...seen, snippet: { text: 'let' } }, 'var'),
+      sarifResult('same', REGION, 'new'),
+      sarifResult('stashed', seen, 'var'),
+    ];
+    const report = repo.report(sarifLog(results, { versionControlProvenance: [{ revisionId }] }));
+    touch(repo, 'stashed');
+    const { outcomes, byPath, land } = await plan(repo, [report], { unsafe: true });
+    expect(outcomes).toEqual({ dirty: 'stale', quoted: 'ready', same: 'ready', stashed: 'stale' });
+    expect(byPath.dirty.reason).toContain(`--report-revision ${revisionId.slice(0, 12)}`);
+    await land();
+    expect([repo.read('quoted'), repo.read('same')]).toEqual([`a line\n${TEXT.replace('let', 'var')}`, FIXED]);
   });
 });
 

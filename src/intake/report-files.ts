@@ -111,9 +111,7 @@ export class ReportFiles {
 
   private open(real: string, written: string): SeenFile {
     const file = this.disk.require(real);
-    const { bytes, freshness } = file
-      ? this.sightOf(real, written, file)
-      : { bytes: null, freshness: 'proved' as const };
+    const { bytes = null, freshness = 'proved', doubt } = file ? this.sightOf(real, written, file) : {};
     const verdicts = new Map<string, boolean>();
     const holds = (revision: string): boolean =>
       revision === revisionOf([[real, bytes && sha256(bytes)]]) ||
@@ -123,23 +121,38 @@ export class ReportFiles {
       bytes,
       freshness,
       (revision) => !!revision && getOrAdd(verdicts, revision, () => holds(revision)),
+      doubt,
     );
   }
 
   /** The best evidence first. Time comes last, and can only condemn. */
-  private sightOf(real: string, written: string, { bytes: now, stats }: DiskFile): Sight {
-    const { justMade, memory, writtenAt = Number.POSITIVE_INFINITY } = this.origin;
+  private sightOf(real: string, written: string, { bytes: now, stats }: DiskFile): Sight & { doubt?: FixError } {
+    const { justMade, memory, revision, writtenAt = Number.POSITIVE_INFINITY } = this.origin;
     const source = this.report.sources?.get(written);
     if (source !== undefined) return { bytes: embeddedBytes(real, source, now), freshness: 'proved' };
     const digest = this.report.digests?.get(written);
     if (justMade || (digest && hasDigest(now, digest))) return { bytes: now, freshness: 'proved' };
     const committed = this.atCommit(real, now);
-    const earlier: Sight | undefined = committed
-      ? { bytes: committed, freshness: 'vouched' }
-      : memory?.recall(real, now);
-    if (!digest) return earlier ?? { bytes: now, freshness: stats.mtimeMs > writtenAt ? 'outdated' : 'unproven' };
-    if (earlier && hasDigest(earlier.bytes, digest)) return { bytes: earlier.bytes, freshness: 'proved' };
-    return { bytes: earlier && !committed ? earlier.bytes : now, freshness: 'changed' };
+    const recalled = committed && revision ? undefined : memory?.recall(real, now);
+    if (digest) {
+      const earlier = [committed, recalled?.bytes].find((bytes) => bytes && hasDigest(bytes, digest));
+      return earlier
+        ? { bytes: earlier, freshness: 'proved' }
+        : { bytes: recalled?.bytes ?? now, freshness: 'changed' };
+    }
+    if (committed && revision) return { bytes: committed, freshness: 'vouched' };
+    if (recalled) return recalled;
+    // A report names its commit even when it saw uncommitted work, so that name too can only condemn.
+    if (committed && !committed.equals(now)) return { bytes: now, freshness: 'changed', doubt: this.differs(real) };
+    return { bytes: now, freshness: stats.mtimeMs > writtenAt ? 'outdated' : 'unproven' };
+  }
+
+  private differs(real: string): FixError {
+    const commit = this.commit?.slice(0, 12);
+    return new FixError(
+      'stale',
+      `${real} differs from the commit that the report names; if the scan saw no uncommitted work, pass --report-revision ${commit}, and otherwise scan with --scan`,
+    );
   }
 
   private atCommit(real: string, now: Buffer): Buffer | undefined {

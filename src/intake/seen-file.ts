@@ -8,7 +8,7 @@ import { SourceText } from '../reports/source-text.js';
 export type Freshness =
   /** The report embeds them or their hash, or it was made on them a moment ago. */
   | 'proved'
-  /** They are those of the commit that the report is said to be made on. */
+  /** They are those of the commit that a person says the report was made on. */
   | 'vouched'
   | 'unproven'
   /** Unproven, and modified after the report was written. */
@@ -22,19 +22,19 @@ const ADVICE = 'make a new report, or name the commit that it was made on with -
 export class SeenFile {
   readonly exists: boolean;
   readonly text: SourceText;
-  /** Set when the report's positions cannot be believed: the outcome of each finding that has nothing else. */
-  doubt?: FixError;
   private readonly hunks = new Map<Hunk, Passage | FixError>();
 
   /**
    * @param path its real path, relative to the repository's root
    * @param isAt whether a commit, or the digest of this one file, is known to hold these same bytes
+   * @param doubt set when the report's positions cannot be believed: the outcome of each finding that has nothing else
    */
   constructor(
     readonly path: string,
     bytes: Buffer | null,
     public freshness: Freshness,
     readonly isAt: (revision: string | undefined) => boolean,
+    public doubt?: FixError,
   ) {
     this.exists = bytes !== null;
     this.text = new SourceText(bytes ?? Buffer.alloc(0));
