@@ -22,12 +22,47 @@ const files = Array.from({ length: Math.ceil(count / PER_FILE) }, (_, index) => 
   const lines = names.map((name) => `${name} = 'text'\n`);
   const name = `file${index}.py`;
   fs.writeFileSync(path.join(root, name), lines.join(''));
-  return { name, lines, sites: names.map(({ length }, line) => ({ line: line + 1, column: length + 4 })) };
+  const sites = names.map((own, line) => {
+    const before = `${lines.slice(0, line).join('')}${own} = `;
+    return { line: line + 1, column: own.length + 4, offset: before.length, byte: Buffer.byteLength(before) };
+  });
+  return { name, lines, sites };
 });
 const each = (make) => files.flatMap(({ name, sites }) => sites.map((site) => make(path.join(root, name), site)));
 const message = 'Single quotes found but double quotes preferred';
 
 const REPORTS = {
+  eslint() {
+    const messageOf = ({ line, column, offset }) => ({
+      ...{ ruleId: 'quotes', severity: 2, message, line, column, nodeType: 'Literal', messageId: 'wrongQuotes' },
+      ...{ endLine: line, endColumn: column + 6, fix: { range: [offset, offset + 6], text: '"text"' } },
+    });
+    return JSON.stringify(
+      files.map(({ name, lines, sites }) => ({
+        filePath: path.join(root, name),
+        messages: sites.map(messageOf),
+        source: lines.join(''),
+      })),
+    );
+  },
+  'clang-tidy'() {
+    const diagnostics = each(
+      (file, { byte }) => `  - DiagnosticName:  quotes
+    DiagnosticMessage:
+      Message:         ${message}
+      FilePath:        '${file}'
+      FileOffset:      ${byte}
+      Replacements:
+        - FilePath:        '${file}'
+          Offset:          ${byte}
+          Length:          6
+          ReplacementText: '"text"'
+    Level:           Warning
+    BuildDirectory:  '${root}'
+`,
+    );
+    return `---\nMainSourceFile:  ''\nDiagnostics:\n${diagnostics.join('')}...\n`;
+  },
   sarif() {
     const results = each((file, { line, column }) => {
       const region = { startLine: line, startColumn: column, endLine: line, endColumn: column + 6 };
@@ -67,7 +102,7 @@ for (const format of only ? [only] : Object.keys(REPORTS)) {
     candidatesOf(report, new ReportFiles(report, { directory: root }, new WritableFiles(root))),
   );
   const fixes = found.flatMap(({ candidates }) => candidates).filter(({ setback }) => !setback).length;
-  const [, parse] = format === 'diff' ? [] : timed(() => JSON.parse(bytes.toString()));
+  const [, parse] = ['diff', 'clang-tidy'].includes(format) ? [] : timed(() => JSON.parse(bytes.toString()));
   rows[format] = {
     MB: Math.round(bytes.length / 1e6),
     fixes,

@@ -1,7 +1,19 @@
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const item of items) getOrAdd(groups, keyOf(item), () => []).push(item);
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
   return groups;
+}
+
+/** For lists that are kept by the million and mostly hold one item: pushing onto an empty array reserves room for 17. */
+export function appended<T>(list: T[], item: T): T[] {
+  if (!list.length) return [item];
+  list.push(item);
+  return list;
 }
 
 interface Store<K, V> {

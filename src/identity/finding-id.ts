@@ -18,11 +18,10 @@ export function lineFree(message: string): string {
 export function evidenceOf(lines: Lines, span: Range | undefined, message: string): RelevantEvidence {
   const claim = clip(lineFree(message), 1024);
   if (!span) return { column: 0, line: '', message: claim, text: '' };
-  const { bytes } = lines;
   const line = lines.rangeOf(lines.indexAt(span.start));
-  const lead = bytes.toString('utf8', Math.max(line.start, span.start - EVIDENCE_BYTES), span.start).trimStart();
-  const rest = bytes.toString('utf8', span.start, Math.min(line.end, span.start + EVIDENCE_BYTES));
-  const text = bytes.toString('utf8', span.start, Math.min(span.end, span.start + 2 * EVIDENCE_BYTES));
+  const lead = lines.slice(Math.max(line.start, span.start - EVIDENCE_BYTES), span.start).trimStart();
+  const rest = lines.slice(span.start, Math.min(line.end, span.start + EVIDENCE_BYTES));
+  const text = lines.slice(span.start, Math.min(span.end, span.start + 2 * EVIDENCE_BYTES));
   return {
     column: lead.length,
     line: (lead + rest).trim(),
@@ -36,10 +35,16 @@ export function assertionKey({ evidence, rule }: Pick<Finding, 'evidence' | 'rul
   return clip(evidence.text.trim() || evidence.message || rule, 512);
 }
 
-/** The wire recipe. The keys are written in canonical order, which spares sorting them for every finding. */
+const ESCAPED = /[^ !#-[\]-\ud7ff]/;
+const quoted = (text: string): string => (ESCAPED.test(text) ? JSON.stringify(text) : `"${text}"`);
+
+/** The wire recipe, a hash of canonical JSON. That is spelled out here because stringifying cost more than hashing. */
 export function findingIdOf(finding: Pick<Finding, 'evidence' | 'rule' | 'path'>): string {
-  const assertion = { document: finding.path, key: assertionKey(finding) };
-  return `finding:${sha256(JSON.stringify({ assertion, category: finding.rule, relevantEvidence: finding.evidence }))}`;
+  const { column, line, message, text, twin } = finding.evidence;
+  const assertion = `{"document":${quoted(finding.path)},"key":${quoted(assertionKey(finding))}}`;
+  const last = twin === undefined ? '' : `,"twin":${quoted(twin)}`;
+  const evidence = `{"column":${column},"line":${quoted(line)},"message":${quoted(message)},"text":${quoted(text)}${last}}`;
+  return `finding:${sha256(`{"assertion":${assertion},"category":${quoted(finding.rule)},"relevantEvidence":${evidence}}`)}`;
 }
 
 /** The nearest lines with any text, going up (-1) or down (1) from a line. */
@@ -49,7 +54,7 @@ export function neighbours(lines: Lines, index: number, direction: -1 | 1): stri
     const at = index + distance * direction;
     if (at < 0 || at >= lines.starts.length) break;
     const { start, end } = lines.rangeOf(at);
-    const text = lines.bytes.toString('utf8', start, Math.min(end, start + EVIDENCE_BYTES)).trim();
+    const text = lines.slice(start, Math.min(end, start + EVIDENCE_BYTES)).trim();
     if (text) found.push(text);
   }
   return found;
@@ -67,10 +72,17 @@ export function separateTwins(lines: Lines, twins: readonly Finding[]): void {
   }
 }
 
+const withLf = (text: string): string => (text.includes('\r') ? text.replaceAll('\r\n', '\n') : text);
+
 /** What a correction does, apart from where: each old text with its replacement. */
 export function correctionOf({ edits, operations }: Change, bytesOf: (path: string) => Buffer): string {
-  const replaced = edits.map(({ path, start, end, text }) => [path, bytesOf(path).toString('utf8', start, end), text]);
-  return JSON.stringify([replaced, operations]).replaceAll('\\r\\n', '\\n');
+  let correction = operations ? JSON.stringify(operations) : '';
+  for (const { path, start, end, text } of edits) {
+    const old = withLf(bytesOf(path).toString('utf8', start, end));
+    const now = withLf(text);
+    correction += `\0${path}\0${old.length}:${old}${now.length}:${now}`;
+  }
+  return correction;
 }
 
 export function remediationIdOf(findingId: string, correction: string): string {

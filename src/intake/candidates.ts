@@ -1,4 +1,4 @@
-import { getOrAdd, groupBy } from '../contracts/collections.js';
+import { appended, getOrAdd, groupBy } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
 import { compareText } from '../contracts/hash.js';
 import type { Finding, Range, Remediation, Setback } from '../contracts/records.js';
@@ -33,12 +33,15 @@ export interface CandidateFile {
 }
 
 function remediationsOf(reported: ReportedFinding, placer: Placer): Remediation[] | FixError {
-  const remediations: Remediation[] = [];
+  let remediations: Remediation[] = [];
   let failure: FixError | undefined;
   for (const fix of reported.fixes) {
     const change = attempt(() => resolveChange(fix, reported.path, placer));
     if (change instanceof FixError) failure ??= change;
-    else if (change) remediations.push({ id: fix.id ?? '', safety: fix.safety, title: fix.title, ...change });
+    else if (change) {
+      const { id = '', safety, title } = fix;
+      remediations = appended(remediations, { id, safety, title, edits: change.edits, operations: change.operations });
+    }
   }
   return failure && !remediations.length ? failure : remediations;
 }

@@ -61,16 +61,15 @@ export function resolveChange(fix: ReportedFix, findingPath: string, placer: Pla
     if (!file.exists && !operations?.some((operation) => operation.kind === 'create' && operation.path === file.path)) {
       throw missing(file);
     }
-    const { bytes, isText } = file.text;
+    const { bytes, isText, lines } = file.text;
     const { start, end, converted } = placer.edited(file, reported.place);
     const text = converted || (reported.ownLineEnds && file.text.usesCrlf) ? withCrlf(reported.text) : reported.text;
     const edit = { path: file.path, start, end, text, order: reported.order };
     checkEdit(bytes, edit);
-    const length = Buffer.byteLength(text);
-    if (!isText && length !== text.length) {
+    if (!isText && Buffer.byteLength(text) !== text.length) {
       throw new FixError('refused', 'the file is not UTF-8, so the new text cannot be written in its encoding');
     }
-    changes ||= length !== end - start || bytes.toString('utf8', start, end) !== text;
+    changes ||= text.length > end - start || lines.slice(start, end) !== text;
     return edit;
   });
   return changes ? { edits: edits.length > 1 ? inOrder(edits) : edits, operations } : undefined;

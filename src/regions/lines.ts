@@ -4,10 +4,13 @@ import type { Range } from '../contracts/records.js';
 export const LF = 0x0a;
 export const CR = 0x0d;
 
+const BEYOND_ASCII = /[\x80-\xff]/;
+
 /** A file's lines as git counts them: each ends after an LF. Indexes are zero-based. */
 export class Lines {
   /** The last entry is the file's length when it ends in LF: an empty line that holds the end of the file. */
   readonly starts: number[] = [0];
+  private latin1?: string;
 
   constructor(readonly bytes: Buffer) {
     for (let at = bytes.indexOf(LF); at !== -1; at = bytes.indexOf(LF, at + 1)) this.starts.push(at + 1);
@@ -24,6 +27,13 @@ export class Lines {
   /** With its line end. */
   rangeOf(index: number): Range {
     return { start: this.startOf(index), end: this.startOf(index + 1) };
+  }
+
+  /** The text of some bytes. Cutting a string costs a fraction of decoding, and most cuts are ASCII. */
+  slice(start: number, end: number): string {
+    this.latin1 ??= this.bytes.toString('latin1');
+    const cut = this.latin1.slice(start, end);
+    return BEYOND_ASCII.test(cut) ? this.bytes.toString('utf8', start, end) : cut;
   }
 
   /** With its line end; empty past the last line. */

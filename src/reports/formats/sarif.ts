@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
+import { appended } from '../../contracts/collections.js';
 import { InputError } from '../../contracts/errors.js';
 import type { Coverage } from '../../contracts/wire-shared.js';
 import { clip } from '../../contracts/words.js';
@@ -109,7 +110,7 @@ class RunReader {
     for (const fix of result.fixes ?? []) {
       const read = this.fixOf(fix, finding);
       if (typeof read === 'string') objection ??= read;
-      else if (!this.profile.partsAreAlternatives) finding.fixes.push(read);
+      else if (!this.profile.partsAreAlternatives) finding.fixes = appended(finding.fixes, read);
       else finding.fixes = finding.fixes.concat(alternativesOf(read.edits, read.title));
     }
     const standing = standingOf(result);
@@ -148,7 +149,7 @@ class RunReader {
         const objection = this.artifacts.objectionTo(path, text);
         if (objection) return objection;
         this.quote(finding, deletedRegion, path);
-        fix.edits.push({ path, place, text, ownLineEnds: this.profile.insertsWholeLines });
+        fix.edits = appended(fix.edits, { path, place, text, ownLineEnds: this.profile.insertsWholeLines });
       }
     }
     return fix;
