@@ -46,10 +46,10 @@ export async function remediation(input: RemediationInput): Promise<void> {
       label(input, { phase: 'landing' });
       await land({ ...plan, landing: receipt.landing });
     }
-    if (receipt?.landing || receipt?.rejected || inbox.wantsRevalidation) {
-      inbox.wantsRevalidation = false;
-      token = await offer(plan);
-    }
+    // Whoever asked for a revalidation expects the decisions sent before it to have been acted on.
+    const isAsked = inbox.wantsRevalidation && !inbox.signals.length;
+    if (isAsked) inbox.wantsRevalidation = false;
+    if (receipt?.landing || receipt?.rejected || isAsked) token = await offer(plan);
   }
   if (isOnBranch) {
     label(input, { phase: 'in-review' });
