@@ -71,7 +71,7 @@ test('a finding that may not be written is refused with its cause, and the other
   ];
   const report = eslintReport(
     repo,
-    cases.map(([file, old]) => [file, old, 'new', { rule: file }]),
+    cases.map(([file, old]) => [file, old, 'fresh', { rule: file }]),
   );
   const [good] = report.at(-1).messages;
   report.push(
@@ -92,7 +92,7 @@ test('a finding that may not be written is refused with its cause, and the other
   for (const [rule, , outcome, cause] of [...cases, ...more]) {
     expect(rows.get(rule), rule).toMatchObject({ outcome, reason: cause ? expect.stringContaining(cause) : null });
   }
-  expect(repo.snapshot()).toEqual({ ...before, 'src/good.js': before['src/good.js'].replace('old', 'new') });
+  expect(repo.snapshot()).toEqual({ ...before, 'src/good.js': before['src/good.js'].replace('old', 'fresh') });
   expect(repo.read('../up/outside.js')).toBe('old\n');
 });
 

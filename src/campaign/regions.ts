@@ -1,4 +1,4 @@
-import { FixError } from '../contracts/errors.js';
+import { attempt, FixError } from '../contracts/errors.js';
 import { sameState } from '../contracts/file-state.js';
 import type { FileState, Fix, Movement, Plan, Setback } from '../contracts/records.js';
 import { counted, grouped, some } from '../contracts/words.js';
@@ -23,23 +23,30 @@ interface Survey {
   setbacks: Setback[];
 }
 
+/** Plans whose every region this process has checked against their bound bytes. */
+const sound = new WeakSet<Plan>();
+
 function survey({ ledger, home, campaign }: Step, plan: Plan): Survey {
   const disk = new WritableFiles(campaign.root);
   const files = new Map(plan.files);
   const drifts = new Map<string, Drift | undefined>();
+  const guard = new Guard(campaign.root, home, plan.header.settings);
+  let isUnchanged = true;
   for (const [path, bound] of plan.files) {
     const now = disk.read(path);
+    if (now instanceof FixError || attempt(() => guard.permit(path)) instanceof FixError) isUnchanged = false;
     if (now instanceof FixError || sameState(bound, now)) continue;
+    isUnchanged = false;
     files.set(path, now);
     const history = { transitions: ledger.transitions, repository: campaign.repository };
     drifts.set(path, Drift.between(history, path, bound?.bytes ?? null, now?.bytes ?? null));
   }
 
-  const guard = new Guard(campaign.root, home, plan.header.settings);
   const moved = new Map<number, MovedFix>();
   const setbacks: Setback[] = [];
   const placed: Fix[] = [];
-  for (const fix of plan.fixes) {
+  // Whether a region fits depends on the plan alone for as long as its files hold their bound bytes.
+  for (const fix of isUnchanged && sound.has(plan) ? [] : plan.fixes) {
     orSetback(fix.n, setbacks, () => {
       for (const path of pathsOf(fix)) disk.require(path);
       const move = drifts.size ? moveFix(fix, (path) => drifts.get(path)) : undefined;
@@ -51,6 +58,7 @@ function survey({ ledger, home, campaign }: Step, plan: Plan): Survey {
   for (const { n } of reconcile(placed).conflicts) {
     setbacks.push({ n, outcome: 'stale', reason: 'in the changed file it overlaps another fix' });
   }
+  if (isUnchanged && !setbacks.length) sound.add(plan);
   return { files, changed: [...drifts.keys()], moved, setbacks };
 }
 

@@ -1,6 +1,6 @@
 import { getOrAdd } from '../contracts/collections.js';
 import type { Baseline, Fix, PlanContent, Setback } from '../contracts/records.js';
-import { pathsOf, render } from '../planning/render.js';
+import { changesOf, pathsOf, render } from '../planning/render.js';
 import { withConsequences } from '../planning/setbacks.js';
 import type { FileChange } from '../regions/diff.js';
 import { PositionMap } from '../regions/position-map.js';
@@ -74,7 +74,7 @@ export async function builtInVetoes(
   selection: ReadonlySet<number>,
   baseline: Baseline,
 ): Promise<BuiltInResult> {
-  const changes = render(plan, selection);
+  const changes = changesOf(plan, selection);
   const delta = await builtInDelta(changes);
   const faulty = new Set(vetoing(delta, baseline).map(({ path }) => path));
   if (!faulty.size) return { vetoes: [], delta };

@@ -5,9 +5,12 @@ const SHORTEST_ID = 8;
 const SHOWN_ID = 10;
 const TOKEN_DIGITS = 20;
 
-const KIND = /^(finding:|remediation-)/;
+const KINDS = ['finding:', 'remediation-'];
 
-const bareId = (id: string): string => id.replace(KIND, '');
+function bareId(id: string): string {
+  for (const kind of KINDS) if (id.startsWith(kind)) return id.slice(kind.length);
+  return id;
+}
 
 /** What every way of typing an id has in common. */
 export const idPrefix = (id: string): string => bareId(id).slice(0, SHORTEST_ID);

@@ -1,5 +1,5 @@
 import { getOrAdd } from '../contracts/collections.js';
-import type { Caution, Fix, Sheet } from '../contracts/records.js';
+import type { Caution, Finding, Fix, Sheet } from '../contracts/records.js';
 import { counted, some } from '../contracts/words.js';
 import { pathsOf } from '../planning/render.js';
 import { uncommittedFiles } from '../workspace/history.js';
@@ -55,19 +55,23 @@ export function markCautions(root: string, sheets: readonly Sheet[], fixes: read
     ]);
   const planned = new Set(fixes.map(({ n }) => n));
   const tallies = new Map<Caution, { count: number; names: Set<string> }>();
-  for (const finding of sheets.flatMap(({ findings }) => findings)) {
-    const [remediation] = finding.remediations;
-    if (!remediation) continue;
-    const found = new Map<Caution, string>();
-    for (const file of pathsOf(remediation)) for (const caution of cautionsOf(file)) found.set(caution, file);
-    if (remediation.safety === 'unlabelled') found.set('unlabelled', finding.tool);
-    for (const caution of finding.cautions ?? []) found.set(caution, found.get(caution) ?? finding.path);
-    if (found.size) finding.cautions = [...found.keys()];
-    if (!planned.has(finding.n)) continue;
-    for (const [caution, name] of found) {
-      const tally = getOrAdd(tallies, caution, () => ({ count: 0, names: new Set<string>() }));
-      tally.count++;
-      tally.names.add(name);
+  const mark = (finding: Finding, caution: Caution, name: string): void => {
+    if (finding.cautions?.includes(caution)) return;
+    finding.cautions = [...(finding.cautions ?? []), caution];
+    if (!planned.has(finding.n)) return;
+    const tally = getOrAdd(tallies, caution, () => ({ count: 0, names: new Set<string>() }));
+    tally.count++;
+    tally.names.add(name);
+  };
+  for (const { findings } of sheets) {
+    for (const finding of findings) {
+      const [remediation] = finding.remediations;
+      if (!remediation) continue;
+      const given = finding.cautions ?? [];
+      finding.cautions = undefined;
+      for (const file of pathsOf(remediation)) for (const caution of cautionsOf(file)) mark(finding, caution, file);
+      if (remediation.safety === 'unlabelled') mark(finding, 'unlabelled', finding.tool);
+      for (const caution of given) mark(finding, caution, finding.path);
     }
   }
   return Object.entries(NOTES).flatMap(([caution, note]) => {

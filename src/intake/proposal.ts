@@ -5,7 +5,7 @@ import type { Selector } from '../contracts/request.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { Drift, moveFix, UNCONFIRMED } from '../planning/drift.js';
 import { Guard } from '../planning/guard.js';
-import { Matcher } from '../planning/matching.js';
+import { Matcher, selectsAll } from '../planning/matching.js';
 import { reconcile } from '../planning/reconcile.js';
 import { bind } from '../planning/remainder.js';
 import { pathsOf } from '../planning/render.js';
@@ -166,16 +166,18 @@ class Planner {
     return this.offered.filter(({ n }) => !out.has(n));
   }
 
+  private selectedOf(viable: Fix[]): Fix[] {
+    if (selectsAll(this.context.selector)) return viable;
+    const matching = viable.map(({ n }) => n).filter((n) => this.matcher.finding(this.findingOf(n)));
+    const selected = withNeeds(viable, matching);
+    for (const { n } of viable)
+      if (!selected.has(n)) this.setbacks.push({ n, outcome: 'excluded', reason: 'it was not selected' });
+    return viable.filter(({ n }) => selected.has(n));
+  }
+
   finish(): Proposal {
     // Selecting comes before reconciling, so that no selected fix gives way to one that was not asked for.
-    const viable = this.viable();
-    const selected = withNeeds(
-      viable,
-      viable.map(({ n }) => n).filter((n) => this.matcher.finding(this.findingOf(n))),
-    );
-    const unselected = viable.filter(({ n }) => !selected.has(n));
-    const { conflicts } = reconcile(viable.filter(({ n }) => selected.has(n)));
-    for (const { n } of unselected) this.setbacks.push({ n, outcome: 'excluded', reason: 'it was not selected' });
+    const { conflicts } = reconcile(this.selectedOf(this.viable()));
     for (const { n, winner } of conflicts) {
       const { rule, id } = this.findingOf(winner);
       this.setbacks.push({

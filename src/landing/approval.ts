@@ -17,21 +17,21 @@ import { changedSettings } from '../settings/settings.js';
 
 type Approver = Pick<RecordedDecision, 'statement' | 'by' | 'signer'>;
 
-function selectionOf(plan: Plan, packed: string): Set<number> {
-  let selection: Set<number>;
+function selectionOf(plan: Plan, packed: string): ReadonlySet<number> {
+  let selection: ReadonlySet<number>;
   try {
     selection = unpackSelection(plan.fixes, packed);
   } catch {
     throw new InputError('its selection cannot be read');
   }
   if (!selection.size) throw new InputError('it selects no fix of the plan');
-  if (withNeeds(plan.fixes, selection).size > selection.size)
+  if (selection.size < plan.fixes.length && withNeeds(plan.fixes, selection).size > selection.size)
     throw new InputError('it leaves out fixes that the selected ones need');
   return selection;
 }
 
 /** The fixes that enough people approved. One key under two names, or one name with two keys, is one person. */
-export function withQuorum(plan: Plan, approvals: readonly Approver[]): Set<number> {
+export function withQuorum(plan: Plan, approvals: readonly Approver[]): ReadonlySet<number> {
   const selections = approvals.map(({ statement }) =>
     selectionOf(plan, (JSON.parse(statement) as ApprovalV1).selection),
   );
@@ -85,7 +85,7 @@ export function beginLanding({ ledger, campaign }: Step, { header: { name }, dig
 }
 
 /** The fixes that valid signatures cover: those that a landing used, or with null those that none has. */
-export function signedFixes(step: Step, plan: Plan, landing: string | null): Set<number> {
+export function signedFixes(step: Step, plan: Plan, landing: string | null): ReadonlySet<number> {
   const approvals = step.ledger.decisions.approvals(plan.digest, landing);
   for (const { statement, signature } of approvals) {
     const { content } = authenticate({ statement, signature }, configurationOf(step).allowedSigners);
@@ -99,7 +99,7 @@ export interface Authority {
   landing: Landing;
   plan: Plan;
   /** What the signatures cover; or in an isolated review, the user's own tools' text. */
-  approved: Set<number>;
+  approved: ReadonlySet<number>;
 }
 
 export function isOutdated({ ledger }: Step, landing: Landing): boolean {

@@ -8,13 +8,13 @@ import type { Movement, Plan, PlanContent, Setback } from '../contracts/records.
 import { counted } from '../contracts/words.js';
 import type { Landing } from '../ledger/landings.js';
 import { bind, remainder } from '../planning/remainder.js';
+import { changesOf } from '../planning/render.js';
 import { unpackSelection } from '../planning/selection.js';
 import { withConsequences } from '../planning/setbacks.js';
 import { Suppressions } from '../planning/suppression.js';
 import type { FileChange } from '../regions/diff.js';
 import { Lines } from '../regions/lines.js';
 import { foldersAbove, removeEmptyFolders } from '../workspace/folders.js';
-import { changesOf } from './writes.js';
 
 /** How many lines each remaining fix moved because others landed above it. */
 function lineShifts(plan: Plan, rest: PlanContent, changes: readonly FileChange[]): Movement {
@@ -48,7 +48,7 @@ export function settle(
   const landed = selection ? unpackSelection(plan.fixes, selection) : new Set<number>();
   const setbacks = withConsequences(plan.fixes, causes);
   if (!landed.size && !setbacks.length) return;
-  const changes = selection ? changesOf(plan, selection) : [];
+  const changes = selection ? changesOf(plan, landed) : [];
   const left = remainder(plan, landed, new Set(setbacks.map(({ n }) => n)));
   const [shared, open] = [left.fixes.filter(isSpent), left.fixes.filter((fix) => !isSpent(fix))];
   const content = bind(open, left.files);

@@ -1,27 +1,14 @@
 import { record, type Step, StepError } from '../campaign/step.js';
 import { required } from '../contracts/collections.js';
-import type { Plan } from '../contracts/records.js';
 import { counted, some } from '../contracts/words.js';
 import type { Landing, OpenJournal } from '../ledger/landings.js';
 import { Guard } from '../planning/guard.js';
-import { render, resultingFiles } from '../planning/render.js';
+import { changesOf, resultingFiles } from '../planning/render.js';
 import { packSelection, unpackSelection } from '../planning/selection.js';
-import type { FileChange } from '../regions/diff.js';
 import { type Convergence, commit, type Move, type Obstacle, readBack, stage } from '../workspace/converge.js';
 import { type Authority, authorise } from './approval.js';
 import { readJournal, writeJournal } from './journal.js';
 import { nextCourse } from './search.js';
-
-const rendered = new WeakMap<Plan, { selection: string; changes: FileChange[] }>();
-
-/** What a trial writes. Settling asks again for what staging rendered. */
-export function changesOf(plan: Plan, selection: string): FileChange[] {
-  const last = rendered.get(plan);
-  if (last?.selection === selection) return last.changes;
-  const changes = render(plan, unpackSelection(plan.fixes, selection));
-  rendered.set(plan, { selection, changes });
-  return changes;
-}
 
 export const labelOf = (landing: Landing): string => `${landing.id}-${landing.trials.length}`;
 
@@ -68,7 +55,7 @@ function openJournal(step: Step, { landing, plan, approved }: Authority, fixes: 
   for (const n of fixes) if (!approved.has(n)) throw new StepError(`Finding ${n} was not approved`);
   const selection = packSelection(fixes);
   const guard = new Guard(landing.root, step.home, plan.header.settings);
-  const moves = [...resultingFiles(changesOf(plan, selection))].map(([path, target]): Move => {
+  const moves = [...resultingFiles(changesOf(plan, fixes))].map(([path, target]): Move => {
     guard.permit(path);
     return { path, expected: plan.files.get(path) ?? null, target };
   });

@@ -4,6 +4,7 @@ import { idPrefix } from '../contracts/ids.js';
 import type { Finding, Sheet } from '../contracts/records.js';
 import type { Blobs } from './blobs.js';
 import type { Database } from './database.js';
+import { packSheet, type StoredSheet, unpackSheet } from './sheet-rows.js';
 
 /** Enough to tell whether a sheet is worth loading. Its findings are numbered from `first`. */
 export interface SheetEntry {
@@ -40,7 +41,7 @@ export class Sheets {
         ids += idKey(finding.id);
         for (const remediation of finding.remediations) ids += idKey(remediation.id);
       }
-      const digest = this.blobs.putJson(sheet);
+      const digest = this.blobs.putJson(packSheet(sheet));
       const first = findings[0]?.n ?? 0;
       const entry: SheetEntry = { first, path, rules: [...rules.keys()], ruleIndexes, digest };
       this.database.run(
@@ -78,7 +79,7 @@ export class Sheets {
   }
 
   load({ digest }: SheetEntry): Sheet {
-    return this.blobs.getJson<Sheet>(digest);
+    return unpackSheet(this.blobs.getJson<StoredSheet>(digest));
   }
 
   /** The findings with these numbers, each with its sheet. */

@@ -22,8 +22,8 @@ export function generatorMatcher(generated: Settings['generated']): (file: strin
   return (file) => generators.find(({ writes }) => writes(file))?.generator;
 }
 
-export const selectsAll = ({ rules, paths, ids, shapes, numbers }: FixSelector): boolean =>
-  !rules?.length && !paths?.length && !ids?.length && !shapes?.length && !numbers;
+export const selectsAll = ({ rules, paths, ids, shapes, numbers, files }: FixSelector & Scope): boolean =>
+  !rules?.length && !paths?.length && !ids?.length && !shapes?.length && !numbers && !files;
 
 /** A Selector that may also keep to exact paths from the repository's root. */
 export type Scope = Selector & { files?: ReadonlySet<string> };

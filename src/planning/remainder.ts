@@ -1,6 +1,6 @@
 import { getOrAdd } from '../contracts/collections.js';
 import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../contracts/records.js';
-import { pathsOf, render, resultingFiles, strandsByFile } from './render.js';
+import { changesOf, pathsOf, resultingFiles, strandsByFile } from './render.js';
 import { type Strand, Weave } from './weave.js';
 
 const operationKey = (operation: FileOperation): string => JSON.stringify(operation);
@@ -16,7 +16,7 @@ export function remainder(plan: PlanContent, landed: ReadonlySet<number>, droppe
   const kept = plan.fixes.filter((fix) => stays(fix.n));
   if (!kept.length) return { files: new Map(), fixes: [] };
 
-  const changes = landed.size ? render(plan, landed) : [];
+  const changes = landed.size ? changesOf(plan, landed) : [];
   const renamed = new Map(changes.map(({ path, newPath }) => [path, newPath ?? path]));
   const pathNow = (path: string): string => renamed.get(path) ?? path;
   const done = new Set(

@@ -4,15 +4,16 @@ import { compareText } from '../contracts/hash.js';
 import type { Change, FileOperation, FileState, Fix, PlanContent } from '../contracts/records.js';
 import { applyEdits } from '../regions/apply.js';
 import type { FileChange } from '../regions/diff.js';
+import { packSelection } from './selection.js';
 import { type Strand, Weave } from './weave.js';
 
 const EMPTY = Buffer.alloc(0);
 export const NEW_FILE_MODE = 0o644;
 
 /** Every path that a change reads or writes. */
-export function pathsOf({ edits, operations = [] }: Change): string[] {
+export function pathsOf({ edits, operations }: Change): string[] {
   const paths = edits.map((edit) => edit.path);
-  for (const operation of operations) {
+  for (const operation of operations ?? []) {
     paths.push(operation.path);
     if (operation.kind === 'rename') paths.push(operation.to);
   }
@@ -46,8 +47,8 @@ export function render(plan: PlanContent, selection: ReadonlySet<number>): FileC
   const strands = strandsByFile(plan.fixes);
   const operations = new Map<string, FileOperation[]>();
   for (const fix of plan.fixes) {
-    if (!selection.has(fix.n)) continue;
-    for (const operation of fix.operations ?? []) getOrAdd(operations, operation.path, () => []).push(operation);
+    if (!fix.operations || !selection.has(fix.n)) continue;
+    for (const operation of fix.operations) getOrAdd(operations, operation.path, () => []).push(operation);
   }
   const active = (strand: Strand): boolean => strand.owners.some((n) => selection.has(n));
 
@@ -65,6 +66,18 @@ export function render(plan: PlanContent, selection: ReadonlySet<number>): FileC
     for (const operation of operations.get(path) ?? []) operate(change, operation);
     if (change.newPath || !sameState(before, change.after)) changes.push(change);
   }
+  return changes;
+}
+
+const lastRendered = new WeakMap<PlanContent, { selection: string; changes: readonly FileChange[] }>();
+
+/** The same, remembered for the selection that a plan's checks, its write and its settling all ask about. */
+export function changesOf(plan: PlanContent, fixes: ReadonlySet<number>): readonly FileChange[] {
+  const selection = packSelection(fixes);
+  const last = lastRendered.get(plan);
+  if (last?.selection === selection) return last.changes;
+  const changes = render(plan, fixes);
+  lastRendered.set(plan, { selection, changes });
   return changes;
 }
 

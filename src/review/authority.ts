@@ -11,7 +11,7 @@ export const isOwnText = ({ fixes }: Plan, selection: ReadonlySet<number>): bool
  * The fixes that may be run and pushed with no signature: the user's own text, in a campaign that was asked to present
  * it, while no branch can reach the default one without a person.
  */
-export function presentableUnsigned(step: Step, plan: Plan): Set<number> {
+export function presentableUnsigned(step: Step, plan: Plan): ReadonlySet<number> {
   const { ledger, campaign } = step;
   const ready = readyFixes(plan.fixes);
   const isIsolated = ledger.reviews.find(plan.header.name) && ledger.memos.get<Venue>('venue', campaign.id)?.isolated;

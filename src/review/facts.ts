@@ -16,6 +16,6 @@ export function findingKeys(step: Step, numbers: Iterable<number>): Map<number, 
   return new Map(findingsOf(step, numbers).map(({ n, id }) => [n, keyOfFinding(id)]));
 }
 
-export function fixesShown({ ledger }: Step, { planDigest, selection }: Presentation): Set<number> {
+export function fixesShown({ ledger }: Step, { planDigest, selection }: Presentation): ReadonlySet<number> {
   return unpackSelection(ledger.plans.fixes(planDigest), selection);
 }

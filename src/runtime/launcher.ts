@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../contracts/errors.js';
@@ -16,6 +17,13 @@ const START_ATTEMPTS = 3;
 const LONGEST_LOG_BYTES = 2 ** 20;
 // Enough threads for a batch of file syncs to share the file system's commits.
 const FILE_THREADS = '32';
+// Planning makes many objects that live long: a roomy young generation copies them less often. By default the old one
+// stops at a few GiB whatever the machine has, which a plan of a million fixes can need.
+const HEAP_FLAGS = [
+  '--min-semi-space-size=32',
+  '--max-semi-space-size=32',
+  `--max-old-space-size=${Math.floor((0.75 * os.totalmem()) / 2 ** 20)}`,
+];
 
 export interface Host {
   home: string;
@@ -63,7 +71,7 @@ async function spawnEngine({ home, env, notify }: Host): Promise<{ child: ChildP
   const size = fs.statSync(logOf(home), { throwIfNoEntry: false })?.size ?? 0;
   const log = fs.openSync(logOf(home), size > LONGEST_LOG_BYTES ? 'w' : 'a');
   const start = fs.fstatSync(log).size;
-  const child = spawn(process.execPath, [ENGINE_PROGRAM], {
+  const child = spawn(process.execPath, [...HEAP_FLAGS, ENGINE_PROGRAM], {
     // The shell's folder may be deleted while the engine runs.
     cwd: home,
     env: {

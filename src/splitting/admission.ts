@@ -41,7 +41,7 @@ export class Admitter {
     this.options = configurationOf(step).options;
     this.whole = ledger.plans.load(queue.whole);
     this.shares = ledger.blobs.getJson<Share[]>(queue.shares);
-    this.taken = unpackSelection(this.whole.fixes, queue.taken);
+    this.taken = new Set(unpackSelection(this.whole.fixes, queue.taken));
     this.waiting = new Set(queuedFixes(ledger, campaign.id, queue).map(({ n }) => n));
     this.keys = findingKeys(step, this.options.review ? this.waiting : []);
     const standings = ledger.events.standings(campaign.id);

@@ -10,7 +10,7 @@ import { CHANGED_BY_OTHERS, replaceFile, stagedPath, writeStaged } from './repla
 import { Tree } from './tree.js';
 
 // Bounds the open descriptors, and the time for which the fence holds the ledger.
-const FILES_PER_BATCH = 200;
+const FILES_PER_BATCH = 150;
 
 /** One file to take from one state to another. Null is absence. */
 export interface Move {
@@ -49,6 +49,8 @@ async function forEachPending(
 ): Promise<Obstacle[]> {
   const obstacles: Obstacle[] = [];
   const stopped = (): boolean => onObstacle === 'stop' && obstacles.length > 0;
+  // A batch is synced and closed on other threads while this one works on the next.
+  let previous: Promise<unknown> | undefined;
   for (const batch of batches([...moves.entries()], FILES_PER_BATCH)) {
     const tree = new Tree(root);
     const opened: number[] = [];
@@ -67,9 +69,14 @@ async function forEachPending(
         }
       }
     });
-    await Promise.all([closeAll(opened), afterBatch?.()]);
+    const finishing = Promise.all([closeAll(opened), afterBatch?.()]);
+    // Its failure is thrown when it is awaited, unless an earlier one is.
+    finishing.catch(() => {});
+    await previous;
+    previous = finishing;
     if (stopped()) break;
   }
+  await previous;
   return obstacles;
 }
 

@@ -12,11 +12,21 @@ export function stagedPath(file: string, label: string, index: number): string {
   return path.join(path.dirname(file), `.remedy-${label}-${index}.tmp`);
 }
 
+/** Never opens what is there, which an earlier attempt or someone else may have left as a link. */
+function create(staged: string): number {
+  try {
+    return fs.openSync(staged, 'wx', 0o600);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+    fs.unlinkSync(staged);
+    return fs.openSync(staged, 'wx', 0o600);
+  }
+}
+
 /** Returns the open descriptor, for the caller to flush. */
 export function writeStaged(staged: string, { bytes, mode }: FileState, replaces: DiskFile | null): number {
   if (!replaces) fs.mkdirSync(path.dirname(staged), { recursive: true });
-  if (fs.existsSync(staged)) fs.unlinkSync(staged);
-  const descriptor = fs.openSync(staged, 'wx', 0o600);
+  const descriptor = create(staged);
   try {
     fs.writeFileSync(descriptor, bytes);
     if (replaces) keepOwner(descriptor, replaces.stats);
