@@ -172,6 +172,7 @@ describe('review comments', () => {
   it('takes only the latest audit of a task, and names what it cannot read', () => {
     const line = 'F-01 | sev=M | loc=b.ts:2 | act=x';
     expect(read(`@audit task=TSK-01\n${line}\n@audit task=TSK-01 status=PASS\n`)).toEqual([]);
+    expect(read('F-01 | loc=b.ts:2 | route=code-fix | a | b')).toEqual([['b.ts', 2, 'a | b']]);
     expect(() => read('F-01 | sev=M | loc=b.ts')).toThrow('F-01 has no act=');
     expect(() => read('Looks fine to me.')).toThrow('Cannot read comments');
   });

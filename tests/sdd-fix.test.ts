@@ -138,9 +138,25 @@ describe('sdd fix', () => {
     expect(repo.read('src/price.mjs')).toContain('right');
   }, 120_000);
 
+  it("confirms a second owner's test on the code before the first one's fix, and a mended test by passing", async () => {
+    const { repo, briefs, fix } = prepare({
+      'src/price.mjs': `${header('TSK-01, TSK-03')}export const price = () => 'wrong';\n`,
+      'src/total.mjs': `${header('TSK-02')}export const total = () => 'right';\n`,
+    });
+    const ended = await approveAll(
+      repo,
+      await fix('- src/price.mjs:4 a\n- src/__tests__/total.test.mjs asserts nothing'),
+    );
+    expect(ended).toMatchObject({ state: 'done', tasks: Array(3).fill({ state: 'done' }) });
+    expect(briefs().find(({ task }) => task === 'TSK-03').findings[0].fixedBy).toEqual(['TSK-01']);
+    expect(repo.read(ticketPath(3))).toContain('price.test.mjs` → fail without P3, pass with it');
+    expect(repo.read(ticketPath(2))).toContain('total.test.mjs` → pass exit=0');
+  }, 120_000);
+
   it('classifies by owner, asks where the rules leave a choice, and takes the answers', async () => {
     const { repo, fix } = prepare({
       'src/shared.mjs': `${header('TSK-01, TSK-03')}export const a = 1;\n`,
+      'src/rate.py': '# @tasks: TSK-02\n',
       'src/bare.mjs': "export const b = '@tasks: TSK-02';\n",
     });
     const audit = [
@@ -149,12 +165,26 @@ describe('sdd fix', () => {
       'F-02 | sev=M | type=COMPLETENESS_GAP | loc=src/bare.mjs:1 | route=code-fix | act=b is wrong',
       'F-03 | sev=m | type=RULES_COMPLIANCE_VIOLATION | loc=src/bare.mjs | route=code-fix | act=add the @tasks header',
       'F-04 | sev=m | type=INSIGHT_BACKFLOW | loc=specs/shop/cart/cart.spec.md:5 | route=spec-edit | act=list total',
+      'F-05 | sev=M | loc=src/rate.py:1 | route=code-fix | the rate is wrong',
+      'F-06 | sev=M | loc=src/price.mjs:4 | route=code-fix | act=round it',
+      '~applied | src/price.mjs | rounded',
       'F-07 | sev=M | type=BDD_COVERAGE_MISMATCH | loc=— | route=ticket-reopen | act=a scenario has no test',
     ].join('\r\n');
     const reply = JSON.stringify({ findings: [{ label: 'F-01', cause: 'the contract is silent' }] });
     const first = await fix(audit, { interpreter: `cat ${repo.report(reply)}` });
-    expect(actions(first)).toEqual(['reopen TSK-01 TSK-03', 'ask', 'direct', 'ask', 'reopen TSK-02']);
-    expect(first.lines.map(({ cause }) => cause)).toEqual(['the contract is silent', ...Array(4).fill(undefined)]);
+    expect(actions(first)).toEqual([
+      'reopen TSK-01 TSK-03',
+      'ask',
+      'direct',
+      'ask',
+      'reopen TSK-02',
+      'drop',
+      'reopen TSK-02',
+    ]);
+    expect(first.tasks.map(({ tests }) => tests[0].file)).toEqual(
+      ['shared.test.mjs', 'test_rate.py', 'shared.test.mjs'].map((name) => `src/__tests__/${name}`),
+    );
+    expect(first.lines.map(({ cause }) => cause)).toEqual(['the contract is silent', ...Array(6).fill(undefined)]);
     expect(first.batches).toEqual([['TSK-01'], ['TSK-03'], ['TSK-02']]);
 
     const edited = await sddEdit(repo.project, {
@@ -162,7 +192,15 @@ describe('sdd fix', () => {
       4: { spec: 'Entity: total | Function | The sum' },
       7: { drop: true },
     });
-    expect(actions(edited)).toEqual(['reopen TSK-01 TSK-03', 'reopen TSK-02', 'direct', 'spec', 'drop']);
+    expect(actions(edited)).toEqual([
+      'reopen TSK-01 TSK-03',
+      'reopen TSK-02',
+      'direct',
+      'spec',
+      'reopen TSK-02',
+      'drop',
+      'drop',
+    ]);
     expect((await approve(repo.project, first.plans[0])).result).toBe('refused');
     const ended = await approveAll(repo, edited);
     expect(ended).toMatchObject({ state: 'done', tasks: Array(3).fill({ state: 'reopened' }) });

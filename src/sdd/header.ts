@@ -7,10 +7,17 @@ const HEADER_BYTES = 8192;
 const TAGS = ['file', 'consumers', 'tasks'] as const;
 type Tag = (typeof TAGS)[number];
 
+const HASH_COMMENTS = /\.(sh|py|rb)$/;
+const SLASH_COMMENTS = /\.([cm]?[jt]sx?|go|rs|java|kt|swift|cs|[ch](pp)?|cc)$/;
+
+/** Whether a file's leading comment can name its owners. */
+export const hasHeader = (file: string): boolean => SLASH_COMMENTS.test(file) || HASH_COMMENTS.test(file);
+
+/** Whether a file must have a header once it has changed. */
 export const isSource = (file: string): boolean => /\.([cm]?[jt]sx?|sh|go)$/.test(file);
 
 export const isTestFile = (file: string): boolean =>
-  /(^|\/)(tests?|__tests__|__snapshots__|testdata)\/|[._](test|spec)\.(?!md$)\w+$/.test(file);
+  /(^|\/)(tests?|__tests__|__snapshots__|testdata)\/|[._](test|spec)\.(?!md$)\w+$|(^|\/)test_\w+\.py$/.test(file);
 
 /** The tags in a source file's leading comment. Further down, `@tasks:` is only text. */
 export class Header {
@@ -38,7 +45,7 @@ export class Header {
   completion(tasks: readonly string[]): TextEdit {
     const { page } = this;
     const values = { file: path.basename(page.path), consumers: 'N/A', tasks: tasks.join(', ') || 'N/A' };
-    const marker = page.path.endsWith('.sh') ? '#' : '//';
+    const marker = HASH_COMMENTS.test(page.path) ? '#' : '//';
     const lines = this.missing.map((tag) => `${marker} @${tag}: ${values[tag].replace(/\p{Cc}/gu, '?')}`);
     const first = page.lines[0] as Page['lines'][number];
     const after = [...this.tags.values()].findLast(({ text }) => text.startsWith(marker));

@@ -149,7 +149,7 @@ export interface Outcome {
   /** When the executor finished. */
   at: string;
   files: string[];
-  testFiles: string[];
+  tests: { file: string; mustFail: boolean }[];
 }
 
 /** The edits of a ticket that close a round. They land only with a confirmed regression test. Throws FixError. */
@@ -166,12 +166,12 @@ export function close(ticket: Ticket, { round: number, phases, finishes }: Reope
   const handoff = (files: string[]): string =>
     `      **Handoff →** artifacts: [${files.map(code).join(', ')}]; decisions: []; open: []`;
   const [fix, test] = phases;
-  const confirmed = outcome.testFiles.map((file) =>
-    done(`ver ${code(file)} → fail without ${fix}, pass with it exit=0`),
+  const confirmed = outcome.tests.map(({ file, mustFail }) =>
+    done(`ver ${code(file)} → ${mustFail ? `fail without ${fix}, pass with it` : 'pass'} exit=0`),
   );
   const blocks: [title: string, lines: string[]][] = [
     [fix, [done('DONE'), handoff(outcome.files)]],
-    [test, [...confirmed, done('DONE'), handoff(outcome.testFiles)]],
+    [test, [...confirmed, done('DONE'), handoff(outcome.tests.map(({ file }) => file))]],
     ['Round close', [done('DONE')]],
   ];
   // An executor that keeps the log itself has written some of these.

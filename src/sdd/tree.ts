@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { getOrAdd, groupBy } from '../contracts/collections.js';
 import { compareText } from '../contracts/hash.js';
-import { Header, isSource } from './header.js';
+import { Header, hasHeader } from './header.js';
 import { type Line, Page } from './page.js';
 import { type Row, Table } from './table.js';
 import { type Status, statusIn, TICKET_PATH, Ticket, taskIdsIn } from './ticket.js';
@@ -91,7 +91,7 @@ export class SpecTree {
   }
 
   header(file: string): Header | undefined {
-    const bytes = isSource(file) ? this.files.read(file) : undefined;
+    const bytes = hasHeader(file) ? this.files.read(file) : undefined;
     return bytes && new Header(file, bytes);
   }
 

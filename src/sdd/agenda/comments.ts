@@ -66,6 +66,8 @@ export function readComments(text: string, isFile: (written: string) => boolean)
         else sentences.push(line.trim().replace(/^\[ \] /, ''));
       }
     }
+    // A reopened task takes no edit, so its executor is told of it.
+    if (suggestion) annotations.note ??= `the reviewer suggests: ${suggestion}`;
     const said = sentences.join(' ').replace(/\s+/g, ' ');
     const own = locate(said, isFile);
     const [, under, underEnd] = /^(?:lines?\s+|L)(\d+)(?:[-–](\d+))?/i.exec(said) ?? [];

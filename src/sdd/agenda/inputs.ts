@@ -7,12 +7,21 @@ import { readComments } from './comments.js';
 import { linesAt, type Remark } from './remark.js';
 
 const AUDIT_LINE = /^\s*(F-\d+)\s*\|(.*\b(?:sev|loc|act)=.*)$/;
+const APPLIED_LINE = /^\s*~applied\s*\|\s*`?([^\s:`|]+)(?::(\d+))?/;
+const FREE_TEXT = ['act', 'cause', 'gap', 'spec', 'test'];
 const SEVERITIES: Record<string, Severity> = { B: 'error', M: 'error', m: 'warn', I: 'info' };
 
 function auditRemark(label: string, rest: string, task: string | undefined): Remark {
   // The action is free text, so only a pipe before a known key divides fields.
   const parts = rest.split(/\|(?=\s*(?:sev|type|conf|loc|phase|src|route|act|cause|gap|spec|test)=)/);
-  const fields = new Map(parts.map((part) => [part.split('=')[0]?.trim(), part.slice(part.indexOf('=') + 1).trim()]));
+  const fields = new Map<string, string>();
+  for (const part of parts) {
+    const [, key = '', value = ''] = /^\s*(\w+)=(.*)/.exec(part) ?? [];
+    // Auditors often leave `act=` out of the last field.
+    const [first = '', ...unnamed] = FREE_TEXT.includes(key) ? [value] : value.split('|');
+    fields.set(key, first.trim());
+    if (unnamed.length && !fields.has('act')) fields.set('act', unnamed.join('|').trim());
+  }
   const message = fields.get('act');
   if (!message) throw new InputError(`the audit line ${label} has no act=`);
   const [, path = '', line] = /^`?([^\s:,#`—]*)(?::(\d+))?/.exec(fields.get('loc') ?? '') ?? [];
@@ -32,6 +41,15 @@ function auditRemark(label: string, rest: string, task: string | undefined): Rem
   };
 }
 
+/** An `~applied` line settles a finding only where it can mean no other. */
+function setAsideApplied(remarks: readonly Remark[], text: string): void {
+  const [, path, line] = APPLIED_LINE.exec(text) ?? [];
+  const [remark, other] = remarks.filter(
+    ({ path: own, place }) => own === path && (!line || (place?.kind === 'lines' && place.line === Number(line))),
+  );
+  if (remark && !other) remark.setAside = { outcome: 'excluded', reason: 'the audit says that it was applied' };
+}
+
 /** A later audit of a task takes the place of an earlier one, so a whole ticket can be given. */
 function readAudit(lines: readonly string[]): Remark[] {
   let task: string | undefined;
@@ -39,6 +57,7 @@ function readAudit(lines: readonly string[]): Remark[] {
   for (const line of lines) {
     const [, label, rest] = AUDIT_LINE.exec(line) ?? [];
     if (label && rest) byTask.get(task)?.push(auditRemark(label, rest, task));
+    else if (APPLIED_LINE.test(line)) setAsideApplied(byTask.get(task) ?? [], line);
     if (!/^\s*@audit\s/.test(line)) continue;
     task = /\btask=(\S+)/.exec(line)?.[1];
     if (task) byTask.set(task, []);

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { groupBy } from '../../contracts/collections.js';
 import type { AgendaTask } from '../../contracts/spec-driven.js';
 import { clip, some } from '../../contracts/words.js';
-import { isSource, isTestFile } from '../header.js';
+import { hasHeader, isTestFile } from '../header.js';
 import type { TextEdit } from '../page.js';
 import { nextReopening, reopen } from '../rounds.js';
 import type { Ticket } from '../ticket.js';
@@ -13,20 +13,27 @@ import { ancestorsOf } from './schedule.js';
 const REASON_LENGTH = 80;
 const NAME_LENGTH = 120;
 
-const stemOf = (file: string): string => path.basename(file).replace(/([._](test|spec))?\.\w+$/, '');
+const TEST_NAMES: Record<string, (name: string) => string> = {
+  '.go': (name) => `${name}_test.go`,
+  '.py': (name) => `test_${name}.py`,
+};
+
+const stemOf = (file: string): string => path.basename(file).replace(/^test_|([._](test|spec))?\.\w+$/g, '');
 
 const filesOfKind = (ticket: Ticket, isTest: boolean): string[] =>
   ticket.phases.filter(({ kind }) => (kind === 'test') === isTest).flatMap(({ files }) => files);
 
-/** The ticket's test of that file, or one beside the file, or any test of the ticket, or a new one. */
+/** The ticket's test of that file, or one beside the file, or a new one where the ticket keeps its tests. */
 function testFileFor(tree: SpecTree, ticket: Ticket, file: string): string {
   if (isTestFile(file)) return file;
   const { dir, name, ext } = path.posix.parse(file);
-  const test = ext === '.go' ? `${name}_test.go` : `${name}.test${ext}`;
+  const test = TEST_NAMES[ext]?.(name) ?? `${name}.test${ext}`;
   const beside = [path.posix.join(dir, test), path.posix.join(dir, '__tests__', test)];
   const listed = filesOfKind(ticket, true).filter((each) => isTestFile(each) && (tree.has(each) || each.includes('/')));
   const named = listed.find((each) => stemOf(each) === stemOf(file));
-  return named ?? beside.find((each) => tree.has(each)) ?? listed[0] ?? (beside[0] as string);
+  const known = named ?? beside.find((each) => tree.has(each)) ?? (hasHeader(file) ? undefined : listed[0]);
+  const apart = /^(.*\/)?tests?\//.exec(listed[0] ?? '')?.[0];
+  return known ?? (apart ? apart + test : (beside[listed[0]?.includes('__tests__/') ? 1 : 0] as string));
 }
 
 /** A finding that is not in the code leaves the ticket's own target files to be fixed. */
@@ -59,7 +66,7 @@ export function reopenTickets(tree: SpecTree, work: ReadonlyMap<Ticket, Item[]>,
       const subjects = filesFor(ticket, item);
       return {
         name: item.said.test ?? `regression ${item.label}: ${clip(item.remark.message, NAME_LENGTH)}`,
-        file: item.said.testFile ?? testFileFor(tree, ticket, subjects.find(isSource) ?? (subjects[0] as string)),
+        file: item.said.testFile ?? testFileFor(tree, ticket, subjects.find(hasHeader) ?? (subjects[0] as string)),
       };
     });
     const fixes = items.map(

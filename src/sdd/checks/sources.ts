@@ -1,4 +1,4 @@
-import type { Header } from '../header.js';
+import { type Header, isSource } from '../header.js';
 import type { SpecTree } from '../tree.js';
 import { type Fault, fault } from './fault.js';
 
@@ -20,7 +20,7 @@ export function* sourceFaults(tree: SpecTree, changed: ReadonlySet<string>): Gen
     if (!header) continue;
     for (const id of header.owners.filter((owner) => !tree.byId.has(owner)))
       yield fault('error', 'orphan-task', file, header.tags.get('tasks'), `${id} has no ticket`);
-    const found = changed.has(file) && headerFault(tree, header);
+    const found = changed.has(file) && isSource(file) && headerFault(tree, header);
     if (found) yield found;
   }
 }

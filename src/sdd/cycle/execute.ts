@@ -4,11 +4,12 @@ import { withScratch } from '../../campaign/scratch.js';
 import { record, type Step, StepError } from '../../campaign/step.js';
 import { FixError, InputError } from '../../contracts/errors.js';
 import type { Command, Settings } from '../../contracts/records.js';
-import type { Agenda, AgendaTask } from '../../contracts/spec-driven.js';
+import type { AgendaTask } from '../../contracts/spec-driven.js';
 import { signedFixes } from '../../landing/approval.js';
 import type { Scratch } from '../../scratch/scratch.js';
 import { filesOf } from '../checkout.js';
 import { isTracker, SpecTree } from '../tree.js';
+import { fixersOf, proofsOf } from './proofs.js';
 import { Cycle, type Execution, type KeptChange } from './state.js';
 
 const QUOTED_LENGTH = 2000;
@@ -32,20 +33,21 @@ export function batchesToDispatch(step: Step): string[][] {
   return approvedSettings(step, cycle)?.executor ? (cycle.agenda?.batches ?? []) : [];
 }
 
-export function taskNamed(cycle: Cycle, name: string): { agenda: Agenda; task: AgendaTask } {
-  const { agenda } = cycle;
-  const task = agenda?.tasks.find((each) => each.name === name);
-  if (!agenda || !task) throw new StepError('The campaign has no such task');
-  return { agenda, task };
+export function taskNamed(cycle: Cycle, name: string): AgendaTask {
+  const task = cycle.agenda?.tasks.find((each) => each.name === name);
+  if (!task) throw new StepError('The campaign has no such task');
+  return task;
 }
 
-function briefOf({ lines }: Agenda, { id, ticket, round, phases, files, tests, findings }: AgendaTask): unknown {
+function briefOf(cycle: Cycle, task: AgendaTask): unknown {
+  const { id, ticket, round, phases, files, tests, findings } = task;
   const instructions = [
     `Execute phases ${phases.join(' and ')} of round ${round} in ${ticket}.`,
     'Fix the findings, and add the regression tests: they must fail without the fix and pass with it.',
+    'A finding with "fixedBy" was fixed by those tasks, and may need only its test.',
     'Give each source file that you add a header. Skip your own audit, and leave the trackers alone.',
   ].join(' ');
-  const own = lines
+  const own = (cycle.agenda?.lines ?? [])
     .filter(({ label }) => findings.includes(label))
     .map(({ label, path: file, line, message, cause, note, specs }) => ({
       label,
@@ -55,6 +57,7 @@ function briefOf({ lines }: Agenda, { id, ticket, round, phases, files, tests, f
       cause,
       note,
       specs,
+      fixedBy: fixersOf(cycle, task, label).map(({ id: other }) => other),
     }));
   const work = { task: id, ticket, round, phases, files, tests, findings: own };
   return { type: 'executor-request', schemaVersion: 1, instructions, skipAudit: true, ...work };
@@ -64,11 +67,11 @@ async function execute(
   { ledger }: Step,
   scratch: Scratch,
   executor: Command,
+  cycle: Cycle,
   task: AgendaTask,
-  brief: unknown,
 ): Promise<Execution> {
   const file = path.join(scratch.folder, 'brief.json');
-  fs.writeFileSync(file, `${JSON.stringify(brief)}\n`);
+  fs.writeFileSync(file, `${JSON.stringify(briefOf(cycle, task))}\n`);
   const stdin = fs.openSync(file, 'r');
   const command = { ...executor, run: `export REMEDY_TASK=${task.id} REMEDY_SKIP_AUDIT=1\n${executor.run}` };
   const { exitCode, ending, output } = await scratch.run(command, { stdin }).finally(() => fs.closeSync(stdin));
@@ -80,7 +83,8 @@ async function execute(
     if (after instanceof FixError) return { failure: `${changed}: ${after.message}` };
     changes.push({ path: changed, before: ledger.blobs.putFile(before), after: ledger.blobs.putFile(after) });
   }
-  const missing = task.tests.find((test) => !changes.some((change) => change.path === test.file && change.after));
+  const written = changes.flatMap((change) => (change.after ? [change.path] : []));
+  const missing = proofsOf(cycle, task, written).find((test) => !test.isWritten && !written.includes(test.file));
   if (missing) return { failure: `the executor wrote no regression test in ${missing.file}` };
   return { at: new Date().toISOString().replace(/\.\d+/, ''), changes };
 }
@@ -102,7 +106,7 @@ function reasonToWait({ campaign }: Step, cycle: Cycle, task: AgendaTask): strin
 export async function runExecutor(step: Step, name: string): Promise<void> {
   const { ledger, campaign } = step;
   const cycle = new Cycle(ledger, campaign.id);
-  const { agenda, task } = taskNamed(cycle, name);
+  const task = taskNamed(cycle, name);
   const settings = approvedSettings(step, cycle);
   const executor = settings?.executor;
   if (!executor || campaign.end) throw new StepError('No signed approval covers running the executor');
@@ -112,9 +116,7 @@ export async function runExecutor(step: Step, name: string): Promise<void> {
     if (failure) return { failure };
     record(step, { type: 'dispatched', summary: `Dispatched ${name}, round ${task.round}`, data: { task: name } });
     try {
-      return await withScratch(step, settings, (scratch) =>
-        execute(step, scratch, executor, task, briefOf(agenda, task)),
-      );
+      return await withScratch(step, settings, (scratch) => execute(step, scratch, executor, cycle, task));
     } catch (error) {
       if (error instanceof InputError) return { failure: error.message };
       throw error;

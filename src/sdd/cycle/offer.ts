@@ -16,6 +16,7 @@ import { close } from '../rounds.js';
 import { indexChanges, joined, rowChanges } from '../trackers.js';
 import { overlaid, SpecTree } from '../tree.js';
 import { taskNamed } from './execute.js';
+import { proofsOf } from './proofs.js';
 import { Cycle, type Execution } from './state.js';
 
 const RULE = 'sdd/execute';
@@ -23,7 +24,13 @@ const RULE = 'sdd/execute';
 type Finished = Extract<Execution, { at: string }>;
 
 /** The executor's changes and the close of its round, as one group. Throws FixError. */
-function reportOf({ ledger, campaign }: Step, task: AgendaTask, execution: Finished, disk: WritableFiles): Report {
+function reportOf(
+  { ledger, campaign }: Step,
+  cycle: Cycle,
+  task: AgendaTask,
+  execution: Finished,
+  disk: WritableFiles,
+): Report {
   const { root } = campaign;
   const changes = new Map<string, { before: FileState | null; after: FileState | null }>(
     execution.changes.map(({ path, before, after }) => [
@@ -31,15 +38,15 @@ function reportOf({ ledger, campaign }: Step, task: AgendaTask, execution: Finis
       { before: ledger.blobs.getFile(before), after: ledger.blobs.getFile(after) },
     ]),
   );
-  const testFiles = [...new Set(task.tests.map(({ file }) => file))];
-  const files = [...changes.keys()].filter((file) => file !== task.ticket && !testFiles.includes(file));
+  const tests = proofsOf(cycle, task, [...changes.keys()]);
+  const files = [...changes.keys()].filter((file) => file !== task.ticket && !tests.some((test) => test.file === file));
 
   const current = disk.require(task.ticket);
   const { before, after } = changes.get(task.ticket) ?? { before: current, after: current };
   const tree = new SpecTree(overlaid(filesOf(root), new Map([[task.ticket, after?.bytes ?? null]])));
   const ticket = tree.tickets.find(({ path }) => path === task.ticket);
   if (!ticket || !after) throw new FixError('stale', `${task.ticket} is gone`);
-  const closed = ticket.page.edited(close(ticket, task, { at: execution.at, files, testFiles }));
+  const closed = ticket.page.edited(close(ticket, task, { at: execution.at, files, tests }));
   changes.set(task.ticket, { before, after: { mode: after.mode, bytes: Buffer.from(closed) } });
 
   // The task and round are in each message, so that rejecting this work does not reject a later round's.
@@ -74,7 +81,7 @@ function openPlan(step: Step, cycle: Cycle, task: AgendaTask, execution: Finishe
     cycle.setExecution(task.name, { failure });
     record(step, { type: 'task-failed', summary: `${task.name} failed: ${failure}`, data: { task: task.name } });
   };
-  const report = attempt(() => reportOf(step, task, execution, disk));
+  const report = attempt(() => reportOf(step, cycle, task, execution, disk));
   if (report instanceof FixError) {
     fail(report.message);
     return;
@@ -100,7 +107,7 @@ function openPlan(step: Step, cycle: Cycle, task: AgendaTask, execution: Finishe
 export function offerWork(step: Step, name: string): Promise<string | null> {
   const { ledger, campaign } = step;
   const cycle = new Cycle(ledger, campaign.id);
-  const { task } = taskNamed(cycle, name);
+  const task = taskNamed(cycle, name);
   const plan = cycle.planOf(name);
   return readAtRest(step, () =>
     ledger.transaction(() => {

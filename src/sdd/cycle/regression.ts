@@ -7,38 +7,45 @@ import { render, resultingFiles } from '../../planning/render.js';
 import { commandsFor } from '../../scratch/placeholder.js';
 import type { FileStates, Scratch } from '../../scratch/scratch.js';
 import { isTestFile } from '../header.js';
+import { type Proof, proofsOf } from './proofs.js';
 import { Cycle } from './state.js';
 
 const QUOTED_LENGTH = 2000;
 // From here on, the status is the shell's: the test did not run.
 const SHELL_STATUS = 126;
 
-async function objectionTo(
-  scratch: Scratch,
-  test: Command,
-  task: AgendaTask,
-  work: FileStates,
-): Promise<string | undefined> {
-  const files = [...new Set(task.tests.map(({ file }) => file))];
-  // One run for each file, so that a test that fails cannot cover for one that does not.
-  const runs = files.map((file) => ({ file, command: commandsFor(test, [file])[0] }));
-  const testsOnly = new Map(
-    [...work].filter(([file]) => files.includes(file) || (isTestFile(file) && !task.files.includes(file))),
-  );
-  for (const [states, mustPass] of [
-    [testsOnly, false],
-    [work, true],
-  ] as const) {
+/** One run of a test, over these files. */
+interface Trial {
+  file: string;
+  states: FileStates;
+  mustPass: boolean;
+}
+
+function trialsOf({ ledger }: Step, task: AgendaTask, proofs: readonly Proof[], work: FileStates): Trial[] {
+  const isTest = (file: string): boolean =>
+    proofs.some((proof) => proof.file === file) || (isTestFile(file) && !task.files.includes(file));
+  const tests = [...work].filter(([file]) => isTest(file));
+  const withoutFix = ({ file, unfixed }: Proof): Trial => {
+    const code = [...unfixed].map(([path, version]) => [path, ledger.blobs.getFile(version)] as const);
+    return { file, states: new Map([...code, ...tests]), mustPass: false };
+  };
+  return [
+    ...proofs.filter(({ mustFail }) => mustFail).map(withoutFix),
+    ...proofs.map(({ file }) => ({ file, states: work, mustPass: true })),
+  ];
+}
+
+async function objectionTo(scratch: Scratch, test: Command, trials: readonly Trial[]): Promise<string | undefined> {
+  for (const { file, states, mustPass } of trials) {
+    const [command] = commandsFor(test, [file]);
+    if (!command) return `\`${test.run}\` does not take ${file}`;
     scratch.revert();
     scratch.set(states);
-    for (const { file, command } of runs) {
-      if (!command) return `\`${test.run}\` does not take ${file}`;
-      const { exitCode, ending, output } = await scratch.run(command);
-      const didFail = exitCode !== null && exitCode > 0 && exitCode < SHELL_STATUS;
-      if (mustPass ? exitCode === 0 : didFail) continue;
-      if (!mustPass && exitCode === 0) return `the regression test ${file} passes without the fix`;
-      return `the regression test ${file} ${ending} ${mustPass ? 'with' : 'without'} the fix\n${output.slice(-QUOTED_LENGTH)}`.trim();
-    }
+    const { exitCode, ending, output } = await scratch.run(command);
+    const didFail = exitCode !== null && exitCode > 0 && exitCode < SHELL_STATUS;
+    if (mustPass ? exitCode === 0 : didFail) continue;
+    if (!mustPass && exitCode === 0) return `the regression test ${file} passes without the fix`;
+    return `the regression test ${file} ${ending} ${mustPass ? 'with' : 'without'} the fix\n${output.slice(-QUOTED_LENGTH)}`.trim();
   }
   return undefined;
 }
@@ -51,11 +58,13 @@ export async function regressionVetoes(step: Step, { landing, plan, approved }: 
   const { settings } = plan.header;
   const test = settings.regressionTest;
   const work = resultingFiles(render(plan, approved));
+  const proofs = proofsOf(cycle, task, [...work.keys()]);
   const reason = test
-    ? await withScratch(step, settings, (scratch) => objectionTo(scratch, test, task, work))
+    ? await withScratch(step, settings, (scratch) => objectionTo(scratch, test, trialsOf(step, task, proofs, work)))
     : 'the settings name no command for its regression test';
   if (reason) return [...approved].map((n) => ({ n, outcome: 'vetoed', reason }));
-  const summary = `The regression tests of ${task.name} fail without the fix and pass with it`;
+  const result = proofs.some(({ mustFail }) => mustFail) ? 'fail without the fix and pass with it' : 'pass';
+  const summary = `The regression tests of ${task.name} ${result}`;
   record(step, { type: 'regression-confirmed', key: `regression ${landing.id}`, summary });
   return [];
 }
