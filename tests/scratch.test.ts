@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { commandsFor } from '../src/scratch/placeholder.ts';
 import { runReporter } from '../src/scratch/reporter.ts';
 import { Scratch } from '../src/scratch/scratch.ts';
-import { Repo, temporaryFolder } from './support/repo.ts';
+import { Repo, temporaryFolder, until } from './support/repo.ts';
 
 const state = (text) => ({ bytes: Buffer.from(text), mode: 0o644 });
 const inCopy = (repo, use, options = {}) =>
@@ -101,6 +101,25 @@ describe('a scratch copy', () => {
       expect(changes).toEqual(['a a X', 'c C Y', 'd d undefined', 'f undefined F']);
       expect([await said(scratch, 'cat a b c d'), scratch.changes()]).toEqual(['abCd', []]);
     });
+  });
+
+  test('that is kept is made equal to the checkout again, and an untouched dependency is not copied twice', async () => {
+    const repo = workspace();
+    repo.write({ 'node_modules/other.js': 'other', 'node_modules/old.js': 'old', 'node_modules/new.js': 'aaa' });
+    const options = { home: temporaryFolder(), isKept: true };
+    // A file that was written a moment ago is always copied again.
+    await until(() => Date.now() - fs.statSync(repo.path('node_modules/new.js')).ctimeMs > 100);
+    const changeTime = ({ root }) => fs.statSync(`${root}/node_modules/dep/index.js`).ctimeMs;
+    const mess = `printf OTHER > node_modules/other.js; touch stray node_modules/dep/stray; rm -r packages; ln -s "$AWAY" packages`;
+    repo.env.AWAY = temporaryFolder();
+    const first = await inCopy(repo, (scratch) => said(scratch, mess).then(() => changeTime(scratch)), options);
+    fs.rmSync(repo.path('node_modules/old.js'));
+    repo.write({ 'node_modules/new.js': 'bbb' });
+    const compare = async (scratch) => {
+      expect(spawnSync('diff', ['-r', '-x', '.git', repo.root, scratch.root]).stdout.toString()).toBe('');
+      expect([changeTime(scratch), fs.readdirSync(repo.env.AWAY)]).toEqual([first, []]);
+    };
+    await inCopy(repo, compare, { ...options, isKept: false });
   });
 
   test('is removed after use, and so is one that a dead process left', async () => {

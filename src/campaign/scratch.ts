@@ -7,5 +7,5 @@ export function withScratch<T>(step: Step, settings: Settings, use: (scratch: Sc
   const { home, env, signal, campaign } = step;
   const { setup, commandTimeoutSeconds: timeoutSeconds } = settings;
   const atRest: ScratchOptions['atRest'] = (read) => readAtRest(step, read);
-  return Scratch.with({ home, checkout: campaign.root, env, signal, setup, timeoutSeconds, atRest }, use);
+  return Scratch.with({ home, checkout: campaign.root, env, signal, setup, timeoutSeconds, atRest, isKept: true }, use);
 }

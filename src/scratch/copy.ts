@@ -7,6 +7,7 @@ import { grouped } from '../contracts/words.js';
 import { isAbsent } from '../workspace/files.js';
 import { nearestWith } from '../workspace/root.js';
 import { isWithin, realPathOf } from '../workspace/tree.js';
+import type { Mirror } from './mirror.js';
 import { isCache, isInstalled } from './sources.js';
 
 const FILES_PER_TURN = 256;
@@ -26,12 +27,6 @@ export function withFolder(text: string, from: string, to: string): string {
   return text.replace(new RegExp(`(?<![\\w.-])${escaped}(?![\\w.-])`, 'g'), () => to);
 }
 
-/** Copies a file with its times, which build tools compare. Never a hard link: a write would reach the original. */
-export function copyFile(from: string, to: string, stats: fs.Stats): void {
-  fs.copyFileSync(from, to, fs.constants.COPYFILE_FICLONE);
-  fs.utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
-}
-
 /** It was removed meanwhile, or the user's own tools cannot read it either. */
 export const isOutOfReach = (error: unknown): boolean => isAbsent(error) || codeOf(error) === 'EACCES';
 
@@ -46,6 +41,7 @@ export class DependencyCopier {
     private readonly checkout: string,
     private readonly root: string,
     private readonly home: string,
+    private readonly mirror: Mirror,
     private readonly signal?: AbortSignal,
   ) {
     this.places = [[checkout, root]];
@@ -68,7 +64,7 @@ export class DependencyCopier {
   private async folder(from: string, to: string): Promise<void> {
     const names = fs.readdirSync(from);
     if (from === this.home || isCache(names)) return;
-    fs.mkdirSync(to, { recursive: true });
+    this.mirror.folder(to);
     for (const name of names) if (name !== '.git') await this.copy(`${from}/${name}`, `${to}/${name}`);
   }
 
@@ -77,8 +73,10 @@ export class DependencyCopier {
     if (this.bytes > LIMITS.scratchBytes) throw refusal(`git ignores more than ${mebibytes(LIMITS.scratchBytes)}`);
     const text = stats.size < LONGEST_LAUNCHER && NAMES_THE_CHECKOUT.test(from) ? fs.readFileSync(from) : undefined;
     if (text?.includes(this.checkout) && !text.includes(0))
-      fs.writeFileSync(to, withFolder(text.toString(), this.checkout, this.root), { mode: stats.mode });
-    else copyFile(from, to, stats);
+      fs.writeFileSync(this.mirror.clear(to), withFolder(text.toString(), this.checkout, this.root), {
+        mode: stats.mode,
+      });
+    else this.mirror.file(from, to, stats);
   }
 
   private async link(from: string, to: string, mayBorrow: boolean): Promise<void> {
@@ -87,11 +85,11 @@ export class DependencyCopier {
     const place = this.places.find(([folder]) => isWithin(folder, target));
     if (place) {
       const inCopy = path.join(place[1], path.relative(place[0], target));
-      return fs.symlinkSync(path.relative(path.dirname(to), inCopy) || '.', to);
+      return fs.symlinkSync(path.relative(path.dirname(to), inCopy) || '.', this.mirror.clear(to));
     }
     const stats = fs.statSync(target);
     // An interpreter finds its libraries from where it really is.
-    if (stats.isFile() && /\/\.?bin$/.test(path.dirname(from))) return fs.symlinkSync(target, to);
+    if (stats.isFile() && /\/\.?bin$/.test(path.dirname(from))) return fs.symlinkSync(target, this.mirror.clear(to));
     if (stats.isFile()) return this.file(target, to, stats);
     if (!stats.isDirectory() || !mayBorrow) return;
     const name = path.relative(this.root, to);

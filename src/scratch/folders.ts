@@ -1,6 +1,7 @@
-import { spawnSync } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
+import { promisify } from 'node:util';
 import { codeOf } from '../contracts/errors.js';
 
 const parentIn = (home: string): string => path.join(home, 'scratch');
@@ -13,17 +14,19 @@ function isRunning(pid: number): boolean {
   }
 }
 
+// Go's module cache, for one, is read-only.
+const removalOf = (folder: string): string[] => ['-c', 'rm -rf "$0" || { chmod -R u+rwX "$0"; rm -rf "$0"; }', folder];
+
 export async function removeFolder(folder: string): Promise<void> {
-  const remove = (): Promise<void> => fs.promises.rm(folder, { recursive: true, force: true, maxRetries: 2 });
-  await remove().catch(() => {
-    // Go's module cache, for one, is read-only.
-    spawnSync('chmod', ['-R', 'u+rwX', folder]);
-    return remove();
-  });
+  await promisify(execFile)('/bin/sh', removalOf(folder));
+}
+
+export function removeFolderAtExit(folder: string): void {
+  spawnSync('/bin/sh', removalOf(folder));
 }
 
 /** Removes the scratch copies of processes that have died. */
-export async function removeLeftovers(home: string): Promise<void> {
+async function removeLeftovers(home: string): Promise<void> {
   const parent = parentIn(home);
   for (const name of fs.existsSync(parent) ? fs.readdirSync(parent) : []) {
     if (!isRunning(Number.parseInt(name, 10))) await removeFolder(path.join(parent, name));

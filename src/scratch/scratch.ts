@@ -1,15 +1,18 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, FixError, InputError } from '../contracts/errors.js';
 import { sameState } from '../contracts/file-state.js';
-import { compareText } from '../contracts/hash.js';
+import { compareText, sha256 } from '../contracts/hash.js';
 import type { Command, FileState } from '../contracts/records.js';
 import { type CommandOptions, type CommandResult, runCommand } from '../process/command.js';
 import { Tree } from '../workspace/tree.js';
-import { copyFile, DependencyCopier, isOutOfReach, withFolder } from './copy.js';
+import { DependencyCopier, isOutOfReach, withFolder } from './copy.js';
 import { newFolder, removeFolder } from './folders.js';
+import { Mirror } from './mirror.js';
 import { mirrorRepository } from './repository.js';
 import { type Listing, listSources } from './sources.js';
+import { keepSpare, type Spare, takeSpare } from './spare.js';
 
 export interface ScratchOptions {
   home: string;
@@ -20,6 +23,8 @@ export interface ScratchOptions {
   /** Installs the dependencies. With it, nothing that git ignores is copied. */
   setup?: Command;
   signal?: AbortSignal;
+  /** Set in the engine, where the next copy of this checkout may start from this one. */
+  isKept?: boolean;
   /** Picks the moment at which the project's own files are read. */
   atRest?: (read: () => Listing) => Promise<Listing>;
 }
@@ -44,39 +49,60 @@ export class Scratch {
   private copies = new Map<string, fs.Stats>();
   private overlay: FileStates = new Map();
   private readonly originals = new Map<string, FileState | null>();
+  private digests?: Map<string, string>;
 
   /** @param folder holds the copy, and has room beside it for a command's output */
   private constructor(
     readonly folder: string,
+    private readonly mirror: Mirror,
     private readonly options: ScratchOptions,
   ) {
     this.root = path.join(folder, 'copy', path.basename(options.checkout));
   }
 
-  /** Makes a copy for as long as `use` runs. Throws InputError where no faithful one can be made. */
-  static async with<T>(options: ScratchOptions, use: (scratch: Scratch) => Promise<T>): Promise<T> {
-    const scratch = new Scratch(await newFolder(options.home), options);
+  private static async make(options: ScratchOptions, spare?: Spare): Promise<Scratch> {
+    const scratch = new Scratch(
+      spare?.folder ?? (await newFolder(options.home)),
+      spare?.mirror ?? new Mirror(),
+      options,
+    );
     try {
       await scratch.fill();
+      return scratch;
+    } catch (error) {
+      await removeFolder(scratch.folder);
+      // Commands may have left anything in the last copy, such as a read-only folder.
+      if (spare) return Scratch.make(options);
+      throw error;
+    }
+  }
+
+  /** Makes a copy for as long as `use` runs. Throws InputError where no faithful one can be made. */
+  static async with<T>(options: ScratchOptions, use: (scratch: Scratch) => Promise<T>): Promise<T> {
+    const key = `${options.home}\0${options.checkout}`;
+    const scratch = await Scratch.make(options, takeSpare(key));
+    const { folder, mirror } = scratch;
+    try {
+      if (options.setup) await scratch.install(options.setup);
       return await use(scratch);
     } finally {
-      await removeFolder(scratch.folder);
+      if (options.isKept) keepSpare(key, { folder, mirror });
+      else await removeFolder(folder);
     }
   }
 
   private copySources(): Listing {
     const { checkout, home } = this.options;
     const listing = listSources(checkout, home);
-    for (const folder of ['', ...listing.folders]) fs.mkdirSync(path.join(this.root, folder), { recursive: true });
+    for (const folder of ['../..', '..', '', ...listing.folders]) this.mirror.folder(path.join(this.root, folder));
     for (const [file, stats] of listing.files) this.copySource(file, stats);
     return listing;
   }
 
   private copySource(file: string, stats: fs.Stats): void {
     try {
-      copyFile(`${this.options.checkout}/${file}`, `${this.root}/${file}`, stats);
+      this.copies.set(file, this.mirror.file(`${this.options.checkout}/${file}`, `${this.root}/${file}`, stats));
       this.sources.set(file, stats);
-      this.copies.set(file, fs.lstatSync(`${this.root}/${file}`));
     } catch (error) {
       if (!isOutOfReach(error)) throw error;
     }
@@ -84,12 +110,17 @@ export class Scratch {
 
   private async fill(): Promise<void> {
     const { checkout, home, setup, signal, atRest = async (read) => read() } = this.options;
+    this.mirror.begin();
     const { links, ignored } = await atRest(() => this.copySources());
-    if (fs.existsSync(`${checkout}/.git`)) mirrorRepository(checkout, this.root);
-    const copier = new DependencyCopier(checkout, this.root, home, signal);
+    const copier = new DependencyCopier(checkout, this.root, home, this.mirror, signal);
     for (const name of setup ? links : [...links, ...ignored])
       await copier.copy(`${checkout}/${name}`, `${this.root}/${name}`, !setup);
-    if (!setup) return copier.borrowHoisted();
+    if (!setup) await copier.borrowHoisted();
+    this.mirror.prune();
+    if (fs.existsSync(`${checkout}/.git`)) mirrorRepository(checkout, this.root);
+  }
+
+  private async install(setup: Command): Promise<void> {
     const { exitCode, ending, output } = await this.run(setup);
     if (exitCode !== 0) throw new InputError(`The setup command \`${setup.run}\` ${ending}\n${output}`.trim());
     // What it did to the project's own files, such as a rewritten lock file, is nobody's fix.
@@ -102,6 +133,19 @@ export class Scratch {
   /** The project's own files as they were copied: not what git ignores, and no links. */
   get files(): string[] {
     return [...this.sources.keys()].sort(compareText);
+  }
+
+  /** Names the content of the project's own files under an overlay. Ask first before any command has changed one. */
+  contentKey(overlay: FileStates): string {
+    const digestOf = (file: string): string =>
+      sha256(this.originals.get(file)?.bytes ?? fs.readFileSync(`${this.root}/${file}`));
+    this.digests ??= new Map(this.files.map((file) => [file, digestOf(file)]));
+    const hash = createHash('sha256');
+    for (const file of [...new Set([...this.digests.keys(), ...overlay.keys()])].sort()) {
+      const state = overlay.get(file);
+      if (state !== null) hash.update(`${file}\0${state ? sha256(state.bytes) : this.digests.get(file)}\0`);
+    }
+    return hash.digest('hex');
   }
 
   /** The file as the checkout had it when it was copied. Throws FixError if that can no longer be known. */
