@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { diffArrays } from 'diff';
 import { FixError } from '../contracts/errors.js';
 import type { Command, FileOperation, FileState } from '../contracts/records.js';
+import type { CommandResult } from '../process/command.js';
 import { Lines } from '../regions/lines.js';
 import { BYTES } from '../reports/producers.js';
 import type { Report, ReportedEdit, ReportedFinding } from '../reports/report.js';
@@ -13,6 +14,12 @@ const EMPTY = Buffer.alloc(0);
 // Past this many differing lines the shortest diff takes quadratic time, and one edit spans them all.
 const MOST_DIFFERING_LINES = 1000;
 const RUNNERS = new Set(['npx', 'pnpm', 'yarn', 'bunx', 'uvx', 'uv', 'npm', 'exec', 'run', 'node', 'python', 'sh']);
+// Any other tool's status 1 may be a crash, as it is for an uncaught error in Node.js or Python.
+const FINDINGS_REMAIN: readonly (readonly [tool: RegExp, status: number])[] = [
+  [/\b(eslint|oxlint|biome|ruff|markdownlint|pre-commit|rubocop|golangci-lint|sqlfluff)\b/, 1],
+  [/\b(stylelint|typos)\b/, 2],
+];
+const SCRIPT_LINES = 2;
 
 /** The word that a person would call a command by. */
 export function toolOf({ run }: Command): string {
@@ -68,25 +75,32 @@ export function findingOf(tool: string, root: string, { path: file, before, afte
   return { ...finding, fixes: [{ edits, operations: operationsOf(path, before, after), safety: 'safe' }] };
 }
 
-/**
- * Runs a tool that edits in place, takes its changes back, and returns them as a report with a finding for each file.
- * Status 1 with changes is taken, and shown as partial coverage: `eslint --fix` exits so when something is left.
- */
+/** Whether a status other than 0 only says that findings remain. A package manager prints the script that it runs. */
+function onlyReports({ run }: Command, { exitCode, output }: CommandResult): boolean {
+  const commands = [run, ...(output.match(/^[>$] .*/gm) ?? []).slice(0, SCRIPT_LINES)].join('\n');
+  return FINDINGS_REMAIN.some(([tool, status]) => status === exitCode && tool.test(commands));
+}
+
+/** Runs a tool that edits in place, takes its changes back, and returns them as a report with a finding for each file. */
 export async function runFixer(scratch: Scratch, command: Command, files: readonly string[]): Promise<ReporterResult> {
   scratch.revert();
   const tool = toolOf(command);
   let milliseconds = 0;
-  let complaint: { summary: string; output: string; isFatal: boolean } | undefined;
+  let complaint: CommandResult | undefined;
   for (const batch of commandsFor(command, files)) {
-    const { exitCode, ending, output, milliseconds: taken } = await scratch.run(batch);
-    milliseconds += taken;
-    if (exitCode !== 0) complaint = { summary: `\`${command.run}\` ${ending}`, output, isFatal: exitCode !== 1 };
-    if (complaint?.isFatal) break;
+    const result = await scratch.run(batch);
+    milliseconds += result.milliseconds;
+    if (result.exitCode !== 0) complaint = result;
+    if (complaint && !onlyReports(command, complaint)) break;
   }
   const changes = scratch.revert();
-  if (complaint && (complaint.isFatal || !changes.length))
-    return { failure: `${complaint.summary}\n${complaint.output}`.trim(), milliseconds };
-  const reason = `${complaint?.summary}, so it may not have finished`;
+  const summary = `\`${command.run}\` ${complaint?.ending}`;
+  if (complaint && !(changes.length && onlyReports(command, complaint))) {
+    const way = `, so its changes may be half made. If that status only means that findings remain, end the command with \`|| [ $? = ${complaint.exitCode} ]\``;
+    const isDoubtful = changes.length > 0 && complaint.exitCode !== null;
+    return { failure: `${summary}${isDoubtful ? way : ''}\n${complaint.output}`.trim(), milliseconds };
+  }
+  const reason = `${summary}, so something is left that it cannot fix`;
   const report: Report = {
     findings: changes.map((change) => ({ ...findingOf(tool, scratch.root, change), group: 'run' })),
     coverage: complaint && [{ analyzer: tool, scope: command.cwd || '.', status: 'partial', reason }],
