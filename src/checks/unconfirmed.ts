@@ -1,7 +1,24 @@
-import { groupBy } from '../contracts/collections.js';
-import type { Finding, PlanContent } from '../contracts/records.js';
-import { footprintsOf } from '../planning/footprints.js';
+import { getOrAdd, groupBy } from '../contracts/collections.js';
+import type { Finding, PlanContent, Range } from '../contracts/records.js';
+import { strandsByFile } from '../planning/render.js';
+import { type Strand, Weave } from '../planning/weave.js';
+import type { PositionMap } from '../regions/position-map.js';
 import type { Clearance } from './examiner.js';
+
+/**
+ * Where a finding's start can be after the change. Its offsets are those of its scan, so it is placed by its fix.
+ * @param lead how far it starts after the fix's first edit
+ * @param made what that edit has become
+ */
+function startAfter({ edit, round }: Strand, lead: number, made: Range, map: PositionMap): Range {
+  if (!round) {
+    const at = edit.start + lead;
+    const { start, end } = map.follow({ start: at, end: at + 1 });
+    return { start: Math.min(start, map.follow({ start: 0, end: at }).end), end };
+  }
+  const beyond = lead < 0 ? made.start + lead : made.end + lead - (edit.end - edit.start);
+  return lead < 0 || beyond > made.end ? { start: beyond, end: beyond + 1 } : made;
+}
 
 /** The fixes whose own scanner still reports their finding, at the same place, once the change is made. */
 export function stillReported(
@@ -9,8 +26,16 @@ export function stillReported(
   { selection, changes, results }: Clearance,
   findingsOf: (numbers: number[]) => ReadonlyMap<number, { finding: Finding }>,
 ): number[] {
-  const footprints = footprintsOf(plan, selection);
+  const strands = strandsByFile(plan.fixes);
   const changed = new Map(changes.map((change) => [change.path, change]));
+  const known = new Map<string, Map<number, [Strand, Range]>>();
+  const firstEditsIn = (path: string): Map<number, [Strand, Range]> =>
+    getOrAdd(known, path, () => {
+      const weave = new Weave(plan.files.get(path)?.bytes.length ?? 0, strands.get(path) ?? []);
+      const made = [...weave.spans(({ owners }) => owners.some((n) => selection.has(n)))];
+      made.sort(([a], [b]) => b.edit.start - a.edit.start);
+      return new Map(made.flatMap((entry) => entry[0].owners.map((n) => [n, entry] as const)));
+    });
   return results.flatMap(({ producer, delta }) => {
     if (!producer) return [];
     const left = groupBy([...delta.introduced, ...delta.legacy], ({ path, rule }) => `${path}\0${rule}`);
@@ -22,17 +47,12 @@ export function stillReported(
       const { path, rule, span, remediations } = finding;
       const alike = left.get(`${path}\0${rule}`);
       if (!alike) return [];
-      const edits = remediations[0]?.edits.filter((edit) => edit.path === path) ?? [];
-      const map = changed.get(path)?.map;
-      if (!span || !map || !edits.length) return alike.some(({ range }) => !range) ? [n] : [];
-      // The finding's offsets are those of its scan, so it is placed by its distance from its fix.
-      const own = footprints(path).filter((footprint) => footprint.n === n);
-      const first = (ranges: readonly { start: number }[]): number => Math.min(...ranges.map(({ start }) => start));
-      const at = Math.max(0, first(own) + span.start - first(edits));
-      const now = map.follow({ start: at, end: at + 1 });
-      const from = Math.min(now.start, map.follow({ start: 0, end: at }).end);
+      const starts = remediations[0]?.edits.flatMap((edit) => (edit.path === path ? edit.start : [])) ?? [];
+      const [map, first] = [changed.get(path)?.map, firstEditsIn(path).get(n)];
+      if (!span || !map || !first) return alike.some(({ range }) => !range) ? [n] : [];
+      const now = startAfter(first[0], span.start - Math.min(...starts), first[1], map);
       const isThere = alike.some(
-        ({ range, hasSpan }) => range && range.start <= now.end && from <= (hasSpan ? range.start : range.end),
+        ({ range, hasSpan }) => range && range.start <= now.end && now.start <= (hasSpan ? range.start : range.end),
       );
       return isThere ? [n] : [];
     });
