@@ -51,11 +51,19 @@ describe('--scan', () => {
 
     expect((await repo.remedy('approve', started.json.plans[0])).status).toBe(0);
     expect(repo.read('src/a.txt')).toBe('TODO\nconst a = CALL["x"] TODO\nconst b\n');
-    expect(
-      fs
-        .readdirSync(path.join(repo.home, 'scratch'))
-        .filter((name) => fs.existsSync(`${repo.home}/scratch/${name}/copy/repo/src/b.txt`)),
-    ).toEqual([]);
+    // The first scan is the check's baseline, and the check reads the file that no fix touches too.
+    expect(scansOf(repo).slice(3).map(Object.keys)).toEqual([['src/a.txt', 'src/b.txt']]);
+  });
+
+  test('a later fix is merged though a finding of its rule is left in what an earlier one rewrote', async () => {
+    const rules = [RULES[2], { rule: 'eq', find: 'X', fix: 'x' }, { rule: 'eq', find: 'B' }];
+    const repo = project({ 'src/a.txt': 'call(B, X)\n' }, rules);
+    await approve(repo.project, await scan(repo));
+    const [{ remediationId }] = list(repo.project, { rules: ['eq'], outcomes: ['applied'] });
+    expect([repo.read('src/a.txt'), show(repo.project, remediationId).record.status]).toEqual([
+      'CALL[B, x]\n',
+      'merged',
+    ]);
   });
 
   test('a selection takes the earlier fixes that it needs, and the rest lands later', async () => {
@@ -223,10 +231,11 @@ describe('--fixer', () => {
     expect(repo.read('src/b.txt')).toBe('first\nvar\n');
   });
 
-  test('offers nothing of a run that crashed, and says when one may not have finished', async () => {
+  test("offers nothing of a run that crashed, and takes a linter's that left findings", async () => {
     const repo = project(FILES);
-    expect(await run(repo.project, { fixers: [`${REPLACE}; exit 2`] })).toMatchObject({ state: 'halted', plans: [] });
-    const unfinished = await run(repo.project, { fixers: [`${REPLACE}; exit 1`] });
+    const crashed = await run(repo.project, { fixers: [`${REPLACE}; exit 1`] });
+    expect(crashed).toMatchObject({ state: 'halted', plans: [], problems: [expect.stringContaining('half made')] });
+    const unfinished = await run(repo.project, { fixers: [`${REPLACE}; echo '> eslint --fix .'; exit 1`] });
     expect(unfinished).toMatchObject({ outcomes: { ready: 2 }, coverage: [{ status: 'partial' }] });
   });
 });

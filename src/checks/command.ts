@@ -1,20 +1,20 @@
-import { createHash } from 'node:crypto';
-import fs from 'node:fs';
 import path from 'node:path';
 import { getOrAdd } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import type { Command, Settings } from '../contracts/records.js';
+import type { Coverage } from '../contracts/wire-shared.js';
 import { Placer } from '../intake/placer.js';
 import { ReportFiles } from '../intake/report-files.js';
 import type { SeenFile } from '../intake/seen-file.js';
 import { Lines } from '../regions/lines.js';
 import type { Place, Report } from '../reports/report.js';
-import { takesFiles } from '../scratch/placeholder.js';
+import { commandsFor, filesLike } from '../scratch/placeholder.js';
 import { runReporter } from '../scratch/reporter.js';
 import type { Scratch } from '../scratch/scratch.js';
 import { commandKey } from '../settings/settings.js';
 import { WritableFiles } from '../workspace/writable.js';
+import type { Baselines } from './baselines.js';
 import { type Check, CheckFailure, type CheckFinding, type Overlay, type Site, siteOf, WHOLE_FILE } from './check.js';
 
 // Their way to report nothing is to print nothing. Any other command's silence could be anything.
@@ -31,12 +31,11 @@ function siteIn(file: SeenFile, lines: Lines, place: Place, placer: Placer): Sit
   return siteOf(lines, { start, end: (place.endLine ?? 0) > place.line ? lines.startOf(place.endLine ?? 0) : start });
 }
 
-function findingsOf(report: Report, scratch: Scratch, command: Command): CheckFinding[] {
-  const origin = { directory: path.join(scratch.root, command.cwd), justMade: true };
-  const files = new ReportFiles(report, origin, new WritableFiles(scratch.root));
+const blindnessOf = ({ coverage }: Report): Coverage | undefined =>
+  coverage?.find(({ status, scope }) => status === 'not-analyzed' && scope === '.');
+
+function findingsOf(report: Report, files: ReportFiles, scratch: Scratch): CheckFinding[] {
   const linesOf = new Map<SeenFile, Lines>();
-  const blind = report.coverage?.find(({ status, scope }) => status === 'not-analyzed' && scope === '.');
-  if (blind) throw new CheckFailure(`it analysed nothing${blind.reason ? ` (${blind.reason})` : ''}`);
   return report.findings
     .filter(({ setAside }) => setAside?.outcome !== 'excluded')
     .map((finding) => {
@@ -54,41 +53,51 @@ function findingsOf(report: Report, scratch: Scratch, command: Command): CheckFi
     });
 }
 
-/** Names the content of the project's own files under any overlay. The copy must be as it was made. */
-function contentKeys(scratch: Scratch): (overlay: Overlay) => string {
-  const digests = new Map(scratch.files.map((file) => [file, sha256(fs.readFileSync(path.join(scratch.root, file)))]));
-  return (overlay) => {
-    const hash = createHash('sha256');
-    for (const file of [...new Set([...digests.keys(), ...overlay.keys()])].sort()) {
-      const state = overlay.get(file);
-      if (state !== null) hash.update(`${file}\0${state ? sha256(state.bytes) : digests.get(file)}\0`);
-    }
-    return hash.digest('hex');
-  };
+const nameOf = ({ run }: Command): string => `\`${run}\``;
+
+function contentKeyOf(scratch: Scratch, command: Command, files: readonly string[], overlay: Overlay): string {
+  const present = files.filter((file) => overlay.get(file) !== null);
+  return sha256(JSON.stringify([commandsFor(command, present), scratch.contentKey(overlay)]));
 }
 
-/**
- * Each `--check` and each scanner as a check that runs in the scratch copy.
- * @param changed what `{files}` stands for, before and after alike
- */
+/** Keeps a scan of the checkout's own files as that scanner's baseline, which saves a run after approval. */
+export function seedBaseline(
+  baselines: Baselines,
+  scratch: Scratch,
+  scan: { command: Command; given: readonly string[]; reports: readonly Report[]; files: ReportFiles },
+): void {
+  const { command, given, reports, files } = scan;
+  if (reports.some(blindnessOf)) return;
+  const findings = reports.flatMap((report) => findingsOf(report, files, scratch));
+  baselines.put(nameOf(command), contentKeyOf(scratch, command, given, new Map()), findings);
+}
+
+/** Each `--check` and each scanner as a check that runs in the scratch copy. */
 export function commandChecks(scratch: Scratch, { checks, scanners }: Settings, changed: readonly string[]): Check[] {
   const scannerKeys = new Set(scanners.map(commandKey));
-  const keyOf = contentKeys(scratch);
   const commands = new Map([...checks, ...scanners].map((command) => [commandKey(command), command]));
-  return [...commands].map(([key, command]) => ({
-    name: `\`${command.run}\``,
-    producer: scannerKeys.has(key) ? key : undefined,
-    contentKey: (overlay) => sha256(JSON.stringify([key, keyOf(overlay), takesFiles(command) && changed])),
-    async findings(overlay) {
-      scratch.revert();
-      scratch.set(overlay);
-      const files = changed.filter((file) => fs.existsSync(path.join(scratch.root, file)));
-      const allowSilence = scannerKeys.has(key) || SILENT_WHEN_CLEAN.test(command.run);
-      const { reports, failure } = await runReporter(scratch, command, { files, allowSilence });
-      if (!reports) throw new CheckFailure(failure.replace(`\`${command.run}\``, 'it'));
-      const edited = scratch.changes().find(({ path: file }) => overlay.has(file));
-      if (edited) throw new CheckFailure(`it changed ${edited.path}, so its report is about other bytes`);
-      return reports.flatMap((report) => findingsOf(report, scratch, command));
-    },
-  }));
+  return [...commands].map(([key, command]) => {
+    const candidates = filesLike(changed, scratch.files, command);
+    return {
+      name: nameOf(command),
+      producer: scannerKeys.has(key) ? key : undefined,
+      contentKey: (overlay) => contentKeyOf(scratch, command, candidates, overlay),
+      async findings(overlay) {
+        scratch.revert();
+        scratch.set(overlay);
+        const files = candidates.filter((file) => overlay.get(file) !== null);
+        const allowSilence = scannerKeys.has(key) || SILENT_WHEN_CLEAN.test(command.run);
+        const { reports, failure } = await runReporter(scratch, command, { files, allowSilence });
+        if (!reports) throw new CheckFailure(failure.replace(nameOf(command), 'it'));
+        const edited = scratch.changes().find(({ path: file }) => overlay.has(file));
+        if (edited) throw new CheckFailure(`it changed ${edited.path}, so its report is about other bytes`);
+        const origin = { directory: path.join(scratch.root, command.cwd), justMade: true };
+        return reports.flatMap((report) => {
+          const blind = blindnessOf(report);
+          if (blind) throw new CheckFailure(`it analysed nothing${blind.reason ? ` (${blind.reason})` : ''}`);
+          return findingsOf(report, new ReportFiles(report, origin, new WritableFiles(scratch.root)), scratch);
+        });
+      },
+    };
+  });
 }

@@ -1,7 +1,7 @@
 import type { Settings } from '../contracts/records.js';
 import type { Memos } from '../ledger/memos.js';
 import { Scratch } from '../scratch/scratch.js';
-import { BaselinedCheck } from './baselines.js';
+import { BaselinedCheck, Baselines } from './baselines.js';
 import type { Check, Overlay } from './check.js';
 import { commandChecks } from './command.js';
 
@@ -11,6 +11,8 @@ export interface CheckContext {
   root: string;
   env: NodeJS.ProcessEnv;
   signal?: AbortSignal;
+  /** Whether the scratch copy is kept for the next use. */
+  isKept?: boolean;
   memos: Memos;
   settings: Settings;
   /** Every file that the change may touch, as it is before the change. The checkout may hold either version. */
@@ -43,14 +45,14 @@ export const hasChecks = (settings: Settings): boolean =>
 
 /** Gives `use` the checks that the settings ask for. A scratch copy is made only for those that are commands. */
 export async function withChecks<T>(context: CheckContext, use: (checks: BaselinedCheck[]) => Promise<T>): Promise<T> {
-  const { home, root, env, signal, memos, settings, base, changed } = context;
+  const { home, root, env, signal, isKept, memos, settings, base, changed } = context;
   const wanted = IN_PROCESS.filter((check) => check.isWanted(settings));
   const inProcess = await Promise.all(wanted.map((check) => check.open(context)));
   const baselined = (checks: Check[]): BaselinedCheck[] =>
-    checks.map((check) => new BaselinedCheck(check, base, memos, root));
+    checks.map((check) => new BaselinedCheck(check, base, new Baselines(memos, root)));
   if (!hasCommands(settings)) return use(baselined(inProcess));
   const { setup, commandTimeoutSeconds: timeoutSeconds } = settings;
-  return Scratch.with({ home, checkout: root, env, signal, setup, timeoutSeconds }, (scratch) =>
+  return Scratch.with({ home, checkout: root, env, signal, setup, timeoutSeconds, isKept }, (scratch) =>
     use(baselined([...inProcess, ...commandChecks(scratch, settings, changed)])),
   );
 }

@@ -3,7 +3,7 @@ import type { Baseline, PlanContent } from '../contracts/records.js';
 import { footprintsOf } from '../planning/footprints.js';
 import { render, resultingFiles } from '../planning/render.js';
 import type { FileChange } from '../regions/diff.js';
-import type { BaselinedCheck } from './baselines.js';
+import type { Allowances, BaselinedCheck } from './baselines.js';
 import { BUILT_IN, builtInDelta } from './built-in.js';
 import { CheckFailure, type CheckFinding } from './check.js';
 import { type Delta, type IsOwnWork, isError, vetoing } from './delta.js';
@@ -32,14 +32,21 @@ function ownWorkOf(plan: PlanContent, selection: ReadonlySet<number>, producer?:
 
 /**
  * A scanner's fix may bring about a finding that a later round fixes, as `let` does `prefer-const`. Leaving that later
- * fix out of a selection is no fault of the first, so each one left out excuses one error of its file and rule.
+ * fix out of a selection is no fault of the first, so each one left out excuses one error of its file and rule. A file
+ * that the scanner found no error in must stay so.
  */
-function withoutFollowUps(delta: Delta, plan: PlanContent, selection: ReadonlySet<number>, producer?: string): Delta {
+function unexcusedIn(
+  delta: Delta,
+  plan: PlanContent,
+  selection: ReadonlySet<number>,
+  producer?: string,
+): CheckFinding[] {
   const left = plan.fixes.filter(
     (fix) => fix.followsUp && fix.needs && fix.producer === producer && !selection.has(fix.n),
   );
   const waiting = groupBy(left, ({ followsUp }) => followsUp?.join('\0'));
-  return { ...delta, introduced: delta.introduced.filter(({ path, rule }) => !waiting.get(`${path}\0${rule}`)?.pop()) };
+  const failing = new Set([...delta.legacy, ...delta.resolved].filter(isError).map(({ path }) => path));
+  return delta.introduced.filter(({ path, rule }) => !(failing.has(path) && waiting.get(`${path}\0${rule}`)?.pop()));
 }
 
 /** Puts selections of one plan before every check. */
@@ -83,20 +90,25 @@ export class Examiner {
     const changes = render(this.plan, selection);
     const overlay = new Map([...this.plan.files, ...resultingFiles(changes)]);
     const results: CheckResult[] = [];
+    const unexcused = (delta: Delta, producer?: string): CheckFinding[] =>
+      unexcusedIn(delta, this.plan, selection, producer);
     const ask = (by: string, producer: string | undefined, deltaOf: () => Promise<Delta>): Promise<Objection | null> =>
       this.objectionOf(by, async () => {
         if (focus && focus.by !== by) return [];
         const delta = await deltaOf();
         results.push({ by, producer, delta });
-        const judged = this.baseline === 'delta' ? withoutFollowUps(delta, this.plan, selection, producer) : delta;
+        const judged = this.baseline === 'delta' ? { ...delta, introduced: unexcused(delta, producer) } : delta;
         return focus?.failure === undefined ? inFocus(vetoing(judged, this.baseline), focus) : [];
       });
 
     let objection = await ask(BUILT_IN, undefined, () => builtInDelta(changes));
     for (const each of this.checks) {
       const { producer } = each.check;
-      const isOwnWork = ownWorkOf(this.plan, selection, producer);
-      objection ??= await ask(each.label, producer, () => each.delta(overlay, changes, isOwnWork));
+      const allowances: Allowances = {
+        isOwnWork: ownWorkOf(this.plan, selection, producer),
+        unexcused: (delta) => unexcused(delta, producer),
+      };
+      objection ??= await ask(each.label, producer, () => each.delta(overlay, changes, allowances));
     }
     if (!objection && !focus) this.cleared = { selection, changes, results };
     return objection;

@@ -27,7 +27,7 @@ async function examining<T>(
   const { settings, name } = plan.header;
   const changed = [...new Set(plan.fixes.filter(({ n }) => approved.has(n)).flatMap(pathsOf))].sort();
   const context = { home, root: landing.root, env, signal, memos: ledger.memos, settings, base: plan.files, changed };
-  return withChecks(context, async (checks) => {
+  return withChecks({ ...context, isKept: true }, async (checks) => {
     const examiner = new Examiner(plan, checks, settings.baseline);
     const result = await use(async (selection, focus) => {
       signal.throwIfAborted();

@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { Baselines } from '../checks/baselines.js';
+import { seedBaseline } from '../checks/command.js';
 import { FixError, InputError } from '../contracts/errors.js';
 import { LIMITS } from '../contracts/limits.js';
 import type { Command } from '../contracts/records.js';
@@ -34,6 +36,8 @@ export class Tools {
   readonly notes: string[] = [];
   private readonly gaps = new Map<string, Coverage>();
   private scanners: readonly Command[];
+  /** Work that nothing waits for, done while the next scan runs. */
+  private readonly chores: (() => void)[] = [];
 
   constructor(private readonly context: ToolsContext) {
     this.rounds = new Rounds(context);
@@ -73,10 +77,17 @@ export class Tools {
     }
   }
 
+  private async doChores(): Promise<void> {
+    for (const chore of this.chores.splice(0)) chore();
+  }
+
   private async scan(command: Command, changed: readonly string[] | undefined, disk: WritableFiles): Promise<Scan[]> {
-    const { scratch, onProgress } = this.context;
+    const { scratch, onProgress, ledger, root, only } = this.context;
     const files = this.filesFor(changed);
-    const { reports, failure, milliseconds } = await runReporter(scratch, command, { files, allowSilence: true });
+    const [{ reports, failure, milliseconds }] = await Promise.all([
+      runReporter(scratch, command, { files, allowSilence: true }),
+      this.doChores(),
+    ]);
     if (failure !== undefined) {
       this.scanners = this.scanners.filter((other) => other !== command);
       this.fail(command, changed ? 'partial' : 'not-analyzed', changed ? `After fixes were made, ${failure}` : failure);
@@ -93,7 +104,9 @@ export class Tools {
       const reason = takesFiles(command) ? 'it matched no file or printed nothing' : 'it printed nothing';
       this.addGap({ analyzer: toolOf(command), scope: command.cwd || '.', status: 'partial', reason });
     }
-    const { found, skipped } = this.read(command, reports, disk);
+    const { found, skipped, seen } = this.read(command, reports, disk);
+    const first = { command, given: files, reports, files: seen };
+    if (!changed && !only) this.chores.push(() => seedBaseline(new Baselines(ledger.memos, root), scratch, first));
     const read = takesFiles(command) ? new Set(files) : undefined;
     const findings = found.reduce((sum, { candidates }) => sum + candidates.length, 0);
     const summary = `Round ${this.rounds.count + 1}: \`${command.run}\` reports ${counted(findings, 'finding')}`;
@@ -136,7 +149,7 @@ export class Tools {
       if (gap.status === 'not-analyzed') skipped.add(scope);
       this.addGap({ ...gap, scope, reason: gap.reason && scratch.inCheckout(gap.reason) });
     }
-    return { found: candidatesOf(report, files), skipped };
+    return { found: candidatesOf(report, files), skipped, seen: files };
   }
 
   private fail(command: Command, status: Coverage['status'], failure: string): void {

@@ -10,6 +10,14 @@ export const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''"
 
 export const takesFiles = ({ run }: Command): boolean => run.search(PLACEHOLDER) >= 0;
 
+/** The files of a check: not only the changed ones, since a change can cause an error in another of their kind. */
+export function filesLike(changed: readonly string[], all: readonly string[], { run }: Command): string[] {
+  const hasGlob = [...run.matchAll(PLACEHOLDER)][0]?.[2] !== undefined;
+  const kinds = new Set(changed.map((file) => path.extname(file)));
+  kinds.delete('');
+  return [...new Set([...changed, ...all.filter((file) => hasGlob || kinds.has(path.extname(file)))])].sort();
+}
+
 /**
  * The commands that cover these files: `{files}` becomes those below the command's folder, and `{files:GLOB}` those of
  * them that match. None where no file is left; the command itself where it has no placeholder.
