@@ -128,7 +128,10 @@ describe('excerpts', () => {
 });
 
 test('the terminal lists shapes, and --shape selects in list, diff, reject and approve', async () => {
-  const repo = new Repo({ 'a.js': "var a = 'x';\nvar b = '\x1b[2J';\n", 'lib/b.js': 'var c = 3;\n' });
+  const repo = new Repo({
+    'a.js': "var a = 'x';\nvar b = '\x1b[2J';\n",
+    'lib/b.js': `${'f();'.repeat(60)}var c = 3;\n`,
+  });
   const token = await repo.plan(
     eslintReport(repo, [
       ['a.js', 'var', 'let', { rule: 'no-var' }],
@@ -138,8 +141,9 @@ test('the terminal lists shapes, and --shape selects in list, diff, reject and a
     ]),
   );
   const { stdout } = await repo.remedy('groups');
-  expect(stdout).toMatch(/var → const {2}1 fix in 1 file: no-var\n[\s\S]*var → let {2}2 fixes[\s\S]*\+ let a = 'x';/);
-  const idOf = (shape) => new RegExp(`^(\\w+) {2}${shape}`, 'm').exec(stdout)[1];
+  expect(stdout).toMatch(/1 fix in 1 file: no-var\n +var → const[\s\S]*2 fixes.*\n +var → let[\s\S]*\+ let a = 'x';/);
+  expect(stdout).toMatch(/\+ ….{30}const c = 3;/);
+  const idOf = (shape) => new RegExp(`^(\\w+) .*\\n +${shape}`, 'm').exec(stdout)[1];
   const [usual, odd] = [idOf('var → let'), idOf('var → const')];
 
   expect((await repo.remedy('list', '--shape', odd, '--json')).json).toMatchObject([{ path: 'lib/b.js' }]);

@@ -6,6 +6,8 @@ import { visible } from './text.js';
 
 const INLINE_SPANS = 80;
 const SHAPE_PARTS = 8;
+// With more marks than this, old and new text in one narrow line cannot be told apart.
+const LEGIBLE_MARKS = 6;
 const WHITE_SPACE: Record<string, string> = { ' ': '·', '\t': '⇥   ', '\n': '↵', '\r': '␍' };
 
 type Sign = ExcerptLine['sign'];
@@ -96,15 +98,26 @@ function interleaved(lines: readonly ExcerptLine[]): { span: Span; sign: Sign }[
   return merged;
 }
 
-/** A fix on one line. It starts at most `lead` characters before what it changes. */
-export function InlineDiff({ files, lead = 40 }: { files: readonly FileExcerpt[]; lead?: number }) {
+interface InlineProps {
+  files: readonly FileExcerpt[];
+  /** It starts at most this many characters before what it changes. */
+  lead?: number;
+  /** A sample of a tangled change shows only its result. */
+  isSample?: boolean;
+}
+
+/** A fix on one line. */
+export function InlineDiff({ files, lead = 40, isSample }: InlineProps) {
   const [file] = files;
   const lines = file?.hunks[0] ?? [];
   const start = lines.findIndex(({ sign }) => sign !== ' ');
   if (start === -1) return <span class="muted">{file?.operations.map(operationText).join(', ')}</span>;
   const end = lines.findIndex(({ sign }, index) => index > start && sign === ' ');
   const shown = lines.slice(start, end === -1 ? undefined : end);
-  const pieces = interleaved(shown);
+  const both = interleaved(shown);
+  const marks = both.filter(({ span }) => span.changed);
+  const isResult = isSample && marks.length > LEGIBLE_MARKS && marks.some(({ sign }) => sign === '+');
+  const pieces = isResult ? both.filter(({ sign }) => sign !== '-') : both;
   let first = Math.max(
     0,
     pieces.findIndex(({ span }) => span.changed),
@@ -120,6 +133,7 @@ export function InlineDiff({ files, lead = 40 }: { files: readonly FileExcerpt[]
   return (
     <code class="inline">
       {more > 0 && <span class="badge plain">+{counted(more, 'line')}</span>}
+      {isResult && <span class="gap">→ </span>}
       {isCut && <span class="gap">…</span>}
       {pieces.slice(first, first + INLINE_SPANS).map((piece) => (
         <Piece {...piece} />
@@ -133,10 +147,12 @@ const withPlaceholders = (text: string) =>
     .split(/(\$(?:[A-Z]|\d+))/)
     .map((piece, index) => (index % 2 ? <var>{piece}</var> : piece));
 
-export function Shape({ parts }: { parts: readonly ShapePart[] }) {
+/** @param isBrief whether a shape of many parts is named by its first */
+export function Shape({ parts, isBrief }: { parts: readonly ShapePart[]; isBrief?: boolean }) {
+  const shown = isBrief && parts.length > 2 ? 1 : SHAPE_PARTS;
   return (
     <span class="shape">
-      {parts.slice(0, SHAPE_PARTS).map((part, index) => (
+      {parts.slice(0, shown).map((part, index) => (
         <>
           {index > 0 && <span class="gap"> … </span>}
           {'words' in part ? (
@@ -151,7 +167,7 @@ export function Shape({ parts }: { parts: readonly ShapePart[] }) {
           )}
         </>
       ))}
-      {parts.length > SHAPE_PARTS && <span class="gap"> …</span>}
+      {parts.length > shown && <span class="gap rest"> and more edits</span>}
     </span>
   );
 }

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Preview } from '../../src/api/preview.js';
 import type { RejectionReason } from '../../src/contracts/decision.js';
-import { counted, grouped, some } from '../../src/contracts/words.js';
+import { counted, grouped } from '../../src/contracts/words.js';
 import { call, useCall } from '../api.js';
 import { Dialog } from '../parts/dialog.js';
 import { Pending } from '../parts/states.js';
@@ -27,9 +27,17 @@ const REASONS: Record<RejectionReason, [label: string, effect: string]> = {
   'out-of-scope': ['It is out of scope', 'It is not offered again.'],
 };
 
+const SHOWN_RULES = 5;
+
 const sumOf = (counts: Preview['chosen']): number => counts.reduce((sum, [, count]) => sum + count, 0);
-const byRule = (counts: Preview['chosen']): string =>
-  visible(some(counts.map(([rule, count]) => `${grouped(count)} ${rule}`)));
+const byRule = (counts: Preview['chosen']): string => {
+  const rest = counts.slice(SHOWN_RULES);
+  const named = counts.slice(0, SHOWN_RULES).map(([rule, count]) => `${grouped(count)} ${rule}`);
+  return (
+    visible(named.join(', ')) +
+    (rest.length ? ` and ${grouped(sumOf(rest))} of ${counted(rest.length, 'other rule')}` : '')
+  );
+};
 
 function Approve({ intent: { plan, numbers }, onClose, onDecide }: Props) {
   const preview = useCall('preview', { plan, numbers });

@@ -11,8 +11,8 @@ export const GROUP_ROW_HEIGHT = 76;
 
 export const groupText = ({ id, shape }: FixGroup): string => visible(shape ? shapeText(shape) : id);
 
-export const GroupName = ({ group }: { group: FixGroup }) =>
-  group.shape ? <Shape parts={group.shape} /> : <span class="shape">{visible(group.id)}</span>;
+export const GroupName = ({ group, isBrief }: { group: FixGroup; isBrief?: boolean }) =>
+  group.shape ? <Shape parts={group.shape} isBrief={isBrief} /> : <span class="shape">{visible(group.id)}</span>;
 
 export function TickBox(props: {
   label: string;
@@ -60,12 +60,12 @@ export function GroupRow({ group, store, ticks, isCursor, onToggle, onOpen }: Pr
         onToggle={onToggle}
       />
       <button type="button" class="row-body group" tabIndex={tabIndex} onClick={onOpen}>
-        <GroupName group={group} />
+        <GroupName group={group} isBrief />
         <b class="count">{grouped(members.length)}</b>
         <span class="sample">
           {card ? (
             hasChange(card) ? (
-              <InlineDiff files={card.files} lead={18} />
+              <InlineDiff files={card.files} lead={18} isSample />
             ) : (
               <span class="inline muted">{visible(card.message)}</span>
             )

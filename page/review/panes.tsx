@@ -79,7 +79,7 @@ export function Panes({ campaign, plan, groups, noun, ticks, place, setPlace, de
   });
 
   return (
-    <div class="panes grouped" data-pane={place.pane}>
+    <div class="panes grouped" data-pane={place.pane} style={{ '--list': `${members.length * FINDING_ROW_HEIGHT}px` }}>
       <section class="pane groups">
         <header>
           <TickBox label="Select every group" ticks={ticks} members={all} onToggle={() => ticks.toggle(all)} />
@@ -109,8 +109,9 @@ export function Panes({ campaign, plan, groups, noun, ticks, place, setPlace, de
             ← Groups
           </button>
           <h2>
-            <GroupName group={group} /> <span class="muted">{counted(members.length, 'fix')}</span>
+            <GroupName group={group} />
           </h2>
+          <span class="muted size">{counted(members.length, 'fix')}</span>
           <div class="actions">
             <DecideButtons decide={decide} numbers={members} what="group" />
           </div>

@@ -7,28 +7,41 @@ import type { Session } from '../session.js';
 import { inline, paint, table } from '../terminal.js';
 
 const WIDTH = 100;
+// How much of a long line is shown before its first change.
+const LEAD = 30;
 const SAMPLE_LINES = 3;
 
 const shortened = (text: string): string => (text.length > WIDTH ? `${clip(text, WIDTH)}…` : text);
 
 export const groupLabel = ({ id, shape }: FixGroup): string => inline(shortened(shape ? shapeText(shape) : id));
 
-function lineText({ sign, spans }: ExcerptLine): string {
+/** @param skipped how many unchanged characters to leave out at its start */
+function lineText({ sign, spans }: ExcerptLine, skipped: number): string {
   const colour = sign === '+' ? 'green' : 'red';
-  let room = WIDTH;
+  let at = 0;
   const pieces = spans.map(({ text, changed }) => {
-    const shown = clip(text.replaceAll('\t', '    '), Math.max(0, room));
-    room -= text.length;
-    return shown && paint(changed ? [colour, 'inverse'] : colour, inline(shown));
+    const shown = clip(text.slice(Math.max(0, skipped - at)), Math.max(0, Math.min(WIDTH, skipped + WIDTH - at)));
+    at += text.length;
+    return shown && paint(changed ? [colour, 'inverse'] : colour, inline(shown.replaceAll('\t', '    ')));
   });
-  return `${paint(colour, sign)} ${pieces.join('')}${room < 0 ? '…' : ''}`;
+  return `${paint(colour, sign)} ${skipped ? '…' : ''}${pieces.join('')}${at > skipped + WIDTH ? '…' : ''}`;
+}
+
+function columnOfChange({ spans }: ExcerptLine): number {
+  const first = spans.findIndex(({ changed }) => changed);
+  return first === -1 ? Infinity : spans.slice(0, first).reduce((sum, { text }) => sum + text.length, 0);
 }
 
 function sampleText({ path, line, files }: Card): string[] {
   const lines = files[0]?.hunks[0] ?? [];
+  const column = Math.min(...lines.map(columnOfChange));
+  const skipped = Number.isFinite(column) && column > WIDTH - LEAD ? column - LEAD : 0;
   const side = (sign: string): string[] => {
     const own = lines.filter((each) => each.sign === sign);
-    return [...own.slice(0, SAMPLE_LINES).map(lineText), ...(own.length > SAMPLE_LINES ? [`${sign} …`] : [])];
+    return [
+      ...own.slice(0, SAMPLE_LINES).map((each) => lineText(each, skipped)),
+      ...(own.length > SAMPLE_LINES ? [`${sign} …`] : []),
+    ];
   };
   return [paint('dim', inline(`${path}:${line}`)), ...side('-'), ...side('+')];
 }
@@ -43,9 +56,10 @@ export function groupsText(session: Session, { plan, by, fixes, groups }: PlanGr
   const samples = cards(session.project, { of: plan, numbers: groups.map(({ members }) => members[0] as number) });
   const blocks = groups.map((group, index) => {
     const { id, members, rules, files, unsafe } = group;
-    const facts = `${counted(members.length, 'fix')}${unsafe ? ` (${grouped(unsafe)} unsafe)` : ''} in ${counted(files, 'file')}`;
-    const heading = `${id}  ${paint('bold', groupLabel(group))}  ${paint('dim', `${facts}: ${inline(some(rules, 3))}`)}`;
-    return [heading, ...sampleText(samples[index] as Card).map((line) => `    ${line}`)].join('\n');
+    const size = `${counted(members.length, 'fix')}${unsafe ? ` (${grouped(unsafe)} unsafe)` : ''}`;
+    const heading = `${id}  ${size} in ${counted(files, 'file')}: ${inline(some(rules, 3))}`;
+    const body = [paint('bold', groupLabel(group)), ...sampleText(samples[index] as Card)];
+    return [heading, ...body.map((line) => `    ${line}`)].join('\n');
   });
   return [...blocks, `${total}\nApprove one: ${session.commandLine('approve', plan, '--shape', 'ID')}`].join('\n\n');
 }
