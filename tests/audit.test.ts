@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -46,12 +47,13 @@ describe('links', () => {
         '`[no](code.md)` <!-- [no](comment.md) <a href="comment.md"> --> [web](https://example.com/x.md)',
         '```\n[no](fence.md)\n```',
         '[a](gone.md "title") ![b](gone.png) [c][ref] [d](docs/a%20b.md#twice-2) [e](Docs/README.md) [f](#nowhere)',
-        '| t |\n|---|\n| <img alt="x" src="gone.svg"> |',
+        '| t |\n|---|\n| <img alt="x" src="gone.svg" srcset="logo.png 1x,2.png 2x"> <video poster="p.png"> |',
         '[ref]: <gone ref.md>',
       ].join('\n\n'),
     });
     expect(found(repo)).toEqual([
-      ...['gone.md', 'gone.png', 'docs/a%20b.md#twice-2', 'Docs/README.md', '#nowhere', 'gone.svg', 'gone ref.md'],
+      ...['gone.md', 'gone.png', 'docs/a%20b.md#twice-2', 'Docs/README.md', '#nowhere', 'gone.svg'],
+      ...['2.png', 'p.png', 'gone ref.md'],
     ]);
   });
 
@@ -100,6 +102,18 @@ describe('links', () => {
     expect(gaps(repo)).toContain('built.md');
   });
 
+  test('nesting that would crash a parser is coverage', () => {
+    const repo = new Repo({
+      'a.mdx': `{${'['.repeat(50_000)}${']'.repeat(50_000)}}\n\n[x](a-gone.md)\n`,
+      'b.mdx': '<Tabs>\n\n    [x](b-gone.md)\n\n</Tabs>\n',
+      'lists.md': `${'1. '.repeat(2000)}x\n`,
+      'stars.md': `${'*'.repeat(1e6)}x${'*'.repeat(1e6)}\n`,
+    });
+    expect(found(repo)).toEqual(['a-gone.md', 'b-gone.md']);
+    expect(gaps(repo)).toContain('(it nests too deeply) (2 cases): lists.md, stars.md');
+    expect(gaps(repo)).toContain('its JavaScript nests too deeply');
+  });
+
   test('a plain folder is audited too', () => {
     const repo = new Repo({ 'a.md': '[x](b.md) [y](a.md)\n' }, { git: false });
     expect(found(repo)).toEqual(['b.md']);
@@ -131,6 +145,39 @@ describe('successors', () => {
     move(repo, 'a.md', 'docs/a.md');
     repo.commit();
     expect(found(repo)).toEqual(['b.md -> ../b.md', 'never.md']);
+  });
+
+  test('are found behind the latest 1,000 commits, and a shallow clone says that it cannot see them', () => {
+    const repo = new Repo({
+      'README.md': '[a](a.md) [b](b.md#one)\n',
+      'a.md': prose('a'),
+      'b.md': `# One\n\n${prose('b')}`,
+    });
+    move(repo, 'a.md', 'docs/a.md');
+    edit(repo, 'b.md', 'One', 'Uno');
+    repo.commit();
+    const commit = 'commit refs/heads/main\ncommitter T <t@example.invalid> 0 +0000\ndata 0\n';
+    const input = `${commit}from refs/heads/main^0\n${commit.repeat(1000)}`;
+    execFileSync('git', ['fast-import', '--quiet'], { cwd: repo.root, env: repo.env, input });
+    expect(found(repo)).toEqual(['a.md -> docs/a.md', 'b.md#one -> b.md#uno']);
+
+    const clone = new Repo({}, { git: false });
+    clone.git('clone', '-q', '--depth=1', `file://${repo.root}`, '.');
+    expect(found(clone)).toEqual(['a.md', 'b.md#one']);
+    expect(gaps(clone)).toContain('shallow clone');
+  });
+
+  test('a few words prove a rename only in the same place', () => {
+    const repo = new Repo({
+      'README.md': '[1](page.md#windows) `useCache` `MAX_TRIES`\n',
+      'page.md': `## Windows\n\nTo do.\n\n## Linux\n\n${prose('Linux')}`,
+      'lib.ts': 'export const useCache = true;\nexport const kept = 1;\nexport const MAX_TRIES = 3;\n',
+    });
+    repo.write({
+      'page.md': `## Linux\n\n${prose('Linux')}\n## Telemetry\n\nTo do.\n`,
+      'lib.ts': 'export const kept = 1;\nexport const ATTEMPTS = 3;\nexport const sendTelemetry = true;\n',
+    });
+    expect(found(repo)).toEqual(['page.md#windows', 'useCache', 'MAX_TRIES -> ATTEMPTS']);
   });
 
   test('none is guessed: not among copies, not by name, not by place', () => {
@@ -194,6 +241,24 @@ describe('citations', () => {
     expect(() => found(repo, { since: 'nope' })).toThrow('--since nope: this repository has no such commit');
   });
 
+  test('are read in the forms that people write', () => {
+    const repo = new Repo({
+      ...files,
+      'src/pool.ts': 'export class Pool { size = 1; }\n',
+      'README.md': [
+        '`Pool.size` `Pool#grow()` `Pool[]` `Pool.js` `import { loadAll } from "kit"` `npm run -s build`',
+        "```js\nimport * as kit from 'kit';\nkit.loadAll(`loadAll`);\n```",
+        "```js\nconst other = require('other');\nother.loadAll();\n```",
+        '```\nnpm run build\n```',
+      ].join('\n\n'),
+    });
+    for (const file of ['src/api.ts', 'src/index.ts']) edit(repo, file, 'loadAll', 'readAll');
+    edit(repo, 'src/pool.ts', 'Pool', 'Group');
+    edit(repo, 'package.json', 'build', 'compile');
+    const [pool, load, build] = ['Pool -> Group', 'loadAll -> readAll', 'build -> compile'];
+    expect(found(repo)).toEqual([pool, pool, pool, load, build, load, build]);
+  });
+
   test('a common name is not taken for proof', () => {
     const repo = new Repo({
       '.npmrc': 'save-exact=true\n',
@@ -213,7 +278,7 @@ describe('citations', () => {
 
   test('a module that does not parse, or nests without end, proves nothing', () => {
     const repo = new Repo(files);
-    repo.write({ 'src/api.ts': 'export function (', 'src/legacy.cjs': '['.repeat(100_000) });
+    repo.write({ 'src/api.ts': 'export function (', 'src/legacy.cjs': 'if (a) {} else '.repeat(50_000) });
     expect(found(repo)).toEqual([]);
     expect(gaps(repo)).toContain('src/api.ts, src/legacy.cjs');
   });
@@ -226,6 +291,9 @@ test('classification and routing', () => {
     'archive/rescued.md': ['---\nlifecycle: active\n---\n[x](x.md)', 'proposed'],
     'retired.md': ['\ufeff---\r\nlifecycle: Archived\r\n---\r\n[x](x.md)', 'excluded'],
     'CHANGELOG.md': ['[x](x.md)', 'excluded'],
+    'HISTORY.md': ['[x](x.md)', 'excluded'],
+    'docs/history.md': ['[x](x.md)', 'proposed'],
+    'history-mode.md': ['[x](x.md)', 'proposed'],
     'formerly.md': ['It was formerly in\n[x](x.md).', 'routed-to-L2'],
     'next-sentence.md': ['It was formerly slow. See [x](x.md).', 'proposed'],
     'purpose.md': ['This is used to call [x](x.md).', 'proposed'],
@@ -237,7 +305,7 @@ test('classification and routing', () => {
     'out-of-range.md': [target('1.x'), 'pending-version'],
     'invalid.md': [target('soon'), 'pending-version'],
     'bad-yaml.md': [target('[1.x'), 'pending-version'],
-    'versioned_docs/version-1.0/a.md': ['[x](x.md)', 'pending-version'],
+    'versioned_docs/version-1.0/a.md': ['Formerly [x](x.md)', 'pending-version'],
   };
   const repo = new Repo({
     ...Object.fromEntries(Object.entries(cases).map(([file, [text]]) => [file, text])),
@@ -261,4 +329,5 @@ test('the command is deterministic, parses a file once, and keeps ids when lines
   edit(repo, 'a.md', '[x]', '# Title\n\n[x]');
   expect(audit(repo.project)).toMatchObject({ parsed: 1, findings: [{ line: 3, record: { id: first.json[0].id } }] });
   expect((await repo.remedy('audit', 'b.md')).status).toBe(0);
+  expect(() => audit(repo.project, { paths: ['c.md'] })).toThrow('c.md matches no file');
 });

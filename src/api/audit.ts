@@ -1,6 +1,7 @@
 import { type Audit, auditDocs } from '../audit/audit.js';
 import { type DocsFinding, recordOf } from '../audit/findings.js';
 import { auditSettingsOf, provenanceOf } from '../audit/settings.js';
+import { InputError } from '../contracts/errors.js';
 import type { FindingV1 } from '../contracts/finding.js';
 import { pathMatcher } from '../planning/matching.js';
 import { readConfig } from '../settings/settings.js';
@@ -38,8 +39,12 @@ export function audit(project: Project, { since, paths }: AuditOptions = {}): Au
     { since: since ?? config.since, ignored: config.ignoreDocs },
     config.generated,
   );
-  const { findings: all, ...result } = auditDocs(new Snapshot(root), ledger.memos, settings);
-  const isAsked = pathMatcher(project.fromRoot(paths?.length ? paths : undefined) ?? ['.']);
+  const snapshot = new Snapshot(root);
+  const patterns = project.fromRoot(paths) ?? [];
+  const stray = patterns.findIndex((pattern) => ![...snapshot.entries.keys()].some(pathMatcher([pattern])));
+  if (stray >= 0) throw new InputError(`${paths?.[stray]} matches no file of this repository, or git ignores it`);
+  const { findings: all, ...result } = auditDocs(snapshot, ledger.memos, settings);
+  const isAsked = pathMatcher(patterns.length ? patterns : ['.']);
   const asked = all.filter(({ path }) => isAsked(path));
   let provenance: FindingV1['provenance'] | undefined;
   const shown = (finding: DocsFinding): AuditedFinding => {

@@ -1,7 +1,9 @@
 import { getOrAdd } from '../contracts/collections.js';
+import { attempt, FixError } from '../contracts/errors.js';
 import { type Outline, outlineOf } from '../markdown/outline.js';
 import { decode } from '../snapshot/snapshot.js';
 import type { NamedKind } from './renames.js';
+import { successorsInPlace } from './successors.js';
 
 // GitHub's own: the top of a page, a folder's README, a line of the source, a footnote.
 const BUILT_IN = /^(|top|readme|L\d+(C\d+)?(-L\d+(C\d+)?)?|fn(ref)?-.+|:~:.*)$/i;
@@ -31,10 +33,11 @@ export function siteMayHaveAnchor(outline: Outline, anchor: string): boolean {
 
 /** A heading is known by the text under it; one with none, by its place. */
 export const HEADINGS: NamedKind = {
-  likeness: 0.6,
+  successors: (before, after) => successorsInPlace(before, after, 0.6),
   read(path, bytes) {
     const text = decode(bytes);
-    const { headings } = outlineOf(path, text);
+    const outline = attempt(() => outlineOf(path, text));
+    const headings = outline instanceof FixError ? [] : outline.headings;
     return new Map(
       headings.map(({ anchor, depth, end }, index) => {
         const [previous, next] = [headings[index - 1], headings[index + 1]];

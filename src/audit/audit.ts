@@ -1,3 +1,4 @@
+import { getOrAdd } from '../contracts/collections.js';
 import type { Settings } from '../contracts/records.js';
 import type { Coverage } from '../contracts/wire-shared.js';
 import { counted } from '../contracts/words.js';
@@ -5,13 +6,14 @@ import type { Memos } from '../ledger/memos.js';
 import { generatorMatcher } from '../planning/matching.js';
 import { Router } from '../routing/router.js';
 import type { Snapshot } from '../snapshot/snapshot.js';
+import { isShallow } from '../workspace/git.js';
 import type { AuditContext } from './breaks.js';
 import { brokenPaths, brokenScripts } from './citations.js';
 import { type Document, Documents } from './documents.js';
 import { brokenExports } from './exports.js';
 import { type DocsFinding, findingsOf } from './findings.js';
 import { ANALYZER, Gaps } from './gaps.js';
-import { History } from './history.js';
+import { DEPTHS, History } from './history.js';
 import { brokenLinks } from './links.js';
 import { Baseline, GitObjects } from './revisions.js';
 
@@ -21,6 +23,8 @@ export interface AuditSettings {
   /** Documents that are not audited. Links into them are still followed. */
   ignored: readonly string[];
   generated: Settings['generated'];
+  /** A check asks only what is broken, so it spares the search of old history. */
+  isCheck?: true;
 }
 
 export interface Audit {
@@ -50,17 +54,21 @@ function summaryOf(audited: readonly Document[], base: string | undefined): Cove
 }
 
 /** Finds the references in a snapshot's documents that no longer hold. It writes nothing but the ledger's outlines. */
-export function auditDocs(snapshot: Snapshot, memos: Memos, { base, ignored, generated }: AuditSettings): Audit {
+export function auditDocs(
+  snapshot: Snapshot,
+  memos: Memos,
+  { base, ignored, generated, isCheck }: AuditSettings,
+): Audit {
   const objects = new GitObjects(snapshot.root);
   const generatorOf = generatorMatcher(generated);
-  let history: History | undefined;
+  const histories = new Map<number, History>();
+  const historyOf = (depth: number): History =>
+    getOrAdd(histories, depth, () => new History(snapshot, objects, base, depth));
   const context: AuditContext = {
     snapshot,
     documents: new Documents(snapshot, memos),
-    history: () => {
-      history ??= new History(snapshot, objects, base);
-      return history;
-    },
+    history: () => historyOf(DEPTHS.recent),
+    farHistory: () => (!isCheck && context.history().isCut ? historyOf(DEPTHS.far) : undefined),
     gaps: new Gaps(),
     isGenerated: (path) => generatorOf(path) !== undefined,
   };
@@ -71,6 +79,8 @@ export function auditDocs(snapshot: Snapshot, memos: Memos, { base, ignored, gen
     : [];
   const breaks = [...brokenLinks(context, audited), ...cited];
   context.documents.save();
+  if (base && isShallow(snapshot.root))
+    context.gaps.add('.', 'what moved or was renamed before this shallow clone begins', 'run `git fetch --unshallow`');
   return {
     findings: findingsOf(breaks, new Router(generated, () => snapshot)),
     coverage: [...summaryOf(audited, base), ...context.gaps.toCoverage()],

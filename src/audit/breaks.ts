@@ -27,6 +27,8 @@ export interface AuditContext {
   documents: Documents;
   /** Read on first use: an audit that finds nothing needs none. */
   history(): History;
+  /** A longer one, where there is more to read and successors are wanted. */
+  farHistory(): History | undefined;
   gaps: Gaps;
   isGenerated(path: string): boolean;
 }

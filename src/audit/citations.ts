@@ -9,11 +9,12 @@ import { joined, pathLike } from './destinations.js';
 import type { Document } from './documents.js';
 import { type NamedKind, Renames } from './renames.js';
 import type { Baseline } from './revisions.js';
+import { successorsOf } from './successors.js';
 
 const CITED_PATH = /^([^\s:#*?<>|`][^:#*?<>|`\n]*?)(:\d+(:\d+|-\d+)?|#L\d+(-L\d+)?)?$/;
-const SHELLS = /^(sh|bash|zsh|shell|console|shell-?session|fish|powershell|pwsh)$/;
+const SHELLS = /^(|text|sh|bash|zsh|shell|console|shell-?session|fish|powershell|pwsh)$/;
 const SCRIPT_CALL =
-  /\b(?:(?:npm|bun) run(?:-script)?|(?:pnpm|yarn)(?: run)?|npm(?= (?:test|start)\b)) +(\w[\w:./-]*)/dg;
+  /\b(?:(?:npm|bun) run(?:-script)?|(?:pnpm|yarn)(?: run)?|npm(?= (?:test|start)\b)) +(?:(?:-s|--silent|--if-present) +)*(\w[\w:./-]*)/g;
 // With these, the script is that of some other package.
 const ELSEWHERE = /(^|\s)(cd|-w|--workspaces?|--filter|-F|--prefix|--cwd|-C)[\s=]/;
 
@@ -82,7 +83,10 @@ export function brokenPaths(context: AuditContext, baseline: Baseline, documents
 const manifestIn = (folder: string): string => joined(folder, 'package.json') as string;
 const scriptsIn = (text: string): Map<string, string> => new Map(Object.entries(readManifest(text)?.scripts ?? {}));
 
-const SCRIPTS: NamedKind = { likeness: 1, read: (_path, bytes) => scriptsIn(decode(bytes)) };
+const SCRIPTS: NamedKind = {
+  successors: (before, after) => successorsOf(before, after, 1),
+  read: (_path, bytes) => scriptsIn(decode(bytes)),
+};
 
 export function brokenScripts(context: AuditContext, baseline: Baseline, documents: readonly Document[]): Break[] {
   const { snapshot, gaps } = context;

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { getOrAdd } from '../contracts/collections.js';
-import { FixError } from '../contracts/errors.js';
+import { attempt, FixError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import type { Memos } from '../ledger/memos.js';
 import { type Outline, outlineOf } from '../markdown/outline.js';
@@ -9,12 +9,12 @@ import { pathMatcher } from '../planning/matching.js';
 import { installedBuild } from '../runtime/installation.js';
 import { isTestData } from '../snapshot/scope.js';
 import { decode, type Snapshot } from '../snapshot/snapshot.js';
+import { joined } from './destinations.js';
 import type { Gaps } from './gaps.js';
 
 const DOCUMENT = /\.(mdx?|markdown|rst|adoc)$/i;
+const READMES = ['README.md', 'readme.md', 'Readme.md', 'README.markdown', 'README.mdx'];
 const MEMO = 'outline';
-// Parsing takes time in the square of the depth.
-const TOO_DEEP = /^(?:> ?|[-*+] ){1000}/m;
 
 export interface Document {
   path: string;
@@ -51,12 +51,21 @@ export class Documents {
       const digest = `${sha256(bytes)} ${this.build}`;
       const stored = this.memos.get<Stored>(MEMO, key);
       if (stored?.digest === digest) return { path, bytes, text, outline: stored.outline };
-      if (TOO_DEEP.test(text)) return new FixError('refused', 'it nests more than 1,000 lists or quotations');
-      const outline = outlineOf(path, text);
+      const outline = attempt(() => outlineOf(path, text));
+      if (outline instanceof FixError) return outline;
       this.parsed++;
       if (!this.snapshot.overlay.has(path)) this.unsaved.set(key, { digest, outline });
       return { path, bytes, text, outline };
     });
+  }
+
+  /** The Markdown file that GitHub shows for a file or folder. */
+  pageAt(target: string): Document | undefined {
+    const { snapshot } = this;
+    const names = snapshot.folders.has(target) ? READMES.map((name) => joined(target, name) as string) : [target];
+    const path = names.map((name) => snapshot.follow(name) ?? '').find(snapshot.isFile);
+    const page = path && isMarkdown(path) ? this.open(path) : undefined;
+    return page instanceof FixError ? undefined : page;
   }
 
   /** The documentation among them, in path order. What is passed over goes to `gaps`. */

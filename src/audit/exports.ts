@@ -11,9 +11,10 @@ import { citationBreak } from './citations.js';
 import type { Document } from './documents.js';
 import { type NamedKind, Renames } from './renames.js';
 import type { Baseline } from './revisions.js';
+import { successorsInPlace } from './successors.js';
 import { type Mention, mentionsIn } from './symbols.js';
 
-const NOT_PUBLIC = /\.(test|spec|stories|min|config)\.|(^|\/)((dist|build|examples?)\/|\.)/;
+const NOT_PUBLIC = /\.(test|spec|stories|min|config)\.|(^|\/)((dist|build|examples?|demos?|playgrounds?|e2e)\/|\.)/;
 const OTHER_LANGUAGE = /\.(py|rs|go|java|kt|rb|php|cs|swift|c|cc|cpp|h|hpp|scala|ex|dart|vue|svelte)$/;
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 const MEMBER = /(?<!\.)\.([\w$]+)|(?<![\w$])([\w$]+)['"]?\??:/g;
@@ -23,7 +24,7 @@ const isNamed = ({ name }: ModuleExport): boolean => name !== 'default' && name 
 
 /** A declaration is known by its source, apart from its own name. */
 const EXPORTS: NamedKind = {
-  likeness: 0.8,
+  successors: (before, after) => successorsInPlace(before, after, 0.8),
   read(path, bytes) {
     const { exports, error } = readModule(path, decode(bytes));
     const masked = ({ name, local = name, definition }: ModuleExport): string =>

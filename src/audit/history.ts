@@ -5,8 +5,8 @@ import { gitBytes, gitText, headCommit } from '../workspace/git.js';
 import { Baseline, fieldsOf, type GitObjects } from './revisions.js';
 import { successorsOf } from './successors.js';
 
-/** How far back a link's target is followed, unless the base is older. */
-const COMMITS_SEARCHED = 1000;
+/** How many commits are read, unless the base is older: at first, and for a broken link that those do not explain. */
+export const DEPTHS = { recent: 1000, far: 20_000 };
 const FILE_LIKENESS = 0.6;
 const NOW = 'now';
 
@@ -28,6 +28,8 @@ export interface Version {
 
 /** The first-parent history of the working tree, as far as it says where files went. */
 export class History {
+  /** Whether there are older commits than those that were read. */
+  isCut = false;
   private readonly steps: Event[][] = [[]];
   /** The newest first. */
   private readonly events = new Map<string, Event[]>();
@@ -38,6 +40,7 @@ export class History {
     private readonly snapshot: Snapshot,
     private readonly objects: GitObjects,
     base: string | undefined,
+    private readonly depth: number,
   ) {
     const head = base && headCommit(snapshot.root);
     if (!head) return;
@@ -49,8 +52,9 @@ export class History {
 
   private readCommits(sinceBase: number): void {
     const { root } = this.snapshot;
-    const count = Math.max(COMMITS_SEARCHED, sinceBase) + 1;
+    const count = Math.max(this.depth, sinceBase) + 1;
     const commits = gitText(root, 'rev-list', '--first-parent', `--max-count=${count}`, 'HEAD')?.split('\n') ?? [];
+    this.isCut = commits.length === count;
     const pairs = commits.slice(1).map((parent, index) => `${commits[index]} ${parent}\n`);
     const fields = fieldsOf(gitBytes(root, ['diff-tree', '--stdin', '-r', '-z', '--no-renames'], pairs.join('')));
     for (let at = 0; at < fields.length; at++) {

@@ -1,13 +1,14 @@
 import { firstIndex, getOrAdd } from '../contracts/collections.js';
 import type { History, Version } from './history.js';
-import { type Contents, successorsOf } from './successors.js';
+import type { Contents } from './successors.js';
 
 /** Every one of the latest versions is searched; before them, one at each doubling of the distance. */
 const VERSIONS_IN_FULL = 8;
 
 /** A kind of named thing inside a file: headings, exports or scripts. */
 export interface NamedKind {
-  likeness: number;
+  /** What each name that one change removed became. */
+  successors(before: Contents, after: Contents): Map<string, string[]>;
   /** Empty for a version that does not parse. */
   read(path: string, bytes: Buffer): Contents;
 }
@@ -58,7 +59,7 @@ export class Renames {
     const last = firstIndex(held, has);
     const [before, after] = [versions[last], versions[last - 1]] as [Version, Version];
     const successors = getOrAdd(this.successors, before, () =>
-      successorsOf(this.namesIn(before), this.namesIn(after), this.kind.likeness),
+      this.kind.successors(this.namesIn(before), this.namesIn(after)),
     );
     return (successors.get(name) ?? []).flatMap((next) => this.onwards(versions, next, last - 1));
   }

@@ -3,13 +3,16 @@ import { getOrAdd, groupBy } from '../contracts/collections.js';
 const COMPARED_LENGTH = 65_536;
 // Past this many pairs in one commit, only identical content is followed.
 const COMPARED_PAIRS = 4_000_000;
+// Fewer words and signs than this, such as `= true` or `TODO`, are found in many unrelated things.
+const TELLING_TOKENS = 12;
+const TOKEN = /[\p{L}\p{N}_$]+|\S/gu;
 
 /** Things by name, each with its content apart from that name. */
 export type Contents = ReadonlyMap<string, string>;
 
 /** Every run of three words or signs. */
 function shinglesOf(content: string): Set<string> {
-  const tokens = ['', ...(content.slice(0, COMPARED_LENGTH).match(/[\p{L}\p{N}_$]+|\S/gu) ?? []), ''];
+  const tokens = ['', ...(content.slice(0, COMPARED_LENGTH).match(TOKEN) ?? []), ''];
   return new Set(tokens.slice(2).map((token, index) => `${tokens[index]} ${tokens[index + 1]} ${token}`));
 }
 
@@ -57,4 +60,25 @@ export function successorsOf(before: Contents, after: Contents, likeness: number
     for (const source of sources ?? []) getOrAdd(successors, source, () => []).push(name);
   }
   return successors;
+}
+
+/** Each name with the nearest one before it that both versions have. */
+function placesOf(contents: Contents, other: Contents): Map<string, string | undefined> {
+  let neighbour: string | undefined;
+  const places = new Map<string, string | undefined>();
+  for (const name of contents.keys()) {
+    if (other.has(name)) neighbour = name;
+    else places.set(name, neighbour);
+  }
+  return places;
+}
+
+/** The same for things in order within a file, where one with little content must also have kept its place. */
+export function successorsInPlace(before: Contents, after: Contents, likeness: number): Map<string, string[]> {
+  const [was, is] = [placesOf(before, after), placesOf(after, before)];
+  const kept = ([name, successors]: [string, string[]]): [string, string[]] => {
+    const isTelling = (before.get(name)?.slice(0, COMPARED_LENGTH).match(TOKEN)?.length ?? 0) >= TELLING_TOKENS;
+    return [name, successors.filter((each) => isTelling || is.get(each) === was.get(name))];
+  };
+  return new Map([...successorsOf(before, after, likeness)].map(kept));
 }

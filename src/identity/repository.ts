@@ -1,6 +1,6 @@
 import { sha256 } from '../contracts/hash.js';
 import type { Memos } from '../ledger/memos.js';
-import { gitText, headCommit } from '../workspace/git.js';
+import { gitText, headCommit, isShallow } from '../workspace/git.js';
 
 const MEMO = 'repository';
 const CHECKOUTS = 'first-checkout';
@@ -12,8 +12,6 @@ interface Checkout {
   origin?: string;
   isShallow: boolean;
 }
-
-const isShallow = (root: string): boolean => gitText(root, 'rev-parse', '--is-shallow-repository') === 'true';
 
 function holdsFirstCommitOf(root: string, id: string): boolean {
   const commit = /^git:([0-9a-f]{40,64})$/.exec(id)?.[1];

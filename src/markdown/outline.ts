@@ -1,6 +1,7 @@
 import Slugger, { slug } from 'github-slugger';
 import { messageOf } from '../contracts/errors.js';
 import type { Range } from '../contracts/records.js';
+import { apart } from '../process/apart.js';
 import { elementsIn, isHeadingTag } from './html.js';
 import { isMigrationHeading, migrationContextsOf } from './migration.js';
 import { childrenOf, descendants, type MarkdownNode, parseMarkdown, parseMdx, rangeOf, textOf } from './parse.js';
@@ -45,6 +46,12 @@ export interface Outline {
   mdxError?: string;
 }
 
+/** Where an attribute's value starts in a tag. */
+function valueOffset(tag: string, attribute: string): number {
+  const match = new RegExp(`[\\s"']${attribute}\\s*=\\s*["']?`, 'i').exec(tag);
+  return match ? match.index + match[0].length : 0;
+}
+
 class OutlineReader {
   readonly outline: Outline = {
     links: [],
@@ -81,7 +88,7 @@ class OutlineReader {
         for (const context of migrationContextsOf(node, text)) outline.migration.push(context);
         break;
       case 'code':
-        if (node.lang) outline.fences.push({ ...rangeOf(node), language: node.lang.toLowerCase() });
+        outline.fences.push({ ...rangeOf(node), language: node.lang?.toLowerCase() ?? '' });
         break;
       case 'html': {
         const { start, end } = rangeOf(node);
@@ -131,22 +138,29 @@ class OutlineReader {
       verbatim >= 0 && /^[\s<>]*$/.test(source.slice(after, verbatim))
         ? [verbatim, verbatim + url.length]
         : (written?.[1] ?? written?.[2] ?? [0, source.length]);
-    const label = last?.type === 'text' && source.startsWith(`[${url}]`) ? rangeOf(last) : undefined;
+    const lead = ['[', '[`'].find((each) => last && source.startsWith(`${each}${url}${each.slice(1)}]`))?.length;
+    const label = lead ? { start: start + lead, end: start + lead + url.length } : undefined;
     this.outline.links.push({ url, start: start + first, end: start + stop, label });
   }
 
   private addElement(attributes: Record<string, string | undefined>, { start, end }: Range): void {
-    const { id, name, href, src, srcset = '' } = attributes;
+    const { id, name, href, src, poster, srcset = '' } = attributes;
     for (const anchor of [id, name]) if (anchor) this.outline.anchors.push(anchor);
-    const sources = srcset.startsWith('data:') ? [] : srcset.split(/,\s+/).map((each) => each.trim().split(/\s/)[0]);
-    for (const url of [href?.trim(), src?.trim(), ...sources]) {
-      if (!url || !this.isLocal(url)) continue;
-      const source = this.text.slice(start, end);
-      const value = /\b(?:href|src|srcset)\s*=\s*["']?/i.exec(source);
-      const from = value ? value.index + value[0].length : 0;
-      const at = source.indexOf(url, from);
-      const [first, length] = at < 0 ? [from, source.slice(from).search(/["'\s>]|$/)] : [at, url.length];
-      this.outline.links.push({ url, start: start + first, end: start + first + length });
+    // A URL can hold commas, so only one after a descriptor, or before a space, parts two.
+    const sources = srcset.split(/\s+[\d.]+[wx]\s*(?:,|$)|,\s/);
+    const source = this.text.slice(start, end);
+    for (const [attribute, urls] of Object.entries({ href: [href], src: [src], poster: [poster], srcset: sources })) {
+      let from: number | undefined;
+      for (const url of urls.map((each) => each?.trim())) {
+        if (!url || !this.isLocal(url)) continue;
+        from ??= valueOffset(source, attribute);
+        const length = source.startsWith(url, from) ? 0 : source.slice(from).search(/["'>]|$/);
+        // Where entities spell the URL, it is the whole value.
+        const at = source.slice(from, from + length + url.length).indexOf(url);
+        const [first, stop] = at < 0 ? [from, from + length] : [from + at, from + at + url.length];
+        this.outline.links.push({ url, start: start + first, end: start + stop });
+        from = stop;
+      }
     }
   }
 
@@ -169,17 +183,30 @@ class OutlineReader {
 
 export const isMdx = (path: string): boolean => /\.mdx$/i.test(path);
 
-/** @param text without a byte order mark */
-export function outlineOf(path: string, text: string): Outline {
+function outlineFrom(root: MarkdownNode, text: string): Outline {
   const reader = new OutlineReader(text);
-  let root: MarkdownNode | undefined;
-  try {
-    if (isMdx(path)) root = parseMdx(text);
-  } catch (error) {
-    // Site generators allow more than MDX does, such as `{#id}`, and GitHub shows the file as Markdown.
-    reader.outline.mdxError = messageOf(error);
-  }
-  for (const node of descendants(root ?? parseMarkdown(text))) reader.read(node);
-  if (reader.outline.mdxError || INCLUDE.test(text)) reader.outline.hasIncludes = true;
+  for (const node of descendants(root)) reader.read(node);
+  if (INCLUDE.test(text)) reader.outline.hasIncludes = true;
   return reader.outline;
+}
+
+/** Only for `apart`. A string says why the text is not MDX. */
+export function mdxOutlineHere(text: string): Outline | string {
+  try {
+    return outlineFrom(parseMdx(text), text);
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/**
+ * Throws FixError for a document that nests too deeply.
+ * @param text without a byte order mark
+ */
+export function outlineOf(path: string, text: string): Outline {
+  if (!isMdx(path)) return outlineFrom(parseMarkdown(text), text);
+  const read = apart(import.meta.url, mdxOutlineHere, text) ?? 'its JavaScript nests too deeply';
+  if (typeof read !== 'string') return read;
+  // Site generators allow more than MDX does, such as `{#id}`, and GitHub shows the file as Markdown.
+  return { ...outlineFrom(parseMarkdown(text), text), mdxError: read, hasIncludes: true };
 }

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import type { MdastNode } from 'satteri';
+import { FixError } from '../contracts/errors.js';
 import type { Range } from '../contracts/records.js';
 
 // Loaded on first use, so that an audit of unchanged documents does without it.
@@ -10,11 +11,29 @@ export type MarkdownNode = MdastNode;
 
 export const isMarkdown = (path: string): boolean => /\.(mdx?|markdown)$/i.test(path);
 
-/** GitHub's Markdown with frontmatter, as mdast. Offsets count UTF-16 units, after any byte order mark. */
-export const parseMarkdown = (text: string): MarkdownNode => parser().markdownToMdast(text);
+// Parsing takes time in the square of the depth.
+const DEEP_CONTAINERS = /^[ \t]*(?:> ?|(?:[-*+]|\d+[.)])[ \t]+){1000}/m;
+// Emphasis and images nest within one block, and some 200,000 levels overflow the parser's stack.
+const MOST_OPENERS = 100_000;
 
-/** The same for MDX. Throws where the text is not MDX. */
-export const parseMdx = (text: string): MarkdownNode => parser().mdxToMdast(text);
+const hasCrowdedBlock = (text: string): boolean =>
+  text.length > MOST_OPENERS &&
+  text.split(/\n\s*\n/).some((block) => (block.match(/[*_~]|!\[/g)?.length ?? 0) > MOST_OPENERS);
+
+/**
+ * GitHub's Markdown with frontmatter, as mdast. Offsets count UTF-16 units, after any byte order mark.
+ * Throws FixError for nesting that the parser would not survive.
+ */
+export function parseMarkdown(text: string): MarkdownNode {
+  if (DEEP_CONTAINERS.test(text) || hasCrowdedBlock(text)) throw new FixError('refused', 'it nests too deeply');
+  return parser().markdownToMdast(text);
+}
+
+/** The same for MDX. Throws where the text is not MDX. Its JavaScript can crash the process, so call it `apart`. */
+export function parseMdx(text: string): MarkdownNode {
+  if (DEEP_CONTAINERS.test(text)) throw new Error('it nests too deeply');
+  return parser().mdxToMdast(text);
+}
 
 export const childrenOf = (node: MarkdownNode): readonly MarkdownNode[] => ('children' in node ? node.children : []);
 

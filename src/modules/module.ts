@@ -1,12 +1,12 @@
 import { createRequire } from 'node:module';
 import type { Expression, ParseResult, Program, PropertyKey } from 'oxc-parser';
+import { apart } from '../process/apart.js';
 
 // Loaded on first use: most audits read no module.
 const load = createRequire(import.meta.url);
 
 export const MODULE_EXTENSIONS = ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs'];
 const MODULE_FILE = new RegExp(`\\.(${MODULE_EXTENSIONS.join('|')})$`);
-const DEEPEST = 500;
 const REQUIRE_CALL = /\brequire\(\s*(['"])([^'"\n]+)\1\s*\)/g;
 
 export const isModule = (path: string): boolean => MODULE_FILE.test(path);
@@ -116,37 +116,32 @@ function* importsOf(parsed: ParseResult, text: string): Generator<ModuleImport> 
   }
 }
 
-/** The parser recurses in native code, where running out of stack would end the process. */
-function nestsTooDeeply(text: string): boolean {
-  let [depth, operators] = [0, 0];
-  for (const [sign] of text.matchAll(/[()[\]{};,]|[-+*/%&|^?=<>!~.]/g)) {
-    if ('([{'.includes(sign)) depth++;
-    else if (')]}'.includes(sign)) depth = Math.max(0, depth - 1);
-    operators = ';,{}'.includes(sign) ? 0 : operators + 1;
-    if (depth > DEEPEST || operators > 5 * DEEPEST) return true;
-  }
-  return false;
-}
-
-function parse(path: string, text: string): ParseResult | undefined {
-  if (nestsTooDeeply(text)) return undefined;
+function parse(path: string, text: string): ParseResult {
   const { parseSync } = load('oxc-parser') as typeof import('oxc-parser');
   return parseSync(path, text, /\.[mc]?js$/.test(path) ? { lang: 'jsx' } : {});
 }
 
-/** The imports alone, which spares building the syntax tree. */
-export function readImports(path: string, text: string): ModuleImport[] {
-  const parsed = parse(path, text);
-  return parsed ? [...importsOf(parsed, text)] : [];
+/** Only for `apart`. */
+export function importsHere(path: string, text: string): ModuleImport[] {
+  return [...importsOf(parse(path, text), text)];
 }
 
-/** What a JavaScript or TypeScript file exports and imports, as ES module or CommonJS. Nothing is run. */
-export function readModule(path: string, text: string): ModuleFacts {
+/** Only for `apart`. */
+export function factsHere(path: string, text: string): ModuleFacts {
   const parsed = parse(path, text);
-  if (!parsed) return { exports: [], imports: [], error: 'it nests too deeply' };
   const { program } = parsed;
   const definitions = definitionsIn(program, text);
   const exports = [...moduleExports(parsed), ...commonJsExports(program, text)];
   for (const each of exports) each.definition = (each.local && definitions.get(each.local)) ?? each.definition;
   return { exports, imports: [...importsOf(parsed, text)], error: parsed.errors[0]?.message };
+}
+
+/** The imports alone, which spares building the syntax tree. */
+export function readImports(path: string, text: string): ModuleImport[] {
+  return apart(import.meta.url, importsHere, path, text) ?? [];
+}
+
+/** What a JavaScript or TypeScript file exports and imports, as ES module or CommonJS. Nothing is run. */
+export function readModule(path: string, text: string): ModuleFacts {
+  return apart(import.meta.url, factsHere, path, text) ?? { exports: [], imports: [], error: 'it nests too deeply' };
 }

@@ -4,11 +4,16 @@ const load = createRequire(import.meta.url);
 
 const ARCHIVE_FOLDER = /(^|\/)(_?archived?|historical|docs-archive)\//i;
 const RECORD =
-  /(^|\/)((adrs?|blog|_posts|changelogs?|release-notes)\/|(change-?log|changes|history|release[-_]notes)([-_.][^/]*)?\.\w+$)/i;
+  /(^|\/)((adrs?|blog|_posts|changelogs?|release-notes)\/|(change-?log|release[-_]notes)([-_.][^/]*)?\.\w+$)/i;
+// A page on a router's history, or on how to make changes, is no record.
+const OLDER_RECORD = /(^|\/)(CHANGES|HISTORY|History)\.\w+$|^(changes|Changes|history)\.\w+$/;
+// Build files and dependency lists share an ending with prose.
+const NOT_PROSE = /(^|\/)(CMakeLists|(requirements|constraints)[^/]*|robots)\.txt$/i;
 const SNAPSHOT_FOLDER = /(?:^|\/)versioned_docs\/version-([^/]+)\//;
 const AGENT_GUIDE = /(^|\/)((agents|claude)\.md$|(for-agents|agent-corpus)\/)/i;
 
-export const isDocument = (path: string): boolean => /\.(mdx?|markdown|rst|adoc|txt)$/i.test(path);
+export const isDocument = (path: string): boolean =>
+  /\.(mdx?|markdown|rst|adoc|txt)$/i.test(path) && !NOT_PROSE.test(path);
 
 /** What kind of document it is. Each part comes from its frontmatter, and only failing that from its path. */
 export interface Classification {
@@ -50,7 +55,8 @@ export function classify(path: string, frontmatter: string | undefined): Classif
   const targets = fields ? own?.targets : /^\s*targets\s*:/m.test(frontmatter ?? '') ? 'unreadable' : undefined;
   const audience = word('audience');
   const stated = word('lifecycle') ?? ((audience ?? word('type')) === 'archive' ? 'archived' : undefined);
-  const byPath = ARCHIVE_FOLDER.test(path) ? 'archived' : RECORD.test(path) ? 'record' : 'active';
+  const isRecord = RECORD.test(path) || OLDER_RECORD.test(path);
+  const byPath = ARCHIVE_FOLDER.test(path) ? 'archived' : isRecord ? 'record' : 'active';
   return {
     lifecycle: stated === 'archived' || stated === 'historical' ? stated : stated ? 'active' : byPath,
     forAgents: audience ? audience.includes('agent') : AGENT_GUIDE.test(path),

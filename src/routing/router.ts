@@ -1,4 +1,5 @@
 import { firstIndex, getOrAdd } from '../contracts/collections.js';
+import { attempt, FixError } from '../contracts/errors.js';
 import type { Range, Route, Settings } from '../contracts/records.js';
 import { type Outline, outlineOf } from '../markdown/outline.js';
 import { isMarkdown } from '../markdown/parse.js';
@@ -67,7 +68,7 @@ function isInMigration({ migration, migrationSections, oldCitations }: Profile, 
 /** Classifies a file and then routes its findings, whatever their source. */
 export class Router {
   private readonly generatorOf: (path: string) => string | undefined;
-  private readonly profiles = new WeakMap<SourceText, Profile>();
+  private readonly profiles = new WeakMap<SourceText, Profile | FixError>();
   private packages?: Package[];
 
   /** @param snapshot called only for a document with version targets */
@@ -103,7 +104,9 @@ export class Router {
   /** The strongest rule that applies. */
   route(subject: Subject): Route | undefined {
     const { path, text, ranges, cites } = subject;
-    const profile = getOrAdd(this.profiles, text, () => this.profileOf(subject));
+    const profile = getOrAdd(this.profiles, text, () => attempt(() => this.profileOf(subject)));
+    if (profile instanceof FixError)
+      return { routing: 'excluded', reason: `the document cannot be classified: ${profile.message}` };
     const generator = this.generatorOf(path) ?? firstMet(profile.generated, ranges)?.generator;
     if (generator) return { routing: 'excluded', reason: generatedReason(generator), generator };
     const lifecycle = profile.classification?.lifecycle ?? 'active';
@@ -111,8 +114,9 @@ export class Router {
       return { routing: 'excluded', reason: 'the document is a record, and what it cites is historical' };
     if (lifecycle === 'archived' || lifecycle === 'historical')
       return { routing: 'excluded', reason: `the document is ${lifecycle}` };
-    if (isInMigration(profile, subject))
-      return { routing: 'routed-to-L2', reason: 'it stands in a migration context, where the old text may be meant' };
-    return profile.pending ? { routing: 'pending-version', reason: profile.pending } : undefined;
+    // Before migration contexts, which would let an interpreter's or a patch's fix into another version's document.
+    if (profile.pending) return { routing: 'pending-version', reason: profile.pending };
+    if (!isInMigration(profile, subject)) return undefined;
+    return { routing: 'routed-to-L2', reason: 'it stands in a migration context, where the old text may be meant' };
   }
 }

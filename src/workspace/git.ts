@@ -22,6 +22,8 @@ export function headCommit(root: string): string | undefined {
   return gitText(root, 'rev-parse', '--verify', '--quiet', 'HEAD');
 }
 
+export const isShallow = (root: string): boolean => gitText(root, 'rev-parse', '--is-shallow-repository') === 'true';
+
 /** A file's bytes as a commit stores them. The commit may come from a report, so only a hash is taken for one. */
 export function fileAtCommit(root: string, commit: string, file: string): Buffer | undefined {
   return /^[0-9a-f]{7,64}$/.test(commit) ? gitBytes(root, ['cat-file', 'blob', `${commit}:${file}`]) : undefined;
