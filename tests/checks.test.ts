@@ -178,6 +178,14 @@ describe('isolating culprits', () => {
     expect(again).toMatchObject({ plans: [], outcomes: { vetoed: 1 } });
   });
 
+  test('a vetoed group is remembered as a whole, and a revised one is offered', async () => {
+    const repo = repoOf(FILES);
+    const fixer = (files) => ({ fixers: [`for f in ${files}; do echo 2 >> $f; done`], gates: [GATE] });
+    expect((await land(repo, undefined, fixer('a.js d.js'))).outcomes).toEqual({ vetoed: 2 });
+    expect(await run(repo.project, fixer('a.js d.js'))).toMatchObject({ plans: [], outcomes: { vetoed: 2 } });
+    expect((await run(repo.project, fixer('a.js b.js'))).outcomes).toEqual({ ready: 2 });
+  });
+
   test('a search goes on where it was when the engine is killed', async () => {
     const repo = repoOf(FILES, { home: ownHome() });
     const pause = 'if [ "$(cat "$RUNS")" = xxx ] && mkdir ../paused; then sleep 600; fi';

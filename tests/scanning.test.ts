@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { cancelSeries } from '../dist/src/api/series.js';
 import { approve, diff, list, reject, run, show, status } from '../dist/src/index.js';
 import { Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
@@ -260,6 +261,13 @@ describe('a project with no settings', () => {
     expect(started.stderr).toMatch(/Scanner: node_modules\/.bin\/eslint --format json \.\nGate: npm test/);
     expect((await repo.remedy('approve', started.json.plans[0])).stderr).toMatch(/`npm test` passed/);
     expect(repo.read('src/a.txt')).toBe('const a\n');
+  });
+
+  test('a bare run on a schedule finds them too', async () => {
+    const repo = withLinter();
+    const { outcomes, campaign } = await run(repo.project, { every: '30d' });
+    await cancelSeries(repo.project, repo.project.ledger.campaigns.get(campaign).request.series);
+    expect(outcomes).toEqual({ ready: 2 });
   });
 
   test('a bare run without any linter says what to do', async () => {

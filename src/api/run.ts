@@ -4,12 +4,12 @@ import path from 'node:path';
 import type { Config } from '../contracts/config.js';
 import { InputError } from '../contracts/errors.js';
 import type { CampaignRequest } from '../contracts/request.js';
+import { toolsForBareRun } from '../detection/bare-run.js';
 import { repositoryOf } from '../identity/repository.js';
 import { ensureEngine } from '../runtime/launcher.js';
 import { campaignFolder } from '../settings/home.js';
 import { configure } from '../settings/settings.js';
 import { follow, isAtRest } from './follow.js';
-import { toolsForBareRun } from './init.js';
 import type { Project } from './project.js';
 import { type ReportInput, spoolReports } from './spool.js';
 import type { CampaignSummary } from './status.js';
@@ -69,7 +69,7 @@ export async function run(
   if (inForce.every && reports?.length)
     throw new InputError('A report cannot be made again, so --every needs --scan or --fixer in its place');
   await readDecisions(project, flags, inForce);
+  const detected = reports?.length ? undefined : toolsForBareRun(project, inForce);
   if (inForce.every) return (await import('./series.js')).runEvery(project, options, onStart);
-  const isBare = !(reports?.length || inForce.scanners || inForce.fixers || inForce.docs);
-  return start(project, { reports, onStart, flags, detected: isBare ? toolsForBareRun(project, inForce) : undefined });
+  return start(project, { reports, onStart, flags, detected });
 }

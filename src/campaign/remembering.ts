@@ -1,12 +1,12 @@
 // Turning a verdict on a campaign's findings into marks that stand in the files as they are now.
 import { groupBy } from '../contracts/collections.js';
 import { keyOfMark, type Mark } from '../contracts/marks.js';
-import type { FileState, Setback } from '../contracts/records.js';
+import type { FileState, Fix, Setback } from '../contracts/records.js';
 import { clip } from '../contracts/words.js';
 import { SheetText } from '../identity/subject.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { NEW_FILE_MODE } from '../planning/render.js';
-import type { Suppressions } from '../planning/suppression.js';
+import { groupKeyOf, type Suppressions } from '../planning/suppression.js';
 import { PositionMap } from '../regions/position-map.js';
 import type { Step } from './step.js';
 
@@ -88,6 +88,7 @@ export function rememberVetoes(
   context: Context,
   suppressions: Suppressions,
   landing: string,
+  fixes: readonly Fix[],
   setbacks: readonly Setback[],
 ): void {
   const { ledger, campaign } = context;
@@ -99,6 +100,19 @@ export function rememberVetoes(
     at: new Date().toISOString(),
     campaign: campaign.id,
   } as const;
+  const groupKeys = new Map<number, string>();
+  const grouped = fixes.filter(({ group }) => group !== undefined);
+  for (const members of groupBy(grouped, ({ group }) => group).values()) {
+    const [first, ...others] = members.map(({ n }) => n).filter((n) => reasons.has(n));
+    if (first === undefined || members.length === 1) continue;
+    // One mark stands for the group.
+    for (const n of others) reasons.delete(n);
+    const findings = ledger.sheets.findings(
+      campaign.id,
+      members.map(({ n }) => n),
+    );
+    groupKeys.set(first, groupKeyOf([...findings.values()].map(({ finding }) => finding)));
+  }
   const culprits = groupBy(ledger.sheets.findings(campaign.id, reasons.keys()).values(), ({ sheet }) => sheet);
   const marks = [...culprits].flatMap(([sheet, own]) => {
     const file = new SheetText(ledger.blobs, sheet);
@@ -106,6 +120,7 @@ export function rememberVetoes(
       ({ finding }): Mark => ({
         ...file.subjectOf(finding, finding.remediations[0]),
         ...verdict,
+        group: groupKeys.get(finding.n),
         reason: clip(reasons.get(finding.n) ?? '', REASON_LENGTH),
       }),
     );

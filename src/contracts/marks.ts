@@ -44,7 +44,8 @@ export type Subject = z.infer<typeof SubjectSchema>;
 /** Who said no and why: a person's signed rejection, or the landing whose gate or check vetoed the fix. */
 export type Verdict = { decision: string; at: string } & (
   | { outcome: 'rejected'; by: string; reason: RejectionReason }
-  | { outcome: 'vetoed'; campaign: string; reason: string }
+  /** With `group`, it is the whole of that group that is vetoed, and none of its members alone. */
+  | { outcome: 'vetoed'; campaign: string; reason: string; group?: string }
 );
 
 /** A standing "no" to a finding or to one correction. It outlives its campaign. */

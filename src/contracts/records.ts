@@ -210,6 +210,6 @@ export interface Setback {
   n: number;
   outcome: Exclude<Outcome, 'ready' | 'applied'>;
   reason: string;
-  /** Set on a veto that was shown to be this fix's own fault, so that later campaigns remember it. */
+  /** Set on a veto that was shown to be this fix's own fault, or its group's, so that later campaigns remember it. */
   culprit?: true;
 }

@@ -1,4 +1,4 @@
-import { getOrAdd } from '../contracts/collections.js';
+import { getOrAdd, groupBy } from '../contracts/collections.js';
 import { shortId } from '../contracts/ids.js';
 import type { FileState, Finding, Fix, Movement, PlanContent, Setback, Settings, Sheet } from '../contracts/records.js';
 import type { Selector } from '../contracts/request.js';
@@ -175,7 +175,16 @@ class Planner {
     return viable.filter(({ n }) => selected.has(n));
   }
 
+  private holdVetoedGroups(): void {
+    const grouped = this.suppressions.isEmpty ? [] : this.offered.filter(({ group }) => group !== undefined);
+    for (const members of groupBy(grouped, ({ group }) => group).values()) {
+      const veto = this.suppressions.ofGroup(members.map(({ n }) => this.findingOf(n)));
+      if (veto) for (const { n } of members) this.setbacks.push({ n, ...veto });
+    }
+  }
+
   finish(): Proposal {
+    this.holdVetoedGroups();
     // Selecting comes before reconciling, so that no selected fix gives way to one that was not asked for.
     const { conflicts } = reconcile(this.selectedOf(this.viable()));
     for (const { n, winner } of conflicts) {

@@ -25,9 +25,8 @@ export function setbacksOf<Failure>(
     const subject = unit.length > 1 ? `its group of ${counted(unit.length, 'fix')}` : 'this fix';
     const others = partners.length ? ` and ${counted(partners.length, 'other')} in ${some(files)}` : '';
     const reason = `with ${subject}${others}, ${summary}${output ? `\n${output}` : ''}`;
-    // No one member of a group was shown to be at fault, a combination's fault is gone without its partners, and a
-    // later fix that was left out might have mended this one.
-    const isProven = unit.length === 1 && partners.every((n) => passed.has(n)) && !unit.some((n) => cutShort.has(n));
+    // A combination's fault is gone without its partners, and a later fix that was left out might have mended this one.
+    const isProven = partners.every((n) => passed.has(n)) && !unit.some((n) => cutShort.has(n));
     const culprit = isProven || undefined;
     return unit.map((n): Setback => ({ n, outcome: 'vetoed', reason, culprit }));
   });

@@ -54,7 +54,7 @@ export function settle(
   const content = bind(open, left.files);
 
   const suppressions = new Suppressions(ledger, campaign.repository);
-  if (!campaign.request.undo) rememberVetoes(step, suppressions, landing.id, setbacks);
+  if (!campaign.request.undo) rememberVetoes(step, suppressions, landing.id, plan.fixes, setbacks);
   suppressions.follow(changes);
   suppressions.save();
   for (const { path, newPath = null, before, after, map } of changes) {

@@ -1,4 +1,5 @@
 import { firstIndex, getOrAdd, groupBy } from '../contracts/collections.js';
+import { sha256 } from '../contracts/hash.js';
 import { shortId } from '../contracts/ids.js';
 import { type Correction, keyOfMark, type Mark } from '../contracts/marks.js';
 import type { Finding, Setback, Sheet } from '../contracts/records.js';
@@ -23,6 +24,12 @@ function suppressionOf(mark: Mark): Suppression {
   const what = mark.kind === 'finding' ? 'the finding' : 'this correction, and the finding stays open';
   return { outcome: 'rejected', reason: `${mark.by} rejected ${what} (${mark.reason})` };
 }
+
+/** Names a group by all that it does. */
+export const groupKeyOf = (members: readonly Finding[]): string =>
+  sha256(String(members.map(({ remediations }) => remediations[0]?.id).sort()));
+
+const groupOf = (mark: Mark): string | undefined => (mark.outcome === 'vetoed' ? mark.group : undefined);
 
 interface Match {
   mark: Mark;
@@ -107,7 +114,7 @@ export class Suppressions {
   /** The marks that hold back each of the sheet's findings and remediations, by id. */
   holding(sheet: Sheet): Map<string, Mark[]> {
     const holding = new Map<string, Mark[]>();
-    const marks = this.marksOn(sheet.path);
+    const marks = this.marksOn(sheet.path).filter((mark) => !groupOf(mark));
     if (!marks.length) return holding;
     const file = new SheetText(this.ledger.blobs, sheet);
     const sightings = sightingsIn(file.text, marks, this.outlineOf);
@@ -122,6 +129,14 @@ export class Suppressions {
   of(sheet: Sheet): Map<string, Suppression> {
     const latest = (marks: Mark[]): Mark => marks.reduce((a, b) => (b.at >= a.at ? b : a));
     return new Map([...this.holding(sheet)].map(([id, marks]) => [id, suppressionOf(latest(marks))]));
+  }
+
+  /** What holds back exactly this group. A revised one is offered. */
+  ofGroup(members: readonly Finding[]): Suppression | undefined {
+    const marks = [...new Set(members.map(({ path }) => path))].flatMap((path) => this.marksOn(path)).filter(groupOf);
+    const key = marks.length ? groupKeyOf(members) : undefined;
+    const mark = marks.find((each) => groupOf(each) === key);
+    return mark && suppressionOf(mark);
   }
 
   /** Adds marks to a file, or replaces those that it has under the same name. */

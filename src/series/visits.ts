@@ -7,12 +7,15 @@ import { required } from '../contracts/collections.js';
 import { InputError, messageOf } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import { tokenOf } from '../contracts/ids.js';
+import type { CampaignRequest } from '../contracts/request.js';
 import type { Claim, Series, VisitRef, VisitResult } from '../contracts/series.js';
+import { toolsForBareRun } from '../detection/bare-run.js';
 import { locateForge } from '../forges/locate.js';
 import { repositoryOf } from '../identity/repository.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { Git, type Shell } from '../review/git.js';
 import { credentialsFor } from '../review/stage.js';
+import { configure } from '../settings/settings.js';
 import { findRoot } from '../workspace/root.js';
 import { isUrl } from './list.js';
 import { measure } from './measure.js';
@@ -53,14 +56,21 @@ export async function claimRepository(host: Host, ref: VisitRef): Promise<Omit<C
   const root = isUrl(entry) ? path.join(home, 'clones', sha256(entry).slice(0, 16)) : entry;
   const id = campaignIdOf(ref);
   if (!ledger.campaigns.find(id)) {
+    const request: CampaignRequest = {
+      directory: series.directory,
+      reports: [],
+      flags: series.flags,
+      series: series.id,
+    };
     let problem: string | undefined;
     try {
       await (isUrl(entry) ? refreshClone(host, series, entry, root) : requireCheckout(root));
+      const place = { root, directory: path.join(root, series.directory), env: host.env, notify: () => {} };
+      request.detected = toolsForBareRun(place, configure(home, root, request).options);
     } catch (error) {
       host.signal?.throwIfAborted();
       problem = messageOf(error);
     }
-    const request = { directory: series.directory, reports: [], flags: series.flags, series: series.id };
     ledger.transaction(() => {
       if (ledger.campaigns.find(id)) return;
       ledger.campaigns.add({ id, root, repository: problem ? '' : repositoryOf(ledger.memos, root), request });
