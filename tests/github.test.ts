@@ -73,7 +73,12 @@ test('pull requests, reviews and comments are read through every page, and past 
     (answer) =>
     ({ body }) =>
       written.push(body) && answer;
-  const review = (login, state, type = 'User') => ({ user: { login, type }, state, commit_id: 'abc' });
+  let ids = 0;
+  const review = (login, state, type = 'User') => ({ id: ++ids, user: { login, type }, state, commit_id: 'abc' });
+  const reviews = [
+    ...[review('ann', 'APPROVED'), review('bob', 'APPROVED'), review('ann', 'COMMENTED')],
+    ...[review('bob', 'CHANGES_REQUESTED'), review('ci[bot]', 'APPROVED', 'Bot'), review('ann', 'PENDING')],
+  ];
   const limited = {
     refuse: 403,
     headers: { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': `${Math.floor(Date.now() / 1000)}` },
@@ -86,10 +91,9 @@ test('pull requests, reviews and comments are read through every page, and past 
     [`GET ${HERE}/pulls/{pull_number}`]: () => pull(4, 'remedy/b', { merge_commit_sha: 'trial', comments: 3 }),
     [`POST ${HERE}/pulls`]: keep(pull(4, 'remedy/b')),
     [`PATCH ${HERE}/pulls/{pull_number}`]: keep(pull(4, 'remedy/b')),
-    [`GET ${HERE}/pulls/{pull_number}/reviews`]: () => [
-      ...[review('ann', 'APPROVED'), review('bob', 'APPROVED'), review('ann', 'COMMENTED')],
-      ...[review('bob', 'CHANGES_REQUESTED'), review('ci[bot]', 'APPROVED', 'Bot')],
-    ],
+    [`GET ${HERE}/pulls/{pull_number}/reviews`]: () => reviews,
+    [`GET ${HERE}/pulls/{pull_number}/comments`]: () =>
+      [3, 6].map((id) => ({ id: 10 + id, pull_request_review_id: id, user: { login: 'ann' } })),
     [`GET ${HERE}/issues/{issue_number}/comments`]: () =>
       [1, 2, 3].map((id) => ({ id, body: 'Hi', user: { login: 'ann' } })),
     [`POST ${HERE}/issues/{issue_number}/comments`]: keep({ id: 4 }),
@@ -110,6 +114,10 @@ test('pull requests, reviews and comments are read through every page, and past 
     true,
     false,
     3,
+  ]);
+  expect((await forge.commentsInReviews(4)).map(({ id }) => id).slice(4)).toEqual([
+    'pullrequestreview-5',
+    'discussion_r13',
   ]);
   await forge.open('remedy/b', 'main', { title: 'T', body: 'B' });
   await forge.edit(4, { state: 'closed' });

@@ -139,7 +139,7 @@ test('an unprotected default branch is refused, until a maintainer signs; a cras
 
 test('a runner that keeps nothing opens no duplicate, reopened or rejected fix', async () => {
   const home = ownHome();
-  const texts = { 'a/1.txt': 'teh colour\n', 'b/1.txt': 'teh b\n', 'c/1.txt': 'teh c\n', 'd/1.txt': 'teh d\n' };
+  const texts = { 'a/1.txt': 'teh colour\n', 'b/1.txt': 'teh b\n', 'c/1.txt': 'teh colour\n', 'd/1.txt': 'teh d\n' };
   const { repo, forge } = await gitea.repository(files(texts), { home });
   const once = async (...more) => {
     await stopEngine(home);
@@ -149,7 +149,7 @@ test('a runner that keeps nothing opens no duplicate, reopened or rejected fix',
     return forge.pulls();
   };
   const { a, b } = byTeam(await once('--max-open', '2'));
-  await repo.remedy('reject', '--path', 'd', '--reason', 'out-of-scope');
+  await repo.remedy('reject', '--path', 'c', '--rule', 'colour', '--reason', 'out-of-scope');
   const decisions = repo.report((await repo.remedy('decisions', 'export')).stdout);
   const signers = repo.report(`* ${fs.readFileSync(`${home}/identity/key.pub`, 'utf8')}`);
   const remembered = ['--decisions', decisions, '--signers', signers];
@@ -157,12 +157,23 @@ test('a runner that keeps nothing opens no duplicate, reopened or rejected fix',
   await forge.comment('alice', a.number, `/remedy reject ${idIn(a, 'colour')} wrong-fix`);
   await forge.close(b.number);
   const second = await once(...remembered);
-  expect(second.map(({ state }) => state).sort()).toEqual(['closed', 'open', 'open']);
+  const { c, d } = byTeam(second);
+  expect(second.map(({ state }) => state).sort()).toEqual(['closed', 'open', 'open', 'open']);
   expect(forge.read(a.head.ref, 'a/1.txt')).toBe('the colour\n');
 
-  // The merge rewrites the rejected finding's line, and so its id.
+  // The merges rewrite the rejected findings' lines, and so their ids.
   await forge.merge('alice', await forge.approveHead('alice', a.number));
-  const third = await once(...remembered);
-  expect([third.length, byTeam(third).c.head.sha]).toEqual([3, byTeam(second).c.head.sha]);
+  await forge.merge('alice', await forge.approveHead('alice', c.number), 'squash');
+  await forge.commentOnLine('alice', d.number, 'd/1.txt', '/remedy reject d/1.txt wrong-fix');
+  await forge.reopen(b.number);
+  expect((await once(...remembered, '--expire-after', '1s')).map(({ state }) => state)).toEqual(
+    Array(4).fill('closed'),
+  );
   expect(await forge.comments(a.number)).toHaveLength(2);
+  expect((await forge.comments(d.number))[0]).toContain('1 finding in `d/1.txt`');
+
+  // What someone reopens after its expiry stays open.
+  await forge.reopen(b.number);
+  const last = await once(...remembered, '--expire-after', '1s');
+  expect([last.length, byTeam(last).b.state, byTeam(last).b.head.sha]).toEqual([4, 'open', b.head.sha]);
 });

@@ -33,7 +33,7 @@ describe('CODEOWNERS', () => {
   });
 
   test('the last match wins, a line with no owner disowns, and a faulty line is skipped', () => {
-    const lines = ['* @all', '/a/\t@x b@example.com # @not', '/a/free', '!/a/b @y', '/a/*.[ch] @y', '/a/ nobody'];
+    const lines = ['* @all', '/a/\t@X @x b@example.com # @not', '/a/free', '!/a/b @y', '/a/*.[ch] @y', '/a/ nobody'];
     const owners = new CodeOwners(lines.join('\r\n'));
     expect(['z', 'a/b', 'a/b.c', 'a/free/c'].map((file) => owners.ownersOf(file).join())).toEqual([
       '@all',
@@ -56,6 +56,13 @@ test('a size cap holds, and one finding less changes only its own share', () => 
   expect(Math.max(...all.map(({ members }) => members.length))).toBeLessThanOrEqual(20);
   const before = new Set(all.map((share) => JSON.stringify(share)));
   expect(fewer.filter((share) => !before.has(JSON.stringify(share)))).toHaveLength(1);
+});
+
+test('owners take turns, each with its largest share first', () => {
+  const fixes = ['a/x', 'a/y', 'a/y', 'a/z', 'b/x'].map((path, n) => ({ n, edits: [{ path }] }));
+  const findingOf = (n) => ({ rule: fixes[n].edits[0].path[2] });
+  const shares = splitIntoShares(fixes, { by: ['rule', 'owner'], findingOf, ownersOf: (file) => [file[0]] }, '');
+  expect(shares.map(({ label }) => label)).toEqual(['a, y', 'b, x', 'a, x', 'a, z']);
 });
 
 test.each([
@@ -93,9 +100,10 @@ test("a report's text stays text in a pull request, and a quoted command is none
   expect(code('a `b`\n<!-- remedy --> closes #1')).toBe('`` a `b` <!-- remedy --> closes #\u200b1 ``');
   expect(commandsIn('> /remedy rebase\n```\n/remedy rebase\n```\nuse /remedy rebase')).toEqual([]);
   expect(commandsIn('/Remedy reject `abc` Wrong-Fix.\r\n/remedy reject abc')).toEqual([
-    { verb: 'reject', id: 'abc', reason: 'wrong-fix' },
+    { verb: 'reject', name: 'abc', reason: 'wrong-fix' },
     { verb: 'unknown' },
   ]);
+  expect(commandsIn('/remedy reject my docs/a.md out-of-scope, as agreed')[0].name).toBe('my docs/a.md');
 });
 
 describe('a split campaign', () => {
@@ -116,6 +124,8 @@ describe('a split campaign', () => {
     expect(await approve(repo.project, plans[0])).toMatchObject({ state: 'waiting', plans: [], queued: 1 });
     expect((await cancel(repo.project)).outcomes).toEqual({ applied: 1, deferred: 1 });
     await expect(run(repo.project, { scanners, split: ['owner'] })).rejects.toThrow('needs a CODEOWNERS file');
+    repo.write({ CODEOWNERS: '# Owners\n/a/ team\n' });
+    await expect(run(repo.project, { scanners, split: ['owner'] })).rejects.toThrow(/has none.\nLine 2/);
   });
 });
 
@@ -153,6 +163,20 @@ describe('review with no forge', () => {
     expect(list(repo.project)).toMatchObject([
       { outcome: 'deferred', reason: expect.stringContaining('it was merged, but') },
     ]);
+  });
+
+  test('a closed fix stays closed when another has rewritten its line, and a later wait sees earlier reviews', async () => {
+    const repo = repoWith({ 'a.txt': 'teh colour\n' });
+    const options = { scanners, review: true, split: ['rule'] };
+    const { reviews } = await run(repo.project, options);
+    repo.git('branch', '-D', reviews[0].branch);
+    const { branch } = (await wait(repo.project)).reviews[1];
+    repo.git('merge', '-q', branch);
+    expect([repo.read('a.txt'), (await run(repo.project, options)).outcomes]).toEqual([
+      'the colour\n',
+      { deferred: 1 },
+    ]);
+    expect((await wait(repo.project)).reviews).toMatchObject([{ branch, state: 'unaccepted' }]);
   });
 
   test('reminds, expires, tells a webhook, and does not offer the expired fixes again', async () => {

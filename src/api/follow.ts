@@ -4,6 +4,7 @@ import { SetupError } from '../contracts/errors.js';
 import { ask, ensureEngine } from '../runtime/launcher.js';
 import { requireRoom } from '../runtime/reserve.js';
 import type { Project } from './project.js';
+import { reviewsOf } from './reviews.js';
 import { type CampaignSummary, stateOf, status } from './status.js';
 
 const FIRST_POLL_MS = 5;
@@ -51,10 +52,16 @@ export async function follow(project: Project, campaign: string, following: Foll
   }
 }
 
-/** Follows a campaign until it ends or needs a person. Its waiting plans are first compared with the checkout again. */
+/**
+ * Follows a campaign until it ends or needs a person. Its waiting plans are first compared with the checkout again.
+ * With no id, the reviews that earlier campaigns still have open are looked at too.
+ */
 export async function wait(project: Project, id?: string): Promise<CampaignSummary> {
   const { plans } = project.ledger;
   const campaign = project.campaign(id).id;
+  const reviews = id === undefined ? reviewsOf(project.ledger, project.campaign(campaign)) : [];
+  for (const earlier of new Set(reviews.map((review) => review.campaign)))
+    if (earlier !== campaign) await wait(project, earlier);
   const since = project.ledger.events.lastId();
   const waiting = plans.heads(campaign).filter(({ phase }) => phase === 'waiting');
   const unanswered = (): string[] =>

@@ -16,6 +16,8 @@ export interface ReviewSummary {
   fixes: number;
   /** Why it waits, where that is not simply for its reviewers. */
   problem?: string;
+  /** Set when the problem is that something failed, and not that a person is needed. */
+  hasFailed: boolean;
 }
 
 function stateOf({ end, merge, shown }: Review): ReviewSummary['state'] {
@@ -38,5 +40,6 @@ export function reviewsOf(ledger: Ledger, { id, root }: Campaign): ReviewSummary
       state: stateOf(review),
       fixes: review.keys?.length ?? ledger.plans.fixes(ledger.plans.head(review.plan).digest).length,
       problem: review.problem,
+      hasFailed: !!(review.problem && review.hasFailed),
     }));
 }

@@ -3,8 +3,8 @@ import type { CampaignSummary } from '../api/status.js';
 
 export const EXIT = { done: 0, halted: 1, badInput: 2, waiting: 3, interrupted: 130 } as const;
 
-export function exitOfCampaign({ state, problems, outcomes }: CampaignSummary): number {
-  if (state === 'waiting') return EXIT.waiting;
+export function exitOfCampaign({ state, problems, outcomes, reviews }: CampaignSummary): number {
+  if (state === 'waiting') return reviews.some(({ hasFailed }) => hasFailed) ? EXIT.halted : EXIT.waiting;
   const nothingWasUsable = Object.keys(outcomes).join() === 'refused';
   if (state === 'invalid' || nothingWasUsable) return EXIT.badInput;
   return state === 'done' && !problems.length ? EXIT.done : EXIT.halted;

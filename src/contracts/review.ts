@@ -63,9 +63,9 @@ export interface Review extends Marker {
   /** What the last presentation started from. The same again would fail again. */
   attempt?: { key: string; at: number };
   /** The comment that asked for a regeneration, until there is one. */
-  request?: number;
-  /** How many comments had been dealt with. */
-  comments?: number;
+  request?: string;
+  /** The pull request's `activity` when its comments were last read. */
+  seen?: string;
   reminders?: number;
   /** `by` is set once a person is known to have accepted it. */
   merge?: { commit: string; by?: string };

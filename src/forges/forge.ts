@@ -12,11 +12,14 @@ export interface PullRequest {
   author: string;
   body: string;
   comments: number;
+  /** Changes whenever someone comments or reviews. */
+  activity: string;
   createdAt: string;
 }
 
 export interface Comment {
-  id: number;
+  /** Its anchor on the pull request's page. */
+  id: string;
   author: string;
   body: string;
 }
@@ -49,6 +52,8 @@ export interface Forge {
   edit(number: number, changes: Partial<Description & { state: 'closed' }>): Promise<void>;
   verdicts(number: number): Promise<Verdict[]>;
   comments(number: number): Promise<Comment[]>;
+  /** The text of each review, and the comments on lines. */
+  commentsInReviews(number: number): Promise<Comment[]>;
   comment(number: number, body: string): Promise<void>;
 }
 

@@ -2,11 +2,14 @@ import { messageOf } from '../contracts/errors.js';
 import { clip } from '../contracts/words.js';
 import { type Forge, type ForgeAccess, ForgeError, type PullRequest, unlessHidden } from './forge.js';
 import {
-  commentOf,
+  commentsOf,
   grantsWrite,
   isFromOwnBranch,
+  isSubmitted,
   pullRequestOf,
+  REVIEW_ANCHOR,
   verdictsOf,
+  type WireComment,
   type WirePull,
   type WireReview,
 } from './wire.js';
@@ -21,30 +24,34 @@ const pullOf = (pull: WirePull): PullRequest => pullRequestOf(pull, pull.head.la
 export function gitea({ api, owner, repo, token }: ForgeAccess, signal?: AbortSignal): Forge {
   const here = `/repos/${encodeURIComponent(owner)}/${encodeURIComponent(repo)}`;
 
-  async function send(route: string, method = 'GET', body?: unknown): Promise<Response> {
-    const response = await fetch(api + route, {
-      method,
-      headers: { authorization: `token ${token}`, 'content-type': 'application/json' },
-      body: body === undefined ? undefined : JSON.stringify(body),
-      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
-    }).catch((error: Error) => {
-      throw new ForgeError(`Cannot reach ${api}: ${messageOf(error.cause ?? error)}`);
-    });
-    if (response.ok) return response;
-    const cause = clip((await response.text()).replaceAll(token, '***').trim(), 300);
-    throw new ForgeError(`${method} ${api}${route} answered ${response.status}: ${cause}`, response.status);
+  async function send<T>(route: string, method = 'GET', body?: unknown): Promise<{ value: T; headers: Headers }> {
+    try {
+      const response = await fetch(api + route, {
+        method,
+        headers: { authorization: `token ${token}`, 'content-type': 'application/json' },
+        body: body === undefined ? undefined : JSON.stringify(body),
+        signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
+      });
+      if (response.ok) return { value: (await response.json()) as T, headers: response.headers };
+      const text = (await response.text()).replaceAll(token, '***').replace(/\s+/g, ' ').trim();
+      throw new ForgeError(`${method} ${api}${route} answered ${response.status}: ${clip(text, 300)}`, response.status);
+    } catch (error) {
+      if (error instanceof ForgeError) throw error;
+      const cause =
+        error instanceof SyntaxError ? 'its answer is not JSON' : messageOf((error as Error).cause ?? error);
+      throw new ForgeError(`Cannot reach ${api}: ${cause}`);
+    }
   }
 
-  const call = async <T>(...request: Parameters<typeof send>): Promise<T> => (await send(...request)).json() as T;
+  const call = async <T>(...request: Parameters<typeof send>): Promise<T> => (await send<T>(...request)).value;
 
   /** A server may cap the page size, so only its count says which page is the last. */
   async function all<T>(route: string, query = ''): Promise<T[]> {
     const items: T[] = [];
     for (let page = 1; ; page++) {
-      const response = await send(`${route}?limit=${PAGE_SIZE}&page=${page}${query}`);
-      const more = (await response.json()) as T[];
+      const { value: more, headers } = await send<T[]>(`${route}?limit=${PAGE_SIZE}&page=${page}${query}`);
       items.push(...more);
-      if (!more.length || items.length >= Number(response.headers.get('x-total-count') ?? Infinity)) return items;
+      if (!more.length || items.length >= Number(headers.get('x-total-count') ?? Infinity)) return items;
     }
   }
 
@@ -74,8 +81,15 @@ export function gitea({ api, owner, repo, token }: ForgeAccess, signal?: AbortSi
       pullOf(await call(`${here}/pulls`, 'POST', { head, base, ...description })),
     edit: async (number, changes) => void (await call(`${here}/pulls/${number}`, 'PATCH', changes)),
     verdicts: async (number) => verdictsOf(await all<WireReview>(`${here}/pulls/${number}/reviews`)),
-    comments: async (number) =>
-      (await call<Parameters<typeof commentOf>[0][]>(`${here}/issues/${number}/comments`)).map(commentOf),
+    comments: async (number) => commentsOf(await call(`${here}/issues/${number}/comments`)),
+    async commentsInReviews(number) {
+      const route = `${here}/pulls/${number}/reviews`;
+      const reviews = (await all<WireReview & { comments_count: number }>(route)).filter(isSubmitted);
+      const onLines: WireComment[] = [];
+      for (const { id } of reviews.filter(({ comments_count }) => comments_count))
+        onLines.push(...(await call<WireComment[]>(`${route}/${id}/comments`)));
+      return [...commentsOf(reviews, REVIEW_ANCHOR), ...commentsOf(onLines)];
+    },
     comment: async (number, body) => void (await call(`${here}/issues/${number}/comments`, 'POST', { body })),
   };
 }

@@ -2,7 +2,16 @@ import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { throttling } from '@octokit/plugin-throttling';
 import { type Forge, type ForgeAccess, ForgeError, unlessHidden } from './forge.js';
-import { commentOf, grantsWrite, isFromOwnBranch, pullRequestOf, verdictsOf } from './wire.js';
+import {
+  commentsOf,
+  grantsWrite,
+  isFromOwnBranch,
+  isSubmitted,
+  pullRequestOf,
+  REVIEW_ANCHOR,
+  verdictsOf,
+  type WireReview,
+} from './wire.js';
 
 const Client = Octokit.plugin(paginateRest, throttling);
 const RETRIES_WHEN_LIMITED = 3;
@@ -32,6 +41,15 @@ export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortS
     throw new ForgeError(`${method} ${url} on ${api} failed: ${message}`, status);
   });
   const here = { owner, repo };
+  // GraphQL reports a refusal in an answer that succeeded.
+  const query = <T>(text: string, variables?: Record<string, string>): Promise<T> =>
+    client.graphql<T>(text, variables).catch((error: Error & { errors?: { type: string }[] }) => {
+      if (!error.errors) throw error;
+      const isHidden = error.errors.every(({ type }) => type === 'FORBIDDEN');
+      throw new ForgeError(`GraphQL on ${api} failed: ${error.message}`, isHidden ? 403 : undefined);
+    });
+  const reviewsOf = (pull_number: number): Promise<WireReview[]> =>
+    client.paginate('GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews', { ...here, pull_number, per_page });
 
   // Which of the three a token may read depends on its kind and its rights.
   const protections: ((branch: string) => Promise<number | null | undefined>)[] = [
@@ -50,13 +68,13 @@ export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortS
       (await client.request('GET /repos/{owner}/{repo}/branches/{branch}/protection', { ...here, branch })).data
         .required_pull_request_reviews?.required_approving_review_count,
     async (branch) =>
-      (await client.graphql<RefRule>(REF_RULE, { ...here, ref: `refs/heads/${branch}` })).repository.ref?.refUpdateRule
+      (await query<RefRule>(REF_RULE, { ...here, ref: `refs/heads/${branch}` })).repository.ref?.refUpdateRule
         ?.requiredApprovingReviewCount,
   ];
 
   return {
     // GET /user refuses the token of an app or of a workflow.
-    self: async () => (await client.graphql<{ viewer: { login: string } }>('query { viewer { login } }')).viewer.login,
+    self: async () => (await query<{ viewer: { login: string } }>('query { viewer { login } }')).viewer.login,
     defaultBranch: async () => (await client.request('GET /repos/{owner}/{repo}', here)).data.default_branch,
     async requiresReview(branch) {
       for (const approvalsNeeded of protections) if (await unlessHidden(approvalsNeeded(branch))) return true;
@@ -86,17 +104,19 @@ export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortS
     async edit(pull_number, changes) {
       await client.request('PATCH /repos/{owner}/{repo}/pulls/{pull_number}', { ...here, pull_number, ...changes });
     },
-    verdicts: async (pull_number) =>
-      verdictsOf(
-        await client.paginate('GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews', {
-          ...here,
-          pull_number,
-          per_page,
-        }),
-      ),
+    verdicts: async (number) => verdictsOf(await reviewsOf(number)),
     async comments(issue_number) {
       const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/comments';
-      return (await client.paginate(route, { ...here, issue_number, per_page })).map(commentOf);
+      return commentsOf(await client.paginate(route, { ...here, issue_number, per_page }));
+    },
+    async commentsInReviews(pull_number) {
+      const reviews = (await reviewsOf(pull_number)).filter(isSubmitted);
+      const submitted = new Set(reviews.map(({ id }) => String(id)));
+      const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}/comments';
+      const onLines = (await client.paginate(route, { ...here, pull_number, per_page })).filter((comment) =>
+        submitted.has(String(comment.pull_request_review_id)),
+      );
+      return [...commentsOf(reviews, REVIEW_ANCHOR), ...commentsOf(onLines, 'discussion_r')];
     },
     async comment(issue_number, body) {
       await client.request('POST /repos/{owner}/{repo}/issues/{issue_number}/comments', {

@@ -19,6 +19,8 @@ export function webAddressOf(remote: string): URL | undefined {
 async function isGitea(site: string): Promise<boolean> {
   try {
     const response = await fetch(`${site}/api/v1/version`, { signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) });
+    // A forge that is down must not pass for none.
+    if (response.status >= 500) throw new Error(response.statusText);
     const { version, message } = (await response.json()) as { version?: string; message?: string };
     return version !== undefined || (response.status === 403 && /signed in/.test(message ?? ''));
   } catch (error) {

@@ -15,11 +15,18 @@ export interface WirePull {
   user: Account;
   body?: string | null;
   comments?: number;
+  review_comments?: number;
+  updated_at: string;
   created_at: string;
 }
 
-export interface WireReview {
+export interface WireComment {
+  id: Id;
   user: Account;
+  body?: string;
+}
+
+export interface WireReview extends WireComment {
   state: string;
   commit_id: string | null;
   dismissed?: boolean;
@@ -40,13 +47,19 @@ export function pullRequestOf(pull: WirePull, branch = pull.head.ref): PullReque
     body: pull.body ?? '',
     // GitHub's lists leave the count out.
     comments: pull.comments ?? Infinity,
+    activity: [pull.updated_at, pull.comments, pull.review_comments].join(),
     createdAt: pull.created_at,
   };
 }
 
-export function commentOf({ id, user, body }: { id: Id; user: Account; body?: string }): Comment {
-  return { id: Number(id), author: user?.login ?? '', body: body ?? '' };
+export function commentsOf(comments: readonly WireComment[], anchor = 'issuecomment-'): Comment[] {
+  return comments.map(({ id, user, body }) => ({ id: anchor + id, author: user?.login ?? '', body: body ?? '' }));
 }
+
+/** Its author can see a review that is still being written. */
+export const isSubmitted = ({ state }: WireReview): boolean => state !== 'PENDING';
+
+export const REVIEW_ANCHOR = 'pullrequestreview-';
 
 const DECIDING = new Set(['APPROVED', 'CHANGES_REQUESTED', 'REQUEST_CHANGES', 'DISMISSED']);
 

@@ -11,11 +11,12 @@ import { withDependants } from '../planning/selection.js';
 import type { Git } from './git.js';
 import { code } from './markdown.js';
 
+export const SEAL = 'Remedy-Seal: ';
 const NOBODY = { NAME: 'Remedy', EMAIL: 'remedy@localhost' };
 
 /** Amending, rebasing or rewording a commit breaks its seal, so it tells Remedy's commits from anyone else's. */
 const sealOf = (tree: string, parent: string, message: string): string =>
-  `Remedy-Seal: ${sha256(`${tree} ${parent} ${message}`).slice(0, 32)}`;
+  SEAL + sha256(`${tree} ${parent} ${message}`).slice(0, 32);
 
 /** Whether Remedy made this very commit, and so every commit of the branch below it. */
 export async function isOwnCommit(git: Git, commit: string): Promise<boolean> {

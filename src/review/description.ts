@@ -16,7 +16,7 @@ const COMMANDS = `### Commands
 
 Anyone with write access can comment:
 
-- \`/remedy reject ID REASON\` takes a fix out for good. The reason is \`not-a-divergence\`, \`wrong-fix\`, \`code-should-change\` or \`out-of-scope\`.
+- \`/remedy reject ID REASON\` takes a fix out for good. The reason is \`not-a-divergence\`, \`wrong-fix\`, \`code-should-change\` or \`out-of-scope\`. A file's path in place of the id takes out all of its fixes here.
 - \`/remedy rebase\` makes the branch again on the newest base.`;
 
 function listOf(findings: readonly Finding[], note: (finding: Finding) => string): string {

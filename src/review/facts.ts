@@ -4,7 +4,7 @@ import { millisecondsOf } from '../contracts/duration.js';
 import type { Finding } from '../contracts/records.js';
 import type { Presentation } from '../contracts/review.js';
 import { unpackSelection } from '../planning/selection.js';
-import { keyOfFinding } from './marker.js';
+import { keyOf } from './keys.js';
 
 export const pollOf = ({ poll = '5m' }: Config): number => millisecondsOf(poll);
 
@@ -12,8 +12,8 @@ export function findingsOf({ ledger, campaign }: Step, numbers: Iterable<number>
   return Array.from(ledger.sheets.findings(campaign.id, numbers).values(), ({ finding }) => finding);
 }
 
-export function findingKeys(step: Step, numbers: Iterable<number>): Map<number, string> {
-  return new Map(findingsOf(step, numbers).map(({ n, id }) => [n, keyOfFinding(id)]));
+export function findingKeys(step: Step, numbers: Iterable<number>): { n: number; key: string }[] {
+  return findingsOf(step, numbers).map((finding) => ({ n: finding.n, key: keyOf(finding) }));
 }
 
 export function fixesShown({ ledger }: Step, { planDigest, selection }: Presentation): ReadonlySet<number> {

@@ -21,6 +21,7 @@ import { FOREIGN_COMMIT, moveLocalBranch } from './publication.js';
 import { Stage } from './stage.js';
 import { Thread } from './thread.js';
 
+const RETRY = '\nIt is tried again on the next base, after an hour, or at `remedy wait`.';
 const END: Due = { action: 'end' };
 
 type Sighting = Pick<PullRequest, 'state' | 'head' | 'mergeCommit'>;
@@ -69,9 +70,9 @@ class Inspection {
     const forge = required(stage.forge, 'The forge');
     const pull = await forge.pullRequest(number);
     [this.pull, this.thread] = [pull, new Thread(stage, forge, pull)];
-    if (pull.comments !== (this.review.comments ?? 0)) {
-      await obeyCommands(step, this.thread, (request) => reviews.update(name, { request }));
-      reviews.update(name, { comments: pull.comments });
+    if (this.isAsked || pull.activity !== this.review.seen) {
+      await obeyCommands(step, name, this.thread);
+      reviews.update(name, { seen: pull.activity });
     }
     if (pull.state === 'merged' && pull.target !== stage.venue.defaultBranch) return { ...pull, state: 'closed' };
     // A forge learns of a push a moment after git does.
@@ -86,8 +87,8 @@ class Inspection {
   }
 
   private async close(tag: string, text: string, body?: string): Promise<void> {
-    await this.thread?.say(tag, text);
     if (this.pull) await this.stage.forge?.edit(this.pull.number, { state: 'closed', body });
+    await this.thread?.say(tag, text);
   }
 
   private async merged(shown: Presentation, commit: string): Promise<Due> {
@@ -131,12 +132,8 @@ class Inspection {
     const { ledger, campaign } = step;
     const [fixes, listed] = [fixesShown(step, shown), new Set(review.keys)];
     const rejected = suppressedFixes(ledger, campaign, () => true).filter(({ outcome }) => outcome === 'rejected');
-    const holdsRejected = [
-      ...findingKeys(
-        step,
-        rejected.map(({ n }) => n),
-      ),
-    ].some(([n, key]) => fixes.has(n) || listed.has(key));
+    const numbers = rejected.map(({ n }) => n);
+    const holdsRejected = findingKeys(step, numbers).some(({ n, key }) => fixes.has(n) || listed.has(key));
     const signed = signedFixes(step, ledger.plans.current(this.name), null);
     const isOtherSigned = signed.size > 0 && (shown.draft || !signerOf(step, shown) || signed.size > fixes.size);
     return !!review.request || holdsRejected || isOtherSigned || !(await this.stage.git.merged(base, head));
@@ -149,7 +146,7 @@ class Inspection {
     if (this.isAsked || attempt?.key !== attemptKey(step, review, base) || Date.now() - attempt.at > HOUR_MS)
       return { action: 'present' };
     const landing = step.ledger.landings.ofCampaign(step.campaign.id).findLast(({ plan }) => plan === name);
-    if (!review.problem && landing?.problems.length) setProblem(step, name, landing.problems.join('\n'), true);
+    if (!review.problem && landing?.problems.length) setProblem(step, name, landing.problems.join('\n') + RETRY, true);
     if (this.review.problem) {
       const text = 'Remedy could not make this branch again. `remedy status` says why.';
       await this.thread?.say(`held-${sha256(`${review.shown?.head} ${review.request}`).slice(0, 8)}`, text);
@@ -177,7 +174,8 @@ class Inspection {
     const age = Date.now() - Date.parse(review.openedAt ?? '');
     const { expireAfter } = this.options;
     const untilExpiry = expireAfter ? millisecondsOf(expireAfter) - age : Infinity;
-    if (untilExpiry <= 0) {
+    // Someone who reopens it has overruled the expiry.
+    if (untilExpiry <= 0 && !(await this.thread?.hasSaid('expired'))) {
       await this.close('expired', `Closed after ${expireAfter} with no decision. Reopen it to go on.`);
       return this.end('closed', `Closed ${title}: it expired`, `its review, ${title}, expired`);
     }
@@ -192,7 +190,7 @@ class Inspection {
         `${FOREIGN_COMMIT} Please update it by hand.`,
       );
     }
-    return this.wait(untilExpiry, await this.remind(age));
+    return this.wait(untilExpiry > 0 ? untilExpiry : Infinity, await this.remind(age));
   }
 
   async due(): Promise<Due> {

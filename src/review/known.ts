@@ -1,7 +1,8 @@
-import type { Step } from '../campaign/step.js';
+import { configurationOf, type Step } from '../campaign/step.js';
 import { getOrAdd } from '../contracts/collections.js';
 import { BRANCH_PREFIX, type KnownReview, type Venue } from '../contracts/review.js';
 import type { Forge, PullRequest } from '../forges/forge.js';
+import { catchUp } from './catching-up.js';
 import { recallRejections } from './commands.js';
 import { markerIn } from './marker.js';
 import { checkoutOf } from './place.js';
@@ -13,19 +14,23 @@ async function knownOf(stage: Stage, pull: PullRequest): Promise<KnownReview[]> 
   const marker = markerIn(pull.body);
   if (!marker) return [];
   const files = state === 'open' ? await stage.git.filesChanged(await stage.base(), await stage.fetch(head)) : [];
-  return [{ ...marker, state, branch, head, openedAt, pull: { number, url }, files }];
+  const keys = state === 'merged' ? [] : marker.keys;
+  return [{ ...marker, keys, state, branch, head, openedAt, pull: { number, url }, files }];
 }
 
 /** Reads every pull request of Remedy's, and honours the rejections in their comments. */
 async function survey(step: Step, stage: Stage, forge: Forge): Promise<KnownReview[]> {
   const trusted = new Map([[await stage.self(), Promise.resolve(true)]]);
+  const pulls: PullRequest[] = [];
+  // Anyone who can read may open a pull request from one of Remedy's branches, and write what they like in it.
+  for (const pull of await forge.pullRequests(BRANCH_PREFIX))
+    if (await getOrAdd(trusted, pull.author, () => forge.canWrite(pull.author))) pulls.push(pull);
+  const merges = new Set(pulls.flatMap(({ mergeCommit }) => mergeCommit ?? []));
+  if (configurationOf(step).options.once) await catchUp(step, stage.git, await stage.base(), merges);
+  const threads = pulls.filter(({ comments }) => comments).map((pull) => new Thread(stage, forge, pull));
+  await recallRejections(step, threads);
   const known: KnownReview[] = [];
-  for (const pull of await forge.pullRequests(BRANCH_PREFIX)) {
-    // Anyone who can read may open a pull request from one of Remedy's branches, and write what they like in it.
-    if (!(await getOrAdd(trusted, pull.author, () => forge.canWrite(pull.author)))) continue;
-    known.push(...(await knownOf(stage, pull)));
-    if (pull.comments) await recallRejections(step, new Thread(stage, forge, pull));
-  }
+  for (const pull of pulls) known.push(...(await knownOf(stage, pull)));
   return known;
 }
 

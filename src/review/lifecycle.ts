@@ -26,7 +26,7 @@ export function freeBranch({ ledger, campaign }: Step, share: string, others: re
 
 /** From here on the plan's steps work in Remedy's worktree, and no approval of it writes to the checkout. */
 export function beginReview(step: Step, plan: string, marker: Marker, others?: readonly KnownReview[]): void {
-  const keys = [...findingKeys(step, readyFixes(step.ledger.plans.current(plan).fixes)).values()];
+  const keys = findingKeys(step, readyFixes(step.ledger.plans.current(plan).fixes)).map(({ key }) => key);
   step.ledger.reviews.add({ ...blank(step, plan), ...marker, keys, branch: freeBranch(step, marker.share, others) });
 }
 

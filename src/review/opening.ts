@@ -5,7 +5,7 @@ import { record, type Step } from '../campaign/step.js';
 import { InputError } from '../contracts/errors.js';
 import type { Admission, Queue, Turn } from '../contracts/review.js';
 import { Admitter } from '../splitting/admission.js';
-import { rememberOwners } from '../splitting/owners.js';
+import { rememberOwners, requireCodeOwners } from '../splitting/owners.js';
 import { ensureQueue } from '../splitting/queue.js';
 import { pollOf } from './facts.js';
 import { otherReviews, refreshKnown } from './known.js';
@@ -45,6 +45,18 @@ export async function establishIsolation(step: Step): Promise<void> {
   } catch (error) {
     step.signal.throwIfAborted();
     if (!isPassing(error)) throw error;
+    refuse(step, error);
+  }
+}
+
+/** Ends a campaign that could not be split before its scan, which may take long. */
+export function checkOwners(step: Step): void {
+  const { end, intake, request } = step.ledger.campaigns.get(step.campaign.id);
+  if (end || intake || request.undo || request.sdd || !optionsOf(step).split?.includes('owner')) return;
+  try {
+    requireCodeOwners(step);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
     refuse(step, error);
   }
 }

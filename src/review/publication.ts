@@ -10,8 +10,8 @@ import { commitByRule, isOwnCommit } from './commits.js';
 import { describe } from './description.js';
 import { findingsOf, fixesShown } from './facts.js';
 import type { Git } from './git.js';
+import { keyOf } from './keys.js';
 import { setProblem } from './lifecycle.js';
-import { keyOfFinding } from './marker.js';
 import { unprotected } from './presentation.js';
 import { Stage } from './stage.js';
 
@@ -103,7 +103,7 @@ export async function publish(step: Step, name: string): Promise<void> {
   const made = { ...pending, head };
   const review = {
     ...ledger.reviews.update(name, { pending: made }),
-    keys: findings.map(({ id }) => keyOfFinding(id)),
+    keys: findings.map((finding) => keyOf(finding)),
   };
   const obstacle = await moveLocalBranch(git, branch, head);
   if (obstacle && !forge) return giveUp(obstacle);

@@ -1,6 +1,6 @@
 import { configurationOf, type Step, StepError } from '../campaign/step.js';
 import type { Config } from '../contracts/config.js';
-import { InputError, SetupError } from '../contracts/errors.js';
+import { InputError, messageOf, SetupError } from '../contracts/errors.js';
 import type { Due } from '../contracts/review.js';
 import { pollOf } from './facts.js';
 import { inspect } from './inspection.js';
@@ -53,10 +53,12 @@ export async function tend(
     holdUntilNextPoll(step, plan, failure?.summary ?? 'A step failed; see `remedy history`');
   }
   const options = optionsOf(step);
-  const due = (await patiently(step, plan, () => inspect(step, plan, isAsked))) ?? {
-    action: 'wait',
-    milliseconds: pollOf(options),
-  };
+  // Whatever goes wrong in one look must not end a campaign of weeks.
+  const due = await inspect(step, plan, isAsked).catch((error: unknown): Due => {
+    step.signal.throwIfAborted();
+    holdUntilNextPoll(step, plan, messageOf(error));
+    return { action: 'wait', milliseconds: pollOf(options) };
+  });
   await deliverNotices(step);
   return ledger.transaction(() => {
     const waits = due.action === 'wait';

@@ -26,24 +26,30 @@ export class Thread {
     return getOrAdd(this.writers, account, () => this.forge.canWrite(account));
   }
 
-  /** The comments that are not Remedy's, though a person may share its account. */
+  /** The comments that are not Remedy's, though a person may share its account. Those in reviews count too. */
   async ofPeople(): Promise<Comment[]> {
-    return (await this.comments()).filter((comment) => !tagsOf(comment));
+    const all = [...(await this.comments()), ...(await this.forge.commentsInReviews(this.pull.number))];
+    return all.filter((comment) => !tagsOf(comment));
   }
 
-  /** The tags of the comment of Remedy's that begins with this one. */
-  async said(tag: string): Promise<string[] | undefined> {
+  /** The tags of each comment of Remedy's. */
+  async memory(): Promise<string[][]> {
+    const memory: string[][] = [];
     for (const comment of await this.comments()) {
-      const [first, ...rest] = tagsOf(comment) ?? [];
-      if (first === tag && (comment.author === (await this.stage.self()) || (await this.canWrite(comment.author))))
-        return rest;
+      const tags = tagsOf(comment);
+      if (tags && (comment.author === (await this.stage.self()) || (await this.canWrite(comment.author))))
+        memory.push(tags);
     }
-    return undefined;
+    return memory;
+  }
+
+  async hasSaid(tag: string): Promise<boolean> {
+    return (await this.memory()).some(([first]) => first === tag);
   }
 
   /** Comments once for each tag. False if that was done before. */
   async say(tag: string, text: string, ...more: string[]): Promise<boolean> {
-    if (await this.said(tag)) return false;
+    if (await this.hasSaid(tag)) return false;
     await this.forge.comment(this.pull.number, `${text}\n\n<!-- remedy ${[tag, ...more].join(' ')} -->`);
     return true;
   }

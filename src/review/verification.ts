@@ -101,7 +101,14 @@ function conclude(step: Step, name: string, plan: Plan, shown: Presentation, cau
     return;
   }
   record(step, { type: 'review-merged', summary, data: { url: review.pull?.url } });
-  const past = { shown: undefined, pull: undefined, merge: undefined, openedAt: undefined, comments: 0, reminders: 0 };
+  const past = {
+    shown: undefined,
+    pull: undefined,
+    merge: undefined,
+    openedAt: undefined,
+    seen: undefined,
+    reminders: 0,
+  };
   const part = ledger.events
     .after(campaign.id)
     .filter(({ type, plan: of }) => type === 'verified' && of === name).length;

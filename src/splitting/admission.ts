@@ -10,6 +10,7 @@ import { bind } from '../planning/remainder.js';
 import { pathsOf } from '../planning/render.js';
 import { packSelection, unpackSelection, withDependants } from '../planning/selection.js';
 import { findingKeys, pollOf } from '../review/facts.js';
+import { KeyIndex } from '../review/keys.js';
 import { adoptReview, beginReview } from '../review/lifecycle.js';
 import { checkoutOf } from '../review/place.js';
 import { Carver } from './carve.js';
@@ -29,7 +30,7 @@ export class Admitter {
   private readonly taken: Set<number>;
   private readonly waiting: Set<number>;
   private readonly carver: Carver;
-  private readonly keys: Map<number, string>;
+  private index?: KeyIndex<{ n: number; key: string }>;
 
   /** @param others the repository's reviews that are not this campaign's */
   constructor(
@@ -43,7 +44,6 @@ export class Admitter {
     this.shares = ledger.blobs.getJson<Share[]>(queue.shares);
     this.taken = new Set(unpackSelection(this.whole.fixes, queue.taken));
     this.waiting = new Set(queuedFixes(ledger, campaign.id, queue).map(({ n }) => n));
-    this.keys = findingKeys(step, this.options.review ? this.waiting : []);
     const standings = ledger.events.standings(campaign.id);
     const having = (test: (outcome: string) => boolean): number[] =>
       this.whole.fixes.map(({ n }) => n).filter((n) => test(standings.of(n).outcome));
@@ -65,9 +65,17 @@ export class Admitter {
     return this.shares.find(({ name }) => name === share)?.members.filter((n) => this.waiting.has(n)) ?? [];
   }
 
-  private fixesIn({ keys, share }: KnownReview): number[] {
-    const listed = new Set(keys);
-    return keys ? [...this.waiting].filter((n) => listed.has(this.keys.get(n) ?? '')) : this.membersOf(share);
+  /** What a person closed stays closed when other fixes have rewritten its lines. */
+  private fixesIn({ keys, share, state }: KnownReview): number[] {
+    if (!keys) return this.membersOf(share);
+    this.index ??= new KeyIndex(
+      findingKeys(
+        this.step,
+        this.whole.fixes.map(({ n }) => n),
+      ),
+    );
+    const found = state === 'closed' ? this.index.namedOrAlike(keys) : this.index.named(keys);
+    return found.map(({ n }) => n).filter((n) => this.waiting.has(n));
   }
 
   /** Returns the plan's name. With no fix left to make, there is none unless one is wanted for a review to close. */

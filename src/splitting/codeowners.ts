@@ -25,7 +25,10 @@ export class CodeOwners {
   private readonly rules: Rule[] = [];
   private readonly known = new Map<string, string[]>();
 
-  constructor(text: string, name = 'CODEOWNERS') {
+  constructor(
+    text: string,
+    readonly name = 'CODEOWNERS',
+  ) {
     text.split(/\r\n?|\n/).forEach((line, index) => {
       const words: string[] = line.match(/(\\.|\S)+/g) ?? [];
       const comment = words.findIndex((word) => word.startsWith('#'));
@@ -36,8 +39,16 @@ export class CodeOwners {
         ? `${pattern} is not a pattern that CODEOWNERS allows`
         : stranger && `${stranger} is not a user, a team or an email address`;
       if (fault) this.faults.push(`Line ${index + 1} of ${name} was skipped: ${fault}`);
-      else this.rules.push({ matches: matcherOf(pattern), owners: [...new Set(owners)].sort() });
+      else
+        this.rules.push({
+          matches: matcherOf(pattern),
+          owners: [...new Set(owners.map((owner) => owner.toLowerCase()))].sort(),
+        });
     });
+  }
+
+  get namesAnOwner(): boolean {
+    return this.rules.some(({ owners }) => owners.length);
   }
 
   ownersOf(file: string): string[] {

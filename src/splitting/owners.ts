@@ -2,11 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { Step } from '../campaign/step.js';
+import { InputError } from '../contracts/errors.js';
 import { checkoutOf } from '../review/place.js';
 import { CodeOwners } from './codeowners.js';
 
 /** In GitHub's order. The first that exists is the only one read. */
 const LOCATIONS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
+
+const SHOWN_FAULTS = 10;
 
 type OwnersFile = { name?: string; text?: string };
 type Context = Pick<Step, 'ledger' | 'campaign'>;
@@ -24,4 +27,13 @@ export function rememberOwners({ ledger, campaign }: Context, root: string): voi
 export function codeOwnersOf({ ledger, campaign }: Context): CodeOwners | undefined {
   const { name, text } = ledger.memos.get<OwnersFile>('owners', campaign.id) ?? readOwners(checkoutOf(campaign));
   return text === undefined ? undefined : new CodeOwners(text, name);
+}
+
+/** For a split by owner, which would otherwise put everything in one share. */
+export function requireCodeOwners(context: Context): CodeOwners {
+  const owners = codeOwnersOf(context);
+  if (!owners) throw new InputError('Splitting by owner needs a CODEOWNERS file in .github, at the root or in docs');
+  if (owners.namesAnOwner) return owners;
+  const problem = `Splitting by owner needs a line such as \`/src/ @team\`, and ${owners.name} has none.`;
+  throw new InputError([problem, ...owners.faults.slice(0, SHOWN_FAULTS)].join('\n'));
 }

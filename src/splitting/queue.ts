@@ -1,13 +1,14 @@
 import { configurationOf, record, type Step } from '../campaign/step.js';
 import { required } from '../contracts/collections.js';
-import { InputError } from '../contracts/errors.js';
 import { canonicalHash, sha256 } from '../contracts/hash.js';
 import type { Fix, Plan } from '../contracts/records.js';
 import type { Queue } from '../contracts/review.js';
 import type { Ledger } from '../ledger/ledger.js';
+import { pathsOf } from '../planning/render.js';
 import { packSelection, unpackSelection } from '../planning/selection.js';
 import { movementsOf } from '../planning/setbacks.js';
-import { codeOwnersOf } from './owners.js';
+import type { CodeOwners } from './codeowners.js';
+import { requireCodeOwners } from './owners.js';
 import { splitIntoShares } from './shares.js';
 
 /** The plan that intake made, or an empty one: a scan that finds nothing still has earlier reviews to look after. */
@@ -17,6 +18,15 @@ function wholePlan(step: Step): Plan {
   if (plans.findHead(id)) return plans.current(id);
   const binding = { name: id, campaign: id, repository, parent: null, evidenceDigest: sha256('') };
   return plans.add({ ...binding, settings: configurationOf(step).settings }, { files: new Map(), fixes: [] });
+}
+
+function ownersFor(step: Step, { fixes }: Plan): CodeOwners {
+  const owners = requireCodeOwners(step);
+  const faults = [...owners.faults];
+  if (fixes.length && !fixes.some((fix) => pathsOf(fix).some((file) => owners.ownersOf(file).length)))
+    faults.push(`${owners.name} gives no changed file an owner. Its patterns are read as globs, as GitHub reads them.`);
+  for (const summary of faults) record(step, { type: 'codeowners-fault', summary });
+  return owners;
 }
 
 /** Puts the fixes of a campaign that is split or reviewed in a queue, once. Undefined for any other campaign. */
@@ -40,11 +50,8 @@ export function ensureQueue(step: Step): Queue | undefined {
     } = configurationOf(step).options;
     if (!review && !(head && (split.length || maxFixes || maxFiles))) return undefined;
 
-    const owners = split.includes('owner') ? codeOwnersOf(step) : undefined;
-    if (split.includes('owner') && !owners)
-      throw new InputError('Splitting by owner needs a CODEOWNERS file in .github, at the root or in docs');
-    for (const summary of owners?.faults ?? []) record(step, { type: 'codeowners-fault', summary });
     const whole = wholePlan(step);
+    const owners = split.includes('owner') ? ownersFor(step, whole) : undefined;
     const found = ledger.sheets.findings(
       campaign.id,
       whole.fixes.map(({ n }) => n),
@@ -85,6 +92,18 @@ export function queuedFixes(ledger: Ledger, campaign: string, queue: Queue): Fix
   const taken = unpackSelection(fixes, queue.taken);
   const standings = ledger.events.standings(campaign);
   return fixes.filter(({ n }) => !taken.has(n) && standings.of(n).outcome === 'ready');
+}
+
+/** The campaign's fixes outside this plan that answer findings which a fix that has yet to land brings about. */
+export function followUpsBeyond({ ledger, campaign }: Step, plan: Plan): Fix[] {
+  const queue = ledger.memos.get<Queue>('queue', campaign.id);
+  if (!queue) return [];
+  const own = new Set(plan.fixes.map(({ n }) => n));
+  const standings = ledger.events.standings(campaign.id);
+  const isToCome = (n: number): boolean => ['ready', 'deferred'].includes(standings.of(n).outcome);
+  return ledger.plans
+    .fixes(queue.whole)
+    .filter(({ n, followsUp, needs }) => followsUp && !own.has(n) && isToCome(n) && needs?.some(isToCome));
 }
 
 export function defer(step: Step, fixes: readonly { n: number }[], reason: string): void {

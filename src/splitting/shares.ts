@@ -28,10 +28,11 @@ export interface Splitting {
 
 /** Fixes that cannot be parted: a group, or one fix. */
 type Unit = Fix[];
+type Labels = Partial<Record<SplitKey, string[]>>;
 
 const filesOf = (fixes: readonly Fix[]): string[] => [...new Set(fixes.flatMap(pathsOf))].sort(compareText);
 
-function labelsOf(unit: Unit, { by, findingOf, ownersOf }: Splitting): string[][] {
+function labelsOf(unit: Unit, { by, findingOf, ownersOf }: Splitting): Labels {
   const editing = unit.filter((fix) => pathsOf(fix).length);
   const values: Record<SplitKey, () => string[]> = {
     owner: () => filesOf(unit).map((file) => ownerLabel(ownersOf(file))),
@@ -39,7 +40,7 @@ function labelsOf(unit: Unit, { by, findingOf, ownersOf }: Splitting): string[][
     rule: () => editing.map(({ n }) => findingOf(n).rule),
     fix: () => editing.slice(0, 1).map(({ n }) => findingOf(n).id),
   };
-  return [...new Set(by)].sort().map((key) => [...new Set(values[key]())].sort(compareText));
+  return Object.fromEntries(by.toSorted().map((key) => [key, [...new Set(values[key]())].sort(compareText)]));
 }
 
 /** Halves by a bit of each file's hash until the parts fit, so a finding that comes or goes changes only its own part. */
@@ -69,7 +70,8 @@ function slugOf(label: string): string {
 }
 
 /**
- * Divides fixes into shares, in name order. Each fix is in exactly one.
+ * Divides fixes into shares, in the order of their turns: each owner's largest, then each one's second, and so on.
+ * Each fix is in exactly one.
  * @param scope tells these shares from those of other scanners in the same repository
  */
 export function splitIntoShares(fixes: readonly Fix[], splitting: Splitting, scope: string): Share[] {
@@ -80,14 +82,19 @@ export function splitIntoShares(fixes: readonly Fix[], splitting: Splitting, sco
     return fix.group ?? (resolver ? unitOf(resolver) : fix.n);
   };
   const units = groupBy(fixes, unitOf).values();
-  return [...groupBy(units, (unit) => JSON.stringify(labelsOf(unit, splitting)))]
-    .flatMap(([key, alike]) => {
-      const label = (JSON.parse(key) as string[][]).map((values) => some(values, 3)).join(', ');
-      return partsOf(alike, splitting).map(([part, own]) => ({
-        name: `${slugOf(label)}-${sha256(`${scope} ${key} ${part}`).slice(0, 8)}`,
-        label,
-        members: own.flat().map(({ n }) => n),
-      }));
-    })
-    .sort((a, b) => compareText(a.name, b.name));
+  const shares = [...groupBy(units, (unit) => JSON.stringify(labelsOf(unit, splitting)))].flatMap(([key, alike]) => {
+    const labels = Object.entries(JSON.parse(key) as Labels);
+    const label = labels.map(([, values]) => some(values, 3)).join(', ');
+    return partsOf(alike, splitting).map(([part, own]) => ({
+      name: `${slugOf(label)}-${sha256(`${scope} ${key} ${part}`).slice(0, 8)}`,
+      label,
+      owner: labels.find(([by]) => by === 'owner')?.[1].join(),
+      members: own.flat().map(({ n }) => n),
+    }));
+  });
+  shares.sort((a, b) => b.members.length - a.members.length || compareText(a.name, b.name));
+  return [...groupBy(shares, ({ owner }) => owner).values()]
+    .flatMap((own) => own.map((share, turn) => ({ share, turn })))
+    .sort((a, b) => a.turn - b.turn || compareText(a.share.name, b.share.name))
+    .map(({ share }) => share);
 }

@@ -140,6 +140,12 @@ export async function startGitea() {
         (await api('owner', 'GET', `${here}/issues/${number}/comments`)).map(({ body }) => body),
       comment: (user, number, body) => api(user, 'POST', `${here}/issues/${number}/comments`, { body }),
       close: (number) => api('alice', 'PATCH', `${here}/pulls/${number}`, { state: 'closed' }),
+      reopen: (number) => api('alice', 'PATCH', `${here}/pulls/${number}`, { state: 'open' }),
+      commentOnLine: (user, number, path, body) =>
+        api(user, 'POST', `${here}/pulls/${number}/reviews`, {
+          event: 'COMMENT',
+          comments: [{ path, body, new_position: 1 }],
+        }),
       approve: (user, number) =>
         api(user, 'POST', `${here}/pulls/${number}/reviews`, { event: 'APPROVED', body: 'Yes' }),
       /** Approves once Gitea has seen the last push, and returns the number. */

@@ -85,10 +85,12 @@ function problemText(problems: readonly string[]): string {
 }
 
 function nextSteps(session: Session, { plans, outcomes, reviews }: CampaignSummary): string[] {
-  const onForge = new Set(reviews.flatMap(({ plan, url, problem }) => (url && !problem ? plan : [])));
+  const needsNoSignature = new Set(
+    reviews.flatMap(({ plan, url, problem, hasFailed }) => (hasFailed || (url && !problem) ? plan : [])),
+  );
   const flags = outcomes.ready ? [] : ['--unsafe'];
   return plans
-    .filter((plan) => !onForge.has(plan))
+    .filter((plan) => !needsNoSignature.has(plan))
     .map(
       (plan) =>
         `Review:  ${session.commandLine('diff', plan, ...flags)}\nApprove: ${session.commandLine('approve', plan, ...flags)}`,

@@ -1,5 +1,6 @@
 import type { CheckOutcome, CheckReport } from '../../api/check.js';
 import { type CheckSummary, findingText, type ShownFinding } from '../../contracts/checks.js';
+import { groupBy } from '../../contracts/collections.js';
 import type { Baseline } from '../../contracts/records.js';
 import { counted, grouped } from '../../contracts/words.js';
 import type { Session } from '../session.js';
@@ -10,8 +11,13 @@ const SHOWN_RESOLVED_IN_CI = 100;
 
 /** For each check: how many old findings remain, and those that the fixes resolve. */
 export function checksText(session: Session, checks: readonly CheckSummary[]): string {
-  return checks
-    .flatMap(({ check, legacyCount, resolvedCount, resolved, listing }) => {
+  return [...groupBy(checks, ({ check }) => check)]
+    .flatMap(([check, own]) => {
+      const [{ legacyCount, resolvedCount, resolved, listing }] = own as [CheckSummary];
+      if (own.length > 1) {
+        const total = grouped(own.reduce((sum, each) => sum + each.resolvedCount, 0));
+        return `The ${inline(check)}: ${total} resolved by ${own.length} plans, which ${session.commandLine('status', '--json')} lists`;
+      }
       const lines = resolved.slice(0, SHOWN_RESOLVED).map((finding) => inline(`resolved ${findingText(finding)}`));
       const rest = listing ? session.commandLine('show', listing) : session.commandLine('status', '--json');
       if (resolvedCount > lines.length) lines.push(`${grouped(resolvedCount - lines.length)} more: ${rest}`);

@@ -1,9 +1,9 @@
 import type { CampaignSummary } from '../../api/status.js';
-import { counted, grouped } from '../../contracts/words.js';
+import { counted, grouped, some } from '../../contracts/words.js';
 import { inline, table } from '../terminal.js';
 
 /** A campaign's reviews or shares, and what still waits in its queue. */
-export function sharesText({ reviews, queued, paused, problems }: CampaignSummary): string {
+export function sharesText({ campaign, reviews, queued, paused, problems }: CampaignSummary): string {
   const rows = reviews.map(({ url, branch, share, state, fixes }) => [
     inline(url ?? branch),
     state,
@@ -19,8 +19,10 @@ export function sharesText({ reviews, queued, paused, problems }: CampaignSummar
   const waits = reviews.flatMap(({ branch, problem }) =>
     problem && !problems.includes(`${branch}: ${problem}`) ? inline(`${branch}: ${problem}`) : [],
   );
+  const earlier = [...new Set(reviews.map((review) => review.campaign))].filter((id) => id !== campaign);
   return [
     ...(rows.length ? [table(columns, rows)] : []),
+    ...(earlier.length ? [`Earlier campaigns that still look after reviews: ${some(earlier)}.`] : []),
     ...waits,
     ...(queued ? [`Queued until there is room: ${counted(queued, 'fix')}.`] : []),
     ...(paused ? ['It is paused.'] : []),
