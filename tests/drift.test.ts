@@ -32,8 +32,8 @@ test('shifted regions move, changed and ambiguous ones go stale, and the person 
 
   const command = /remedy (diff \S+ --since \S+)/.exec(refused.stderr)[1].split(' ');
   const { stdout } = await repo.remedy(...command);
-  expect(stdout).toMatch(/2 fixes left the plan.*1 fix moved.*\+\+\+ b\/shifted\.js.*\+ {2}let b = 2;/s);
-  expect(stdout).not.toContain('same.js');
+  expect(stdout).toMatch(/2 fixes left the plan.*1 fix changed.*unsafe +shifted\.js:7/s);
+  expect(stdout).not.toMatch(/same\.js|let b/);
   const { changed, left } = changesSince(repo.project, command[1], seen);
   expect(byPath([...changed, ...left])).toEqual(differences);
 
@@ -41,6 +41,16 @@ test('shifted regions move, changed and ambiguous ones go stale, and the person 
   const fixed = TEXT.replace('var b', 'let b');
   expect([repo.read('same.js'), repo.read('shifted.js')]).toEqual([fixed, `// one\n// two\n${fixed}`]);
   expect(repo.read('doubled.js')).not.toContain('let');
+});
+
+test('a fix that moved with the lines around it is counted, and one among other lines is shown again', async () => {
+  const repo = new Repo({ far: TEXT, near: TEXT });
+  const reports = [repo.report(['far', 'near'].map((path) => ({ path, old: 'var b', new: 'let b' })))];
+  const [seen] = (await run(repo.project, { reports })).plans;
+  repo.write({ far: `// one\n${TEXT}`, near: TEXT.replace('g() {', 'g(b) {') });
+  const changes = changesSince(repo.project, (await wait(repo.project)).plans[0], seen);
+  expect(changes).toMatchObject({ shifted: 1, left: [], changed: [{ path: 'near', outcome: 'ready' }] });
+  expect(changes.diff.match(/^\+.*/gm)).toEqual(['+++ b/near', '+  let b = 2;']);
 });
 
 test('a fresh scan supersedes the stale remediations that it reports again', async () => {

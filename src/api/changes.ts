@@ -1,43 +1,72 @@
+import { getOrAdd } from '../contracts/collections.js';
 import { InputError } from '../contracts/errors.js';
 import { tokenOf } from '../contracts/ids.js';
-import type { Fix } from '../contracts/records.js';
+import { LIMITS } from '../contracts/limits.js';
+import type { Edit, Fix, PlanContent } from '../contracts/records.js';
 import { render } from '../planning/render.js';
 import { withNeeds } from '../planning/selection.js';
 import { unifiedDiff } from '../regions/diff.js';
+import { Lines } from '../regions/lines.js';
 import { type FindingRow, list } from './findings.js';
 import { findPlan } from './plans.js';
 import type { Project } from './project.js';
 
-/** What differs between two versions of a plan. Fixes that are the same in both are left out. */
+const CONTEXT_LINES = 3;
+
+/** What differs between two versions of a plan. Fixes that read the same in both are left out. */
 export interface PlanChanges {
   plan: string;
   since: string;
-  /** Fixes that are new, have moved, or have become unsafe. */
+  /** Fixes that are new, stand among other lines, or have become unsafe. */
   changed: FindingRow[];
   /** Fixes that have left the plan, each with its outcome. */
   left: FindingRow[];
-  /** The patch of the changed fixes, with those that they need. */
+  /** How many others have only shifted, with the lines around them. */
+  shifted: number;
+  /** The patch of the changed fixes that read differently, with those that they need. */
   diff: string;
 }
 
-const substanceOf = ({ edits, operations, held }: Fix): string =>
-  JSON.stringify([edits.map(({ path, start, end, text }) => [path, start, end, text]), operations, held]);
+/** Gives what a patch shows of a fix, line numbers apart. */
+function viewerOf({ files }: PlanContent): (fix: Fix) => string {
+  const linesByPath = new Map<string, Lines>();
+  const viewOf = ({ path, start, end, text }: Edit): string[] => {
+    const lines = getOrAdd(linesByPath, path, () => new Lines(files.get(path)?.bytes ?? Buffer.alloc(0)));
+    const from = lines.startOf(Math.max(0, lines.indexAt(start) - CONTEXT_LINES));
+    const to = lines.startOf(lines.indexAt(end) + 1 + CONTEXT_LINES);
+    const before = lines.slice(Math.max(from, start - LIMITS.anchorLength), start);
+    return [path, before, lines.slice(start, end), text, lines.slice(end, Math.min(to, end + LIMITS.anchorLength))];
+  };
+  // A later round's offsets address text that earlier fixes write.
+  return ({ edits, operations, round }) => JSON.stringify([round ? edits : edits.map(viewOf), operations]);
+}
 
 /** What a person who saw the version `since` has not seen of the version `token`. */
 export function changesSince(project: Project, token: string, since: string): PlanChanges {
   const { plans } = project.ledger;
   const [now, seen] = [findPlan(project, token), findPlan(project, since)];
   if (now.head.name !== seen.head.name) throw new InputError(`${since} is not a version of the plan ${now.head.name}`);
-  const plan = plans.load(now.digest);
-  const old = new Map(plans.fixes(seen.digest).map((fix) => [fix.n, substanceOf(fix)]));
-  const changed = plan.fixes.filter((fix) => old.get(fix.n) !== substanceOf(fix)).map(({ n }) => n);
-  for (const { n } of plan.fixes) old.delete(n);
+  const [plan, oldPlan] = [plans.load(now.digest), plans.load(seen.digest)];
+  const [view, oldView] = [viewerOf(plan), viewerOf(oldPlan)];
+  const left = new Map(oldPlan.fixes.map((fix) => [fix.n, fix]));
+  const changed: number[] = [];
+  const unseen: number[] = [];
+  let shifted = 0;
+  for (const fix of plan.fixes) {
+    const old = left.get(fix.n);
+    left.delete(fix.n);
+    const isSeen = old && oldView(old) === view(fix);
+    if (!isSeen) unseen.push(fix.n);
+    if (!isSeen || old.held !== fix.held) changed.push(fix.n);
+    else if (fix.edits.some(({ start }, at) => start !== old.edits[at]?.start)) shifted++;
+  }
   const rowsOf = (numbers: number[]): FindingRow[] => list(project, { campaign: now.head.campaign, numbers });
   return {
     plan: tokenOf({ name: now.head.name, digest: now.digest }),
     since,
     changed: rowsOf(changed),
-    left: rowsOf([...old.keys()]),
-    diff: render(plan, withNeeds(plan.fixes, changed)).map(unifiedDiff).join(''),
+    left: rowsOf([...left.keys()]),
+    shifted,
+    diff: render(plan, withNeeds(plan.fixes, unseen)).map(unifiedDiff).join(''),
   };
 }

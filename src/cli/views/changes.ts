@@ -11,11 +11,12 @@ const section = (title: string, rows: FindingRow[]): string[] =>
 /** Prints what differs between a version of a plan and one that the person saw. */
 export function printChanges(session: Session, token: string, since: string): Promise<void> {
   const changes = changesSince(session.project, token, since);
-  const { left, changed, diff } = changes;
+  const { left, changed, shifted, diff } = changes;
   return session.print(changes, () => {
     const sections = [
       ...section('left the plan', left),
-      ...section('moved or came in', changed),
+      ...section('changed or came in', changed),
+      shifted && `${counted(shifted, 'fix')} only moved, with the same lines around.`,
       diff && patchText(diff),
     ];
     return sections.filter(Boolean).join('\n\n') || `No fix differs from ${since}.`;
