@@ -28,7 +28,7 @@ describe('undo', () => {
     const { repo } = await landed({ gates: ['grep -q const a.js'] });
     repo.write({ 'a.js': `// new\n${repo.read('a.js')}later();\n`, 'c.js': 'mine\n' });
     repo.commit();
-    const { status: exit, json } = await repo.remedy('undo', '--json');
+    const { status: exit, json, stderr } = await repo.remedy('undo', '--json');
 
     expect([exit, json.outcomes]).toEqual([0, { undone: 4 }]);
     expect(['a.js', 'lib/b.js', 'c.js'].map((file) => repo.read(file))).toEqual([
@@ -38,6 +38,7 @@ describe('undo', () => {
     ]);
     expect(list(repo.project)[0]).toMatchObject({ outcome: 'undone', reason: expect.stringContaining(json.undo) });
     expect(decisions(repo.project).at(-1)).toMatchObject({ type: 'approval', plan: json.undo });
+    expect(stderr).not.toMatch(/resolved|Verified/);
     expect(JSON.stringify(await history(repo.project, json.undo))).toMatch(/stageFiles.*commitFiles/);
     const again = await repo.remedy('undo');
     expect([again.status, again.stderr]).toEqual([2, expect.stringContaining('nothing to undo')]);

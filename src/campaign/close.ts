@@ -40,7 +40,8 @@ export async function closeCampaign(step: Step, end: Ending): Promise<void> {
     const isUnagreed = end === 'cancelled' && campaign.request.sdd && !ledger.landings.ofCampaign(campaign.id).length;
     const problem = isUnagreed ? 'H_NO_AGREE: the plan was not agreed to' : halt;
     if (!ledger.campaigns.end(campaign.id, end, problem)) return;
-    if (campaign.intake) ledger.memos.set(DUE_VERIFICATIONS, campaign.id, campaign.id);
+    // An undo brings findings back, so it claims nothing.
+    if (campaign.intake && !campaign.request.undo) ledger.memos.set(DUE_VERIFICATIONS, campaign.id, campaign.id);
     const reason = `the campaign ${end === 'halted' ? 'halted' : 'was cancelled'}`;
     emptyQueue(step, reason);
     const left = open.flatMap(({ digest }) => [...readyFixes(ledger.plans.fixes(digest))]);
