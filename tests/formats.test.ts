@@ -112,6 +112,22 @@ test('rdjsonl counts bytes, takes ranges with no columns as whole lines, and off
   expect(rows[3]).toMatchObject({ outcome: 'unsafe', severity: 'warn', remediations: { length: 2 } });
 });
 
+test('an rdjson diagnostic with no location keeps its rule and message', () => {
+  const diagnostics = [{ code: { value: 'format' }, message: 'Not formatted' }];
+  expect(planned({}, { source: { name: 'Biome' }, diagnostics }).rows).toMatchObject([
+    { rule: 'format', message: 'Not formatted', outcome: 'refused', reason: expect.stringContaining('names no file') },
+  ]);
+});
+
+test("the sure typos in a file's name are one rename, and a doubtful one is a choice", () => {
+  const path = './teh/é-teh-fo-adress.txt';
+  const typo = (word, offset, ...corrections) => ({ type: 'typo', path, typo: word, byte_offset: offset, corrections });
+  const report = jsonLines(typo('teh', 3, 'the'), typo('fo', 7, 'of', 'for'), typo('adress', 10, 'address'));
+  const { texts, outcomes } = planned({ [path]: 'a' }, report);
+  expect(texts).toEqual({ [path.slice(2)]: null, 'teh/é-the-fo-address.txt': 'a' });
+  expect(outcomes).toEqual(['ready', 'unsafe']);
+});
+
 test('Semgrep JSON', () => {
   const result = (line, offset, extra) => ({
     check_id: 'no-old',

@@ -26,12 +26,12 @@ export function parseWhole<T>(schema: z.ZodType<T>, value: unknown): T {
 const compiled = new WeakMap<z.ZodType, z.ZodType>();
 
 /** For one entry of a report: a malformed one is refused, and does not stop the others. */
-export function parseEntry<T>(
+export function parseEntry<T, Result>(
   schema: z.ZodType<T>,
   value: unknown,
   origin: { tool: string; path: string },
-  convert: (entry: T) => ReportedFinding,
-): ReportedFinding {
+  convert: (entry: T) => Result,
+): Result | ReportedFinding {
   const parsed = (getOrAdd(compiled, schema, () => z.compile(schema)) as z.ZodType<T>).safeParse(value);
   if (parsed.success) return convert(parsed.data);
   const reason = `the report's entry is malformed (${firstFault(parsed.error)})`;
@@ -46,12 +46,12 @@ export function parseEntry<T>(
 }
 
 /** For a list of entries that each name their own file. */
-export function parseEntries<T>(
+export function parseEntries<T, Result>(
   schema: z.ZodType<T>,
   values: readonly unknown[],
   tool: string,
-  convert: (entry: T) => ReportedFinding,
-): ReportedFinding[] {
+  convert: (entry: T) => Result,
+): (Result | ReportedFinding)[] {
   const origin = { tool, path: '' };
   return values.map((value) => parseEntry(schema, value, origin, convert));
 }

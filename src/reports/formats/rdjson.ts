@@ -25,7 +25,7 @@ const SharedSchema = z.object({
 });
 const DiagnosticSchema = SharedSchema.extend({
   message: z.string().default(''),
-  location: z.object({ path: z.string(), range: RangeSchema.nullish() }),
+  location: z.object({ path: z.string(), range: RangeSchema.nullish() }).default({ path: '' }),
   code: z.object({ value: z.string().nullish() }).nullish(),
   suggestions: z.array(z.object({ range: RangeSchema, text: z.string().default('') })).nullish(),
 });

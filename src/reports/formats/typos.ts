@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { groupBy } from '../../contracts/collections.js';
 import { gap, hasEntryWith, hasKeys, parseEntries } from '../json.js';
 import { alternativesOf, BYTES, linePosition } from '../producers.js';
 import type { Reader, ReportedFinding, ReportedFix } from '../report.js';
@@ -14,30 +15,66 @@ const TypoSchema = z.object({
 });
 type Typo = z.infer<typeof TypoSchema>;
 
-/** A typo with no line is in the file's name, and its offset counts from the start of that name. */
-function renamesOf({ path, byte_offset: offset, typo }: Typo, corrections: string[]): ReportedFix[] {
-  const nameStart = path.search(/[^\\/]*$/);
-  const at = nameStart + Buffer.from(path.slice(nameStart)).toString('utf8', 0, offset).length;
-  if (!path.startsWith(typo, at)) return [];
-  return corrections.map((word) => ({
-    safety: corrections.length > 1 ? 'unsafe' : 'safe',
-    edits: [],
-    operations: [{ kind: 'rename', path, to: path.slice(0, at) + word + path.slice(at + typo.length) }],
-  }));
+function claimOf({ typo, corrections }: Typo): string {
+  const words = corrections?.map((word) => `\`${word}\``).join(', ');
+  return `\`${typo}\` ${words ? `should be ${words}` : 'is disallowed'}`;
 }
 
-function findingOf(entry: Typo): ReportedFinding {
-  const { path, line_num: line, byte_offset: offset, typo } = entry;
-  const corrections = entry.corrections ?? [];
-  const verdict = corrections.length
-    ? `should be ${corrections.map((word) => `\`${word}\``).join(', ')}`
-    : 'is disallowed';
-  const finding = { tool: TOOL, rule: TOOL, message: `\`${typo}\` ${verdict}`, severity: 'error' as const, path };
-  if (!line) return { ...finding, fixes: renamesOf(entry, corrections), selfEvident: true };
+const aboutOf = (path: string, typos: Typo[]): Omit<ReportedFinding, 'fixes'> => ({
+  tool: TOOL,
+  rule: TOOL,
+  message: typos.map(claimOf).join('; '),
+  severity: 'error',
+  path,
+});
+
+function inText(entry: Typo, line: number): ReportedFinding {
+  const { byte_offset: offset, typo } = entry;
   const place = linePosition(BYTES, line, offset + 1, line, offset + 1 + Buffer.byteLength(typo));
-  const fixes = alternativesOf(corrections.map((text) => ({ place, text })));
+  const fixes = alternativesOf((entry.corrections ?? []).map((text) => ({ place, text })));
   for (const fix of fixes) if (fixes.length === 1) fix.safety = 'safe';
-  return { ...finding, place, quotes: [{ position: place, text: typo, extent: 'span' }], fixes };
+  return { ...aboutOf(entry.path, [entry]), place, quotes: [{ position: place, text: typo, extent: 'span' }], fixes };
+}
+
+/** The path with each typo's correction of this index. Offsets count from the start of the file's name. */
+function corrected(path: string, typos: Typo[], choice: number): string | undefined {
+  const nameStart = path.search(/[^\\/]*$/);
+  let result = path;
+  for (const { byte_offset: offset, typo, corrections } of typos.toSorted((a, b) => b.byte_offset - a.byte_offset)) {
+    const at = nameStart + Buffer.from(path.slice(nameStart)).toString('utf8', 0, offset).length;
+    if (!result.startsWith(typo, at)) return undefined;
+    result = result.slice(0, at) + corrections?.[choice] + result.slice(at + typo.length);
+  }
+  return result;
+}
+
+/** A file is renamed once, so the typos in its name that have one correction each are one finding. */
+function inName(path: string, typos: Typo[]): ReportedFinding[] {
+  const kinds = groupBy(typos, (typo) => typo.corrections?.length === 1 || typo);
+  return Array.from(kinds.values(), (together) => {
+    const choices = together[0]?.corrections ?? [];
+    const fixes = choices.flatMap((_, choice): ReportedFix[] => {
+      const to = corrected(path, together, choice);
+      const safety = choices.length > 1 ? 'unsafe' : 'safe';
+      return to ? [{ safety, edits: [], operations: [{ kind: 'rename', path, to }] }] : [];
+    });
+    return { ...aboutOf(path, together), fixes, selfEvident: true };
+  });
+}
+
+function findingsOf(entries: unknown[]): ReportedFinding[] {
+  // By path and offset, so that a repeated entry counts once.
+  const named = new Map<string, Typo>();
+  const findings = parseEntries(TypoSchema, entries, TOOL, (entry) => {
+    if (entry.line_num) return [inText(entry, entry.line_num)];
+    named.set(`${entry.byte_offset} ${entry.path}`, entry);
+    return [];
+  });
+  const renames = Array.from(
+    groupBy(named.values(), ({ path }) => path),
+    ([path, typos]) => inName(path, typos),
+  );
+  return [...renames, ...findings].flat();
 }
 
 const isOfType = (value: unknown, type: string): value is Record<string, unknown> =>
@@ -50,12 +87,7 @@ export const typos: Reader = {
     const entries = values.flat();
     const errors = entries.filter((value) => isOfType(value, 'error'));
     return {
-      findings: parseEntries(
-        TypoSchema,
-        entries.filter((value) => isOfType(value, 'typo')),
-        TOOL,
-        findingOf,
-      ),
+      findings: findingsOf(entries.filter((value) => isOfType(value, 'typo'))),
       coverage: errors.map(({ path, msg }) =>
         gap(TOOL, typeof path === 'string' ? path : '', typeof msg === 'string' ? msg : 'an error'),
       ),
