@@ -1,6 +1,7 @@
 export { type Account, account } from './api/account.js';
 export { type ApprovalOptions, type ApprovalSummary, approve } from './api/approve.js';
 export { exportHistory, type VerifyHistoryOptions, verifyHistory } from './api/attest.js';
+export { type AuditedFinding, type AuditOptions, type AuditResult, audit } from './api/audit.js';
 export { type BurnDown, type BurnDownKey, burnDown } from './api/burn-down.js';
 export { type Card, type CardOptions, cards } from './api/cards.js';
 export { changesSince, type PlanChanges } from './api/changes.js';
@@ -13,6 +14,7 @@ export { type DecisionsExport, exportDecisions, type ImportSummary, importDecisi
 export { type FindingRow, type ListOptions, list, type Overview, overview } from './api/findings.js';
 export { cancel, wait } from './api/follow.js';
 export { type FixGroup, groups, type PlanGroups } from './api/groups.js';
+export { type HandoffOptions, handoff, handoffIndex } from './api/handoff.js';
 export { type HistoryEvent, history } from './api/history.js';
 export { type Initialised, init } from './api/init.js';
 export { currentKey, type KeyInfo, useKey } from './api/key.js';
@@ -36,6 +38,7 @@ export {
   standing,
 } from './api/progress.js';
 export { Project, type ProjectOptions } from './api/project.js';
+export { type ProposalSummary, propose, type SimpleFix } from './api/propose.js';
 export { type Pruned, prune } from './api/prune.js';
 export { type RejectOptions, reject } from './api/reject.js';
 export type { ReviewSummary } from './api/reviews.js';
@@ -54,6 +57,7 @@ export { type CampaignSummary, campaigns, status } from './api/status.js';
 export { planUndo, type UndoOptions, type UndoSummary, undo } from './api/undo.js';
 export { verificationOf } from './api/verification.js';
 export { type VerifyOptions, verify } from './api/verify.js';
+export { type Veto, whyVetoed } from './api/veto.js';
 export type { AuditFile, AuditRecord } from './attesting/record.js';
 export type { AuditVerdict } from './attesting/verify.js';
 export type { CheckSummary, ShownFinding } from './contracts/checks.js';
@@ -68,6 +72,7 @@ export {
 export { InputError, SetupError } from './contracts/errors.js';
 export { type FindingV1, FindingV1Schema } from './contracts/finding.js';
 export { GROUPINGS, type Grouping, type ShapePart } from './contracts/grouping.js';
+export { type AgentHandoffV1, AgentHandoffV1Schema, type HandoffIndex } from './contracts/handoff.js';
 export {
   type CampaignState,
   OUTCOMES,

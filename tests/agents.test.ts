@@ -2,7 +2,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
-import { handoff, handoffIndex } from '../dist/src/api/handoff.js';
+import { handoff, handoffIndex } from '../dist/src/index.js';
 import { AgentHandoffV1Schema } from '../src/contracts/handoff.js';
 import { BIN, Repo } from './support/repo.js';
 
@@ -108,7 +108,13 @@ describe('handoffs', () => {
 
 async function connect(repo, capabilities = {}) {
   const client = new Client({ name: 'test', version: '1' }, { capabilities });
-  const server = { command: process.execPath, args: [BIN, 'mcp'], cwd: repo.root, env: repo.env, stderr: 'ignore' };
+  const server = {
+    command: process.execPath,
+    args: [BIN, 'mcp'],
+    cwd: repo.path('app'),
+    env: repo.env,
+    stderr: 'ignore',
+  };
   await client.connect(new StdioClientTransport(server));
   onTestFinished(() => client.close());
   const call = async (tool, input = {}) => {
@@ -121,7 +127,9 @@ async function connect(repo, capabilities = {}) {
 
 describe('remedy mcp', () => {
   test('an agent proposes and reads; only a person decides', async () => {
-    const repo = new Repo(FILES);
+    const sweep = { every: '1d', changedSince: 'main', paths: ['docs'] };
+    const settings = JSON.stringify({ ...JSON.parse(FILES['remedy.config.json']), ...sweep });
+    const repo = new Repo({ ...FILES, 'remedy.config.json': settings });
     const { client, call } = await connect(repo);
     expect((await client.listTools()).tools.map((tool) => tool.name)).toEqual([
       ...['list_findings', 'propose_fix', 'plan_diff', 'status', 'history', 'why_vetoed', 'audit_docs', 'handoff'],

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { audit } from '../dist/src/api/audit.js';
+import { audit, check } from '../dist/src/index.js';
 import { FindingV1Schema } from '../src/contracts/finding.js';
 import { Repo } from './support/repo.js';
 
@@ -241,12 +241,24 @@ describe('citations', () => {
     expect(() => found(repo, { since: 'nope' })).toThrow('--since nope: this repository has no such commit');
   });
 
+  test('fail a check since the revision that it names', async () => {
+    const repo = new Repo(files);
+    edit(repo, 'package.json', 'typedoc', 'jsdoc');
+    edit(repo, 'package.json', '"docs"', '"site"');
+    repo.commit();
+    const { passed, checks } = await check(repo.project, { since: 'HEAD~1', docs: true });
+    expect([passed, checks.at(-1).introduced]).toMatchObject([
+      false,
+      [{ message: 'package.json no longer has the script docs' }],
+    ]);
+  });
+
   test('are read in the forms that people write', () => {
     const repo = new Repo({
       ...files,
       'src/pool.ts': 'export class Pool { size = 1; }\n',
       'README.md': [
-        '`Pool.size` `Pool#grow()` `Pool[]` `Pool.js` `import { loadAll } from "kit"` `npm run -s build`',
+        '`Pool.size` `Pool#grow()` `Pool[]` `Pool.js` `import { loadAll } from "kit"` `npm\u00a0run -s build`',
         "```js\nimport * as kit from 'kit';\nkit.loadAll(`loadAll`);\n```",
         "```js\nconst other = require('other');\nother.loadAll();\n```",
         '```\nnpm run build\n```',

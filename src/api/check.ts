@@ -14,7 +14,7 @@ import { configure } from '../settings/settings.js';
 import type { Project } from './project.js';
 
 /** Each option but `since` takes the place of its twin in remedy.config.json. */
-export interface CheckOptions extends Pick<Config, 'checks' | 'scanners' | 'baseline' | 'setup' | 'timeout'> {
+export interface CheckOptions extends Pick<Config, 'checks' | 'scanners' | 'docs' | 'baseline' | 'setup' | 'timeout'> {
   since: string;
   signal?: AbortSignal;
 }
@@ -67,9 +67,11 @@ async function outcomeOf(check: string, baseline: Baseline, deltaOf: () => Promi
 export async function check(project: Project, { since, signal, ...flags }: CheckOptions): Promise<CheckReport> {
   const { home, root, env, ledger } = project;
   const given = Object.fromEntries(Object.entries(flags).filter(([, value]) => value !== undefined));
-  const { settings } = configure(home, root, { directory: path.relative(root, project.directory), flags: given });
-  const { baseline } = settings;
   const { commit, changes, skipped } = changesSinceRevision(root, since);
+  const directory = path.relative(root, project.directory);
+  // The audit, too, must compare with that commit.
+  const { settings } = configure(home, root, { directory, flags: { ...given, since: commit } });
+  const { baseline } = settings;
   const now = resultingFiles(changes);
   const old = new Map(changes.map((change) => [change.path, change.before]));
   const base = new Map([...now.keys()].map((file) => [file, old.get(file) ?? null]));

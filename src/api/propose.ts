@@ -24,6 +24,8 @@ export async function propose(
   }));
   const rules = [...new Set(named.map(({ rule }) => rule))];
   const reports = [{ name: 'the proposal', content: JSON.stringify(named) }];
-  const summary = await run(project, { reports, rules, paths: [], ids: [], fixers: [] });
+  // The settings say what a sweep takes up and when. A proposal is neither narrowed nor repeated by them.
+  const unbound = { paths: [], ids: [], fixers: [], changed: false, every: undefined, repos: undefined };
+  const summary = await run(project, { reports, rules, ...unbound });
   return { ...summary, findings: list(project, { campaign: summary.campaign, rules }) };
 }

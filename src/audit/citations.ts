@@ -107,7 +107,7 @@ export function brokenScripts(context: AuditContext, baseline: Baseline, documen
     const owners = [...foldersAround(document.path)].map(manifestIn);
     const commands = [...codeSpansOf(document), ...fencesOf(document, SHELLS)];
     return commands.flatMap(({ start: offset, code }) =>
-      [...code.matchAll(SCRIPT_CALL)].flatMap(({ 0: call, 1: name = '', index }) => {
+      [...code.replaceAll('\u00a0', ' ').matchAll(SCRIPT_CALL)].flatMap(({ 0: call, 1: name = '', index }) => {
         const target = owners.find((manifest) => lost.get(manifest)?.has(name));
         if (!target || owners.some((manifest) => scriptsNow(manifest).has(name))) return [];
         const end = offset + index + call.length;

@@ -1,9 +1,7 @@
 import { InputError } from '../contracts/errors.js';
 import { decode, foldersOf, type Snapshot } from '../snapshot/snapshot.js';
 import { gitBytes, gitText, headCommit } from '../workspace/git.js';
-import { commitNamed } from '../workspace/history.js';
-
-const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
+import { commitNamed, DEFAULT_BRANCHES } from '../workspace/history.js';
 
 /** The commit that citations are compared with: the named one, else the merge base with the default branch. */
 export function baseCommit(root: string, since: string | undefined): string | undefined {

@@ -2,9 +2,7 @@ import type { Config } from '../contracts/config.js';
 import { InputError } from '../contracts/errors.js';
 import type { Scope } from '../planning/matching.js';
 import { gitText, headCommit } from '../workspace/git.js';
-import { commitNamed, differingFrom } from '../workspace/history.js';
-
-const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
+import { commitNamed, DEFAULT_BRANCHES, differingFrom } from '../workspace/history.js';
 
 /** The files that differ from where this branch left its base, uncommitted and untracked ones included. */
 function changedOnBranch(root: string, base: string | undefined): Set<string> {

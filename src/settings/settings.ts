@@ -59,6 +59,7 @@ export function configure(
 ): Configuration {
   const flags = validated(request.flags, 'Invalid option');
   const options = { ...readConfig(root), ...flags };
+  if (flags.changed === false) options.changedSince = flags.changedSince;
   // A command runs where it was written: a flag's in the shell's folder, the config file's at the root.
   const commands = (key: 'scanners' | 'fixers' | 'checks' | 'gates'): Command[] => {
     const { detected } = request;

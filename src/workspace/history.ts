@@ -1,6 +1,8 @@
 // What git knows of a checkout's past. Paths are relative to `root`.
 import { gitBytes, gitText } from './git.js';
 
+export const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
+
 const namesIn = (output: Buffer | undefined): string[] => output?.toString().split('\0').filter(Boolean) ?? [];
 
 /** The commit that a name given by a person or a report stands for. */

@@ -15,6 +15,7 @@ export function register(program: Command): void {
     .requiredOption('--since <revision>', 'the commit to compare with; of a branch, where HEAD left it')
     .addOption(repeatable('--check <command>', 'a command that prints a report (repeatable)'))
     .addOption(repeatable('--scan <command>', 'a scanner, which is also a check (repeatable)'))
+    .option('--docs', 'also run the documentation audit')
     .option('--baseline <kind>', 'delta: only new errors fail (default); absolute: any error does')
     .option('--timeout <seconds>', 'how long one command may run (default: 1800)', Number)
     .action(async ({ check: checks, scan: scanners, ...flags }: CheckFlags, command: Command) => {
