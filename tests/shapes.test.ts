@@ -29,13 +29,22 @@ describe('shapes', () => {
   test.each([
     [
       'var → let',
-      ['«var|let» a = 1;', '  «var b|let b» = é;', 'for («va|le»«r|t» i;;)', '«var x = f(1);|let x = f( 1 );»'],
+      [
+        '«var|let» a = 1;',
+        '\ufeff«var|let» a',
+        '  «var b|let b» = é;',
+        'for («va|le»«r|t» i;;)',
+        '«var x = f(1);|let x = f( 1 );»',
+      ],
     ],
     [`'$A' → "$A"`, [`f(«'a'|"a"»)`, `é = «'it\\'s'|"it's"»`, `«'|"»two words«'|"»`, `«''|""»`]],
     ['== → ===', ['a «==|===» b', 'a ==«|=» b', '«a==1|a === 1»']],
     [', → ; var', ['var a«,|; var» b', 'var a«,\n  b, c|;\n  var b; var c»']],
     ["[ '$A' ] → . $A", ["a«['b']|.b»", "a«['delete']|.delete»"]],
-    ['(indentation)', ['«  |    »a', 'a\n«|\t»b', 'a\r\n«\t|  »b']],
+    [
+      '(indentation)',
+      ['«  |    »a', '\ufeff«  |\t»a', '`${\n«|  »a}`', '// `\n«|  »a // `', 'a\n«|\t»b', 'a\r\n«\t|  »b'],
+    ],
     ['(spacing)', ['function«| »()', 'a« |»;', 'a«  |»\n']],
     ['(line breaks)', ['a;« |\n»b', 'a«|\n»']],
   ])('%s, however the tool cut its edit', (expected, texts) => {
@@ -47,6 +56,8 @@ describe('shapes', () => {
     ['a string whose text changes', `«'a'|"a"»`, `«'a'|"b"»`],
     ['a second change in the same fix', '«var a = 1|let a = 1»', '«var a = 1|let a = 2»'],
     ['white space inside a string', 'a «|  » b', "'a «|  » b'"],
+    ['white space inside a template', 'a\n«|  »b', '`${a}\n«|  »b`'],
+    ['code put into a template', '`a\n«b|c»`', '`a\n«b|${c}»`'],
     ['an invisible character', '«  |    »a', '«  |  \u200b»a'],
     ['code inside a template', "«'a'|`a`»", "«'a'|`a${run()}`»"],
     ['a line that joins a comment', 'a;«\n| »b', '// a«\n| »b'],

@@ -2,7 +2,7 @@ import { isAscii } from 'node:buffer';
 import type { Edit } from '../contracts/records.js';
 import { byPositionAndOrder } from '../planning/weave.js';
 import { LF } from '../regions/lines.js';
-import { type Dialect, dialectOf, tokenEnd } from './tokens.js';
+import { type Dialect, dialectOf, longStrings, tokenEnd } from './tokens.js';
 
 // How far along a line an edit's surroundings are read. A minified file is one line.
 const REACH = 300;
@@ -13,6 +13,9 @@ export class Source {
   /** One character for each byte, so that offsets are shared. */
   private readonly characters: string;
   private readonly isAscii: boolean;
+  /** After a byte order mark. */
+  readonly start: number;
+  private inside?: Uint8Array;
 
   constructor(
     path: string,
@@ -21,12 +24,23 @@ export class Source {
     this.dialect = dialectOf(path);
     this.characters = bytes.toString('latin1');
     this.isAscii = isAscii(bytes);
+    this.start = this.characters.startsWith('\xef\xbb\xbf') ? 3 : 0;
+  }
+
+  /** Whether the edit changes only the text of a template or a triple-quoted string, and can bring in no code. */
+  isInString({ start, end, text }: Edit): boolean {
+    if (!this.inside) {
+      const strings = longStrings(this.characters, this.dialect);
+      this.inside = new Uint8Array(strings.at(-1)?.[1] ?? 0);
+      for (const [from, to] of strings) this.inside.fill(1, from + 1, to);
+    }
+    return !!this.inside[end] && !this.inside.subarray(start, end).includes(0) && !/[`'"${\\]/.test(text);
   }
 
   /** The range with the tokens that it cuts or touches: `=` inserted after `==` is an edit of that operator. */
   widen(start: number, end: number): [start: number, end: number] {
     let offset = start;
-    while (offset > 0 && offset > start - REACH && this.characters.charCodeAt(offset - 1) !== LF) offset--;
+    while (offset > this.start && offset > start - REACH && this.characters.charCodeAt(offset - 1) !== LF) offset--;
     const text = this.characters.slice(offset, end + REACH);
     let from = 0;
     let at = 0;
@@ -53,7 +67,7 @@ export interface Passage {
 export function passagesOf(source: Source, edits: readonly Edit[]): Passage[] {
   const runs: { from: number; to: number; edits: Edit[] }[] = [];
   for (const edit of edits.length > 1 ? edits.toSorted(byPositionAndOrder) : edits) {
-    const [from, to] = source.widen(edit.start, edit.end);
+    const [from, to] = source.isInString(edit) ? [edit.start, edit.end] : source.widen(edit.start, edit.end);
     const last = runs.at(-1);
     if (last && from <= last.to) {
       last.to = Math.max(last.to, to);
@@ -67,7 +81,14 @@ export function passagesOf(source: Source, edits: readonly Edit[]): Passage[] {
       next += source.text(at, start) + text;
       at = end;
     }
-    const startsLine = from === 0 || source.bytes[from - 1] === LF;
-    return { dialect: source.dialect, old: source.text(from, to), next: next + source.text(at, to), startsLine };
+    const startsLine = from <= source.start || source.bytes[from - 1] === LF;
+    // In quotes, a string's white space counts as the text that it is.
+    const read = own.every((edit) => source.isInString(edit)) ? JSON.stringify : String;
+    return {
+      dialect: source.dialect,
+      old: read(source.text(from, to)),
+      next: read(next + source.text(at, to)),
+      startsLine,
+    };
   });
 }

@@ -10,6 +10,8 @@ export interface Token {
 export interface Dialect {
   /** Sticky, and matches at every position. */
   token: RegExp;
+  /** The same, but it takes all code between strings, comments and braces for one token. */
+  skim?: RegExp;
   comment?: RegExp;
   keywords: ReadonlySet<string>;
   /** Backticks hold text with `${code}` in it. */
@@ -31,7 +33,8 @@ const HASH_KEYWORDS =
   nil None nonlocal not or pass raise then True unless with`);
 
 // Whatever is not ASCII counts as a letter, so an invisible character never passes for white space.
-const WORD = String.raw`[\w$\u0080-\uffff]+`;
+// A byte order mark stands alone, or a file's first keyword would be a name.
+const WORD = String.raw`[\w$\u0080-\ufefe\uff00-\uffff]+`;
 const SPACE = String.raw`[ \t\r\n]+`;
 const NUMBER = String.raw`\d[\w]*(?:\.\d\w*)?`;
 const OPERATOR = String.raw`[=!]==?|[-+*%&|^<>:?]=|=>|->|&&|\|\||\?\?|\?\.|\+\+|--|\*\*|::|\.\.\.`;
@@ -42,6 +45,7 @@ const STRING = `"""[^]{0,4000}?"""|'''[^]{0,4000}?'''|${quoted('"')}|${quoted("'
 function code(comment: string, keywords: ReadonlySet<string>): Dialect {
   return {
     token: new RegExp([SPACE, NUMBER, WORD, comment, STRING, OPERATOR, '[^]'].join('|'), 'y'),
+    skim: new RegExp(['[^"\'`/#{}]+', comment, STRING, '[^]'].join('|'), 'y'),
     comment: new RegExp(`^(?:${comment})`),
     keywords,
   };
@@ -98,4 +102,16 @@ export function tokenize(text: string, dialect: Dialect): Token[] {
     at += piece.length;
   }
   return tokens;
+}
+
+/** Where the templates' texts and the triple-quoted strings are: those that a look at one line cannot find. */
+export function longStrings(text: string, dialect: Dialect): [start: number, end: number][] {
+  if (!dialect.skim || !/`|"""|'''/.test(text)) return [];
+  const found: [number, number][] = [];
+  let at = 0;
+  for (const token of tokenize(text, { ...dialect, token: dialect.skim })) {
+    if (token.kind === 'string' && /^([`}]|"""|''')/.test(token.text)) found.push([at, at + token.text.length]);
+    at += token.text.length;
+  }
+  return found;
 }
