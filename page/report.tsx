@@ -7,7 +7,7 @@ import { BurnDownChart } from './parts/burn-down.js';
 import { Caveats } from './parts/caveats.js';
 import { Claims } from './parts/claims.js';
 import { Diff, Shape } from './parts/diff.js';
-import { Culprit, Landings } from './parts/landings.js';
+import { Culprit, Dependants, Landings } from './parts/landings.js';
 import { OutcomeBar, OutcomeLabel, Outcomes, present, StateBadge } from './parts/outcomes.js';
 import { visible, When } from './parts/text.js';
 import { Timeline } from './parts/timeline.js';
@@ -124,7 +124,7 @@ function Findings({ findings, standing: { campaign, outcomes } }: Account) {
 }
 
 function Report(account: Account) {
-  const { repository, standing, culprits, landings, events } = account;
+  const { repository, standing, culprits, dependants, landings, events } = account;
   const { campaign, state, startedAt, outcomes } = standing;
   return (
     <main class="sheet">
@@ -146,7 +146,11 @@ function Report(account: Account) {
           {culprits.map((card) => (
             <Culprit card={card} />
           ))}
-          <More count={(outcomes.vetoed ?? 0) - culprits.length} command={`list ${campaign} --outcome vetoed`} />
+          <More
+            count={(outcomes.vetoed ?? 0) - dependants - culprits.length}
+            command={`list ${campaign} --outcome vetoed`}
+          />
+          <Dependants count={dependants} />
         </section>
       )}
       {account.verification && <Claims {...account.verification} />}

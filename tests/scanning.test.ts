@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { cancelSeries } from '../dist/src/api/series.js';
-import { approve, diff, list, reject, run, show, status } from '../dist/src/index.js';
+import { approve, diff, list, progress, reject, run, show, status } from '../dist/src/index.js';
 import { Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 
@@ -85,6 +85,8 @@ describe('--scan', () => {
     await approve(repo.project, await scan(repo, { gates: ['! grep -q bad src/a.txt'] }));
     expect(repo.read('src/a.txt')).toBe('let a = good\nconst b = 1\n');
     expect(rows(repo).filter((row) => row.endsWith('vetoed'))).toEqual(['1 bad vetoed', '1 const vetoed']);
+    const { culprits, dependants } = progress(repo.project);
+    expect([list(repo.project, { numbers: culprits }).map(({ rule }) => rule), dependants]).toEqual([['bad'], 1]);
   });
 
   test('rejecting a fix takes out what it made possible, also far away, and later scans never see it made', async () => {

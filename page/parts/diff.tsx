@@ -1,5 +1,4 @@
-import type { ShapePart } from '../../src/contracts/grouping.js';
-import type { FileOperation } from '../../src/contracts/records.js';
+import { operationText, type ShapePart } from '../../src/contracts/grouping.js';
 import { counted } from '../../src/contracts/words.js';
 import type { ExcerptLine, FileExcerpt, Span } from '../../src/shapes/excerpt.js';
 import { visible } from './text.js';
@@ -33,12 +32,6 @@ function joined(spans: readonly Span[], alsoAlike = false): Span[] {
   return result;
 }
 
-function operationText(operation: FileOperation): string {
-  if (operation.kind === 'rename') return `renamed to ${visible(operation.to)}`;
-  if (operation.kind === 'mode') return operation.executable ? 'made executable' : 'no longer executable';
-  return operation.kind === 'delete' ? 'deleted' : `created${operation.executable ? ', executable' : ''}`;
-}
-
 const LINE_CLASSES = { ' ': 'line', '-': 'line removed', '+': 'line added' };
 
 /** @param flagged the line to point at, where nothing changes */
@@ -51,7 +44,7 @@ export function Diff({ files, flagged }: { files: readonly FileExcerpt[]; flagge
             {visible(path)}
             {operations.map((operation) => (
               <span class="badge plain" key={operation.kind}>
-                {operationText(operation)}
+                {visible(operationText(operation))}
               </span>
             ))}
           </figcaption>
@@ -111,7 +104,7 @@ export function InlineDiff({ files, lead = 40, isSample }: InlineProps) {
   const [file] = files;
   const lines = file?.hunks[0] ?? [];
   const start = lines.findIndex(({ sign }) => sign !== ' ');
-  if (start === -1) return <span class="muted">{file?.operations.map(operationText).join(', ')}</span>;
+  if (start === -1) return <span class="muted">{visible(file?.operations.map(operationText).join(', ') ?? '')}</span>;
   const end = lines.findIndex(({ sign }, index) => index > start && sign === ' ');
   const shown = lines.slice(start, end === -1 ? undefined : end);
   const both = interleaved(shown);

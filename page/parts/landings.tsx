@@ -106,3 +106,6 @@ export function Culprit({ card: { path, line, rule, reason = '', files } }: { ca
     </article>
   );
 }
+
+export const Dependants = ({ count }: { count: number }) =>
+  count > 0 ? <p class="muted">Held back with them: {counted(count, 'fix')} that cannot land alone.</p> : null;

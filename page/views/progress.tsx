@@ -4,7 +4,7 @@ import { grouped } from '../../src/contracts/words.js';
 import { useCall } from '../api.js';
 import { type CardStore, useCard, useCardStore } from '../cards.js';
 import { Claims } from '../parts/claims.js';
-import { Culprit, Landings } from '../parts/landings.js';
+import { Culprit, Dependants, Landings } from '../parts/landings.js';
 import { Outcomes } from '../parts/outcomes.js';
 import { Pending } from '../parts/states.js';
 import { Timeline } from '../parts/timeline.js';
@@ -29,7 +29,7 @@ export function Progress({
   const [asksTemporal, setAsksTemporal] = useState(false);
   const store = useCardStore(campaign);
   if (!loaded.value) return <Pending {...loaded} />;
-  const { landings, culprits, verification, events } = loaded.value;
+  const { landings, culprits, dependants, verification, events } = loaded.value;
   return (
     <main class="sheet">
       <Outcomes outcomes={outcomes} />
@@ -37,13 +37,16 @@ export function Progress({
         <section aria-label="Culprits">
           <header>
             <h2>Culprits</h2>
-            {culprits.length > SHOWN_CULPRITS && (
-              <a href={linkTo({ campaign, tab: 'findings', detail: 'vetoed' })}>All {grouped(culprits.length)}</a>
+            {(culprits.length > SHOWN_CULPRITS || dependants > 0) && (
+              <a href={linkTo({ campaign, tab: 'findings', detail: 'vetoed' })}>
+                All {grouped(culprits.length + dependants)} vetoed
+              </a>
             )}
           </header>
           {culprits.slice(0, SHOWN_CULPRITS).map((n) => (
             <LoadedCulprit key={n} store={store} n={n} />
           ))}
+          <Dependants count={dependants} />
         </section>
       )}
       {verification && <Claims {...verification} />}

@@ -7,6 +7,7 @@ import type { Verification } from '../contracts/verification.js';
 import type { LedgerEvent } from '../ledger/events.js';
 import type { Landing, LandingResult } from '../ledger/landings.js';
 import { unpackNumbers } from '../planning/selection.js';
+import { consequenceOf } from '../planning/setbacks.js';
 import type { Project } from './project.js';
 import { search } from './search.js';
 import { type CampaignSummary, status } from './status.js';
@@ -46,6 +47,8 @@ export interface Progress {
   landings: LandingReport[];
   /** The numbers of the findings whose fixes a check or a gate vetoed. */
   culprits: number[];
+  /** How many more are vetoed only because they need one of those. */
+  dependants: number;
   verification?: Verification;
   events: LedgerEvent[];
 }
@@ -112,9 +115,13 @@ export function progress(project: Project, id?: string): Progress {
       }));
       return { id: landingId, plan, isOnBranch: root !== checkout, stage: stageOf(landing), result, problems, trials };
     });
+    const standings = ledger.events.standings(campaign);
+    const vetoed = search(project, { campaign, outcome: 'vetoed' });
+    const culprits = vetoed.filter((n) => standings.of(n).reason !== consequenceOf('vetoed'));
     return {
       landings,
-      culprits: search(project, { campaign, outcome: 'vetoed' }),
+      culprits,
+      dependants: vetoed.length - culprits.length,
       verification: verificationOf(project, campaign),
       events: ledger.events.after(campaign),
     };

@@ -1,3 +1,5 @@
+import type { FileOperation } from './records.js';
+
 /** The ways to group a plan's fixes for review. */
 export const GROUPINGS = ['shape', 'rule', 'owner', 'folder'] as const;
 export type Grouping = (typeof GROUPINGS)[number];
@@ -12,4 +14,10 @@ export function shapeText(parts: readonly ShapePart[]): string {
     return part.from && part.to ? `${part.from} → ${part.to}` : part.to ? `+ ${part.to}` : `− ${part.from}`;
   };
   return parts.map(text).join('  …  ');
+}
+
+export function operationText(operation: FileOperation): string {
+  if (operation.kind === 'rename') return `renamed to ${operation.to}`;
+  if (operation.kind === 'mode') return operation.executable ? 'made executable' : 'no longer executable';
+  return operation.kind === 'delete' ? 'deleted' : `created${operation.executable ? ', executable' : ''}`;
 }

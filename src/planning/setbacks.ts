@@ -15,12 +15,14 @@ export function orSetback<T>(n: number, setbacks: Setback[], step: () => T): T |
   }
 }
 
+export const consequenceOf = (cause: Setback['outcome']): string => `it cannot land without a fix that is ${cause}`;
+
 /** The setbacks, and one for each fix that cannot land without those fixes. */
 export function withConsequences(fixes: readonly Fix[], setbacks: readonly Setback[]): Setback[] {
   const all = new Map(setbacks.map((setback) => [setback.n, setback]));
   for (const [cause, causes] of groupBy(setbacks, (setback) => setback.outcome)) {
     const outcome = cause === 'vetoed' ? cause : 'deferred';
-    const reason = `it cannot land without a fix that is ${cause}`;
+    const reason = consequenceOf(cause);
     for (const n of withDependants(
       fixes,
       causes.map((setback) => setback.n),

@@ -1,6 +1,6 @@
 import { type Card, cards } from '../../api/cards.js';
 import type { FixGroup, PlanGroups } from '../../api/groups.js';
-import { shapeText } from '../../contracts/grouping.js';
+import { operationText, shapeText } from '../../contracts/grouping.js';
 import { clip, counted, grouped, some } from '../../contracts/words.js';
 import type { ExcerptLine } from '../../shapes/excerpt.js';
 import type { Session } from '../session.js';
@@ -43,7 +43,8 @@ function sampleText({ path, line, files }: Card): string[] {
       ...(own.length > SAMPLE_LINES ? [`${sign} …`] : []),
     ];
   };
-  return [paint('dim', inline(`${path}:${line}`)), ...side('-'), ...side('+')];
+  const where = [lines.length ? `${path}:${line}` : path, ...(files[0]?.operations.map(operationText) ?? [])];
+  return [paint('dim', inline(where.join(', '))), ...side('-'), ...side('+')];
 }
 
 export function groupsText(session: Session, { plan, by, fixes, groups }: PlanGroups): string {
