@@ -51,13 +51,19 @@ export function sign(keyFile: string, statement: string, env: NodeJS.ProcessEnv)
   });
 }
 
+// Each step of a landing asks the same question. The answer is kept only briefly, since a listed key can expire.
+const TRUSTED_MS = 5000;
+let lastGood: { question: string; signer: string; until: number } | undefined;
+
 /** The fingerprint of the signing key, if the signature is good and `allowedSigners` lists that key for `identity`. */
 export function verify(
   { statement, signature }: SignedDecision,
   identity: string,
   allowedSigners: string,
 ): string | undefined {
-  return inTemporaryFolder((folder) => {
+  const question = JSON.stringify([statement, signature, identity, allowedSigners]);
+  if (lastGood?.question === question && performance.now() < lastGood.until) return lastGood.signer;
+  const signer = inTemporaryFolder((folder) => {
     const [signatureFile, signersFile] = [path.join(folder, 'signature'), path.join(folder, 'signers')];
     fs.writeFileSync(signatureFile, signature);
     fs.writeFileSync(signersFile, allowedSigners);
@@ -66,4 +72,6 @@ export function verify(
     // The identity, which the signer chose, is printed before the fingerprint.
     return ok ? /SHA256:\S+$/.exec(output)?.[0] : undefined;
   });
+  if (signer) lastGood = { question, signer, until: performance.now() + TRUSTED_MS };
+  return signer;
 }

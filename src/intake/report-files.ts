@@ -86,6 +86,10 @@ export class ReportFiles {
     return this.byRealPath.values();
   }
 
+  seenAt(real: string): SeenFile | undefined {
+    return this.byRealPath.get(real);
+  }
+
   /** For a file that cannot be fixed: its path in the repository if it has one. */
   displayPath(written: string): string {
     const real = this.realPathOf(written);

@@ -1,4 +1,4 @@
-import type { Route, Setback, Sheet } from '../contracts/records.js';
+import type { Edit, Route, Setback, Sheet } from '../contracts/records.js';
 import type { Coverage } from '../contracts/wire-shared.js';
 import { policyCoverage } from '../routing/coverage.js';
 import type { Router } from '../routing/router.js';
@@ -18,7 +18,7 @@ function routeOf(router: Router, { finding }: Candidate, { path: own, files, see
   const cites = finding.rule.endsWith('-reference') && finding.record ? 'link' : undefined;
   const staysHere = edits.every(({ path }) => path === own);
   for (const path of staysHere ? [own] : new Set([own, ...edits.map((edit) => edit.path)])) {
-    const file = path === own ? seen : [...files.seen()].find((other) => other.path === path);
+    const file = path === own ? seen : files.seenAt(path);
     if (!file?.exists) continue;
     const changed = staysHere ? edits : edits.filter((edit) => edit.path === path);
     const ranges = changed.length || path !== own || !finding.span ? changed : [finding.span];
@@ -30,8 +30,11 @@ function routeOf(router: Router, { finding }: Candidate, { path: own, files, see
 
 /** Routes a file's findings, from whatever source. Their status stays as it is. */
 export function routeFindings(router: Router, file: CandidateFile, candidates: readonly Candidate[]): void {
+  const isPlain = !!file.seen?.exists && !router.mayRoute(file.path, file.seen.text);
+  const isHere = ({ path }: Edit): boolean => path === file.path;
   for (const candidate of candidates) {
-    const route = routeOf(router, candidate, file) ?? recordedRoute(candidate);
+    const hasNone = isPlain && (candidate.finding.remediations[0]?.edits.every(isHere) ?? true);
+    const route = (hasNone ? undefined : routeOf(router, candidate, file)) ?? recordedRoute(candidate);
     if (route) candidate.finding.route = route;
   }
 }

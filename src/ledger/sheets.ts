@@ -16,8 +16,6 @@ export interface SheetEntry {
   digest: string;
 }
 
-const idKey = (id: string): string => ` ${idPrefix(id)}`;
-
 export function countFindings(database: Database, campaign: string): number {
   const sql = 'SELECT first + count AS next FROM sheets WHERE campaign = ? ORDER BY first DESC LIMIT 1';
   return database.one<{ next: number }>(sql, campaign)?.next ?? 0;
@@ -36,12 +34,12 @@ export class Sheets {
       const { path, findings } = sheet;
       const rules = new Map<string, number>();
       const ruleIndexes = findings.map(({ rule }) => getOrAdd(rules, rule, () => rules.size));
-      let ids = '';
-      for (const finding of findings) {
-        ids += idKey(finding.id);
-        for (const remediation of finding.remediations) ids += idKey(remediation.id);
-      }
       const digest = this.blobs.putJson(packSheet(sheet));
+      const prefixes = [''];
+      for (const finding of findings) {
+        prefixes.push(idPrefix(finding.id));
+        for (const remediation of finding.remediations) prefixes.push(idPrefix(remediation.id));
+      }
       const first = findings[0]?.n ?? 0;
       const entry: SheetEntry = { first, path, rules: [...rules.keys()], ruleIndexes, digest };
       this.database.run(
@@ -50,7 +48,7 @@ export class Sheets {
         first,
         findings.length,
         JSON.stringify(entry),
-        ids,
+        prefixes.join(' '),
       );
       return digest;
     });
@@ -75,7 +73,7 @@ export class Sheets {
 
   /** The sheets that may hold an id that starts like this one. */
   entriesWithId(campaign: string, id: string): SheetEntry[] {
-    return this.select('campaign = ? AND instr(ids, ?)', campaign, idKey(id));
+    return this.select('campaign = ? AND instr(ids, ?)', campaign, ` ${idPrefix(id)}`);
   }
 
   load({ digest }: SheetEntry): Sheet {

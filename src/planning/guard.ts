@@ -9,6 +9,8 @@ import { isWithin, realPathOf, Tree } from '../workspace/tree.js';
 import { generatorMatcher, pathMatcher } from './matching.js';
 import { pathsOf } from './render.js';
 
+const EMPTY = Buffer.alloc(0);
+
 /** Decides where fixes may write. Like a Tree, it serves one step. */
 export class Guard {
   private readonly tree: Tree;
@@ -45,10 +47,18 @@ export class Guard {
     return true;
   }
 
+  private verdictOn(file: string): FixError | true {
+    return getOrAdd(this.verdicts, file, () => attempt(() => this.judge(file)));
+  }
+
   /** Throws FixError for a file that no fix may write. */
   permit(file: string): void {
-    const verdict = getOrAdd(this.verdicts, file, () => attempt(() => this.judge(file)));
+    const verdict = this.verdicts.get(file) ?? this.verdictOn(file);
     if (verdict !== true) throw new FixError(verdict.outcome, `${file}: ${verdict.message}`);
+  }
+
+  private guarded(file: string, bytes: Buffer): ProtectedRegion[] {
+    return getOrAdd(this.regions, file, () => generatedRegions(file, bytes));
   }
 
   /** Throws FixError for a fix that may not be made to these files. */
@@ -56,12 +66,13 @@ export class Guard {
     for (const file of pathsOf(fix)) this.permit(file);
     // A later round addresses other bytes; it was admitted against those when it was found.
     if (fix.round) return;
-    const bytesOf = (file: string): Buffer => fileAt(file)?.bytes ?? Buffer.alloc(0);
-    const guarded = (file: string): ProtectedRegion[] =>
-      getOrAdd(this.regions, file, () => generatedRegions(file, bytesOf(file)));
-    for (const edit of fix.edits) checkEdit(bytesOf(edit.path), edit, guarded(edit.path));
-    for (const operation of fix.operations ?? []) {
-      const [region] = operation.kind === 'delete' ? guarded(operation.path) : [];
+    for (const edit of fix.edits) {
+      const bytes = fileAt(edit.path)?.bytes ?? EMPTY;
+      checkEdit(bytes, edit, this.regions.get(edit.path) ?? this.guarded(edit.path, bytes));
+    }
+    if (!fix.operations) return;
+    for (const { kind, path } of fix.operations) {
+      const [region] = kind === 'delete' ? this.guarded(path, fileAt(path)?.bytes ?? EMPTY) : [];
       if (region) throw new FixError('excluded', region.reason);
     }
   }

@@ -28,6 +28,13 @@ class FileClaims {
   private readonly operations: { operation: FileOperation; n: number }[] = [];
 
   private slotOf(edit: Edit): number {
+    const last = this.edits.at(-1);
+    // Fixes mostly come in the order of their places.
+    if (!last || byPositionAndOrder(last.edit, edit) < 0) return this.edits.length;
+    return this.searchFor(edit);
+  }
+
+  private searchFor(edit: Edit): number {
     return firstIndex(this.edits.length, (at) => byPositionAndOrder((this.edits[at] as Claim).edit, edit) >= 0);
   }
 
@@ -53,13 +60,17 @@ class FileClaims {
   }
 
   takeEdit(edit: Edit, n: number): void {
-    this.edits.splice(this.slotOf(edit), 0, { edit, n });
+    const slot = this.slotOf(edit);
+    if (slot === this.edits.length) this.edits.push({ edit, n });
+    else this.edits.splice(slot, 0, { edit, n });
   }
 
   takeOperation(operation: FileOperation, n: number): void {
     this.operations.push({ operation, n });
   }
 }
+
+const NONE: readonly FileOperation[] = [];
 
 const targetsOf = (operation: FileOperation): string[] =>
   operation.kind === 'rename' ? [operation.path, operation.to] : [operation.path];
@@ -71,7 +82,7 @@ export function reconcile(fixes: Iterable<Fix>): { accepted: Fix[]; conflicts: C
   const accepted: Fix[] = [];
   const conflicts: Conflict[] = [];
   for (const fix of fixes) {
-    const { n, edits, operations = [] } = fix;
+    const { n, edits, operations = NONE } = fix;
     let winner: number | undefined;
     for (const edit of edits) winner ??= claimsOn(edit.path).rivalOfEdit(edit);
     for (const operation of operations) {

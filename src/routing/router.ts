@@ -101,10 +101,28 @@ export class Router {
     };
   }
 
+  /** False for most source files: no finding in them has a route, wherever it lies. */
+  mayRoute(path: string, text: SourceText): boolean {
+    const profile = this.profile({ path, text, ranges: [] });
+    if (profile instanceof FixError) return true;
+    const { generated, classification, migration, migrationSections } = profile;
+    return !!(
+      classification ||
+      this.generatorOf(path) ||
+      generated.length ||
+      migration.length ||
+      migrationSections.length
+    );
+  }
+
+  private profile(subject: Subject): Profile | FixError {
+    return getOrAdd(this.profiles, subject.text, () => attempt(() => this.profileOf(subject)));
+  }
+
   /** The strongest rule that applies. */
   route(subject: Subject): Route | undefined {
-    const { path, text, ranges, cites } = subject;
-    const profile = getOrAdd(this.profiles, text, () => attempt(() => this.profileOf(subject)));
+    const { path, ranges, cites } = subject;
+    const profile = this.profile(subject);
     if (profile instanceof FixError)
       return { routing: 'excluded', reason: `the document cannot be classified: ${profile.message}` };
     const generator = this.generatorOf(path) ?? firstMet(profile.generated, ranges)?.generator;
