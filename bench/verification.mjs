@@ -1,4 +1,5 @@
 // Times whole campaigns (`run`, then `approve`, on a running engine), and the verification that ends each.
+// The repository also holds a template and a tenth as many files again, which no fix changes.
 // Usage: node bench/verification.mjs [files] [fixed files] [fixes in each] [seed]
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -24,7 +25,7 @@ const git = (...args) =>
 const remedy = (...args) => spawnSync(process.execPath, [BIN, ...args, '--json'], options).stdout;
 
 const results = [];
-for (let index = 0; index < FILES; index++) {
+for (let index = 0; index < FILES * 1.1; index++) {
   const filePath = path.join(root, `src/part${index % 250}/${word()}.js`);
   const block = () => `export function ${word()}(a) {\n  var ${word()} = a + 1;\n}\n`;
   const text = Array.from({ length: index < FIXED ? FIXES : 1 }, block).join('');
@@ -36,6 +37,10 @@ for (let index = 0; index < FILES; index++) {
   });
   if (index < FIXED) results.push({ filePath, messages, source: text });
 }
+fs.writeFileSync(
+  path.join(root, 'src/part.js.hbs'),
+  'export function {{name}}(a) {\n  const result = a + {{step}}; // the next one\n}\n',
+);
 git('init', '-q');
 git('add', '.');
 git('commit', '-qm', 'Start');

@@ -95,6 +95,9 @@ describe("a campaign's claims", () => {
       'dist/api.min.js': 'export const e="x"',
       'dist/bundle.js': `(() => {\n  ${OLD}})()`,
       'templates/api.js.hbs': `// {{name}}\n${OLD}`,
+      'vendor/api.js': OLD.replace('\n', '\r\n'),
+      'generators/client.ejs': OLD,
+      'generators/other.ejs': 'export const endpoint = <%= address %>;\n',
       'other/api.js': 'export const unrelated = true;\n',
       'dist/other.js': 'unrelated',
     });
@@ -103,11 +106,13 @@ describe("a campaign's claims", () => {
     expect(corrected(verification)).toEqual([
       'verify/build-output dist/api.js',
       'verify/copy examples/client.js',
+      'verify/copy vendor/api.js',
       'verify/entry-point dist/bundle.js',
+      'verify/producer generators/client.ejs',
       'verify/producer templates/api.js.hbs',
     ]);
     expect(verification.claims[0].scope.except).toEqual(['dist/api.min.js']);
-    expect(summary.verification).toMatchObject({ corrections: 4, claims: [expect.stringMatching(/^Refuted/)] });
+    expect(summary.verification).toMatchObject({ corrections: 6, claims: [expect.stringMatching(/^Refuted/)] });
     expect(repo.git('status', '--porcelain')).toBe(' M src/api.js\n');
     expect(await repo.remedy('verify', '--json')).toMatchObject({
       status: 1,
@@ -153,6 +158,7 @@ describe("a campaign's claims", () => {
     expect(corrected(await verify(repo.project))).toEqual(['verify/detector src/api.js']);
     repo.git('checkout', '.');
     expect(corrected(await verify(repo.project))).toContain('verify/reverted src/api.js');
+    expect(corrected(await verify(repo.project, { paths: ['README.md'] }))).toEqual([]);
   });
 
   it('ask the documentation audit again', async () => {

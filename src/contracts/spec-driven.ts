@@ -81,5 +81,9 @@ export interface Agenda {
   batches: string[][];
 }
 
+export const SPEC_TREE_CHECK = 'of the specs and tickets';
+/** The rules of the findings that a cycle adds: a text for a spec, and an executor's change of one file. */
+export const CYCLE_RULES = { specGap: 'sdd/spec-gap', work: 'sdd/execute' } as const;
+
 export const HALTS = ['H_NO_FINDINGS', 'H_NO_AGREE', 'H_VERIFY_FAIL'] as const;
 export type Halt = (typeof HALTS)[number];

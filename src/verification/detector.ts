@@ -12,6 +12,8 @@ import type { Answer, Hit } from './catalogue.js';
 
 const UNCONFIRMED = 'as far as the text shows: no detector has looked again';
 
+const PARTLY_CONFIRMED = 'as far as the text shows for those that came from a report or a reviewer';
+
 export interface DetectorContext extends Pick<CheckContext, 'home' | 'root' | 'env' | 'signal'> {
   ledger: Ledger;
   campaign: Campaign;
@@ -62,7 +64,11 @@ function areAllOwn({ ledger, campaign }: DetectorContext, landings: readonly Lan
 }
 
 /** Asks the tools that found the fixed findings again. A report file's producer cannot be asked. */
-export async function askDetectors(context: DetectorContext, bound: Settings): Promise<Answer> {
+export async function askDetectors(
+  context: DetectorContext,
+  bound: Settings,
+  isInScope: (file: string) => boolean,
+): Promise<Answer> {
   const { ledger, campaign, isFresh } = context;
   const settings = { ...bound, checks: [], sdd: campaign.request.sdd && bound.sdd };
   const answer = (rest: Omit<Answer, 'mechanism'>): Answer => ({ mechanism: 'detector', ...rest });
@@ -76,7 +82,7 @@ export async function askDetectors(context: DetectorContext, bound: Settings): P
     ...(settings.sdd ? ['sdd check'] : []),
   ];
   const landings = ledger.landings.ofCampaign(campaign.id);
-  const only = areAllOwn(context, landings) ? undefined : `those of other producers ${UNCONFIRMED}`;
+  const only = areAllOwn(context, landings) ? undefined : PARTLY_CONFIRMED;
 
   // The scanners are also checks, so each landing has had them run over the very bytes that it wrote.
   const wasConfirmed = ({ planDigest, unconfirmed }: Landing): boolean =>
@@ -88,7 +94,7 @@ export async function askDetectors(context: DetectorContext, bound: Settings): P
       basis: 'rerun on the approved bytes before the write, with no fixed finding reported',
     });
   try {
-    const hits = await rescan(context, settings);
+    const hits = (await rescan(context, settings)).filter(({ path }) => isInScope(path));
     return answer({ where: hits.length ? undefined : where, hits, only, basis: `reran ${some(where)}` });
   } catch (error) {
     if (!(error instanceof InputError || error instanceof CheckFailure)) throw error;

@@ -7,9 +7,6 @@ import { Snapshot } from '../snapshot/snapshot.js';
 import { gitBytes } from '../workspace/git.js';
 import { Tree } from '../workspace/tree.js';
 
-// Up to here, searching git's listing for each needle costs less than splitting it.
-const FEW_NEEDLES = 40;
-
 /** `id` is git's for the file's content; a plain folder has none. */
 export interface Entry {
   path: string;
@@ -34,7 +31,6 @@ export class Frozen {
   private readonly tree: Tree;
   private readonly contents = new Map<string, Content>();
   private readonly digests = new Map<string, string | null>();
-  private listed?: Buffer | null;
   private surveyed?: Survey;
 
   constructor(readonly root: string) {
@@ -78,25 +74,10 @@ export class Frozen {
     return revisionOf([...this.contents.keys()].sort(compareText).map((file) => [file, this.digest(file)]));
   }
 
-  private get index(): Buffer | null {
-    const list = (): Buffer | undefined => gitBytes(this.root, ['ls-files', '-z', '--stage']);
-    this.listed ??= (fs.existsSync(`${this.root}/.git`) && list()) || null;
-    return this.listed;
-  }
-
-  /** At least the committed files whose path or id holds one of the needles. It walks no folder of a git checkout. */
-  committed(needles: readonly string[]): Entry[] {
-    const { index } = this;
-    if (!index) return this.survey.files.map((path) => ({ path }));
-    if (needles.length > FEW_NEEDLES) return index.toString().split('\0').slice(0, -1).map(entryOf);
-    const starts = new Set<number>();
-    for (const needle of needles.filter(Boolean)) {
-      for (let at = index.indexOf(needle); at >= 0; at = index.indexOf(needle, index.indexOf(0, at)))
-        starts.add(index.lastIndexOf(0, at) + 1);
-    }
-    return [...starts]
-      .sort((a, b) => a - b)
-      .map((start) => entryOf(index.toString('utf8', start, index.indexOf(0, start))));
+  /** The files of git's index. It walks no folder of a git checkout. */
+  committed(): Entry[] {
+    const index = fs.existsSync(`${this.root}/.git`) && gitBytes(this.root, ['ls-files', '-z', '--stage']);
+    return index ? index.toString().split('\0').slice(0, -1).map(entryOf) : this.survey.files.map((path) => ({ path }));
   }
 
   /** Everything that is tracked or that git does not ignore. */

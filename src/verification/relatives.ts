@@ -1,13 +1,16 @@
 import { hash } from 'node:crypto';
+import { posix } from 'node:path';
 import { getOrAdd, groupBy } from '../contracts/collections.js';
 import { counted, some } from '../contracts/words.js';
 import { isModule } from '../modules/module.js';
 import { type Answer, buildKeyOf, type Hit, isBuilt, isProducer, stemOf } from './catalogue.js';
 import type { Entry, Frozen } from './frozen.js';
 import { Packages } from './packages.js';
-import { type Rewrite, Traces, trimmedLines } from './rewrite.js';
+import { DISTINCTIVE_LENGTH, type OldLine, type Rewrite, Traces, trimmedLines } from './rewrite.js';
 
 const gitIdOf = (bytes: Buffer): string => hash('sha1', Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]));
+
+const kindOf = (file: string) => (isProducer(file) ? 'producer' : isBuilt(file) ? 'built' : 'plain');
 
 /** A file that may hold the old text, with the rewrites that it would come from. */
 type Suspect = [file: string, sources: Rewrite[]];
@@ -16,9 +19,9 @@ type Suspect = [file: string, sources: Rewrite[]];
 export class Relatives {
   private readonly byId: Map<string, Rewrite[]>;
   private readonly byStem: Map<string, Rewrite[]>;
-  private readonly candidates: Entry[];
-  private readonly bundles = new Map<string, Rewrite[]>();
-  private readonly traces = new Map<Rewrite[], Traces>();
+  private readonly byName: Map<string, Rewrite[]>;
+  private readonly candidates: (Entry & { kind: ReturnType<typeof kindOf> })[];
+  private readonly traces = new Map<readonly Rewrite[], Traces>();
 
   /** @param isKnown whether the campaign has its own word on a file, which is then no omission */
   constructor(
@@ -28,64 +31,71 @@ export class Relatives {
   ) {
     this.byId = groupBy(rewrites, ({ old }) => gitIdOf(old));
     this.byStem = groupBy(rewrites, ({ path }) => stemOf(path));
-    const packages = new Packages(frozen);
-    const shipped = rewrites.filter(
-      ({ path }) =>
-        isModule(path) &&
-        !isBuilt(path) &&
-        !/(^|\/)(tests?|__tests__|scripts|examples?|bench)\/|\.(test|spec|config)\./.test(path),
-    );
-    for (const [found, sources] of groupBy(shipped, ({ path }) => packages.around(path)))
-      for (const entry of found?.entries ?? [])
-        if (isBuilt(entry) && isModule(entry) && !/\.d\.\w+$/.test(entry)) this.bundles.set(entry, sources);
-    const needles = [...this.byId.keys(), ...this.byStem.keys(), ...this.bundles.keys()];
-    this.candidates = frozen.committed(needles).filter(({ path }) => !isKnown(path));
+    this.byName = groupBy(rewrites, ({ path }) => posix.basename(path));
+    this.candidates = frozen
+      .committed()
+      .flatMap(({ path, id }) => (isKnown(path) ? [] : [{ path, id, kind: kindOf(path) }]));
+  }
+
+  private tracesOf(sources: readonly Rewrite[]): Traces {
+    return getOrAdd(this.traces, sources, () => new Traces(sources));
+  }
+
+  private linesOf(file: string): string[] {
+    const content = this.frozen.peek(file);
+    return content instanceof Buffer ? trimmedLines(content.toString()) : [];
+  }
+
+  private hitAt(path: string, { line, source }: OldLine): Hit {
+    // It bears on the claim now, and so belongs to the revision.
+    this.frozen.read(path);
+    return { path, line, message: `It still has a line that was fixed in ${source.path}` };
   }
 
   private evidenceIn([file, sources]: Suspect): { hit?: Hit; isCurrent: boolean } {
-    const traces = getOrAdd(this.traces, sources, () => new Traces(sources));
+    const traces = this.tracesOf(sources);
     const lines = trimmedLines(this.frozen.text(file));
     const old = traces.oldLineIn(lines);
-    const hit = old && { path: file, line: old.line, message: `It still has a line that was fixed in ${old.source}` };
-    return { hit, isCurrent: traces.hasNewLine(lines) };
+    return { hit: old && this.hitAt(file, old), isCurrent: traces.hasNewLine(lines) };
+  }
+
+  /** A fixed file's old bytes under any name, or a namesake with most of its lines and one that was fixed. */
+  private copyAt({ path, id = '' }: Entry): Hit | undefined {
+    const twin = this.byId.get(id)?.find(({ before }) => before === this.frozen.digest(path));
+    if (twin) return { path, message: `It is a copy of ${twin.path} as that was before its fixes` };
+    const namesakes = this.byName.get(posix.basename(path));
+    if (!namesakes) return undefined;
+    const lines = this.linesOf(path);
+    const old = this.tracesOf(namesakes).oldLineIn(lines);
+    return old?.source.resembles(lines) ? this.hitAt(path, old) : undefined;
   }
 
   copies(isInScope: (file: string) => boolean): Answer[] {
-    const hits = this.candidates.flatMap(({ path, id }): Hit[] => {
-      // Where git has no id of this kind for it, only a namesake is read.
-      const likely = id?.length === 40 ? this.byId.get(id) : this.byStem.get(stemOf(path));
-      const original =
-        isInScope(path) &&
-        !isBuilt(path) &&
-        !isProducer(path) &&
-        likely?.find(({ before }) => before === this.frozen.digest(path));
-      return original ? [{ path, message: `It is a copy of ${original.path} as that was before its fixes` }] : [];
-    });
-    return hits.length
-      ? [
-          {
-            mechanism: 'copy',
-            hits,
-            basis: `${counted(hits.length, 'file')} with the very bytes that a fixed file had`,
-          },
-        ]
-      : [];
+    const hits = this.candidates.flatMap(
+      (entry) => (entry.kind === 'plain' && isInScope(entry.path) && this.copyAt(entry)) || [],
+    );
+    const basis = `${counted(hits.length, 'file')} with the text that a fixed file had`;
+    return hits.length ? [{ mechanism: 'copy', hits, basis }] : [];
   }
 
+  /** Any line that was fixed tells against a template with the fixed file's name, and a long one against any other. */
   templates(): Answer[] {
-    const hits = this.candidates.flatMap(({ path }) => {
-      const sources = isProducer(path) && this.byStem.get(stemOf(path));
-      return (sources && this.evidenceIn([path, sources]).hit) || [];
+    const templates = this.candidates
+      .filter(({ kind }) => kind === 'producer')
+      .map(({ path }) => {
+        const lines = this.linesOf(path);
+        return { path, lines, long: lines.map((line) => (line.length >= DISTINCTIVE_LENGTH ? line : '')) };
+      });
+    // Comparing both sides of every rewrite would cost more than the rest of the verification.
+    const wanted = new Set(templates.flatMap(({ long }) => long.filter(Boolean)));
+    const related = new Traces(wanted.size ? this.rewrites.filter((rewrite) => rewrite.hadAny(wanted)) : []);
+    const hits = templates.flatMap(({ path, lines, long }) => {
+      const namesakes = this.byStem.get(stemOf(path));
+      const old = (namesakes && this.tracesOf(namesakes).oldLineIn(lines)) ?? related.oldLineIn(long);
+      return old ? [this.hitAt(path, old)] : [];
     });
-    return hits.length
-      ? [
-          {
-            mechanism: 'producer',
-            hits,
-            basis: `${counted(hits.length, 'template')} with the name of a fixed file and its old text`,
-          },
-        ]
-      : [];
+    const basis = `${counted(hits.length, 'template')} with a line that was fixed`;
+    return hits.length ? [{ mechanism: 'producer', hits, basis }] : [];
   }
 
   private judge(mechanism: 'build-output' | 'entry-point', suspects: readonly Suspect[]): Answer[] {
@@ -98,17 +108,35 @@ export class Relatives {
     return [{ mechanism, where: suspects.map(([file]) => file), hits, except, basis }];
   }
 
+  /** The built entry points of the packages that ship a fixed file. */
+  private bundles(): Map<string, Rewrite[]> {
+    const bundles = new Map<string, Rewrite[]>();
+    const packages = new Packages(this.frozen);
+    const shipped = this.rewrites.filter(
+      ({ path }) =>
+        isModule(path) &&
+        !isBuilt(path) &&
+        !/(^|\/)(tests?|__tests__|scripts|examples?|bench)\/|\.(test|spec|config)\./.test(path),
+    );
+    for (const [found, sources] of groupBy(shipped, ({ path }) => packages.around(path)))
+      for (const entry of found?.entries ?? [])
+        if (isBuilt(entry) && isModule(entry) && !/\.d\.\w+$/.test(entry)) bundles.set(entry, sources);
+    return bundles;
+  }
+
   /** Output that is built from one fixed file, and the bundles that are a package's entry points. */
   buildOutput(): Answer[] {
+    const suspects = this.candidates.filter(({ path }) => isBuilt(path) || /(^|\/)lib\//.test(path));
+    if (!suspects.length) return [];
+    const bundles = this.bundles();
     const byKey = groupBy(
       this.rewrites.filter(({ path }) => !isBuilt(path)),
       ({ path }) => buildKeyOf(path),
     );
     const [built, bundled]: [Suspect[], Suspect[]] = [[], []];
-    for (const { path } of this.candidates) {
-      const isInLib = /(^|\/)lib\//.test(path);
-      const sources = (isBuilt(path) || isInLib) && !/\.(map|d\.[cm]?ts)$/.test(path) && byKey.get(buildKeyOf(path));
-      const bundle = this.bundles.get(path);
+    for (const { path } of suspects) {
+      const sources = !/\.(map|d\.[cm]?ts)$/.test(path) && byKey.get(buildKeyOf(path));
+      const bundle = bundles.get(path);
       // `lib` holds output only beside `src`.
       const isOutput = sources && (isBuilt(path) || sources.some((source) => /(^|\/)src\//.test(source.path)));
       if (isOutput) built.push([path, sources]);

@@ -9,11 +9,8 @@ import { type Export, Tracer, unsearched } from './trace.js';
 const EXPORTING =
   /\bexport\s+(?:(?:type\s+)?\{[^}]*\}|(?:const|let|var)\s+[{[][^=]*|(?:declare\s+|async\s+|abstract\s+|const\s+(?=enum))*[\w*]+[\s*]+[\w$]*)|\bexports\.[\w$]+|\bmodule\.exports\s*=\s*\{(?:[^\n]*\}|[\s\S]*?\n\})/g;
 
-const wordsOf = (text: string): string[] =>
-  text
-    .match(EXPORTING)
-    ?.join(' ')
-    .match(/[\w$]+/g) ?? [];
+const exportingIn = (text: string): string => text.match(EXPORTING)?.join(' ') ?? '';
+const wordsOf = (text: string): string[] => text.match(/[\w$]+/g) ?? [];
 
 function removedBy(rewrite: Rewrite, frozen: Frozen): Export[] {
   const { path: module, before, after } = rewrite;
@@ -24,8 +21,10 @@ function removedBy(rewrite: Rewrite, frozen: Frozen): Export[] {
     rewrite.old.toString(),
     frozen.digest(module) === after ? frozen.text(module) : rewrite.new.toString(),
   ];
-  const kept = new Set([...wordsOf(now), 'const', 'let', 'var']);
-  if (wordsOf(old).every((word) => kept.has(word))) return [];
+  const [exported, stillExported] = [exportingIn(old), exportingIn(now)];
+  if (exported === stillExported) return [];
+  const kept = new Set([...wordsOf(stillExported), 'const', 'let', 'var']);
+  if (wordsOf(exported).every((word) => kept.has(word))) return [];
   const namesIn = (text: string): string[] => readModule(module, text).exports.map(({ name }) => name);
   const was = namesIn(old);
   // Someone may have put it back since.

@@ -84,7 +84,11 @@ export function resolutionInquiry(frozen: Frozen, resolution: Resolution): Inqui
     ...claimOf(resolution),
     answers: [
       detector,
-      stillInPlace(frozen, rewrites, paths),
+      stillInPlace(
+        frozen,
+        rewrites.filter(({ path }) => isInScope(path)),
+        paths,
+      ),
       ...relatives.copies(isInScope),
       ...relatives.buildOutput(),
       ...relatives.templates(),

@@ -3,6 +3,9 @@ import type { Blobs } from '../ledger/blobs.js';
 
 // A shorter line, such as a closing brace, is in too many files to be evidence.
 const TELLING_LENGTH = 8;
+/** A shorter line is in the templates of unrelated files too. */
+export const DISTINCTIVE_LENGTH = 30;
+const COPIED_SHARE = 0.75;
 
 export const trimmedLines = (text: string): string[] => text.split('\n').map((line) => line.trim());
 
@@ -15,7 +18,7 @@ export class Rewrite implements LandedChange {
   private compared?: { removed: string[]; added: string[] };
 
   constructor(
-    private readonly blobs: Blobs,
+    private readonly blobs: Pick<Blobs, 'get'>,
     { path, before, after }: LandedChange,
   ) {
     [this.path, this.before, this.after] = [path, before, after];
@@ -34,6 +37,17 @@ export class Rewrite implements LandedChange {
     return this.bytes(this.after);
   }
 
+  hadAny(lines: ReadonlySet<string>): boolean {
+    return trimmedLines(this.old.toString()).some((line) => line.length >= DISTINCTIVE_LENGTH && lines.has(line));
+  }
+
+  /** Whether most of a text's lines are the old text's. */
+  resembles(lines: readonly string[]): boolean {
+    const was = new Set(trimmedLines(this.old.toString()));
+    const telling = lines.filter((line) => line.length >= TELLING_LENGTH);
+    return telling.filter((line) => was.has(line)).length >= telling.length * COPIED_SHARE;
+  }
+
   /** The lines that only the old text has, and those that only the new one has. */
   get lines(): { removed: string[]; added: string[] } {
     if (this.compared) return this.compared;
@@ -45,22 +59,27 @@ export class Rewrite implements LandedChange {
   }
 }
 
+/** A line that a fix took away, with the change that took it. */
+export interface OldLine {
+  line: number;
+  source: Rewrite;
+}
+
 /** Tells whether a text is from before some rewrites or from after them. */
 export class Traces {
-  private readonly removed = new Map<string, string>();
+  private readonly removed = new Map<string, Rewrite>();
   private readonly added = new Set<string>();
 
   constructor(rewrites: readonly Rewrite[]) {
-    for (const { path, lines } of rewrites) {
-      for (const line of lines.removed) this.removed.set(line, path);
-      for (const line of lines.added) this.added.add(line);
+    for (const rewrite of rewrites) {
+      for (const line of rewrite.lines.removed) this.removed.set(line, rewrite);
+      for (const line of rewrite.lines.added) this.added.add(line);
     }
   }
 
-  /** The first line that a fix took away, with the file that it was taken from. */
-  oldLineIn(lines: readonly string[]): { line: number; source: string } | undefined {
+  oldLineIn(lines: readonly string[]): OldLine | undefined {
     const index = lines.findIndex((line) => this.removed.has(line));
-    return index < 0 ? undefined : { line: index + 1, source: this.removed.get(lines[index] as string) as string };
+    return index < 0 ? undefined : { line: index + 1, source: this.removed.get(lines[index] as string) as Rewrite };
   }
 
   hasNewLine(lines: readonly string[]): boolean {

@@ -1,6 +1,12 @@
 import { landedChanges } from '../campaign/landed.js';
+import { CYCLE_RULES } from '../contracts/spec-driven.js';
 import type { Verification } from '../contracts/verification.js';
+import type { Blobs } from '../ledger/blobs.js';
 import type { Campaign } from '../ledger/campaigns.js';
+import type { Ledger } from '../ledger/ledger.js';
+import type { SheetEntry } from '../ledger/sheets.js';
+import type { Standings } from '../ledger/standings.js';
+import { pathMatcher } from '../planning/matching.js';
 import { recordsOf } from '../presenting/unplanned.js';
 import type { ReportedFinding } from '../reports/report.js';
 import { headCommit } from '../workspace/git.js';
@@ -36,6 +42,23 @@ function correctionOf({ mechanism, path, line, message }: Account['hits'][number
   };
 }
 
+/** An executor's changes answer other findings, and are none themselves. */
+function countFixed(standings: Standings, entries: readonly SheetEntry[]): number {
+  let count = 0;
+  for (const { first, rules, ruleIndexes } of entries)
+    for (const [index, rule] of ruleIndexes.entries())
+      if (rules[rule] !== CYCLE_RULES.work && standings.of(first + index).outcome === 'applied') count++;
+  return count;
+}
+
+/** The engine still holds the plan that has just landed, which spares a query for each of its files. */
+function withLastPlan(ledger: Ledger, campaign: Campaign): Pick<Blobs, 'get'> {
+  const landing = ledger.landings.ofCampaign(campaign.id).at(-1);
+  const plan = landing && ledger.plans.load(landing.planDigest);
+  const held = new Map(plan?.header.files.map(([path, version]) => [version?.digest, plan.files.get(path)?.bytes]));
+  return { get: (digest) => held.get(digest) ?? ledger.blobs.get(digest) };
+}
+
 /** What a campaign claims by landing its fixes. The scanners run now, and the function that comes back reads the tree. */
 async function claimsOf(
   context: VerificationContext,
@@ -43,10 +66,16 @@ async function claimsOf(
   paths: string[],
 ): Promise<(frozen: Frozen) => Inquiry[]> {
   const { ledger } = context;
-  const count = ledger.events.standings(campaign.id).counts().applied;
+  const isInScope = pathMatcher(paths);
+  const entries = ledger.sheets.entries(campaign.id);
+  const count = countFixed(
+    ledger.events.standings(campaign.id),
+    entries.filter(({ path }) => isInScope(path)),
+  );
   const head = ledger.plans.heads(campaign.id).at(-1);
   if (!count || !head) return () => [];
-  const rewrites = landedChanges(ledger, campaign).map((change) => new Rewrite(ledger.blobs, change));
+  const blobs = context.isFresh ? withLastPlan(ledger, campaign) : ledger.blobs;
+  const rewrites = landedChanges(ledger, campaign).map((change) => new Rewrite(blobs, change));
   const owner = `campaign ${campaign.id}`;
   if (ledger.reviews.ofCampaign(campaign.id).length) {
     const frozen = new Frozen(context.root);
@@ -54,8 +83,8 @@ async function claimsOf(
     if (behind.length) return () => [unpulledInquiry({ owner, count, paths }, behind)];
   }
   const { settings } = ledger.plans.header(head.digest);
-  const detector = await askDetectors({ ...context, campaign }, settings);
-  const reported = new Set(ledger.sheets.entries(campaign.id).map(({ path }) => path));
+  const detector = await askDetectors({ ...context, campaign }, settings, isInScope);
+  const reported = new Set(entries.map(({ path }) => path));
   const coverage = campaign.intake?.coverage ?? [];
   return (frozen) => [
     resolutionInquiry(frozen, { owner, count, paths, rewrites, reported, coverage, detector }),
