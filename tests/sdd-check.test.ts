@@ -57,6 +57,7 @@ describe('sdd check', () => {
     const broken = {
       'tasks/shop/README.md': tracker(row(1, '`[ ]` TODO'), row(2).replace('Title', 'a | b')),
       'tasks/README.md': index(1, '0/1'),
+      ...edited(ticketPath(2), '../../../specs', '../specs'),
       [ticketPath(4, 'web')]: ticket(4, { file: 'price', status: '`[~]` IN_PROGRESS' }),
       'src/price.mjs': '#!/usr/bin/env node\ncode();\n',
     };

@@ -8,7 +8,7 @@ import { type CampaignSummary, status } from './status.js';
 
 export interface CycleSummary extends CampaignSummary {
   halt?: Halt;
-  lines: (AgendaLine & { outcome?: Outcome; reason?: string })[];
+  lines: (AgendaLine & { outcome?: Outcome; reason?: string; specOutcome?: Outcome })[];
   tasks: (AgendaTask & TaskState)[];
   batches: string[][];
   finalCheck?: FinalCheck;
@@ -32,10 +32,18 @@ export function sddStatus(project: Project, id?: string): CycleSummary {
     const cycle = new Cycle(ledger, campaign.id);
     const { lines = [], tasks = [], batches = [] } = cycle.agenda ?? {};
     const [numbers, standings, { reopenedBy }] = [cycle.numbers(), ledger.events.standings(campaign.id), cycle];
+    const updates = cycle.specUpdates();
     const withOutcome = (line: AgendaLine): CycleSummary['lines'][number] => {
       const n = numbers.get(line.findingId);
       const { outcome, reason } = n === undefined ? { outcome: undefined, reason: undefined } : standings.of(n);
-      return { ...line, outcome, reason };
+      const update = updates.get(line.label);
+      const specOutcome = update === undefined ? outcome : standings.of(update).outcome;
+      return {
+        ...line,
+        outcome,
+        reason,
+        specOutcome: line.specFile || line.action === 'spec' ? specOutcome : undefined,
+      };
     };
     return {
       ...status(project, campaign.id),

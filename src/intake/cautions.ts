@@ -10,7 +10,7 @@ const named = (...patterns: string[]): RegExp => new RegExp(`(^|/)(${patterns.jo
 const KINDS: [Caution, RegExp][] = [
   [
     'test',
-    /(^|\/)(tests?|specs?|e2e|__tests__|__snapshots__|__mocks__|testdata)\/|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|[._-](test|spec)s?\.\w+$|[a-z]Tests?\.\w+$|\.(snap|bats)$/,
+    /(^|\/)specs?\/(?!.*\.md$)|(^|\/)(tests?|e2e|__tests__|__snapshots__|__mocks__|testdata)\/|(^|\/)(test[_-][^/]*|tests?\.\w+|conftest\.py)$|[._-](test|spec)s?\.(?!md$)\w+$|[a-z]Tests?\.\w+$|\.(snap|bats)$/,
   ],
   [
     'manifest',

@@ -1,5 +1,6 @@
 import { type Check, WHOLE_FILE } from '../checks/check.js';
 import type { CheckContext } from '../checks/configured.js';
+import { SPEC_TREE_CHECK } from '../contracts/spec-driven.js';
 import { faultsOf } from './check.js';
 import { filesOf } from './checkout.js';
 import { overlaid, SpecTree } from './tree.js';
@@ -8,7 +9,7 @@ import { overlaid, SpecTree } from './tree.js';
 export function specTreeCheck({ root, changed }: CheckContext): Check {
   const files = filesOf(root);
   return {
-    name: 'of the specs and tickets',
+    name: SPEC_TREE_CHECK,
     async findings(overlay) {
       const bytes = new Map([...overlay].map(([path, file]) => [path, file?.bytes ?? null]));
       const tree = new SpecTree(overlaid(files, bytes));

@@ -35,6 +35,9 @@ export interface Link {
   target: string;
 }
 
+/** A link often has a `../` too few, and still says which spec it means. */
+export const fromRoot = (written: string): string => written.replace(/^[./]+/, '');
+
 /** The links to other files. */
 export function linksIn(page: Page, lines: readonly Line[] = page.prose): Link[] {
   return lines.flatMap((line) => {
@@ -160,8 +163,7 @@ export class SpecTree {
 
   /** The specs that a ticket implements, a module's before its scope's. */
   specsOf(ticket: Ticket): string[] {
-    // A link often has a `../` too few, and still says which spec it means.
-    const linked = linksIn(ticket.page, ticket.specReferences).map(({ written }) => written.replace(/^[./]+/, ''));
+    const linked = linksIn(ticket.page, ticket.specReferences).map(({ written }) => fromRoot(written));
     const module = bare(ticket.field('module')?.value);
     const implied = [
       `specs/${ticket.scope}/${module}/${module}.spec.md`,

@@ -1,5 +1,6 @@
 import type { SddCheckResult } from '../../api/sdd-check.js';
 import type { CycleSummary } from '../../api/sdd-status.js';
+import { SPEC_TREE_CHECK } from '../../contracts/spec-driven.js';
 import { clip, counted, some } from '../../contracts/words.js';
 import type { Session } from '../session.js';
 import { inline, paint, table } from '../terminal.js';
@@ -98,9 +99,8 @@ function planTables({ lines, tasks, batches }: CycleSummary): string[] {
 }
 
 function progress({ lines, tasks, finalCheck, halt }: CycleSummary): string[] {
-  const landed = lines.filter(({ outcome }) => outcome === 'applied');
-  const direct = landed.filter(({ action }) => action === 'direct');
-  const specs = lines.filter((line) => (line.action === 'spec' ? landed.includes(line) : line.specFile));
+  const direct = lines.filter(({ action, outcome }) => action === 'direct' && outcome === 'applied');
+  const specs = lines.filter(({ specOutcome }) => specOutcome === 'applied');
   const STATES = {
     planned: 'not reopened',
     reopened: 'reopened, not dispatched',
@@ -129,6 +129,8 @@ function progress({ lines, tasks, finalCheck, halt }: CycleSummary): string[] {
 /** The plan's tables until something has landed, and from then on what has been done. */
 export function cycleText(session: Session, summary: CycleSummary, next = true): string {
   const hasBegun = summary.outcomes.applied || summary.tasks.some(({ state }) => state !== 'planned');
+  // The final check speaks for this one, which ran for each plan.
+  const checks = summary.checks.filter(({ check }) => !check.endsWith(SPEC_TREE_CHECK));
   const questions = summary.lines.filter(({ action }) => action === 'ask');
   const asked = questions
     .slice(0, SHOWN_QUESTIONS)
@@ -136,11 +138,11 @@ export function cycleText(session: Session, summary: CycleSummary, next = true):
       [`${line.label}  ${placeOf(line)}  ${clip(line.message, CELL_LENGTH)}`, line.detail].map(inline).join('\n  '),
     );
   if (questions.length > SHOWN_QUESTIONS) asked.push(`The rest: ${session.commandLine('sdd', 'status', '--json')}`);
-  const answer = `Answer with \`${session.commandLine('sdd', 'edit')} LINE\` and --task, --as, --spec, --replace or --drop.`;
+  const answer = `Answer with \`${session.commandLine('sdd', 'edit')} LINE\` and --task, --as, --spec, --replace, --test-file or --drop.`;
   return [
     ...(summary.lines.length ? (hasBegun ? progress : planTables)(summary) : []),
     ...(asked.length ? [[paint('bold', `Questions for you (${questions.length})`), ...asked, answer].join('\n')] : []),
     ...summary.notes.map(inline),
-    campaignText(session, summary, { details: false, next }),
+    campaignText(session, { ...summary, checks }, { details: false, next }),
   ].join('\n\n');
 }

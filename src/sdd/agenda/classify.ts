@@ -7,8 +7,9 @@ import { headerFault } from '../checks/sources.js';
 import { obstacleTo } from '../rounds.js';
 import { TICKET_PATH, type Ticket, taskIdsIn } from '../ticket.js';
 import { isSpec, PORTAL, type SpecTree } from '../tree.js';
-import type { Remark } from './remark.js';
+import { linesAt, type Remark } from './remark.js';
 import { ancestorsOf } from './schedule.js';
+import { testFileFor } from './targets.js';
 
 /** A finding of the input, with its place in the repository and all that was said about it. */
 export interface Item {
@@ -80,6 +81,8 @@ function reopening(tree: SpecTree, item: Item): Verdict {
     const obstacle = obstacleTo(tree, ticket) ?? (isCyclic ? 'its dependencies form a cycle' : undefined);
     if (obstacle)
       return ask(`${ticket.id} cannot be reopened: ${obstacle}. Mend ${ticket.path}, or name another task.`);
+    if (!item.said.testFile && !testFileFor(tree, ticket, item.path))
+      return ask(`${ticket.id} names no code and no test. Which file takes the regression test?`);
     tickets.add(ticket);
   }
   return { action: 'reopen', tickets: [...tickets], detail: `Reopen ${[...tickets].map(({ id }) => id).join(', ')}` };
@@ -93,8 +96,8 @@ function headerFix(tree: SpecTree, { path: file, remark }: Item): Fault | undefi
 
 function editing(tree: SpecTree, item: Item, action: 'direct' | 'spec'): Verdict {
   const { said, remark } = item;
-  if (said.replace !== undefined && remark.place?.kind === 'lines') {
-    const place = { ...remark.place, column: undefined, endColumn: undefined };
+  if (said.replace !== undefined && item.line) {
+    const place = linesAt(item.line, remark.place?.kind === 'lines' ? remark.place.endLine : undefined);
     const fix: ReportedFix = { safety: 'safe', edits: [{ place, text: said.replace }] };
     return { action, fix, detail: `Replace line ${item.line}` };
   }
@@ -103,7 +106,8 @@ function editing(tree: SpecTree, item: Item, action: 'direct' | 'spec'): Verdict
   const [fix] = remark.fixes;
   if (fix) return { action, detail: fix.title ?? `Apply the fix of ${remark.tool}` };
   if (action === 'spec') return said.spec ? { action, detail: said.spec } : ask('What should the spec say?');
-  return ask('No edit came with it. Give the new text of its line, or mend it by hand.');
+  const remedy = item.line ? 'Give the new text of its line' : 'Name a task to reopen';
+  return ask(`No edit came with it. ${remedy}, or mend it by hand.`);
 }
 
 function actionFor(tree: SpecTree, item: Item): Action {

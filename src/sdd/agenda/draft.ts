@@ -1,5 +1,5 @@
 import { getOrAdd } from '../../contracts/collections.js';
-import type { Agenda, AgendaLine } from '../../contracts/spec-driven.js';
+import { type Agenda, type AgendaLine, CYCLE_RULES } from '../../contracts/spec-driven.js';
 import type { ReportedFinding, ReportedFix } from '../../reports/report.js';
 import { reportedFix, TOOL } from '../check.js';
 import type { Ticket } from '../ticket.js';
@@ -112,7 +112,13 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
     if (own) result.findings.push({ ...finding, ...own, fixes: isUpdate ? update : own.fixes });
     else result.selfFixing.push(item);
     if (specFile && !isUpdate) {
-      const gap = { tool: TOOL, rule: 'sdd/spec-gap', severity, path: specFile, message: `${label}: ${said.spec}` };
+      const gap = {
+        tool: TOOL,
+        rule: CYCLE_RULES.specGap,
+        severity,
+        path: specFile,
+        message: `${label}: ${said.spec}`,
+      };
       result.findings.push({ ...gap, fixes: update, selfEvident: true });
     }
     const tasks =

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { foldersOf } from '../../snapshot/snapshot.js';
 import { type Page, titleOf } from '../page.js';
-import { bare, isSpec, linksIn, PORTAL, type SpecTree } from '../tree.js';
+import { bare, fromRoot, isSpec, type Link, linksIn, PORTAL, type SpecTree } from '../tree.js';
 import { type Fault, fault } from './fault.js';
 
 const DECISION = /\bD-[A-Z-]*\d+\b/g;
@@ -38,6 +38,18 @@ export function* portalFaults(tree: SpecTree): Generator<Fault> {
   }
 }
 
+/** Mends a link that has only the wrong number of `../`. */
+function relinked(tree: SpecTree, page: Page, { line, written }: Link): Fault['fix'] {
+  const meant = fromRoot(written);
+  if (!isSpec(meant) || !tree.has(meant)) return undefined;
+  const text = path.posix.relative(path.posix.dirname(page.path), meant);
+  const starts = [...line.text.matchAll(/(?<=\]\()[^()\s#]+/g)].filter(([target]) => target === written);
+  const edits = starts.map(({ index }) =>
+    page.replace({ start: line.start + index, end: line.start + index + written.length }, text),
+  );
+  return { title: `Link to ${text}`, edits };
+}
+
 /** The links of specs, and those of tickets to specs. */
 export function* linkFaults(tree: SpecTree): Generator<Fault> {
   const folders = foldersOf(tree.paths).add('.');
@@ -47,9 +59,10 @@ export function* linkFaults(tree: SpecTree): Generator<Fault> {
   ];
   for (const page of pages) {
     const links = linksIn(page).filter(({ target }) => page.path.startsWith('specs/') || target.endsWith('.spec.md'));
-    for (const { line, written, target } of links) {
-      if (!tree.has(target) && !folders.has(target))
-        yield fault('error', 'link', page.path, line, `The link to ${written} leads nowhere`);
+    const broken = links.filter(({ target }) => !tree.has(target) && !folders.has(target));
+    for (const link of new Map(broken.map((each) => [`${each.line.number} ${each.written}`, each])).values()) {
+      const found = fault('error', 'link', page.path, link.line, `The link to ${link.written} leads nowhere`);
+      yield { ...found, fix: relinked(tree, page, link) };
     }
     const parent = scopeSpec(scopeOf(page.path));
     const isAbove = (file: string): boolean =>

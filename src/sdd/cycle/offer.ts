@@ -1,7 +1,7 @@
 import { configurationOf, readAtRest, record, type Step, StepError } from '../../campaign/step.js';
 import { attempt, FixError } from '../../contracts/errors.js';
 import type { FileState } from '../../contracts/records.js';
-import type { AgendaTask } from '../../contracts/spec-driven.js';
+import { type AgendaTask, CYCLE_RULES } from '../../contracts/spec-driven.js';
 import { counted } from '../../contracts/words.js';
 import { candidatesOf } from '../../intake/candidates.js';
 import { propose } from '../../intake/proposal.js';
@@ -18,8 +18,6 @@ import { overlaid, SpecTree } from '../tree.js';
 import { taskNamed } from './execute.js';
 import { proofsOf } from './proofs.js';
 import { Cycle, type Execution } from './state.js';
-
-const RULE = 'sdd/execute';
 
 type Finished = Extract<Execution, { at: string }>;
 
@@ -61,7 +59,7 @@ function reportOf(
   const asWork = (finding: ReportedFinding): ReportedFinding => ({
     ...finding,
     tool: 'executor',
-    rule: RULE,
+    rule: CYCLE_RULES.work,
     group: task.name,
     selfEvident: true,
   });

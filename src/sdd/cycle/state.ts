@@ -1,5 +1,5 @@
-import type { FileVersion } from '../../contracts/records.js';
-import type { Agenda, AgendaTask } from '../../contracts/spec-driven.js';
+import type { FileVersion, Finding } from '../../contracts/records.js';
+import { type Agenda, type AgendaTask, CYCLE_RULES } from '../../contracts/spec-driven.js';
 import type { Ledger } from '../../ledger/ledger.js';
 
 export interface KeptChange {
@@ -58,11 +58,20 @@ export class Cycle {
     this.ledger.memos.set('sdd-execution', this.planOf(task), execution);
   }
 
+  private get findings(): Finding[] {
+    const { sheets } = this.ledger;
+    return sheets.entries(this.campaign).flatMap((entry) => sheets.load(entry).findings);
+  }
+
   /** The numbers of the campaign's findings, by id. */
   numbers(): Map<string, number> {
-    const { sheets } = this.ledger;
-    const findings = sheets.entries(this.campaign).flatMap((entry) => sheets.load(entry).findings);
-    return new Map(findings.map(({ id, n }) => [id, n]));
+    return new Map(this.findings.map(({ id, n }) => [id, n]));
+  }
+
+  /** The numbers of the spec updates that go with another fix, by the label of its line. */
+  specUpdates(): Map<string, number> {
+    const updates = this.findings.filter(({ rule }) => rule === CYCLE_RULES.specGap);
+    return new Map(updates.map(({ n, evidence }) => [evidence.message.split(':')[0] as string, n]));
   }
 
   /** The number of a finding whose fix is the reopens. They are one group, so it speaks for all. */
