@@ -1,9 +1,11 @@
-// Times `remedy audit` on generated documents, first and again. Usage: node bench/audit.mjs [DOCUMENTS...]
-// With REMARK set to a command that runs remark-validate-links on the current folder, it times that too.
+// Times `remedy audit`, first and again. Usage: node bench/audit.mjs [DOCUMENTS | REPOSITORY]...
+// A number generates that many documents. With REMARK set to a folder in which remark-cli and remark-validate-links
+// are installed, it times those on the same files.
 import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { isTestData } from '../dist/src/snapshot/scope.js';
 
 const BIN = path.resolve(import.meta.dirname, '../dist/src/cli/main.js');
 const SECTIONS = 10;
@@ -46,25 +48,37 @@ function generate(root, documents) {
   git('commit', '-qm', 'Rename');
 }
 
-/** The shell's `times` also counts the processes that the command starts. */
-function timed(command, root, env) {
+function timed(args, cwd, env) {
   const started = performance.now();
-  const options = { cwd: root, env: { ...process.env, ...env }, encoding: 'utf8' };
-  const { stdout } = spawnSync('sh', ['-c', `${command} >../output 2>&1; times`], options);
-  const children = stdout.trim().split('\n').at(-1);
-  const cpu = [...children.matchAll(/(\d+)m([\d.]+)s/g)].reduce((sum, [, m, s]) => sum + 60 * m + Number(s), 0);
-  return `${((performance.now() - started) / 1000).toFixed(2)} s (${cpu.toFixed(2)} s CPU)`;
+  const options = { cwd, env: { ...process.env, ...env }, encoding: 'utf8', maxBuffer: 2 ** 30 };
+  const { stdout, stderr } = spawnSync(process.execPath, args, options);
+  return { seconds: (performance.now() - started) / 1000, stdout, stderr };
 }
 
-const sizes = process.argv.slice(2).map(Number);
-for (const documents of sizes.length ? sizes : [300, 1200, 4800]) {
+function measure(root, folder) {
+  const audit = (home) => timed([BIN, 'audit'], root, { REMEDY_HOME: path.join(folder, home) });
+  const median = (homes) => homes.map(audit).sort((a, b) => a.seconds - b.seconds)[1];
+  const [first, again] = [median(['a', 'b', 'c']), median(['a', 'b', 'c'])];
+  const checked = /^Checked (.*? documents?)/m.exec(first.stderr)?.[1];
+  if (!checked) throw new Error(first.stderr);
+  const fixes = first.stdout.match(/ -> /g)?.length ?? 0;
+  const row = { checked, fixes, first: first.seconds.toFixed(2), again: again.seconds.toFixed(2) };
+  if (!process.env.REMARK) return row;
+
+  const listed = execFileSync('git', ['ls-files', '-z', '*.md'], { cwd: root, encoding: 'utf8' }).split('\0');
+  const files = listed.filter((file) => file && !isTestData(file));
+  const installed = (file) => path.resolve(process.env.REMARK, 'node_modules', file);
+  const flags = ['--no-config', '--no-ignore', '--no-stdout', '--use', installed('remark-validate-links/index.js')];
+  const { seconds, stderr } = timed([installed('remark-cli/cli.js'), ...flags, ...files], root);
+  if (!stderr.includes('remark-validate-links')) throw new Error(`remark reported no link: ${stderr.slice(-500)}`);
+  return { ...row, remark: seconds.toFixed(2), ratio: (seconds / first.seconds).toFixed(1) };
+}
+
+for (const input of process.argv.length > 2 ? process.argv.slice(2) : ['300', '1200', '4800']) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'remedy-bench-'));
-  const root = path.join(folder, 'repo');
-  generate(root, documents);
-  const audit = () => timed(`"${process.execPath}" "${BIN}" audit`, root, { REMEDY_HOME: path.join(folder, 'home') });
-  const row = { documents, first: audit(), again: audit() };
-  row.fixes = fs.readFileSync(path.join(folder, 'output'), 'utf8').match(/ -> /g)?.length ?? 0;
-  if (process.env.REMARK) row.remark = timed(process.env.REMARK, root);
-  console.log(JSON.stringify(row));
+  const isCount = /^\d+$/.test(input);
+  const root = isCount ? path.join(folder, 'repo') : input;
+  if (isCount) generate(root, Number(input));
+  console.log(JSON.stringify({ input, ...measure(root, folder) }));
   fs.rmSync(folder, { recursive: true });
 }

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { audit, check } from '../dist/src/index.js';
+import { audit, check, diff, run } from '../dist/src/index.js';
 import { FindingV1Schema } from '../src/contracts/finding.js';
 import { Repo } from './support/repo.js';
 
@@ -147,7 +147,7 @@ describe('successors', () => {
     expect(found(repo)).toEqual(['b.md -> ../b.md', 'never.md']);
   });
 
-  test('are found behind the latest 1,000 commits, and a shallow clone says that it cannot see them', () => {
+  test('are found by a campaign behind the latest 1,000 commits, and a shallow clone says that it cannot see them', async () => {
     const repo = new Repo({
       'README.md': '[a](a.md) [b](b.md#one)\n',
       'a.md': prose('a'),
@@ -159,7 +159,9 @@ describe('successors', () => {
     const commit = 'commit refs/heads/main\ncommitter T <t@example.invalid> 0 +0000\ndata 0\n';
     const input = `${commit}from refs/heads/main^0\n${commit.repeat(1000)}`;
     execFileSync('git', ['fast-import', '--quiet'], { cwd: repo.root, env: repo.env, input });
-    expect(found(repo)).toEqual(['a.md -> docs/a.md', 'b.md#one -> b.md#uno']);
+    expect(gaps(repo)).toContain('`run --docs` seeks (2 cases): a.md, b.md#one');
+    const { plans } = await run(repo.project, { docs: true });
+    expect(diff(repo.project, plans[0])).toContain('+[a](docs/a.md) [b](b.md#uno)');
 
     const clone = new Repo({}, { git: false });
     clone.git('clone', '-q', '--depth=1', `file://${repo.root}`, '.');

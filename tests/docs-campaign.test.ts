@@ -123,10 +123,11 @@ test('an interpreter is asked about what has no fix, and its answer waits for a 
     fs.writeFileSync(process.env.ASKED, findings.map(({ path, text }) => path + ' ' + text).join('\\n'));
     fs.writeFileSync('README.md', 'overwritten');
     const { id, path } = findings.find(({ text }) => text === '/docs/setup.md');
+    console.log('Here you are:\\n\`\`\`json');
     console.log(JSON.stringify({ proposals: [
       { findingId: id, path, old: '/docs/setup.md', new: '/guide/install.md', message: 'the link is meant to work' },
       { path: 'docs/archive/2019.md', old: 'makeClient', new: 'createClient' },
-    ] }));`,
+    ] }), '\\n\`\`\`');`,
     'agent.mjs',
   );
   repo.env.ASKED = `${repo.outside}/asked`;

@@ -23,8 +23,8 @@ export interface AuditSettings {
   /** Documents that are not audited. Links into them are still followed. */
   ignored: readonly string[];
   generated: Settings['generated'];
-  /** A check asks only what is broken, so it spares the search of old history. */
-  isCheck?: true;
+  /** Also seek successors in old commits. That can take seconds, so only a campaign, which wants fixes, does. */
+  searchesFar?: true;
 }
 
 export interface Audit {
@@ -57,7 +57,7 @@ function summaryOf(audited: readonly Document[], base: string | undefined): Cove
 export function auditDocs(
   snapshot: Snapshot,
   memos: Memos,
-  { base, ignored, generated, isCheck }: AuditSettings,
+  { base, ignored, generated, searchesFar }: AuditSettings,
 ): Audit {
   const objects = new GitObjects(snapshot.root);
   const generatorOf = generatorMatcher(generated);
@@ -68,7 +68,7 @@ export function auditDocs(
     snapshot,
     documents: new Documents(snapshot, memos),
     history: () => historyOf(DEPTHS.recent),
-    farHistory: () => (!isCheck && context.history().isCut ? historyOf(DEPTHS.far) : undefined),
+    farHistory: () => searchesFar && historyOf(DEPTHS.far),
     gaps: new Gaps(),
     isGenerated: (path) => generatorOf(path) !== undefined,
   };

@@ -27,7 +27,7 @@ export interface AuditContext {
   documents: Documents;
   /** Read on first use: an audit that finds nothing needs none. */
   history(): History;
-  /** A longer one, where there is more to read and successors are wanted. */
+  /** A longer one, where the audit is to search that far. */
   farHistory(): History | undefined;
   gaps: Gaps;
   isGenerated(path: string): boolean;

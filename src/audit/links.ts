@@ -75,6 +75,18 @@ class LinkAudit {
     return { document, kind: 'link', start, end, claim, target, candidates, edits };
   }
 
+  /** Only single successors, so that a finding keeps its category and id however far the search went. */
+  private followFar(unexplained: readonly Suspect[]): Map<Suspect, string[] | undefined> {
+    const { context } = this;
+    if (!unexplained.length || !context.history().isCut) return new Map();
+    const history = context.farHistory();
+    if (history)
+      return new Map([...new Trails(context, history).follow(unexplained)].filter(([, urls]) => urls?.length === 1));
+    for (const { link } of unexplained)
+      context.gaps.add('.', 'successors in old commits, which `run --docs` seeks', link.url);
+    return new Map();
+  }
+
   run(documents: readonly Document[]): Break[] {
     const { context } = this;
     const { snapshot, gaps } = context;
@@ -90,10 +102,8 @@ class LinkAudit {
       if (excuse) gaps.add(suspect.document.path, excuse, suspect.link.url);
       return !excuse;
     });
-    const unexplained = broken.filter((suspect) => !recent.get(suspect));
-    const history = unexplained.length ? context.farHistory() : undefined;
-    const older = history && new Trails(context, history).follow(unexplained);
-    return broken.map((suspect) => this.breakOf(suspect, recent.get(suspect) ?? older?.get(suspect) ?? []));
+    const older = this.followFar(broken.filter((suspect) => !recent.get(suspect)));
+    return broken.map((suspect) => this.breakOf(suspect, recent.get(suspect) ?? older.get(suspect) ?? []));
   }
 }
 

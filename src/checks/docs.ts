@@ -16,7 +16,7 @@ export function docsCheck({ root, memos, settings }: { root: string; memos: Memo
     producer: ANALYZER,
     async findings(overlay) {
       const lines = new Map<string, Lines>();
-      return auditDocs(new Snapshot(root, overlay), memos, { ...audit, isCheck: true }).findings.map((finding) => {
+      return auditDocs(new Snapshot(root, overlay), memos, audit).findings.map((finding) => {
         const { rule, path, span, route } = finding;
         const { claim, document } = finding.break;
         const site = siteOf(

@@ -9,6 +9,7 @@ import { clip } from '../contracts/words.js';
 import type { Scratch } from '../scratch/scratch.js';
 
 const QUOTED_LENGTH = 500;
+const FENCE = /^```(?:json)?[ \t]*\r?\n([\s\S]*?)^```/gim;
 
 /** What the command reads. `task` tells it which kind of reply is wanted, and `instructions` says so in words. */
 export interface InterpreterRequest {
@@ -19,10 +20,16 @@ export interface InterpreterRequest {
 
 export type Answer<Reply> = { reply: Reply; failure?: undefined } | { reply?: undefined; failure: string };
 
+/** A model tends to put its JSON in a Markdown fence, among some words. No line of JSON itself can open one. */
+function jsonIn(text: string): unknown {
+  const [fence, ...others] = text.matchAll(FENCE);
+  return JSON.parse(fence && !others.length ? (fence[1] as string) : text);
+}
+
 function replyIn<Reply>(file: string, schema: z.ZodType<Reply>): Answer<Reply> {
   if (fs.statSync(file).size > LIMITS.fileBytes) return { failure: `printed more than ${mebibytes(LIMITS.fileBytes)}` };
   try {
-    const parsed = schema.safeParse(JSON.parse(new TextDecoder().decode(fs.readFileSync(file))));
+    const parsed = schema.safeParse(jsonIn(new TextDecoder().decode(fs.readFileSync(file))));
     return parsed.success
       ? { reply: parsed.data }
       : { failure: `printed a malformed reply (${firstFault(parsed.error)})` };
@@ -49,8 +56,12 @@ export async function askInterpreter<Reply>(
     const { exitCode, ending, output } = await scratch.run(command, { stdin, stdout });
     scratch.revert();
     const answer: Answer<Reply> =
-      exitCode === 0 ? replyIn(replyFile, schema) : { failure: `${ending}\n${clip(output, QUOTED_LENGTH)}`.trim() };
-    return answer.failure ? { failure: `The interpreter \`${command.run}\` ${answer.failure}` } : answer;
+      exitCode === 0
+        ? replyIn(replyFile, schema)
+        : { failure: [ending, clip(output.trim(), QUOTED_LENGTH)].filter(Boolean).join(': ') };
+    return answer.failure
+      ? { failure: `The interpreter \`${command.run}\` ${answer.failure.replace(/\s+/g, ' ')}` }
+      : answer;
   } finally {
     for (const descriptor of [stdin, stdout]) fs.closeSync(descriptor);
     fs.rmSync(folder, { recursive: true });
