@@ -23,6 +23,7 @@ describe('sdd check', () => {
   it('passes a sound tree, however it was saved', () => {
     const saved = (how) => Object.fromEntries(Object.entries(specTree()).map(([file, text]) => [file, how(text)]));
     expect(rulesOf(saved((text) => text))).toEqual([]);
+    expect(rulesOf(saved((text) => text.replaceAll('\n', '\r')))).toEqual([]);
     expect(rulesOf(saved((text) => `\ufeff${text.replaceAll('\n', ' \r\n').trimEnd()}`))).toEqual([]);
   });
 
@@ -165,6 +166,7 @@ describe('review comments', () => {
     ['\ufeff# Review\n\n## `b.ts`\n- line 9: slow', ['b.ts', 9, 'line 9: slow']],
     ['- Node.js crashes in b.ts, line 2.', ['b.ts', 2, 'Node.js crashes in b.ts, line 2.']],
     ['- src/typo.ts:1 calls b.ts', ['src/typo.ts', 1, 'calls b.ts']],
+    ['\u001b[31mF-01 | loc=b.ts:2 | act=slow\u001b[0m\0', ['b.ts', 2, 'slow']],
     ['- too slow', ['', undefined, 'too slow']],
   ])('reads %j', (text, expected) => {
     expect(read(text)).toEqual([expected]);

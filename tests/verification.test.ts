@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { handoff } from '../dist/src/api/handoff.js';
-import { approve, run, verificationOf, verify, wait } from '../dist/src/index.js';
+import { approve, run, undo, verificationOf, verify, wait } from '../dist/src/index.js';
 import { Repo } from './support/repo.js';
 
 const OLD = 'export const endpoint = "http://old.example";\n';
@@ -171,8 +171,8 @@ describe("a campaign's claims", () => {
   });
 
   it('say no more than a report file can show', async () => {
-    const repo = new Repo({ 'src/api.js': OLD });
-    await land(repo, [SECURE]);
+    const repo = new Repo({ 'src/api.js': OLD, 'src/b.js': OLD });
+    const { campaign } = await land(repo, [SECURE, { ...SECURE, path: 'src/b.js' }]);
     expect(asked(verificationOf(repo.project))).toEqual(['detector uncertain', 'reverted supported']);
     expect((await repo.remedy('status')).stdout).toContain('no detector has looked again');
     expect(handoff(repo.project, 'src', { caveats: true }).caveats.coverage).toContainEqual({
@@ -180,9 +180,11 @@ describe("a campaign's claims", () => {
       status: 'partial',
       reason: expect.stringContaining('no detector has looked again'),
     });
+    const undone = await undo(repo.project, { paths: ['src/b.js'] });
+    expect((await verify(repo.project, { campaign: undone.undo })).claims).toEqual([]);
     makeUnreadable(repo, 'src/api.js');
-    expect((await verify(repo.project)).claims).toMatchObject([
-      { standing: 'narrowed', scope: { except: ['src/api.js'] } },
+    expect((await verify(repo.project, { campaign })).claims).toMatchObject([
+      { standing: 'narrowed', scope: { except: ['src/api.js', 'src/b.js'] } },
     ]);
   });
 });

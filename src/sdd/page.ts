@@ -36,7 +36,7 @@ function linesOf(text: string): Line[] {
   let fence: string | undefined;
   return text
     .slice(start)
-    .split('\n')
+    .split(/\n|\r(?!\n)/)
     .map((raw, index) => {
       const content = raw.endsWith('\r') ? raw.slice(0, -1) : raw;
       const [, marks, info] = FENCE.exec(content) ?? [];
@@ -66,7 +66,7 @@ export class Page {
   ) {
     this.lines = linesOf(text);
     this.prose = this.lines.filter(({ fenced }) => !fenced);
-    this.lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
+    this.lineBreak = /\r\n?|\n/.exec(text)?.[0] ?? '\n';
   }
 
   sectionAt(heading: Line): Section {

@@ -112,7 +112,7 @@ export function absenceInquiries(frozen: Frozen, names: readonly string[], paths
     };
     const byMechanism = new Map<Mechanism, Hit[]>([['use', []], ...groupBy(hits, mechanismOf)]);
     const answers = [...byMechanism].flatMap(([mechanism, places]): Answer[] => {
-      const basis = `${counted(found.files, 'file')} searched; ${places.length ? `${counted(places.length, 'file')} of this kind` : 'no ordinary file'} with the name`;
+      const basis = `${counted(found.files, 'file')} searched; ${places.length ? `${counted(places.length, 'file')} of this kind` : hits.length ? 'no ordinary file' : 'none'} with the name`;
       const answer: Answer = { mechanism, hits: places, where: places.length ? undefined : paths, basis };
       // Whoever imports it by its own name has been found already.
       const aliases = places.flatMap(({ path }) => offers.get(path) ?? []).filter((offer) => offer.name !== name);

@@ -14,6 +14,8 @@ export interface Resolution {
   count: number;
   paths: string[];
   rewrites: readonly Rewrite[];
+  /** The files in which a person took fixes back, so that old text there is no omission. */
+  undone: ReadonlySet<string>;
   /** The files that the campaign has findings in. */
   reported: ReadonlySet<string>;
   /** What its producers say that they skipped. */
@@ -21,7 +23,7 @@ export interface Resolution {
   detector: Answer;
 }
 
-function stillInPlace(frozen: Frozen, rewrites: readonly Rewrite[], paths: string[]): Answer {
+function stillInPlace(frozen: Frozen, rewrites: readonly Rewrite[], { paths, undone }: Resolution): Answer {
   const hits: Hit[] = [];
   const except: string[] = [];
   const edited = rewrites.filter(
@@ -32,7 +34,8 @@ function stillInPlace(frozen: Frozen, rewrites: readonly Rewrite[], paths: strin
     const [traces, lines] = [new Traces([rewrite]), trimmedLines(frozen.text(path))];
     const isUnread = frozen.read(path) instanceof FixError;
     const old = traces.oldLineIn(lines);
-    if (old) hits.push({ path, line: old.line, message: 'A line that was fixed is back' });
+    if (undone.has(path)) except.push(path);
+    else if (old) hits.push({ path, line: old.line, message: 'A line that was fixed is back' });
     else if (!isUnread && frozen.digest(path) === before)
       hits.push({ path, message: 'It is as it was before its fixes' });
     else if (isUnread || !traces.areAllIn(lines)) except.push(path);
@@ -75,10 +78,10 @@ export function unpulledInquiry(made: Made, behind: string[]): Inquiry {
 }
 
 export function resolutionInquiry(frozen: Frozen, resolution: Resolution): Inquiry {
-  const { paths, rewrites, reported, coverage, detector } = resolution;
+  const { paths, rewrites, undone, reported, coverage, detector } = resolution;
   const isInScope = pathMatcher(paths);
   const changed = new Set(rewrites.map(({ path }) => path));
-  const edits = rewrites.filter(({ before, after }) => before && after);
+  const edits = rewrites.filter(({ before, after }) => before && after).filter(({ path }) => !undone.has(path));
   const relatives = new Relatives(frozen, edits, (file) => changed.has(file) || reported.has(file));
   return {
     ...claimOf(resolution),
@@ -87,7 +90,7 @@ export function resolutionInquiry(frozen: Frozen, resolution: Resolution): Inqui
       stillInPlace(
         frozen,
         rewrites.filter(({ path }) => isInScope(path)),
-        paths,
+        resolution,
       ),
       ...relatives.copies(isInScope),
       ...relatives.buildOutput(),

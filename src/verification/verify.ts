@@ -42,13 +42,17 @@ function correctionOf({ mechanism, path, line, message }: Account['hits'][number
   };
 }
 
-/** An executor's changes answer other findings, and are none themselves. */
-function countFixed(standings: Standings, entries: readonly SheetEntry[]): number {
-  let count = 0;
-  for (const { first, rules, ruleIndexes } of entries)
-    for (const [index, rule] of ruleIndexes.entries())
-      if (rules[rule] !== CYCLE_RULES.work && standings.of(first + index).outcome === 'applied') count++;
-  return count;
+/** How many fixes stand in these files, and in which some were undone. An executor's changes are no findings. */
+function tally(standings: Standings, entries: readonly SheetEntry[]): { count: number; undone: Set<string> } {
+  const result = { count: 0, undone: new Set<string>() };
+  for (const { path, first, rules, ruleIndexes } of entries) {
+    ruleIndexes.forEach((rule, index) => {
+      const { outcome } = standings.of(first + index);
+      if (outcome === 'undone') result.undone.add(path);
+      else if (outcome === 'applied' && rules[rule] !== CYCLE_RULES.work) result.count++;
+    });
+  }
+  return result;
 }
 
 /** The engine still holds the plan that has just landed, which spares a query for each of its files. */
@@ -68,7 +72,7 @@ async function claimsOf(
   const { ledger } = context;
   const isInScope = pathMatcher(paths);
   const entries = ledger.sheets.entries(campaign.id);
-  const count = countFixed(
+  const { count, undone } = tally(
     ledger.events.standings(campaign.id),
     entries.filter(({ path }) => isInScope(path)),
   );
@@ -77,6 +81,8 @@ async function claimsOf(
   const blobs = context.isFresh ? withLastPlan(ledger, campaign) : ledger.blobs;
   const rewrites = landedChanges(ledger, campaign).map((change) => new Rewrite(blobs, change));
   const owner = `campaign ${campaign.id}`;
+  // An undo resolves nothing, but it can take an export away.
+  if (campaign.request.undo) return (frozen) => removalInquiries(frozen, rewrites, owner);
   if (ledger.reviews.ofCampaign(campaign.id).length) {
     const frozen = new Frozen(context.root);
     const behind = rewrites.filter(({ path, before }) => frozen.digest(path) === before).map(({ path }) => path);
@@ -87,7 +93,7 @@ async function claimsOf(
   const reported = new Set(entries.map(({ path }) => path));
   const coverage = campaign.intake?.coverage ?? [];
   return (frozen) => [
-    resolutionInquiry(frozen, { owner, count, paths, rewrites, reported, coverage, detector }),
+    resolutionInquiry(frozen, { owner, count, paths, rewrites, undone, reported, coverage, detector }),
     ...removalInquiries(frozen, rewrites, owner),
   ];
 }

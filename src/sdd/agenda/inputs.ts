@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../../contracts/errors.js';
 import type { Severity } from '../../contracts/wire-shared.js';
@@ -73,9 +74,11 @@ export function readRemarks(
 ): Report & { findings: Remark[] } {
   const text = legacyHookDecode(bytes, 'utf-8');
   if (!text.trim()) return { findings: [] };
-  const isMachineMade = /^\s*(\[\s*[{\]]|\{|<(?!!--)|diff |--- \S|Index: |From \w{40})|\0/.test(text);
+  const isMachineMade = /^\s*(\[\s*[{\]]|\{|<(?!!--)|diff |--- \S|Index: |From \w{40})|\0.?\0/.test(text);
   if (isMachineMade) return readReport(name, bytes);
-  const lines = text.split(/\r?\n|\r/);
+  const lines = stripVTControlCharacters(text)
+    .replaceAll('\0', '')
+    .split(/\r?\n|\r/);
   try {
     if (lines.some((line) => AUDIT_LINE.test(line) || /^\s*@audit\s/.test(line))) return { findings: readAudit(lines) };
   } catch (error) {
