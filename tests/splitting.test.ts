@@ -118,6 +118,21 @@ describe('a split campaign', () => {
     expect([repo.read('a.txt'), status(repo.project).state]).toEqual(['the color\n', 'done']);
   });
 
+  test.each([
+    ['takes its follow-ups along', {}, 1],
+    ['is not vetoed for follow-ups that its cap leaves in the queue', { maxFixes: 1 }, 2],
+  ])('a share %s', async (_, cap, plans) => {
+    const rules = [
+      { rule: 'no-var', find: 'var', fix: 'let' },
+      { rule: 'prefer-const', find: 'let', fix: 'const' },
+    ];
+    const linter = fs.readFileSync(`${import.meta.dirname}/support/toy-linter.mjs`);
+    const repo = new Repo({ 'lint.mjs': linter, 'rules.json': JSON.stringify(rules), 'src/a.txt': 'var a\n' });
+    let summary = await run(repo.project, { scanners: ['node lint.mjs'], split: ['rule'], ...cap });
+    for (let count = 0; count < plans; count++) summary = await approve(repo.project, summary.plans[0]);
+    expect([repo.read('src/a.txt'), summary.outcomes]).toEqual(['const a\n', { applied: 2 }]);
+  });
+
   test('keeps to its pace, and says why the rest stayed out', async () => {
     const repo = repoWith({ 'a/1.txt': 'teh\n', 'b/1.txt': 'teh\n' });
     const { plans } = await run(repo.project, { scanners, split: ['directory'], perHour: 1 });

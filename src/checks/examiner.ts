@@ -1,5 +1,5 @@
 import { groupBy } from '../contracts/collections.js';
-import type { Baseline, PlanContent } from '../contracts/records.js';
+import type { Baseline, Fix, PlanContent } from '../contracts/records.js';
 import { footprintsOf } from '../planning/footprints.js';
 import { render, resultingFiles } from '../planning/render.js';
 import type { FileChange } from '../regions/diff.js';
@@ -37,13 +37,11 @@ function ownWorkOf(plan: PlanContent, selection: ReadonlySet<number>, producer?:
  */
 function unexcusedIn(
   delta: Delta,
-  plan: PlanContent,
+  fixes: readonly Fix[],
   selection: ReadonlySet<number>,
   producer?: string,
 ): CheckFinding[] {
-  const left = plan.fixes.filter(
-    (fix) => fix.followsUp && fix.needs && fix.producer === producer && !selection.has(fix.n),
-  );
+  const left = fixes.filter((fix) => fix.followsUp && fix.needs && fix.producer === producer && !selection.has(fix.n));
   const waiting = groupBy(left, ({ followsUp }) => followsUp?.join('\0'));
   const failing = new Set([...delta.legacy, ...delta.resolved].filter(isError).map(({ path }) => path));
   return delta.introduced.filter(({ path, rule }) => !(failing.has(path) && waiting.get(`${path}\0${rule}`)?.pop()));
@@ -55,10 +53,12 @@ export class Examiner {
   cleared?: Clearance;
   private hasFailed = false;
 
+  /** @param later fixes that other plans of the campaign will offer */
   constructor(
     private readonly plan: PlanContent,
     private readonly checks: readonly BaselinedCheck[],
     private readonly baseline: Baseline,
+    private readonly later: readonly Fix[] = [],
   ) {}
 
   private async objectionOf(by: string, errorsOf: () => Promise<CheckFinding[]>): Promise<Objection | null> {
@@ -91,7 +91,7 @@ export class Examiner {
     const overlay = new Map([...this.plan.files, ...resultingFiles(changes)]);
     const results: CheckResult[] = [];
     const unexcused = (delta: Delta, producer?: string): CheckFinding[] =>
-      unexcusedIn(delta, this.plan, selection, producer);
+      unexcusedIn(delta, [...this.plan.fixes, ...this.later], selection, producer);
     const ask = (by: string, producer: string | undefined, deltaOf: () => Promise<Delta>): Promise<Objection | null> =>
       this.objectionOf(by, async () => {
         if (focus && focus.by !== by) return [];

@@ -13,6 +13,7 @@ import { pathsOf } from '../planning/render.js';
 import { packSelection, readyFixes } from '../planning/selection.js';
 import { withConsequences } from '../planning/setbacks.js';
 import { regressionVetoes } from '../sdd/cycle/regression.js';
+import { followUpsBeyond } from '../splitting/queue.js';
 import { type Authority, authorise, isOutdated } from './approval.js';
 
 const ANSWERS = 'check answers';
@@ -28,7 +29,7 @@ async function examining<T>(
   const changed = [...new Set(plan.fixes.filter(({ n }) => approved.has(n)).flatMap(pathsOf))].sort();
   const context = { home, root: landing.root, env, signal, memos: ledger.memos, settings, base: plan.files, changed };
   return withChecks({ ...context, isKept: true }, async (checks) => {
-    const examiner = new Examiner(plan, checks, settings.baseline);
+    const examiner = new Examiner(plan, checks, settings.baseline, followUpsBeyond(step, plan));
     const result = await use(async (selection, focus) => {
       signal.throwIfAborted();
       const objection = await examiner.examine(selection, focus);

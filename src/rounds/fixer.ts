@@ -1,9 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { diffArrays } from 'diff';
 import { FixError } from '../contracts/errors.js';
 import type { Command, FileOperation, FileState } from '../contracts/records.js';
 import type { CommandResult } from '../process/command.js';
-import { Lines } from '../regions/lines.js';
+import { lineEdits } from '../regions/line-edits.js';
 import { BYTES } from '../reports/producers.js';
 import type { Report, ReportedEdit, ReportedFinding } from '../reports/report.js';
 import { commandsFor } from '../scratch/placeholder.js';
@@ -11,8 +10,6 @@ import type { ReporterResult } from '../scratch/reporter.js';
 import type { Scratch, ScratchChange } from '../scratch/scratch.js';
 
 const EMPTY = Buffer.alloc(0);
-// Past this many differing lines the shortest diff takes quadratic time, and one edit spans them all.
-const MOST_DIFFERING_LINES = 1000;
 const RUNNERS = new Set(['npx', 'pnpm', 'yarn', 'bunx', 'uvx', 'uv', 'npm', 'exec', 'run', 'node', 'python', 'sh']);
 // Any other tool's status 1 may be a crash, as it is for an uncaught error in Node.js or Python.
 const FINDINGS_REMAIN: readonly (readonly [tool: RegExp, status: number])[] = [
@@ -27,29 +24,11 @@ export function toolOf({ run }: Command): string {
   return words.find((word) => /^\w[\w.-]*$/.test(word) && !RUNNERS.has(word)) ?? 'command';
 }
 
-const textsOf = (lines: Lines): string[] => lines.starts.map((_, index) => lines.textOf(index));
-
-/** One edit for each run of changed lines. */
 function editsBetween(before: Buffer, after: Buffer): ReportedEdit[] {
-  const lines = new Lines(before);
-  const [old, next] = [textsOf(lines), textsOf(new Lines(after))];
-  const parts = diffArrays(old, next, { maxEditLength: MOST_DIFFERING_LINES }) ?? [
-    { removed: true, added: false, value: old },
-    { removed: false, added: true, value: next },
-  ];
-  const edits: { start: number; end: number; text: string }[] = [];
-  let line = 0;
-  for (const { added, removed, value } of parts) {
-    const start = lines.startOf(line);
-    if (!added) line += value.length;
-    if (!added && !removed) continue;
-    const last = edits.at(-1);
-    const edit = last?.end === start ? last : { start, end: start, text: '' };
-    if (edit !== last) edits.push(edit);
-    edit.end = lines.startOf(line);
-    if (added) edit.text += value.join('');
-  }
-  return edits.map(({ start, end, text }) => ({ place: { kind: 'offsets', counting: BYTES, start, end }, text }));
+  return lineEdits(before, after).map(({ start, end, text }) => ({
+    place: { kind: 'offsets', counting: BYTES, start, end },
+    text,
+  }));
 }
 
 const isExecutable = ({ mode }: FileState): boolean => (mode & 0o100) !== 0;

@@ -144,6 +144,13 @@ export class Admitter {
     ];
   }
 
+  /** Left in the queue, a share's follow-ups would come back as many small ones. */
+  private completed(fixes: Fix[]): Fix[] {
+    const { split, maxFixes = Infinity } = this.options;
+    const all = split?.includes('fix') ? fixes : this.carver.withFollowUps(fixes, this.waiting);
+    return all.length > maxFixes ? fixes : all;
+  }
+
   /** Returns how long until the pace allows another, where that is what holds one back. */
   private openShares(): number | undefined {
     const { review, maxOpen = review ? OPEN_REVIEWS : OPEN_PLANS, perHour = Infinity } = this.options;
@@ -161,7 +168,7 @@ export class Admitter {
       const files = fixes.flatMap(pathsOf);
       if (!fixes.length || files.some((file) => busy.has(file))) continue;
       if (recent.length >= perHour) return (recent[perHour - 1] as number) + HOUR_MS - now;
-      const plan = this.openPlan(share, fixes);
+      const plan = this.openPlan(share, this.completed(fixes));
       if (!plan) return this.openShares();
       if (review) beginReview(this.step, plan, { share: share.name, scope: this.queue.scope }, this.others);
       for (const file of files) busy.add(file);

@@ -1,4 +1,4 @@
-import { getOrAdd } from '../contracts/collections.js';
+import { getOrAdd, groupBy } from '../contracts/collections.js';
 import type { Fix, PlanContent } from '../contracts/records.js';
 import { remainder } from '../planning/remainder.js';
 import { pathsOf } from '../planning/render.js';
@@ -8,12 +8,14 @@ import { withDependants } from '../planning/selection.js';
 export class Carver {
   private readonly byNumber: Map<number, Fix>;
   private readonly byFile = new Map<string, Fix[]>();
+  private readonly followUps: Map<string | undefined, Fix[]>;
 
   constructor(
     private readonly whole: PlanContent,
     private readonly landed: ReadonlySet<number>,
   ) {
     this.byNumber = new Map(whole.fixes.map((fix) => [fix.n, fix]));
+    this.followUps = groupBy(whole.fixes, ({ followsUp }) => followsUp?.[0]);
     for (const fix of whole.fixes) for (const file of pathsOf(fix)) getOrAdd(this.byFile, file, () => []).push(fix);
   }
 
@@ -27,6 +29,18 @@ export class Carver {
       waiting.map(({ n }) => n),
     );
     return fixes.filter(({ n }) => !out.has(n));
+  }
+
+  /** The fixes, with those that mend what they bring about in their own files, as `const` follows `let`. */
+  withFollowUps(fixes: readonly Fix[], waiting: ReadonlySet<number>): Fix[] {
+    const files = new Set(fixes.flatMap(pathsOf));
+    const own = new Set(fixes.map(({ n }) => n));
+    const candidates = [...files]
+      .flatMap((file) => this.followUps.get(file) ?? [])
+      .filter((fix) => waiting.has(fix.n) && !fix.group && pathsOf(fix).every((file) => files.has(file)));
+    const possible = this.standingAlone([...new Set([...own, ...candidates.map(({ n }) => n)])]);
+    const caused = withDependants(possible, own);
+    return this.standingAlone([...caused].sort((a, b) => a - b));
   }
 
   /** The cost is that of the fixes' own files, however large the campaign. */
