@@ -6,7 +6,7 @@ import type { Candidate, CandidateFile } from '../intake/candidates.js';
 import { type Proposal, type ProposalContext, propose } from '../intake/proposal.js';
 import { Guard } from '../planning/guard.js';
 import { Matcher } from '../planning/matching.js';
-import { pathsOf, render, resultingFiles } from '../planning/render.js';
+import { changesOf, pathsOf, resultingFiles } from '../planning/render.js';
 import { Suppressions } from '../planning/suppression.js';
 import type { FileChange } from '../regions/diff.js';
 import type { Scratch } from '../scratch/scratch.js';
@@ -43,6 +43,7 @@ export class Rounds {
   private readonly since = new Map<string, number>();
   private readonly suppressions: Suppressions;
   private readonly matcher: Matcher;
+  private unrecorded?: () => void;
 
   constructor(private readonly context: RoundsContext) {
     this.suppressions = new Suppressions(context.ledger, context.repository);
@@ -54,6 +55,7 @@ export class Rounds {
    * @param isOver set when no further fix is to be made
    */
   async take(scans: readonly Scan[], disk: WritableFiles, isOver = false): Promise<string[]> {
+    this.catchUp();
     const { book, context, count: round } = this;
     for (const scan of scans) book.recognise(scan);
     const files = scans.flatMap((scan) => scan.files);
@@ -68,7 +70,7 @@ export class Rounds {
       const proposal = this.propose(files, disk);
       const findings = proposal.sheets.flatMap((sheet) => sheet.findings);
       const { content } = proposal;
-      const changes = render(content, numbersOf(content.fixes));
+      const changes = changesOf(content, numbersOf(content.fixes));
       const { vetoes } = await builtInVetoes(content, numbersOf(content.fixes), 'delta');
       const stopped = vetoes.length ? vetoes : this.goingNowhere(proposal, changes, isOver);
       if (!stopped.length) return this.apply(scans, proposal, changes);
@@ -108,12 +110,18 @@ export class Rounds {
     });
   }
 
-  private apply(scans: readonly Scan[], proposal: Proposal, changes: readonly FileChange[]): string[] {
-    const { book, count: round } = this;
+  /** Brings the book up to date. That can wait until the next scan is running. */
+  catchUp(): void {
+    this.unrecorded?.();
+    this.unrecorded = undefined;
+  }
+
+  private record(round: number, scans: readonly Scan[], proposal: Proposal, changes: readonly FileChange[]): void {
+    const { book } = this;
     const { files } = proposal.content;
     const fixes = book.enter(round, proposal, this.since, (finding) => this.matcher.finding(finding));
     for (const { producer } of scans) this.since.set(producer, round);
-    if (!fixes.length) return [];
+    if (!fixes.length) return;
     for (const [path, file] of files) {
       if (!this.base.has(path)) this.base.set(path, file);
       getOrAdd(this.versions, path, () => new Map()).set(stateKey(file), round);
@@ -121,6 +129,12 @@ export class Rounds {
     for (const [path, map] of book.history.add(round, fixes, (file) => files.get(file)?.bytes ?? NO_BYTES))
       book.move(path, map);
     this.suppressions.follow(changes);
+  }
+
+  private apply(scans: readonly Scan[], proposal: Proposal, changes: readonly FileChange[]): string[] {
+    const round = this.count;
+    this.unrecorded = () => this.record(round, scans, proposal, changes);
+    if (!proposal.content.fixes.length) return [];
     const results = resultingFiles(changes);
     for (const [path, file] of results) this.current.set(path, file);
     this.context.scratch.set(this.current);

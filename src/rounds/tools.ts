@@ -53,6 +53,7 @@ export class Tools {
     const changed: string[] = [];
     for (const fixer of this.context.fixers) for (const file of await this.fix(fixer)) changed.push(file);
     if (changed.length) await this.converge([...new Set(changed)]);
+    this.rounds.catchUp();
     const [cycling, endless] = [[...this.rounds.cycling], [...this.rounds.endless]];
     if (endless.length) this.notes.push(`Fixes were still proposed after ${LIMITS.rounds} rounds in ${some(endless)}`);
     if (cycling.length) this.notes.push(`Some fixes undo each other in ${some(cycling)}`);
@@ -78,6 +79,7 @@ export class Tools {
   }
 
   private async doChores(): Promise<void> {
+    this.rounds.catchUp();
     for (const chore of this.chores.splice(0)) chore();
   }
 
@@ -154,7 +156,12 @@ export class Tools {
 
   private fail(command: Command, status: Coverage['status'], failure: string): void {
     this.failures.push(failure);
-    this.addGap({ analyzer: toolOf(command), scope: command.cwd || '.', status, reason: clip(failure, 1024) });
+    this.addGap({
+      analyzer: toolOf(command),
+      scope: command.cwd || '.',
+      status,
+      reason: clip(failure.replace(/\s*\n\s*/g, ' | '), 1024),
+    });
   }
 
   private addGap(gap: Coverage): void {

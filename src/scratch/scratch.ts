@@ -227,6 +227,13 @@ export class Scratch {
 }
 
 function write(file: string, state: FileState | null): void {
+  const stats = fs.lstatSync(file, { throwIfNoEntry: false });
+  // Removing a file costs more than writing it. One with another name may be the user's, linked by a command.
+  if (state && stats?.isFile() && stats.nlink === 1 && (stats.mode & 0o7777) === state.mode && state.mode & 0o200) {
+    fs.writeFileSync(file, state.bytes, { flag: 'r+' });
+    if (state.bytes.length < stats.size) fs.truncateSync(file, state.bytes.length);
+    return;
+  }
   fs.rmSync(file, { force: true, recursive: true });
   if (!state) return;
   fs.mkdirSync(path.dirname(file), { recursive: true });
