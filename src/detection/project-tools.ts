@@ -38,8 +38,10 @@ class Folder {
     }
   }
 
-  has(pattern: RegExp): boolean {
-    return this.names.some((name) => pattern.test(name));
+  has(pattern: RegExp, subfolder = '.'): boolean {
+    const folder = path.join(this.path, subfolder);
+    const isFolder = fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory();
+    return !!isFolder && fs.readdirSync(folder).some((name) => pattern.test(name));
   }
 
   text(name: string): string {
@@ -64,6 +66,8 @@ class Folder {
 interface Tool {
   kind: Exclude<keyof ProjectTools, 'missing'>;
   program: string;
+  /** What must be installed besides. */
+  needs?: string;
   arguments: string;
   isUsed(folder: Folder): boolean;
 }
@@ -99,6 +103,27 @@ const TOOLS: readonly Tool[] = [
     arguments: '--format json1 {files:*.sh}',
     isUsed: configuredBy(/^\.?shellcheckrc$/),
   },
+  {
+    kind: 'scanners',
+    program: 'stylelint',
+    arguments: '--formatter json --compute-edit-info {files:*.{css,scss}}',
+    isUsed: configuredBy(/^(\.stylelintrc(\.\w+)?|stylelint\.config\.[cm]?js)$/, 'stylelint'),
+  },
+  {
+    kind: 'scanners',
+    program: 'cargo',
+    needs: 'cargo-clippy',
+    arguments: 'clippy --workspace --all-targets --message-format json',
+    isUsed: configuredBy(/^Cargo\.toml$/),
+  },
+  {
+    kind: 'scanners',
+    program: 'golangci-lint',
+    // By default it reports only the first few of each kind.
+    arguments:
+      'run --allow-parallel-runners --output.json.path stdout --show-stats=false --uniq-by-line=false --max-issues-per-linter 0 --max-same-issues 0',
+    isUsed: configuredBy(/^\.golangci\.(ya?ml|toml|json)$/),
+  },
   { kind: 'fixers', program: 'biome', arguments: 'check --write .', isUsed: configuredBy(/^biome\.jsonc?$/) },
   {
     kind: 'fixers',
@@ -110,7 +135,11 @@ const TOOLS: readonly Tool[] = [
     kind: 'gates',
     program: 'pytest',
     arguments: '-q',
-    isUsed: (folder) => folder.has(/^(pytest\.ini|conftest\.py)$/) || folder.hasPythonTool('pytest'),
+    isUsed: (folder) =>
+      folder.has(/^(\.?pytest\.(ini|toml)|conftest\.py)$/) ||
+      folder.hasPythonTool('pytest') ||
+      /^\[(tool:)?pytest\]/m.test(`${folder.text('setup.cfg')}\n${folder.text('tox.ini')}`) ||
+      ['.', 'tests', 'test'].some((name) => folder.has(/^test_.*\.py$/, name)),
   },
   { kind: 'gates', program: 'cargo', arguments: 'test', isUsed: configuredBy(/^Cargo\.toml$/) },
   { kind: 'gates', program: 'go', arguments: 'test ./...', isUsed: configuredBy(/^go\.mod$/) },
@@ -130,10 +159,14 @@ export function detectTools(directory: string, root: string, env: NodeJS.Process
   const folder = new Folder(directory, root, env);
   const found: ProjectTools = { scanners: [], fixers: [], gates: [], missing: [] };
   for (const tool of [...testScriptOf(folder), ...TOOLS].filter(({ isUsed }) => isUsed(folder))) {
-    const program = folder.program(tool.program);
-    if (program) found[tool.kind].push(`${program} ${tool.arguments}`);
-    else found.missing.push(tool.program);
+    const missing = [tool.program, tool.needs].find((name) => name && !folder.program(name));
+    if (!missing) found[tool.kind].push(`${folder.program(tool.program)} ${tool.arguments}`);
+    else if (!found.missing.includes(missing)) found.missing.push(missing);
   }
-  if (!found.gates.length && /^test\s*:(?!=)/m.test(folder.text('Makefile'))) found.gates.push('make test');
+  if (
+    !found.gates.length &&
+    /^test\s*:(?!=)/m.test(folder.text('GNUmakefile') || folder.text('makefile') || folder.text('Makefile'))
+  )
+    found.gates.push('make test');
   return found;
 }
