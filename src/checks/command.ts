@@ -36,7 +36,7 @@ const blindnessOf = ({ coverage }: Report): Coverage | undefined =>
 
 function findingsOf(report: Report, files: ReportFiles, scratch: Scratch): CheckFinding[] {
   const linesOf = new Map<SeenFile, Lines>();
-  return report.findings
+  const findings: CheckFinding[] = report.findings
     .filter(({ setAside }) => setAside?.outcome !== 'excluded')
     .map((finding) => {
       const { rule, message, severity, path: written, place } = finding;
@@ -51,6 +51,9 @@ function findingsOf(report: Report, files: ReportFiles, scratch: Scratch): Check
         ...(place ? siteIn(file, lines, place, new Placer(finding, files)) : WHOLE_FILE),
       };
     });
+  // A compiler says the same about the same bytes for each target that it builds.
+  const keyOf = (finding: CheckFinding): unknown => (finding.hasSpan ? JSON.stringify(finding) : finding);
+  return [...new Map(findings.map((finding) => [keyOf(finding), finding])).values()];
 }
 
 const nameOf = ({ run }: Command): string => `\`${run}\``;

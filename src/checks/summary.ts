@@ -14,6 +14,8 @@ export function recordResults(ledger: Ledger, plan: string, results: readonly Ch
     return {
       plan,
       check: by,
+      introducedCount: delta.introduced.length,
+      introduced: delta.introduced.slice(0, LISTED).map(shown),
       legacyCount: delta.legacy.length,
       resolvedCount: resolved.length,
       resolved: resolved.slice(0, LISTED),

@@ -14,6 +14,10 @@ export interface ShownFinding {
 export interface CheckSummary {
   plan: string;
   check: string;
+  /** New findings that do not veto, such as warnings. */
+  introducedCount: number;
+  /** The first of them. */
+  introduced: ShownFinding[];
   /** Findings that were there before and still are. */
   legacyCount: number;
   resolvedCount: number;

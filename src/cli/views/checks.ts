@@ -6,23 +6,25 @@ import { counted, grouped } from '../../contracts/words.js';
 import type { Session } from '../session.js';
 import { indent, inline, paint, printable } from '../terminal.js';
 
-const SHOWN_RESOLVED = 5;
+const SHOWN_FINDINGS = 5;
 const SHOWN_RESOLVED_IN_CI = 100;
 
 /** For each check: how many old findings remain, and those that the fixes resolve. */
 export function checksText(session: Session, checks: readonly CheckSummary[]): string {
   return [...groupBy(checks, ({ check }) => check)]
     .flatMap(([check, own]) => {
-      const [{ legacyCount, resolvedCount, resolved, listing }] = own as [CheckSummary];
+      const [{ introducedCount, introduced, legacyCount, resolvedCount, resolved, listing }] = own as [CheckSummary];
       if (own.length > 1) {
         const total = grouped(own.reduce((sum, each) => sum + each.resolvedCount, 0));
         return `The ${inline(check)}: ${total} resolved by ${own.length} plans, which ${session.commandLine('status', '--json')} lists`;
       }
-      const lines = resolved.slice(0, SHOWN_RESOLVED).map((finding) => inline(`resolved ${findingText(finding)}`));
+      const lines = resolved.slice(0, SHOWN_FINDINGS).map((finding) => inline(`resolved ${findingText(finding)}`));
       const rest = listing ? session.commandLine('show', listing) : session.commandLine('status', '--json');
       if (resolvedCount > lines.length) lines.push(`${grouped(resolvedCount - lines.length)} more: ${rest}`);
       const counts = `${counted(legacyCount, 'legacy finding')}, ${grouped(resolvedCount)} resolved`;
-      return [`The ${inline(check)}: ${counts}`, ...lines.map((line) => indent(line))];
+      const fresh = introduced.slice(0, SHOWN_FINDINGS).map((finding) => inline(`new ${findingText(finding)}`));
+      const head = `The ${inline(check)}: ${counts}${introducedCount ? `, ${grouped(introducedCount)} new` : ''}`;
+      return [head, ...[...fresh, ...lines].map((line) => indent(line))];
     })
     .join('\n');
 }
