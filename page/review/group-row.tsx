@@ -48,7 +48,7 @@ interface Props {
 
 export function GroupRow({ group, store, ticks, isCursor, onToggle, onOpen }: Props) {
   const { members, rules, files, unsafe } = group;
-  const { card } = useCard(store, members[0] as number);
+  const { card, error } = useCard(store, members[0] as number);
   const tabIndex = isCursor ? 0 : -1;
   return (
     <>
@@ -70,7 +70,7 @@ export function GroupRow({ group, store, ticks, isCursor, onToggle, onOpen }: Pr
               <span class="inline muted">{visible(card.message)}</span>
             )
           ) : (
-            <span class="placeholder" />
+            <span class={error ? 'inline muted' : 'placeholder'}>{error}</span>
           )}
         </span>
         <span class="about">
