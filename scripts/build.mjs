@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { buildPage } from './build-page.mjs';
+import { buildPrograms } from './build-programs.mjs';
 import { buildSchemas } from './build-schemas.mjs';
 
 const root = path.resolve(import.meta.dirname, '..');
@@ -49,8 +50,7 @@ if (previous.id !== id) {
   } catch {
     process.exit(1);
   }
-  await Promise.all([buildPage(), buildSchemas()]);
-  fs.chmodSync('dist/src/cli/main.js', 0o755);
+  await Promise.all([buildPage(), buildSchemas(), buildPrograms()]);
   const { version } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
   fs.writeFileSync('dist/build.json', JSON.stringify({ version, id, workflows: await bundleWorkflows(previous) }));
 }

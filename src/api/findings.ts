@@ -117,15 +117,16 @@ export function overview(project: Project, id?: string): Overview {
   const reasons = new Map<string, Overview['reasons'][number]>();
   const files = new Set<string>();
   for (const { first, path, rules: names, ruleIndexes } of project.ledger.sheets.entries(campaign)) {
-    ruleIndexes.forEach((ruleIndex, index) => {
-      const rule = names[ruleIndex] as string;
-      const { outcome, reason } = standings.of(first + index);
-      const row = getOrAdd(rules, rule, (): Overview['rules'][number] => ({ rule, findings: 0, outcomes: {} }));
-      row.findings++;
-      row.outcomes[outcome] = (row.outcomes[outcome] ?? 0) + 1;
+    const rows = names.map((rule) => getOrAdd(rules, rule, () => ({ rule, findings: 0, outcomes: {} })));
+    for (const { start, end, outcome, reason } of standings.runs(first, first + ruleIndexes.length)) {
+      for (let n = start; n < end; n++) {
+        const row = rows[ruleIndexes[n - first] as number] as Overview['rules'][number];
+        row.findings++;
+        row.outcomes[outcome] = (row.outcomes[outcome] ?? 0) + 1;
+      }
       if (outcome === 'ready') files.add(path);
-      if (reason) getOrAdd(reasons, reason, () => ({ outcome, reason, count: 0, path })).count++;
-    });
+      if (reason) getOrAdd(reasons, reason, () => ({ outcome, reason, count: 0, path })).count += end - start;
+    }
   }
   return {
     rules: [...rules.values()].sort((a, b) => b.findings - a.findings),

@@ -1,17 +1,10 @@
 #!/usr/bin/env node
-import fs from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { codeOf, InputError, messageOf } from '../contracts/errors.js';
 import { installedBuild } from '../runtime/installation.js';
+import { COMMAND_GROUPS } from './commands/index.js';
 import { EXIT } from './exit.js';
 import { printable } from './terminal.js';
-
-/** A file in commands/. It imports what its actions need only when they run, so that every command starts quickly. */
-interface CommandGroup {
-  /** Groups are listed in the help by this. */
-  position: number;
-  register(program: Command): void;
-}
 
 const program = new Command('remedy')
   .description(
@@ -28,23 +21,18 @@ const program = new Command('remedy')
   )
   .exitOverride();
 
-const folder = new URL('./commands/', import.meta.url);
-const files = fs.readdirSync(folder).filter((file) => file.endsWith('.js'));
-const groups: CommandGroup[] = await Promise.all(files.map((file) => import(new URL(file, folder).href)));
-for (const group of groups.sort((a, b) => a.position - b.position)) group.register(program);
+for (const group of COMMAND_GROUPS) group.register(program);
 
 process.stdout.on('error', (error) => {
   // `remedy list | head` is not a failure.
   if (codeOf(error) !== 'EPIPE') throw error;
 });
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode && EXIT.badInput;
   } else {
     console.error(`remedy: ${printable(process.env.REMEDY_DEBUG ? String((error as Error).stack) : messageOf(error))}`);
     process.exitCode = error instanceof InputError ? EXIT.badInput : EXIT.halted;
   }
-}
+});

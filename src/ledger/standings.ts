@@ -1,5 +1,5 @@
 import type { OutcomeCounts, RemediationStatus } from '../contracts/lifecycle.js';
-import type { Movement, Standing } from '../contracts/records.js';
+import type { Movement, Range, Standing } from '../contracts/records.js';
 
 /** A movement as stored: its members as runs, `[start, end, start, end, ...]`. */
 export type PackedMovement = Omit<Movement, 'members'> & { runs: number[] };
@@ -61,12 +61,21 @@ export class Standings {
     return this.shifts.get(n) ?? 0;
   }
 
+  /** The stretches of these findings that have one outcome for one reason. */
+  runs(from: number, to: number): (Omit<Standing, 'status'> & Range)[] {
+    const runs = [];
+    for (let start = from, end = from; start < to; start = end) {
+      while (end < to && this.outcomeSetBy[end] === this.outcomeSetBy[start]) end++;
+      const { outcome, reason } = this.of(start);
+      runs.push({ outcome, reason, start, end });
+    }
+    return runs;
+  }
+
   counts(): OutcomeCounts {
     const counts: OutcomeCounts = {};
-    for (const index of this.outcomeSetBy) {
-      const outcome = this.movements[index]?.outcome ?? 'ready';
-      counts[outcome] = (counts[outcome] ?? 0) + 1;
-    }
+    for (const { start, end, outcome } of this.runs(0, this.outcomeSetBy.length))
+      counts[outcome] = (counts[outcome] ?? 0) + end - start;
     return counts;
   }
 }

@@ -9,9 +9,11 @@ import type { FixSelector, Selector } from '../contracts/request.js';
 export function pathMatcher(patterns: readonly string[]): (file: string) => boolean {
   const tests = patterns.map((written) => {
     const pattern = path.posix.normalize(written).replace(/\/$/, '') || '.';
-    const glob = picomatch([pattern, `${pattern}/**`], { dot: true, nonegate: true, literalBrackets: true });
-    return (file: string): boolean =>
-      pattern === '.' || file === pattern || file.startsWith(`${pattern}/`) || glob(file);
+    const folder = `${pattern}/`;
+    const isNamed = (file: string): boolean => pattern === '.' || file === pattern || file.startsWith(folder);
+    if (/^[\w./-]*$/.test(pattern)) return isNamed;
+    const glob = picomatch([pattern, `${folder}**`], { dot: true, nonegate: true, literalBrackets: true });
+    return (file: string): boolean => isNamed(file) || glob(file);
   });
   return (file) => tests.some((test) => test(file));
 }

@@ -9,15 +9,11 @@ const release = tryEngineLock(home);
 if (!release) process.exit(ALREADY_RUNNING);
 process.once('exit', release);
 
-try {
-  await runEngine({
-    home,
-    env: process.env,
-    foreground: false,
-    notify: (message) => console.log(new Date().toISOString(), message),
-  });
-  process.exit(0);
-} catch (error) {
-  console.error(messageOf(error));
-  process.exit(1);
-}
+const notify = (message: string): void => console.log(new Date().toISOString(), message);
+runEngine({ home, env: process.env, foreground: false, notify }).then(
+  () => process.exit(0),
+  (error: unknown) => {
+    console.error(messageOf(error));
+    process.exit(1);
+  },
+);

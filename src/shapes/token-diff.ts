@@ -1,4 +1,5 @@
-import { diffArrays } from 'diff';
+// The whole package would add a tenth to the time of `status` and `list`.
+import { diffArrays } from 'diff/lib/diff/array.js';
 import type { Token } from './tokens.js';
 
 // Past this many differing tokens the shortest diff is slow to find, and the change is a rewrite anyway.

@@ -2,8 +2,6 @@ import type { Command } from 'commander';
 import { openReadingSession, openSession } from '../session.js';
 import { printable } from '../terminal.js';
 
-export const position = 7;
-
 export function register(program: Command): void {
   program
     .command('handoff')

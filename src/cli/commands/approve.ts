@@ -3,8 +3,6 @@ import { openSession, type SelectionFlags, selectorOf, withSelection } from '../
 import { planFileOption } from './export.js';
 import { type ShapeFlag, shapeOption } from './groups.js';
 
-export const position = 3;
-
 export function register(program: Command): void {
   withSelection(program.command('approve'))
     .addOption(shapeOption())

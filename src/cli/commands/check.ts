@@ -5,8 +5,6 @@ import { openReadingSession, repeatable } from '../session.js';
 
 type CheckFlags = CheckOptions & { check?: string[]; scan?: string[] };
 
-export const position = 7;
-
 export function register(program: Command): void {
   program
     .command('check')

@@ -3,8 +3,6 @@ import { EXIT } from '../exit.js';
 import { openReadingSession, openSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
 import { toJson } from '../terminal.js';
 
-export const position = 4.5;
-
 const load = () => Promise.all([import('../../api/decisions.js'), import('../views/decisions.js')]);
 
 function registerExchange(parent: Command): void {

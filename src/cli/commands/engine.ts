@@ -5,8 +5,6 @@ import { openReadingSession, openSession } from '../session.js';
 import { indent, paint, printable } from '../terminal.js';
 import { configOf, type RunFlags } from './run.js';
 
-export const position = 90;
-
 export function register(program: Command): void {
   const worker = program.command('serve').summary('run the engine in the foreground');
   for (const option of program.commands.find((command) => command.name() === 'run')?.options ?? [])

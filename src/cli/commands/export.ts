@@ -2,8 +2,6 @@ import { type Command, Option } from 'commander';
 import { openReadingSession } from '../session.js';
 import { toJson } from '../terminal.js';
 
-export const position = 7;
-
 /** A plan file holds no findings to select by, so it is read and approved whole. */
 export const planFileOption = (): Option =>
   new Option('--from <file>', 'take the plan from an exported file, which is checked against the token').conflicts([

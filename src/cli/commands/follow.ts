@@ -9,8 +9,6 @@ type StatusFlags = { all?: boolean; by?: BurnDownKey; format?: BurnDownFormat };
 
 const loadSeries = () => Promise.all([import('../../api/series.js'), import('../views/series.js')]);
 
-export const position = 5;
-
 export function register(program: Command): void {
   program
     .command('status')

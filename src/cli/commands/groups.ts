@@ -9,8 +9,6 @@ export interface ShapeFlag {
 export const shapeOption = (): Option =>
   repeatable('--shape <id>', 'only fixes of this shape, as `groups` lists them (repeatable)');
 
-export const position = 2.5;
-
 export function register(program: Command): void {
   program
     .command('groups')

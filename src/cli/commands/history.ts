@@ -25,8 +25,6 @@ async function verify(file: string, approvers: string | undefined, command: Comm
   if (!verdict.valid) process.exitCode = EXIT.halted;
 }
 
-export const position = 6;
-
 export function register(program: Command): void {
   program
     .command('history')

@@ -2,8 +2,6 @@ import type { Command } from 'commander';
 import { openSession } from '../session.js';
 import { printable } from '../terminal.js';
 
-export const position = 80;
-
 export function register(program: Command): void {
   program
     .command('init')

@@ -5,8 +5,6 @@ import { printable } from '../terminal.js';
 import { planFileOption } from './export.js';
 import { type ShapeFlag, shapeOption } from './groups.js';
 
-export const position = 2;
-
 type DiffFlags = SelectionFlags & ShapeFlag & { unsafe?: boolean; since?: string; from?: string };
 
 export function register(program: Command): void {

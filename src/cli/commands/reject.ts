@@ -3,8 +3,6 @@ import type { RejectionReason } from '../../contracts/decision.js';
 import { openSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
 import { type ShapeFlag, shapeOption } from './groups.js';
 
-export const position = 4;
-
 export function register(program: Command): void {
   withSelection(program.command('reject'))
     .addOption(shapeOption())

@@ -10,8 +10,6 @@ interface ReportFlags {
   output?: string;
 }
 
-export const position = 6.5;
-
 export function register(program: Command): void {
   program
     .command('report')

@@ -26,8 +26,6 @@ export function configOf({ check, gate, scan, fixer, rule, path, id, ...flags }:
   return Object.fromEntries(Object.entries(config).filter(([, value]) => value !== undefined));
 }
 
-export const position = 1;
-
 export function register(program: Command): void {
   const run = withSelection(program.command('run'))
     .summary('start a campaign and show its plan')

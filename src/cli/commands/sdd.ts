@@ -4,8 +4,6 @@ import { ACTIONS, type Action, type Amendment } from '../../contracts/spec-drive
 import { EXIT } from '../exit.js';
 import { cancellable, openReadingSession, openSession, repeatable } from '../session.js';
 
-export const position = 6;
-
 function registerCheck(sdd: Command): void {
   sdd
     .command('check')

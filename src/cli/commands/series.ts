@@ -1,8 +1,6 @@
 import type { Command } from 'commander';
 import { openSession } from '../session.js';
 
-export const position = 6;
-
 const PAUSING = {
   pause: 'open, regenerate, remind and expire nothing, and skip scheduled scans',
   resume: 'go on after a pause',

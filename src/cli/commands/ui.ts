@@ -1,8 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { openSession } from '../session.js';
 
-export const position = 6;
-
 function portNumber(value: string): number {
   if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError('It must be a port number.');
   return Number(value);

@@ -2,8 +2,6 @@ import type { Command } from 'commander';
 import { exitOfApproval } from '../exit.js';
 import { cancellable, openSession, repeatable, type SelectionFlags, selectorOf, withSelection } from '../session.js';
 
-export const position = 5.5;
-
 type Flags = SelectionFlags & { gate?: string[]; plan?: boolean };
 
 export function register(program: Command): void {

@@ -4,8 +4,6 @@ import { counted } from '../../contracts/words.js';
 import { openSession } from '../session.js';
 import { inline } from '../terminal.js';
 
-export const position = 80;
-
 export function register(program: Command): void {
   program
     .command('key')

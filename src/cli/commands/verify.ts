@@ -2,8 +2,6 @@ import type { Command } from 'commander';
 import { EXIT } from '../exit.js';
 import { openSession, repeatable } from '../session.js';
 
-export const position = 6;
-
 export function register(program: Command): void {
   program
     .command('verify')
