@@ -8,10 +8,10 @@ describe('the simple form', () => {
   test('replaces text that occurs once, or on the stated line, and creates files', () => {
     const fixes = [
       { path: 'a', old: 'one', new: '1', message: 'Use digits' },
-      { path: 'a', old: 'two', new: '2', line: '3', message: null },
+      { path: 'a', old: 'two', new: '2', line: '3', message: null, severity: 'Warning' },
       { path: 'new/b', old: '', new: 'fresh\n' },
     ];
-    for (const report of [fixes, jsonLines(...fixes)]) {
+    for (const report of [fixes, jsonLines(...fixes), jsonLines(...fixes).replaceAll('\n', '\r')]) {
       expect(planned({ a: 'one\ntwo\ntwo\n' }, report).texts).toEqual({ a: '1\ntwo\n2\n', 'new/b': 'fresh\n' });
     }
   });

@@ -54,7 +54,7 @@ class Scanner {
 /** Each JSON array or object that starts a line or follows another. A banner or a summary around them is passed over. */
 export function jsonValues(text: string): unknown[] {
   const scanner = new Scanner(text);
-  const following = new RegExp(String.raw`[ \t]*${OPENING}`, 'y');
+  const following = new RegExp(String.raw`[ \t\r]*${OPENING}`, 'y');
   const spans: [number, number][] = [];
   for (let at = 0; at < text.length; ) {
     following.lastIndex = at;

@@ -16,7 +16,7 @@ const MessageSchema = z.object({
   endLine: z.number().nullish(),
   endColumn: z.number().nullish(),
   fix: FixSchema.nullish(),
-  suggestions: z.array(z.object({ desc: z.string().optional(), fix: FixSchema })).nullish(),
+  suggestions: z.array(z.object({ desc: z.string().nullish(), fix: FixSchema })).nullish(),
 });
 const ResultsSchema = z.array(
   z.object({
@@ -34,7 +34,7 @@ function fixOf({ range: [start, end], text }: z.infer<typeof FixSchema>, safety:
 function findingOf(path: string, entry: z.infer<typeof MessageSchema>): ReportedFinding {
   const { line, column, endLine, endColumn } = entry;
   const fixes = entry.fix ? [fixOf(entry.fix, 'safe')] : [];
-  for (const { fix, desc } of entry.suggestions ?? []) fixes.push(fixOf(fix, 'unsafe', desc));
+  for (const { fix, desc } of entry.suggestions ?? []) fixes.push(fixOf(fix, 'unsafe', desc ?? undefined));
   return {
     tool: 'eslint',
     rule: entry.ruleId ?? (entry.fatal ? 'parse-error' : 'eslint'),

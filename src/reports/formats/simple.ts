@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SeveritySchema } from '../../contracts/wire-shared.js';
 import { hasEntryWith, hasKeys, parseEntry } from '../json.js';
-import { BYTES } from '../producers.js';
+import { BYTES, severityNamed } from '../producers.js';
 import type { Place, Reader, ReportedFinding, ReportedFix } from '../report.js';
 
 const TOOL = 'proposal';
@@ -34,10 +34,12 @@ export function fromSimpleFix(fix: SimpleFix, tool = TOOL): ReportedFinding {
   return { tool, rule, message, severity, path, place, group, fixes: [change], selfEvident: true };
 }
 
-/** Agents write null for a key that they leave out, and numbers as text. */
+/** Agents write null for a key that they leave out, numbers as text, and any usual name for a severity. */
 function tidied(entry: Record<string, unknown>): Record<string, unknown> {
   const stated = Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
-  return typeof stated.line === 'string' ? { ...stated, line: Number(stated.line) } : stated;
+  if (typeof stated.line === 'string') stated.line = Number(stated.line);
+  if (typeof stated.severity === 'string' && stated.severity !== 'off') stated.severity = severityNamed(stated.severity.trim());
+  return stated;
 }
 
 export const simple: Reader = {

@@ -87,7 +87,7 @@ export const typos: Reader = {
     const entries = values.flat();
     const errors = entries.filter((value) => isOfType(value, 'error'));
     return {
-      findings: findingsOf(entries.filter((value) => isOfType(value, 'typo'))),
+      findings: findingsOf(entries.filter((value) => hasKeys(value, 'typo') || isOfType(value, 'typo'))),
       coverage: errors.map(({ path, msg }) =>
         gap(TOOL, typeof path === 'string' ? path : '', typeof msg === 'string' ? msg : 'an error'),
       ),
