@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { approve, decisions, history, list, run, status, undo } from '../dist/src/index.js';
+import { approve, decisions, history, list, run, status, undo, wait } from '../dist/src/index.js';
 import { Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 
@@ -26,6 +26,7 @@ describe('undo', () => {
   test('takes back what landed through a signed approval and the workflow, and keeps later unrelated edits', async () => {
     // This gate demands the fixes, so it must not judge their undoing.
     const { repo } = await landed({ gates: ['grep -q const a.js'] });
+    expect((await wait(repo.project)).verification.claims).toHaveLength(1);
     repo.write({ 'a.js': `// new\n${repo.read('a.js')}later();\n`, 'c.js': 'mine\n' });
     repo.commit();
     const { status: exit, json, stderr } = await repo.remedy('undo', '--json');
@@ -38,7 +39,7 @@ describe('undo', () => {
     ]);
     expect(list(repo.project)[0]).toMatchObject({ outcome: 'undone', reason: expect.stringContaining(json.undo) });
     expect(decisions(repo.project).at(-1)).toMatchObject({ type: 'approval', plan: json.undo });
-    expect(stderr).not.toMatch(/resolved|Verified/);
+    expect([json.verification, stderr]).toEqual([undefined, expect.not.stringContaining('Verified')]);
     expect(JSON.stringify(await history(repo.project, json.undo))).toMatch(/stageFiles.*commitFiles/);
     const again = await repo.remedy('undo');
     expect([again.status, again.stderr]).toEqual([2, expect.stringContaining('nothing to undo')]);

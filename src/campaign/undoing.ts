@@ -2,6 +2,7 @@
 import { groupBy, required } from '../contracts/collections.js';
 import { sha256 } from '../contracts/hash.js';
 import type { Finding, PlanContent, Setback, Sheet } from '../contracts/records.js';
+import { VERIFICATIONS } from '../contracts/verification.js';
 import { counted } from '../contracts/words.js';
 import type { Proposal } from '../intake/proposal.js';
 import type { Campaign } from '../ledger/campaigns.js';
@@ -98,6 +99,8 @@ export function markUndone({ ledger, campaign }: Pick<Step, 'ledger' | 'campaign
   if (!undo || !landed.length) return;
   const originals = required(ledger.memos.get<number[]>(ORIGINALS, campaign.id), 'The undone findings');
   const members = landed.map((n) => originals[n] as number).sort((a, b) => a - b);
+  // What was verified of those fixes is no longer true.
+  ledger.memos.delete(VERIFICATIONS, undo.campaign);
   record(
     { ledger, campaign: ledger.campaigns.get(undo.campaign) },
     {
