@@ -53,6 +53,18 @@ test('a fix that moved with the lines around it is counted, and one among other 
   expect(changes.diff.match(/^\+.*/gm)).toEqual(['+++ b/near', '+  let b = 2;']);
 });
 
+test('an edit that is taken back leaves its fixes ready again', async () => {
+  const repo = new Repo({ 'a.js': TEXT });
+  await start(repo, [fixOf('a.js')]);
+  repo.write({ 'a.js': `// one\n${TEXT}` });
+  expect((await wait(repo.project)).outcomes).toEqual({ unsafe: 1 });
+  repo.write({ 'a.js': TEXT });
+  const { plans } = await wait(repo.project);
+  expect(byPath(list(repo.project))).toEqual({ 'a.js': 'ready 5' });
+  await approve(repo.project, plans[0]);
+  expect(repo.read('a.js')).toBe(TEXT.replace('var b', 'let b'));
+});
+
 test('a fresh scan supersedes the stale remediations that it reports again', async () => {
   const { repo, campaign } = await drifted();
   await wait(repo.project);

@@ -62,11 +62,28 @@ function survey({ ledger, home, campaign }: Step, plan: Plan): Survey {
   return { files, changed: [...drifts.keys()], moved, setbacks };
 }
 
+/** Tells whether a fix is back as the plan first offered it, in the same bytes: an edit was undone, or a stash. */
+function restoration({ ledger: { plans } }: Step, plan: Plan, files: Survey['files']): (fix: Fix) => boolean {
+  if (!plan.fixes.some(({ held }) => held)) return () => false;
+  const first = plans.load(plans.versions(plan.header.name)[0] ?? plan.digest);
+  const same = new Set(
+    [...files].flatMap(([path, file]) => (sameState(file, first.files.get(path) ?? null) ? path : [])),
+  );
+  const offered = new Map(first.fixes.flatMap((fix) => (fix.held ? [] : [[fix.n, fix] as const])));
+  const placesOf = (fix?: Fix): string | undefined =>
+    fix?.edits
+      .map(({ path, start }) => `${start} ${path}`)
+      .sort()
+      .join();
+  return (fix) => pathsOf(fix).every((path) => same.has(path)) && placesOf(fix) === placesOf(offered.get(fix.n));
+}
+
 function rebind(step: Step, plan: Plan, { files, changed, moved, setbacks: causes }: Survey): void {
   const { content, setbacks } = without(plan, causes);
   const { unsafe } = plan.header.settings;
   const isChanged = new Set(changed);
   const isConfirmed = auditConfirms(step, plan.header.settings);
+  const isRestored = restoration(step, plan, files);
   const relocated: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
   const fixes = content.fixes.map((fix): Fix => {
     const move = moved.get(fix.n);
@@ -77,6 +94,7 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, setbacks: cause
       ...move.fix.edits.filter(({ path }) => isChanged.has(path)),
       ...fix.edits.filter(({ path }) => !isChanged.has(path)),
     ];
+    if (isRestored({ ...fix, edits })) return { ...fix, edits, held: undefined };
     return {
       ...fix,
       edits,
@@ -85,6 +103,7 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, setbacks: cause
   });
   const [wasReady, isReady] = [readyFixes(plan.fixes), readyFixes(fixes)];
   const held = fixes.map(({ n }) => n).filter((n) => wasReady.has(n) && !isReady.has(n));
+  const released = [...isReady].filter((n) => !wasReady.has(n));
   revise(step, plan, {
     content: bind(fixes, files),
     cause: changed.length
@@ -93,9 +112,14 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, setbacks: cause
     effects: [
       ...(relocated.members.length ? [`${grouped(relocated.members.length)} relocated`] : []),
       ...(held.length ? [`${grouped(held.length)} of them now unsafe`] : []),
+      ...(released.length ? [`${grouped(released.length)} of them ready again`] : []),
     ],
     setbacks,
-    movements: [relocated, { members: held, outcome: 'unsafe', reason: UNCONFIRMED }],
+    movements: [
+      relocated,
+      { members: held, outcome: 'unsafe', reason: UNCONFIRMED },
+      { members: released, outcome: 'ready' },
+    ],
     data: { files: changed },
   });
 }

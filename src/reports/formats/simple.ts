@@ -38,7 +38,8 @@ export function fromSimpleFix(fix: SimpleFix, tool = TOOL): ReportedFinding {
 function tidied(entry: Record<string, unknown>): Record<string, unknown> {
   const stated = Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
   if (typeof stated.line === 'string') stated.line = Number(stated.line);
-  if (typeof stated.severity === 'string' && stated.severity !== 'off') stated.severity = severityNamed(stated.severity.trim());
+  if (typeof stated.severity === 'string' && stated.severity !== 'off')
+    stated.severity = severityNamed(stated.severity.trim());
   return stated;
 }
 
