@@ -3,7 +3,7 @@ import { readRemarks } from '../src/sdd/agenda/inputs.js';
 import { batchesOf } from '../src/sdd/agenda/schedule.js';
 import { faultsOf } from '../src/sdd/check.js';
 import { Page } from '../src/sdd/page.js';
-import { reopen } from '../src/sdd/rounds.js';
+import { nextReopening, reopen } from '../src/sdd/rounds.js';
 import { SpecTree } from '../src/sdd/tree.js';
 import { CART_SPEC, header, index, row, specTree, ticket, ticketPath, tracker } from './support/spec-tree.js';
 
@@ -135,6 +135,13 @@ describe('reopening a ticket', () => {
       /### P4 — test.*pass with it\n\n<!--SECTION:EXECUTION_LOG-->.*Z` DONE\n\n### Round 2 .*:: n\n<!--\/SECTION:EXECUTION_LOG-->\n$/s,
     );
     expect(rulesOf({ [ONE]: text })).toEqual(['index-count', 'tracker-status']);
+  });
+
+  it('does not finish a ticket whose earlier round is open for another finding', () => {
+    const tree = treeOf({ [ONE]: reopened(specTree()[ONE]) });
+    const next = (work) => nextReopening(tree, tree.tickets[0], work);
+    expect(next({ ...WORK, fixes: ['F-01: another'] })).toMatchObject({ finishes: false, redoes: [] });
+    expect(next(WORK)).toMatchObject({ finishes: true, redoes: ['P3', 'P4'] });
   });
 
   it('puts the round last even where the anchor closes too early', () => {

@@ -16,6 +16,7 @@ while (fs.existsSync(hold)) await new Promise((resolve) => setTimeout(resolve, 2
 const { note } = brief.findings[0];
 if (note === 'crash') process.exit(7);
 for (const file of brief.files) fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('wrong', note === 'no fix' ? 'wrong!' : 'right'));
+if (brief.findings[0].path === 'src/total.mjs') fs.writeFileSync('src/' + brief.task + '.mjs', 'helper();\\n');
 for (const { file } of brief.tests) {
   const name = file.match(/(\\w+)\\.test/)[1];
   fs.appendFileSync(file, note === 'empty test' ? '// nothing\\n' : 'if (' + name + "() !== 'right') process.exit(1);\\n");
@@ -94,6 +95,7 @@ describe('sdd fix', () => {
     expect(briefs()[0]).toMatchObject({ skipAudit: true, round: 2, phases: ['P3', 'P4'], files: ['src/price.mjs'] });
     expect(briefs()[0].cwd).not.toBe(repo.root);
     expect(repo.read('src/total.mjs')).toContain('right');
+    expect(repo.read('src/TSK-02.mjs')).toBe(`${header('TSK-02', 'TSK-02.mjs')}helper();\n`);
     expect(repo.read('tasks/README.md')).toBe(index(3, '3/3'));
     expect(repo.read('tasks/shop/README.md')).toBe(
       tracker(...[1, 2].map((n) => row(n).replace('| 0 |', '| 1 |')), row(3)),
@@ -136,6 +138,7 @@ describe('sdd fix', () => {
       { reason: 'the executor exited 7' },
     ]);
     expect(repo.read('src/price.mjs')).toContain('right');
+    expect(repo.read(ticketPath(1))).toMatch(/Status:\*\* \[x\] DONE.*\| P3 +\| fix +\| — +\| \[x\]/s);
   }, 120_000);
 
   it("confirms a second owner's test on the code before the first one's fix, and a mended test by passing", async () => {

@@ -66,6 +66,8 @@ export interface AgendaTask {
   reopens: number;
   /** Whether the ticket is DONE once this round is. */
   finishes: boolean;
+  /** The open phases of earlier rounds whose every finding this round takes up again. */
+  redoes: string[];
   /** Labels of lines. */
   findings: string[];
   files: string[];

@@ -9,8 +9,9 @@ const LOG = 'EXECUTION_LOG';
 /** The work of one new round. */
 export interface Work {
   reason: string;
-  /** One sentence for each finding. */
+  /** One sentence for each finding, after its label. */
   fixes: string[];
+  notes?: string[];
   files: string[];
   tests: { name: string; file: string }[];
 }
@@ -22,6 +23,7 @@ export interface Reopening {
   reopens: number;
   /** False for a ticket with other work open, which this round's end does not make DONE. */
   finishes: boolean;
+  redoes: string[];
 }
 
 /** Why a ticket cannot take a new round, if it cannot. */
@@ -51,17 +53,39 @@ function setStatus(ticket: Ticket, status: Status): TextEdit {
   return setField(ticket, 'Status', `${box} ${status}`, []);
 }
 
+/** The phases that a round's own table leaves open. */
+function openPhasesOf({ page }: Ticket, round: Section | undefined): string[] {
+  const table = Table.find(page, round?.lines, 'phase');
+  const open = table?.rows.filter((row) => table.cell(row, 'status')?.text.includes(BOXES.TODO));
+  return open?.map(({ cells }) => cells[0]?.text ?? '') ?? [];
+}
+
+function phasesRedoneBy(ticket: Ticket, { fixes }: Work): string[] {
+  const unlabelled = (sentence: string): string => sentence.replace(/^F-\d+/, '').trim();
+  const again = new Set(fixes.map((sentence) => unlabelled(plain(sentence))));
+  return ticket.rounds.flatMap((round) => {
+    const asked = round.lines.flatMap(({ text }) => /^- Fix: (.*)/.exec(text)?.[1] ?? []);
+    return asked.length && asked.every((sentence) => again.has(unlabelled(sentence)))
+      ? openPhasesOf(ticket, round)
+      : [];
+  });
+}
+
 /** Phase ids are never used twice: an executor would take the old phase's tick for the new one's. */
-export function nextReopening(tree: SpecTree, ticket: Ticket): Reopening {
+export function nextReopening(tree: SpecTree, ticket: Ticket, work: Work): Reopening {
   const highest = (numbers: number[]): number => numbers.reduce((a, b) => Math.max(a, b), 0);
   const phase = highest(
     ticket.page.prose.map(({ text }) => Number(/^(?:#+\s+(?:\d+\.\s+|Phase )?|\|\s*)P(\d+)\b/.exec(text)?.[1] ?? 0)),
   );
   const listed = ticket.listedPhases;
-  const firstFix = listed.findIndex(({ kind }) => kind === 'fix');
-  const original = firstFix < 0 ? listed : listed.slice(0, firstFix);
+  const redoes = phasesRedoneBy(ticket, work);
+  const open = [
+    ...listed.flatMap(({ id, isDone }) => (isDone ? [] : [id])),
+    ...openPhasesOf(ticket, ticket.rounds.at(-1)),
+  ];
   return {
-    finishes: tree.statusOf(ticket) === 'DONE' || (listed.length > 0 && original.every(({ isDone }) => isDone)),
+    finishes: tree.statusOf(ticket) === 'DONE' || (listed.length > 0 && open.every((id) => redoes.includes(id))),
+    redoes,
     round: highest(ticket.rounds.map(({ number }) => number)) + 1,
     phases: [`P${phase + 1}`, `P${phase + 2}`],
     reopens: Math.max(ticket.reopens, Number.parseInt(tree.tracked(ticket, 'reopens') ?? '', 10) || 0) + 1,
@@ -118,7 +142,7 @@ function describePhases(ticket: Ticket, { round, phases: [fix, test] }: Reopenin
 export function reopen(tree: SpecTree, ticket: Ticket, work: Work, date: string): TextEdit[] {
   const obstacle = obstacleTo(tree, ticket);
   if (obstacle) throw new FixError('refused', `${ticket.id} cannot be reopened: ${obstacle}`);
-  const reopening = nextReopening(tree, ticket);
+  const reopening = nextReopening(tree, ticket, work);
   const { round, phases, reopens } = reopening;
   const [fix, test] = phases;
   const reason = plain(work.reason).replaceAll('**', '');
@@ -134,6 +158,7 @@ export function reopen(tree: SpecTree, ticket: Ticket, work: Work, date: string)
     ),
     '',
     ...work.fixes.map((sentence) => `- Fix: ${plain(sentence)}`),
+    ...(work.notes ?? []).map((note) => `- Note: ${plain(note)}`),
     ...work.tests.map(({ name, file }) => `- Test: ${code(file)} :: ${plain(name)}`),
   ];
   return [
@@ -153,14 +178,18 @@ export interface Outcome {
 }
 
 /** The edits of a ticket that close a round. They land only with a confirmed regression test. Throws FixError. */
-export function close(ticket: Ticket, { round: number, phases, finishes }: Reopening, outcome: Outcome): TextEdit[] {
+export function close(
+  ticket: Ticket,
+  { round: number, phases, finishes, redoes }: Reopening,
+  outcome: Outcome,
+): TextEdit[] {
   const { page, log } = ticket;
   const round = ticket.rounds.findLast((candidate) => candidate.number === number);
   if (!round || !log || !ticket.field('task-id'))
     throw new FixError('stale', `${ticket.path} no longer has Round ${number}`);
-  const tick = (table: Table | undefined): TextEdit[] =>
+  const tick = (table: Table | undefined, ids: readonly string[]): TextEdit[] =>
     table?.rows.flatMap((row) =>
-      phases.includes(row.cells[0]?.text ?? '') ? table.set(row, 'status', BOXES.DONE) : [],
+      ids.includes(row.cells[0]?.text ?? '') ? table.set(row, 'status', BOXES.DONE) : [],
     ) ?? [];
   const done = (text: string): string => `- [x] \`${outcome.at}\` ${text}`;
   const handoff = (files: string[]): string =>
@@ -180,8 +209,8 @@ export function close(ticket: Ticket, { round: number, phases, finishes }: Reope
     .flatMap(([title, lines]) => ['', `#### ${title}`, '', ...lines]);
   return [
     setStatus(ticket, finishes ? 'DONE' : 'TODO'),
-    ...tick(ticket.overview),
-    ...tick(Table.find(page, round.lines, 'phase')),
+    ...tick(ticket.overview, [...redoes, ...phases]),
+    ...tick(Table.find(page, round.lines, 'phase'), phases),
     ...(entry.length ? [page.append(round, entry.slice(1), LOG)] : []),
   ];
 }

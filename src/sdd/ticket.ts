@@ -127,11 +127,9 @@ export class Ticket {
   }
 
   /** The rows of the Phases Overview. */
-  get listedPhases(): { id: string; kind: string; isDone: boolean }[] {
-    const { overview } = this;
-    return (overview?.rows ?? []).map((row) => ({
+  get listedPhases(): { id: string; isDone: boolean }[] {
+    return (this.overview?.rows ?? []).map((row) => ({
       id: row.cells[0]?.text ?? '',
-      kind: overview?.cell(row, 'kind')?.text ?? '',
       isDone: /\[x\]/i.test(row.line.text),
     }));
   }

@@ -36,15 +36,15 @@ export function reopenTickets(tree: SpecTree, work: ReadonlyMap<Ticket, Item[]>,
       name: said.test ?? `regression ${label}: ${clip(remark.message, NAME_LENGTH)}`,
       file: said.testFile ?? required(testFileFor(tree, ticket, path), 'A test file'),
     }));
-    const fixes = items.map(
-      (item) => `${item.label}${placeOf(item)}: ${item.remark.message}${item.said.note ? ` (${item.said.note})` : ''}`,
-    );
+    const fixes = items.map((item) => `${item.label}${placeOf(item)}: ${item.remark.message}`);
+    const notes = items.flatMap(({ label, said }) => (said.note ? [`${label}: ${said.note}`] : []));
     const message = items.length === 1 ? items[0]?.remark.message : undefined;
     const isQuotable = message && message.length <= REASON_LENGTH && !/[<|]/.test(message);
     const reason = isQuotable ? message : `address ${some(labels)}`;
     const after = [...ancestorsOf(tree, ticket)].filter((ancestor) => work.has(ancestor)).map(nameOf);
     const task = { name: nameOf(ticket), id: ticket.id, ticket: ticket.path, findings: labels, files, tests, after };
-    const edits = reopen(tree, ticket, { reason, fixes, files, tests }, date);
-    return { task: { ...task, ...nextReopening(tree, ticket) }, ticket, items, edits };
+    const round = { reason, fixes, notes, files, tests };
+    const edits = reopen(tree, ticket, round, date);
+    return { task: { ...task, ...nextReopening(tree, ticket, round) }, ticket, items, edits };
   });
 }

@@ -10,7 +10,8 @@ const scopeSpec = (scope: string): string => `specs/${scope}/${scope}.spec.md`;
 const scopeOf = (spec: string): string => spec.split('/')[1] as string;
 
 /** The names of the nodes in a page's Mermaid graphs; undefined when it has none. */
-function graphNodes({ text }: Page): Set<string> | undefined {
+function graphNodes({ lines }: Page): Set<string> | undefined {
+  const text = lines.map((line) => line.text).join('\n');
   const graphs = [...text.matchAll(/```mermaid\s+(?:graph|flowchart)[^\n]*([^`]*)/g)].map(
     (match) => match[1] as string,
   );

@@ -45,7 +45,7 @@ function briefOf(cycle: Cycle, task: AgendaTask): unknown {
     `Execute phases ${phases.join(' and ')} of round ${round} in ${ticket}.`,
     'Fix the findings, and add the regression tests: they must fail without the fix and pass with it.',
     'A finding with "fixedBy" was fixed by those tasks, and may need only its test.',
-    'Give each source file that you add a header. Skip your own audit, and leave the trackers alone.',
+    'Skip your own audit, and leave the trackers alone.',
   ].join(' ');
   const own = (cycle.agenda?.lines ?? [])
     .filter(({ label }) => findings.includes(label))

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { configurationOf, readAtRest, record, type Step, StepError } from '../../campaign/step.js';
 import { attempt, FixError } from '../../contracts/errors.js';
 import type { FileState } from '../../contracts/records.js';
@@ -12,6 +13,8 @@ import { headCommit } from '../../workspace/git.js';
 import { WritableFiles } from '../../workspace/writable.js';
 import { reportedFix } from '../check.js';
 import { filesOf } from '../checkout.js';
+import { Header, isSource } from '../header.js';
+import { Page } from '../page.js';
 import { close } from '../rounds.js';
 import { indexChanges, joined, rowChanges } from '../trackers.js';
 import { overlaid, SpecTree } from '../tree.js';
@@ -20,6 +23,14 @@ import { proofsOf } from './proofs.js';
 import { Cycle, type Execution } from './state.js';
 
 type Finished = Extract<Execution, { at: string }>;
+
+/** A new file with no header would veto the whole work, and Remedy knows what it should say. */
+function withHeader({ id }: AgendaTask, path: string, file: FileState | null): FileState | null {
+  if (!file || !isSource(path) || !isUtf8(file.bytes)) return file;
+  const header = new Header(path, file.bytes);
+  if (!header.missing.length) return file;
+  return { ...file, bytes: Buffer.from(new Page(path, file.bytes.toString()).edited([header.completion([id])])) };
+}
 
 /** The executor's changes and the close of its round, as one group. Throws FixError. */
 function reportOf(
@@ -33,7 +44,10 @@ function reportOf(
   const changes = new Map<string, { before: FileState | null; after: FileState | null }>(
     execution.changes.map(({ path, before, after }) => [
       path,
-      { before: ledger.blobs.getFile(before), after: ledger.blobs.getFile(after) },
+      {
+        before: ledger.blobs.getFile(before),
+        after: before ? ledger.blobs.getFile(after) : withHeader(task, path, ledger.blobs.getFile(after)),
+      },
     ]),
   );
   const tests = proofsOf(cycle, task, [...changes.keys()]);
