@@ -174,6 +174,11 @@ describe("a campaign's claims", () => {
     const repo = new Repo({ 'src/api.js': OLD, 'src/b.js': OLD });
     const { campaign } = await land(repo, [SECURE, { ...SECURE, path: 'src/b.js' }]);
     expect(asked(verificationOf(repo.project))).toEqual(['detector uncertain', 'reverted supported']);
+    // As an engine leaves it that is killed, with Temporal's database, between the end and the verification.
+    const { memos } = repo.project.ledger;
+    memos.delete('verification', campaign);
+    memos.set('verification-due', campaign, campaign);
+    expect(await wait(repo.project)).toMatchObject({ verifying: false, verification: { corrections: 0 } });
     expect((await repo.remedy('status')).stdout).toContain('no detector has looked again');
     expect(handoff(repo.project, 'src', { caveats: true }).caveats.coverage).toContainEqual({
       scope: '.',
