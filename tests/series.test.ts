@@ -20,7 +20,8 @@ test('a list is read as people save it, and one with a password is refused', () 
     fs.writeFileSync(path.join(folder, 'list'), content);
     return readRepositoryList(path.join(folder, 'list'));
   };
-  const text = '\ufeff# ours\r\n a/ \r\n\r\n"b c" # old\r\n./a\r\ngit@example.invalid:o/r.git';
+  const text =
+    '\ufeff# ours\r\n a/ \r\n\r\n"b c" # old\r\n.\\a\r\ngit@example.invalid:o/r.git\nhttps://example.invalid/o/r/';
   const expected = [`${folder}/a`, `${folder}/b c`, 'git@example.invalid:o/r.git'];
   expect([read(text), read(Buffer.from(text, 'utf16le'))]).toEqual([expected, expected]);
   expect(() => read('a\nhttps://me:secret@example.invalid/o/r')).toThrow(

@@ -4,7 +4,7 @@ import { SetupError } from '../contracts/errors.js';
 import { ask, ensureEngine } from '../runtime/launcher.js';
 import { requireRoom } from '../runtime/reserve.js';
 import type { Project } from './project.js';
-import { reviewsOf } from './reviews.js';
+import { liveReviews } from './reviews.js';
 import { type CampaignSummary, stateOf, status } from './status.js';
 
 const FIRST_POLL_MS = 5;
@@ -59,7 +59,7 @@ export async function follow(project: Project, campaign: string, following: Foll
 export async function wait(project: Project, id?: string): Promise<CampaignSummary> {
   const { plans } = project.ledger;
   const campaign = project.campaign(id).id;
-  const reviews = id === undefined ? reviewsOf(project.ledger, project.campaign(campaign)) : [];
+  const reviews = id === undefined ? liveReviews(project.ledger, project.root) : [];
   for (const earlier of new Set(reviews.map((review) => review.campaign)))
     if (earlier !== campaign) await wait(project, earlier);
   const since = project.ledger.events.lastId();

@@ -26,11 +26,18 @@ function stateOf({ end, merge, shown }: Review): ReviewSummary['state'] {
   return shown ? (shown.draft ? 'draft' : 'open') : 'due';
 }
 
+const isLive = (ledger: Ledger, { campaign, end }: Review): boolean => !(end || ledger.campaigns.get(campaign).end);
+
+/** The checkout's reviews that a campaign still looks after. */
+export function liveReviews(ledger: Ledger, root: string): Review[] {
+  return ledger.reviews.ofCheckout(root).filter((review) => isLive(ledger, review));
+}
+
 /** A campaign's reviews, and those of the repository's other campaigns that are still open. */
 export function reviewsOf(ledger: Ledger, { id, root }: Campaign): ReviewSummary[] {
   return ledger.reviews
     .ofCheckout(root)
-    .filter(({ campaign, end }) => campaign === id || !(end || ledger.campaigns.get(campaign).end))
+    .filter((review) => review.campaign === id || isLive(ledger, review))
     .map((review) => ({
       campaign: review.campaign,
       plan: tokenOf(ledger.plans.head(review.plan)),

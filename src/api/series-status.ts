@@ -2,6 +2,7 @@ import { InputError } from '../contracts/errors.js';
 import { OUTCOMES, type OutcomeCounts } from '../contracts/lifecycle.js';
 import type { Series, Visit } from '../contracts/series.js';
 import type { Project } from './project.js';
+import { liveReviews } from './reviews.js';
 import { status } from './status.js';
 
 export interface RepositorySummary {
@@ -14,6 +15,8 @@ export interface RepositorySummary {
   hasFailed: boolean;
   plans: string[];
   outcomes: OutcomeCounts;
+  /** How many reviews are open, from this round or an earlier one. Unknown for another worker's repository. */
+  openReviews?: number;
   problems: string[];
 }
 
@@ -52,9 +55,17 @@ function summaryOf(project: Project, repository: string, visit?: Visit): Reposit
   const { state = 'queued', campaign, taskQueue: worker, hasFailed = false, plans = [], outcomes = {} } = visit ?? {};
   const recorded: RepositorySummary = { repository, state, campaign, worker, hasFailed, plans, outcomes, problems: [] };
   if (campaign && project.ledger.campaigns.find(campaign)) {
-    const { state: now, plans: tokens, outcomes: counts, problems } = status(project, campaign);
-    const unexplained = hasFailed && !problems.length ? [`\`remedy status ${campaign}\` has the cause`] : [];
-    return { ...recorded, state: now, plans: tokens, outcomes: counts, problems: [...problems, ...unexplained] };
+    const now = status(project, campaign);
+    const openReviews = liveReviews(project.ledger, now.root).length;
+    const unexplained = hasFailed && !now.problems.length ? [`\`remedy history ${campaign}\` has the cause`] : [];
+    return {
+      ...recorded,
+      state: now.state === 'done' && openReviews ? 'waiting' : now.state,
+      plans: now.plans,
+      outcomes: now.outcomes,
+      openReviews,
+      problems: [...now.problems, ...unexplained],
+    };
   }
   const problem = campaign
     ? `\`remedy status ${campaign}\` on the worker ${worker} has the cause`

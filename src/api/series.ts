@@ -80,6 +80,11 @@ export async function waitForSeries(project: Project, id: string): Promise<Serie
 
 function order(project: Project, options: Config): string {
   const series = orderOf(project, options);
+  for (const { id, root, schedule } of project.ledger.series.live())
+    if (schedule && series.schedule && root === series.root && id !== series.id)
+      project.notify(
+        `Series ${id}, with another list or other flags, scans here too. \`remedy cancel ${id}\` ends it.`,
+      );
   project.ledger.series.put(series);
   beginRound(project.ledger, series.id);
   return series.id;

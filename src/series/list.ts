@@ -2,14 +2,19 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { groupBy } from '../contracts/collections.js';
 import { InputError, messageOf } from '../contracts/errors.js';
 import { grouped } from '../contracts/words.js';
+import { webAddressOf } from '../forges/locate.js';
 import { realPathOf } from '../workspace/tree.js';
 
 const MOST_REPOSITORIES = 50_000;
 const MOST_BYTES = 2 ** 24;
 
 export const isUrl = (entry: string): boolean => /^(https?|ssh|git|file):\/\/|^[\w.-]+@[\w.-]+:/.test(entry);
+
+/** A repository has several URLs, and listed twice it would get each pull request from two campaigns. */
+const identityOf = (entry: string): string => (isUrl(entry) && webAddressOf(entry)?.href) || entry;
 
 /** One checkout's path or one URL a line, each once. `#` starts a comment, and a path is relative to the file. */
 export function readRepositoryList(file: string): string[] {
@@ -34,8 +39,9 @@ export function readRepositoryList(file: string): string[] {
     if (/[\p{Cc}\ufffd]/u.test(entry))
       throw new InputError(`Line ${index + 1} of ${file} is not one path or URL in UTF-8`);
     if (!entry || isUrl(entry)) return entry || [];
-    return realPathOf(path.resolve(path.dirname(file), entry.replace(/^~(?=\/)/, os.homedir())));
+    const written = entry.replaceAll('\\', '/').replace(/^~(?=\/)/, os.homedir());
+    return realPathOf(path.resolve(path.dirname(file), written));
   });
   if (!entries.length) throw new InputError(`${file} lists no repository`);
-  return [...new Set(entries)];
+  return Array.from(groupBy(entries, identityOf).values(), ([first]) => first as string);
 }

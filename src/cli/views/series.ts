@@ -32,6 +32,7 @@ function seriesText(session: Session, { series, state, every, outcomes, reposito
     inline(each.repository),
     each.hasFailed ? 'failed' : each.state,
     each.campaign ?? '',
+    each.openReviews ? grouped(each.openReviews) : '',
     each.state === 'queued' || each.hasFailed ? '' : describeOutcomes(each.outcomes),
   ]);
   const failed = repositories.filter(({ hasFailed }) => hasFailed);
@@ -39,14 +40,16 @@ function seriesText(session: Session, { series, state, every, outcomes, reposito
   const spread = `${counted(repositories.length, 'repository')}${workers > 1 ? ` on ${workers} workers` : ''}`;
   return [
     table(
-      ['repository', 'state', 'campaign', 'findings'].map((heading) => ({ heading })),
+      ['repository', 'state', 'campaign', 'reviews', 'findings'].map((heading) => ({ heading })),
       rows,
     ),
     failed
       .map(({ repository, problems }) => paint('red', inline(`${repository}: ${problems[0]?.split('\n', 1)}`)))
       .join('\n'),
     `Series ${series} of ${spread} is ${state}${every ? `, and scans every ${every}` : ''}: ${describeOutcomes(outcomes)}.`,
-    failed.length ? `Retry the ${failed.length} that failed: ${session.commandLine('retry', series)}` : '',
+    failed.length && state !== 'cancelled'
+      ? `Retry the ${failed.length} that failed: ${session.commandLine('retry', series)}`
+      : '',
   ]
     .filter(Boolean)
     .join('\n\n');
