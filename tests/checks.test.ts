@@ -141,6 +141,7 @@ describe('checks with a part of a plan', () => {
     const { plans } = await run(repo.project, { scanners: [LINT] });
     expect((await approve(repo.project, plans[0], { rules: ['first'] })).outcomes).toEqual({ applied: 1, ready: 1 });
     expect(repo.read('a.js')).toBe('second;\n');
+    expect(status(repo.project).checks).toMatchObject([{ introduced: [{ rule: 'second' }] }]);
   });
 
   test('errors in more files than the budget can trace defer those files at once', async () => {

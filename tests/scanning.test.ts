@@ -68,8 +68,10 @@ describe('--scan', () => {
   });
 
   test('a selection takes the earlier fixes that it needs, and the rest lands later', async () => {
-    const repo = project({ 'src/a.txt': "var a = call('x')\n'y'\n" });
-    await approve(repo.project, await scan(repo), { rules: ['const'] });
+    const repo = project({ 'src/a.txt': "var a = call('x')\n'y'\n", '.eslintcache': '' });
+    await approve(repo.project, await scan(repo, { scanners: [`echo seen >> .eslintcache; ${SCAN}`] }), {
+      rules: ['const'],
+    });
     expect(repo.read('src/a.txt')).toBe("const a = call('x')\n'y'\n");
     await approve(repo.project, status(repo.project).plans[0]);
     expect(repo.read('src/a.txt')).toBe('const a = CALL["x"]\n"y"\n');

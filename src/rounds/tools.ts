@@ -18,6 +18,9 @@ import type { Scan } from './casebook.js';
 import { runFixer, toolOf } from './fixer.js';
 import { Rounds, type RoundsContext } from './rounds.js';
 
+// What tools keep up to date as they read, where git does not ignore it.
+const BY_PRODUCT = /(^|\/)(\.\w+cache|[^/]+\.(tsbuildinfo|lock|log))$/;
+
 export interface ToolsContext extends RoundsContext {
   scanners: readonly Command[];
   fixers: readonly Command[];
@@ -95,7 +98,7 @@ export class Tools {
       this.fail(command, changed ? 'partial' : 'not-analyzed', changed ? `After fixes were made, ${failure}` : failure);
       return [];
     }
-    const edited = scratch.changes().filter(({ before }) => before !== null);
+    const edited = scratch.changes().filter(({ path: file, before }) => before !== null && !BY_PRODUCT.test(file));
     if (edited.length) {
       const names = some(edited.map((change) => change.path));
       throw new InputError(
