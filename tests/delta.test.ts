@@ -135,7 +135,15 @@ describe.each(['edits', 'a whole-file replacement'])('a change made by %s', (kin
         ],
         { isOwnWork: () => true },
       ).counts,
-    ).toEqual([1, 0, 1]);
+    ).toEqual(kind === 'edits' ? [1, 0, 1] : [0, 1, 0]);
+  });
+
+  test("a scanner's own fix may sort the lines of its findings", () => {
+    const sorted = [[`${LINE}two();\nthree();\n`, `two();\nthree();\n${LINE}`]];
+    expect([true, false].map((isOwn) => delta(OLD, sorted, { isOwnWork: () => isOwn }).counts)).toEqual([
+      [0, 1, 0],
+      [1, 0, 1],
+    ]);
   });
 
   test("a scanner's own fix may split its finding in two, if another of that rule goes", () => {

@@ -89,6 +89,17 @@ class Pairing {
     this.settle(paired);
   }
 
+  /** The same for errors that moved within one of the tool's own replacements, as when it sorts imports. */
+  excuseMoved(map: PositionMap, isOwnWork: (range: Range) => boolean, hasGrown: (rule: string) => boolean): void {
+    const back = map.invert();
+    const replacementOf = (rule: string, range: Range): string => `${rule}\0${map.follow(range).start}`;
+    this.pair(
+      ({ rule, range }) =>
+        !!range && map.changesInside(range) && !hasGrown(rule) && isOwnWork(range) && replacementOf(rule, range),
+      ({ rule, range }) => !!range && replacementOf(rule, back.follow(range)),
+    );
+  }
+
   private settle(paired: ReadonlySet<CheckFinding>): void {
     for (const finding of this.fresh) if (paired.has(finding)) this.legacy.push(finding);
     this.old = this.old.filter((finding) => !paired.has(finding));
@@ -112,7 +123,9 @@ function compareFile(old: CheckFinding[], fresh: CheckFinding[], change?: FileCh
   if (isOwnWork) {
     const [was, is] = [old, fresh].map((findings) => groupBy(findings.filter(isError), ({ rule }) => rule));
     const hasGrown = (rule: string): boolean => (is?.get(rule)?.length ?? 0) > (was?.get(rule)?.length ?? 0);
-    pairing.excuse(narrowed ?? change.map, (range) => isOwnWork(change.path, range), hasGrown);
+    const isOwn = (range: Range): boolean => isOwnWork(change.path, range);
+    pairing.excuse(narrowed ?? change.map, isOwn, hasGrown);
+    pairing.excuseMoved(change.map, isOwn, hasGrown);
   }
   return pairing;
 }
