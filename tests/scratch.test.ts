@@ -142,6 +142,7 @@ describe('a command that prints a report', () => {
       'echo []; exit 2': /exited 2/,
       [`${found}; kill -9 $$`]: /was killed/,
       [`${found} | cut -c1-40; exit 1`]: /exited 1\. Cannot read its output/,
+      'echo "a:1:1: error: old"; node -e "throw new Error()"': /exited 1 on an uncaught error/,
       true: /printed no report/,
       'no-such-program': /exited 127\n.*no-such-program/,
     };

@@ -12,6 +12,10 @@ import type { Scratch } from './scratch.js';
 const QUOTED_BYTES = 2000;
 // From here on, the status is the shell's: not found, not executable, or killed.
 const SHELL_STATUS = 126;
+// How Python, Node.js, Go, Rust and Java end on an uncaught error. Lines printed before it look like a whole report.
+const CRASH =
+  /^(Traceback \(most recent call last\):|Node\.js v\d|panic: |thread '.*'.* panicked at |Exception in thread )/m;
+const CRASH_BYTES = 65_536;
 
 export interface ReporterOptions {
   /** What `{files}` stands for, relative to the root. All of the project's own files by default. */
@@ -39,13 +43,19 @@ function readOutput(file: string): Report | InputError | undefined {
   }
 }
 
-function beginningOf(file: string): string {
+/** @param from below zero to count from the end */
+function excerptOf(file: string, from: number, length: number): string {
   const descriptor = fs.openSync(file, 'r');
-  const bytes = Buffer.alloc(QUOTED_BYTES + 1);
-  const length = fs.readSync(descriptor, bytes);
+  const bytes = Buffer.alloc(length);
+  const start = from < 0 ? Math.max(0, fs.fstatSync(descriptor).size + from) : from;
+  const read = fs.readSync(descriptor, bytes, 0, length, start);
   fs.closeSync(descriptor);
-  return clip(bytes.toString('utf8', 0, length).trim(), QUOTED_BYTES);
+  return bytes.toString('utf8', 0, read);
 }
+
+const beginningOf = (file: string): string => clip(excerptOf(file, 0, QUOTED_BYTES + 1).trim(), QUOTED_BYTES);
+
+const endsInCrash = (file: string): boolean => CRASH.test(excerptOf(file, -CRASH_BYTES, CRASH_BYTES));
 
 async function runBatch(scratch: Scratch, command: Command, allowSilence: boolean): Promise<Report[] | string> {
   // Files, since a Node.js tool that exits early cuts short what it wrote to a pipe.
@@ -57,6 +67,7 @@ async function runBatch(scratch: Scratch, command: Command, allowSilence: boolea
     const failure = (cause: string): string =>
       scratch.inCheckout(`${ending}${cause}\n${beginningOf(errorFile) || beginningOf(outFile)}`.trim());
     if (exitCode === null || exitCode >= SHELL_STATUS) return failure('');
+    if (exitCode && [errorFile, outFile].some(endsInCrash)) return failure(' on an uncaught error');
     const printed = readOutput(outFile);
     const logged = printed && !(printed instanceof InputError) ? undefined : readOutput(errorFile);
     // Beside output that cannot be read, only a report with findings shows that stderr is where this tool reports.

@@ -5,7 +5,7 @@ import type { SyntaxFault } from './dialects.js';
 const LIST_PART =
   /"""[\s\S]*?"""|'''[\s\S]*?'''|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*|[()[\]{}]|\bdef\b|(?<![\w.])\w+(?:\s*=(?!=)|(?=\s*[:,)]))/g;
 
-const workspace = new ruff.Workspace({ lint: { select: [] }, 'target-version': 'py314' }, ruff.PositionEncoding.Utf16);
+const workspace = new ruff.Workspace({ lint: { select: [] }, 'target-version': 'py315' }, ruff.PositionEncoding.Utf16);
 
 /** Whether a keyword argument or a parameter may stand twice in its list. */
 function mayRepeatAName(text: string): boolean {
