@@ -42,6 +42,7 @@ const FILES = {
   'AGENTS.md': '# Rules\n',
   'README.md': '# Shop\n',
   'pnpm-lock.yaml': '',
+  'package.json': '{"scripts": {"lint": "eslint .", "test": "pnpm -r test"}}',
   'remedy.config.json': '{"gates": ["! grep -rn BROKEN app"], "protected": ["cart/vendored.ts"]}',
   'cart/package.json': '{"name": "@shop/cart", "scripts": {"test": "vitest", "dev": "vite"}}',
   'cart/AGENTS.md': '# Cart rules\n',
@@ -62,7 +63,7 @@ describe('handoffs', () => {
       startHere: 'cart/AGENTS.md',
       readBeforeEditing: ['cart/AGENTS.md', 'AGENTS.md', 'cart/README.md', 'README.md', 'docs/checkout.md'],
       editRoots: ['cart'],
-      checks: ['! grep -rn BROKEN app', "cd 'cart' && pnpm run test", 'remedy audit'],
+      checks: ['! grep -rn BROKEN app', 'pnpm run lint', "cd 'cart' && pnpm run test", 'remedy audit'],
       related: [
         { path: 'app', direction: 'imported-by', evidence: ['app/main.ts'] },
         { path: 'money', direction: 'imports', evidence: ['cart/total.ts'] },

@@ -21,13 +21,12 @@ export function checksFor(survey: Survey, config: Config, target: string): strin
       )
       .at(0);
   const manager = nearest(MANAGERS)?.[1] ?? 'npm';
-  const scripts = packagesAround(survey, target)
-    .map(({ folder, scripts: defined }) =>
-      CHECK_SCRIPTS.filter((name) => defined[name] && !defined[name].includes('no test specified')).map((name) =>
-        inFolder(folder, `${manager} run ${name}`),
-      ),
-    )
-    .find(({ length }) => length);
+  const around = packagesAround(survey, target);
+  // In a monorepo, a package often lints itself and leaves its tests to the root.
+  const scripts = CHECK_SCRIPTS.flatMap((name) => {
+    const owner = around.find(({ scripts: defined }) => defined[name] && !defined[name].includes('no test specified'));
+    return owner ? inFolder(owner.folder, `${manager} run ${name}`) : [];
+  });
   const other = nearest(OTHER_PROJECTS);
-  return [...new Set([...(config.gates ?? []), ...(scripts ?? []), ...(other ? [inFolder(...other)] : [])])];
+  return [...new Set([...(config.gates ?? []), ...scripts, ...(other ? [inFolder(...other)] : [])])];
 }

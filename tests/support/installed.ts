@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import { parseMarkdown } from '../../dist/src/markdown/parse.js';
 import { temporaryFolder } from './repo.ts';
 
 export const CHECKOUT = path.resolve(import.meta.dirname, '../..');
@@ -31,6 +31,6 @@ export function installPacked() {
 
 /** The code blocks of one language on a page of the manual. */
 export function blocksOf(page, language) {
-  const { children } = fromMarkdown(fs.readFileSync(path.join(CHECKOUT, 'docs', page)));
+  const { children } = parseMarkdown(fs.readFileSync(path.join(CHECKOUT, 'docs', page), 'utf8'));
   return children.filter(({ lang }) => lang === language).map(({ value }) => `${value}\n`);
 }
