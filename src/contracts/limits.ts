@@ -1,6 +1,6 @@
 const MIB = 2 ** 20;
 
-/** Input past one of these is refused. docs/guarantees.md states them. */
+/** Input past one of these is refused. docs/formats.md and docs/scanning.md state them. */
 export const LIMITS = {
   reportBytes: 480 * MIB,
   fileBytes: 64 * MIB,
