@@ -6,15 +6,12 @@ import { candidatesOf } from '../dist/src/intake/candidates.js';
 import { ReportFiles } from '../dist/src/intake/report-files.js';
 import { readReport } from '../dist/src/reports/read.js';
 import { WritableFiles } from '../dist/src/workspace/writable.js';
+import { seeded } from './support.mjs';
 
 const [count = 100_000, only] = process.argv.slice(2);
 const PER_FILE = 100;
 
-let seed = 1;
-const random = (below) => {
-  seed = (seed * 48_271) % 2_147_483_647;
-  return seed % below;
-};
+const random = seeded();
 
 const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'remedy-bench-')));
 const files = Array.from({ length: Math.ceil(count / PER_FILE) }, (_, index) => {

@@ -261,3 +261,16 @@ describe('the displayed patch', () => {
     expect(fs.statSync(repo.path('script')).mode & 0o100).toBe(0o100);
   });
 });
+
+test('a large file is searched through its indexes with the result of a scan', () => {
+  const text = Array.from({ length: 3000 }, (_, n) => `v${(n * 7919) % 2000} = ${n % 3};\n`).join('');
+  const file = new Haystack(Buffer.from(text));
+  for (let turn = 0; turn < 600; turn++) {
+    const at = turn % 7 ? (turn * 131) % text.length : text.length - 9;
+    const needle = text.slice(at, at + 1 + (turn % 29)) + (turn % 11 ? '' : '?');
+    const start = turn % 2 ? 0 : turn * 50;
+    const first = text.indexOf(needle, start);
+    const expected = [first, first < 0 ? -1 : text.indexOf(needle, first + 1)].filter((offset) => offset >= 0);
+    expect(file.find(Buffer.from(needle), { start, end: text.length })).toEqual(expected);
+  }
+});

@@ -147,11 +147,15 @@ export class SourceText extends Haystack {
   }
 
   private overTabs(fromByte: number, columns: number, tabWidth: number): number {
-    let [offset, column] = [fromByte, 0];
-    for (; column < columns && offset < this.bytes.length; offset = this.advance(offset, 1, 'codePoint')) {
-      column += this.bytes[offset] === TAB ? tabWidth - (column % tabWidth) : 1;
+    for (let [offset, column] = [fromByte, 0]; column <= columns; ) {
+      const end = this.advance(offset, columns - column, 'codePoint');
+      const tab = this.bytes.subarray(offset, end).indexOf(TAB);
+      if (tab === -1) return end;
+      column += this.convert(offset + tab, 'byte', 'codePoint') - this.convert(offset, 'byte', 'codePoint');
+      column += tabWidth - (column % tabWidth);
+      offset += tab + 1;
     }
-    return column === columns ? offset : Number.NaN;
+    return Number.NaN;
   }
 
   private advance(fromByte: number, count: number, unit: Unit): number {
