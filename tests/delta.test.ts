@@ -138,12 +138,17 @@ describe.each(['edits', 'a whole-file replacement'])('a change made by %s', (kin
     ).toEqual(kind === 'edits' ? [1, 0, 1] : [0, 1, 0]);
   });
 
-  test("a scanner's own fix may sort the lines of its findings", () => {
+  test("a scanner's own fix may move its findings", () => {
     const sorted = [[`${LINE}two();\nthree();\n`, `two();\nthree();\n${LINE}`]];
     expect([true, false].map((isOwn) => delta(OLD, sorted, { isOwnWork: () => isOwn }).counts)).toEqual([
       [0, 1, 0],
       [1, 0, 1],
     ]);
+    const merged = [
+      ['bad(1)', ''],
+      ['four()', 'four() || bad(1)'],
+    ];
+    expect(delta(OLD, merged, { isOwnWork: () => true }).counts).toEqual([0, 1, 0]);
   });
 
   test("a scanner's own fix may split its finding in two, if another of that rule goes", () => {

@@ -56,15 +56,19 @@ describe('--scan', () => {
     expect(scansOf(repo).slice(3).map(Object.keys)).toEqual([['src/a.txt', 'src/b.txt']]);
   });
 
-  test('a later fix is merged though a finding of its rule is left in what an earlier one rewrote', async () => {
-    const rules = [RULES[2], { rule: 'eq', find: 'X', fix: 'x' }, { rule: 'eq', find: 'B' }];
-    const repo = project({ 'src/a.txt': 'call(B, X)\n' }, rules);
+  test('a fix is merged though a finding of its rule is left in what other rounds rewrote', async () => {
+    const rules = [
+      RULES[2],
+      { rule: 'eq', find: 'X', fix: 'x' },
+      { rule: 'eq', find: 'B' },
+      { rule: 'later', find: '<(.*x)>', fix: '{$1}' },
+    ];
+    const repo = project({ 'src/a.txt': 'call(B, X)\n', 'src/b.txt': '<B, X>\n' }, rules);
     await approve(repo.project, await scan(repo));
-    const [{ remediationId }] = list(repo.project, { rules: ['eq'], outcomes: ['applied'] });
-    expect([repo.read('src/a.txt'), show(repo.project, remediationId).record.status]).toEqual([
-      'CALL[B, x]\n',
-      'merged',
-    ]);
+    const statuses = list(repo.project, { rules: ['eq'], outcomes: ['applied'] }).map(
+      ({ remediationId }) => show(repo.project, remediationId).record.status,
+    );
+    expect([repo.read('src/b.txt'), ...statuses]).toEqual(['{B, x}\n', 'merged', 'merged']);
   });
 
   test('a selection takes the earlier fixes that it needs, and the rest lands later', async () => {

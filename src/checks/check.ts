@@ -19,6 +19,8 @@ export interface CheckFinding extends Site {
   severity: Severity;
   /** Relative to the repository's root. */
   path: string;
+  /** Set on one that is legacy although its text was edited. */
+  isRewritten?: true;
 }
 
 /** Files as a change leaves them. Null deletes; every other file is as in the checkout. */

@@ -1,5 +1,5 @@
 import { groupBy } from '../contracts/collections.js';
-import type { Baseline, Range } from '../contracts/records.js';
+import type { Baseline, FileState, Range } from '../contracts/records.js';
 import type { FileChange } from '../regions/diff.js';
 import { PositionMap } from '../regions/position-map.js';
 import type { CheckFinding } from './check.js';
@@ -89,14 +89,26 @@ class Pairing {
     this.settle(paired);
   }
 
-  /** The same for errors that moved within one of the tool's own replacements, as when it sorts imports. */
-  excuseMoved(map: PositionMap, isOwnWork: (range: Range) => boolean, hasGrown: (rule: string) => boolean): void {
+  /** The same for errors that the tool's own fixes moved, as when it sorts imports or merges branches. */
+  excuseMoved(
+    { map, before, after }: FileChange,
+    isOwnWork: (range: Range) => boolean,
+    hasGrown: (rule: string) => boolean,
+  ): void {
     const back = map.invert();
-    const replacementOf = (rule: string, range: Range): string => `${rule}\0${map.follow(range).start}`;
+    const isEdited = ({ rule, range }: CheckFinding): boolean =>
+      !!range && map.changesInside(range) && !hasGrown(rule) && isOwnWork(range);
+    const quoting = (finding: CheckFinding, file: FileState | null): string =>
+      `${claimOf(finding)}\0${file?.bytes.toString('latin1', finding.range?.start, finding.range?.end)}`;
     this.pair(
-      ({ rule, range }) =>
-        !!range && map.changesInside(range) && !hasGrown(rule) && isOwnWork(range) && replacementOf(rule, range),
-      ({ rule, range }) => !!range && replacementOf(rule, back.follow(range)),
+      (old) => isEdited(old) && quoting(old, before),
+      (finding) => !!finding.range && quoting(finding, after),
+    );
+    const replacementOf = (rule: string, range?: Range): string | false =>
+      !!range && `${rule}\0${map.follow(range).start}`;
+    this.pair(
+      (old) => isEdited(old) && replacementOf(old.rule, old.range),
+      ({ rule, range }) => replacementOf(rule, range && back.follow(range)),
     );
   }
 
@@ -123,9 +135,11 @@ function compareFile(old: CheckFinding[], fresh: CheckFinding[], change?: FileCh
   if (isOwnWork) {
     const [was, is] = [old, fresh].map((findings) => groupBy(findings.filter(isError), ({ rule }) => rule));
     const hasGrown = (rule: string): boolean => (is?.get(rule)?.length ?? 0) > (was?.get(rule)?.length ?? 0);
+    const intact = pairing.legacy.length;
     const isOwn = (range: Range): boolean => isOwnWork(change.path, range);
     pairing.excuse(narrowed ?? change.map, isOwn, hasGrown);
-    pairing.excuseMoved(change.map, isOwn, hasGrown);
+    pairing.excuseMoved(change, isOwn, hasGrown);
+    for (const finding of pairing.legacy.splice(intact)) pairing.legacy.push({ ...finding, isRewritten: true });
   }
   return pairing;
 }

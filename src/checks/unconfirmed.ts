@@ -39,6 +39,7 @@ export function stillReported(
   return results.flatMap(({ producer, delta }) => {
     if (!producer) return [];
     const left = groupBy([...delta.introduced, ...delta.legacy], ({ path, rule }) => `${path}\0${rule}`);
+    const intact = new Set(delta.legacy.filter(({ isRewritten }) => !isRewritten));
     const paths = new Set([...left.values()].map(([first]) => first?.path));
     const suspects = plan.fixes.filter(
       (fix) => selection.has(fix.n) && fix.producer === producer && fix.edits.some(({ path }) => paths.has(path)),
@@ -47,13 +48,17 @@ export function stillReported(
       const { path, rule, span, remediations } = finding;
       const alike = left.get(`${path}\0${rule}`);
       if (!alike) return [];
-      const starts = remediations[0]?.edits.flatMap((edit) => (edit.path === path ? edit.start : [])) ?? [];
+      const edits = remediations[0]?.edits.filter((edit) => edit.path === path) ?? [];
       const [map, first] = [changed.get(path)?.map, firstEditsIn(path).get(n)];
       if (!span || !map || !first) return alike.some(({ range }) => !range) ? [n] : [];
-      const now = startAfter(first[0], span.start - Math.min(...starts), first[1], map);
-      const isThere = alike.some(
-        ({ range, hasSpan }) => range && range.start <= now.end && now.start <= (hasSpan ? range.start : range.end),
-      );
+      const now = startAfter(first[0], span.start - Math.min(...edits.map(({ start }) => start)), first[1], map);
+      // Where other fixes rewrote the text around it, `now` is wide. What the change left intact there is a neighbour.
+      const isEdited = edits.some(({ start, end }) => start <= span.start && span.end <= end);
+      const isThere = alike
+        .filter((other) => !(isEdited && intact.has(other)))
+        .some(
+          ({ range, hasSpan }) => range && range.start <= now.end && now.start <= (hasSpan ? range.start : range.end),
+        );
       return isThere ? [n] : [];
     });
   });
