@@ -103,6 +103,7 @@ describe('the packed package, outside the checkout', () => {
       [`GET ${here}/pulls`]: () => pulls,
       [`GET ${here}/pulls/{pull_number}`]: () => pulls[0],
       [`GET ${here}/pulls/{pull_number}/reviews`]: () => [],
+      [`GET ${here}/pulls/{pull_number}/comments`]: () => [],
       [`GET ${here}/issues/{issue_number}/comments`]: () => [],
       [`POST ${here}/pulls`]: ({ body: { head, base, body } }) => {
         const side = (ref) => ({ ref, sha: repo.git('-C', remote, 'rev-parse', ref).trim(), repo: { id: 1 } });
