@@ -11,6 +11,8 @@ export default function setup({ provide }) {
   provide('folder', folder);
   return async () => {
     await stopEngine(home);
+    const target = process.env.RECORD_HISTORIES;
+    if (target) await (await import('./record-histories.ts')).recordHistories(folder, target);
     fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   };
 }

@@ -7,7 +7,7 @@ import { signDecision } from '../../dist/src/identity/signer.js';
 import { packSelection } from '../../dist/src/planning/selection.js';
 import { ensureEngine } from '../../dist/src/runtime/launcher.js';
 import { findServerBinary } from '../../dist/src/runtime/server-binary.js';
-import { until } from './repo.ts';
+import { temporaryFolder, until } from './repo.ts';
 
 async function connectTo(address) {
   const connection = await Connection.connect({ address });
@@ -25,6 +25,7 @@ export async function clientOf(repo) {
 export async function startCluster(...settings) {
   const port = await getPort({ host: '127.0.0.1' });
   const args = ['server', 'start-dev', '--headless', '--ip', '127.0.0.1', '--port', `${port}`];
+  if (process.env.RECORD_HISTORIES) args.push('--db-filename', `${temporaryFolder()}/temporal.db`);
   const server = spawn(
     findServerBinary(process.env),
     [...args, ...settings.flatMap((each) => ['--dynamic-config-value', each])],

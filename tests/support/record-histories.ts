@@ -1,0 +1,58 @@
+// With RECORD_HISTORIES=FOLDER, a test run leaves there the fewest histories that show everything its workflows did.
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { Client, Connection } from '@temporalio/client';
+import { historyToJSON } from '@temporalio/common/proto-utils';
+import { startDevServer } from '../../dist/src/runtime/dev-server.js';
+import { findServerBinary } from '../../dist/src/runtime/server-binary.js';
+
+const LONGEST_HISTORY = 600;
+
+async function historiesIn(home) {
+  const server = await startDevServer(findServerBinary(process.env), home);
+  await server.listening;
+  const connection = await Connection.connect({ address: server.address });
+  try {
+    const histories = [];
+    for await (const each of new Client({ connection }).workflow.list().intoHistories())
+      if (each.history.events.length <= LONGEST_HISTORY) histories.push(each);
+    return histories;
+  } finally {
+    await connection.close();
+    server.kill();
+  }
+}
+
+/** Each pair of steps that follow each other. */
+function turnsOf({ history: { events } }) {
+  const { name } = events[0].workflowExecutionStartedEventAttributes.workflowType;
+  const steps = events
+    .map((event) => event.activityTaskScheduledEventAttributes?.activityType.name ?? event.attributes)
+    .filter((step) => !/^(workflowTask|activityTask(Started|Completed)|upsert)/.test(step));
+  return { name, turns: new Set(steps.map((step, index) => `${name} ${steps[index - 1]} ${step}`)) };
+}
+
+/** Without what tells of the machine that made it. */
+const anonymous = (history) =>
+  JSON.stringify(JSON.parse(historyToJSON(history)), (key, value) => {
+    if (key === 'stackTrace' || /identity$/i.test(key)) return undefined;
+    return typeof value === 'string' ? value.replaceAll(`@${os.hostname()}`, '@host') : value;
+  });
+
+export async function recordHistories(testFolder, target) {
+  const homes = fs.readdirSync(testFolder).map((name) => path.join(testFolder, name));
+  const all = [];
+  for (const home of homes.filter((each) => fs.existsSync(path.join(each, 'temporal.db'))))
+    for (const each of await historiesIn(home)) all.push({ ...each, ...turnsOf(each) });
+
+  fs.mkdirSync(target, { recursive: true });
+  for (let count = 1; ; count++) {
+    const [{ name, turns, workflowId, history }] = all.sort((a, b) => b.turns.size - a.turns.size);
+    if (!turns.size) return;
+    const text = `{"workflowId":${JSON.stringify(workflowId)},"history":${anonymous(history)}}`;
+    fs.writeFileSync(path.join(target, `${name}-${count}.json.gz`), gzipSync(text, { level: 9 }));
+    for (const turn of [...turns]) for (const other of all) other.turns.delete(turn);
+  }
+}
