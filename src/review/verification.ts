@@ -4,7 +4,7 @@ import { configurationOf, record, type Step, StepError } from '../campaign/step.
 import { attempt, FixError } from '../contracts/errors.js';
 import type { Finding, Plan, Setback, Settings } from '../contracts/records.js';
 import type { Presentation } from '../contracts/review.js';
-import { counted } from '../contracts/words.js';
+import { counted, grouped } from '../contracts/words.js';
 import { candidatesOf } from '../intake/candidates.js';
 import { ReportFiles } from '../intake/report-files.js';
 import { firstFailure } from '../landing/gates.js';
@@ -85,7 +85,7 @@ function conclude(step: Step, name: string, plan: Plan, shown: Presentation, cau
   if (ledger.plans.head(name).digest !== plan.digest) ledger.plans.add(plan.header, plan);
   record(step, {
     type: 'verified',
-    summary: `${account}: ${merged.length} of ${counted(presented.length, 'fix')} verified`,
+    summary: `${account}: ${grouped(merged.length)} of ${counted(presented.length, 'fix')} verified`,
     movements: [
       { members: merged, status: 'in-review' },
       { members: presented.filter((n) => out.has(n) && !isFinal(n)), status: 'proposed' },

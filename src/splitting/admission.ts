@@ -135,7 +135,9 @@ export class Admitter {
     const { ledger, campaign } = this.step;
     const isOpen = ({ name, phase }: { name: string; phase: string }): boolean => {
       const review = ledger.reviews.find(name);
-      return review?.end === 'left' ? !review.merge : phase !== 'closed' && !review?.merge;
+      if (review?.end === 'left') return !review.merge;
+      // Once an accepted merge is verified, the next share is bound to its bytes and needs no new scan.
+      return phase !== 'closed' && (!review?.merge || !!review.merge.by);
     };
     const own = ledger.plans.heads(campaign.id).filter(isOpen);
     return [
