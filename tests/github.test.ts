@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import http from 'node:http';
+import { expect, onTestFinished, test } from 'vitest';
+import { SetupError } from '../dist/src/contracts/errors.js';
 import { connectForge, locateForge, tokenFor } from '../dist/src/forges/locate.js';
 import { commandEnvironment } from '../dist/src/process/environment.js';
 import { startGitHub } from './support/github.js';
@@ -32,6 +34,17 @@ test('a remote names its forge, and a token goes only to the forge that it is fo
   for (const kind of ['gitea', 'github']) expect(() => tokenFor({ ...other, kind }, env)).toThrow('need a token');
   expect(() => tokenFor(github, { GITEA_TOKEN: 'c' })).toThrow('need a token');
   expect(commandEnvironment({ ...env, GITEA_TOKEN: 'c', GITHUB_SHA: 'd' })).toEqual({ GITHUB_SHA: 'd' });
+});
+
+test("a proxy's page in place of a forge's answer is a failure that passes, and not the lack of a forge", async () => {
+  const statuses = [502, 200];
+  const server = http.createServer((_, response) => response.writeHead(statuses.shift()).end('<html>'));
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => server.close());
+  const site = `http://127.0.0.1:${server.address().port}`;
+  await expect(locateForge(`${site}/o/r.git`, undefined, {})).rejects.toThrow('Cannot reach');
+  const forge = await connectForge({ kind: 'gitea', site, owner: 'o', repo: 'r' }, { GITEA_TOKEN: 'secret' });
+  await expect(forge.pullRequest(1)).rejects.toThrow(SetupError);
 });
 
 test.each([
