@@ -1,6 +1,6 @@
 import { approve } from '../api/approve.js';
 import { diff } from '../api/diff.js';
-import { cancel } from '../api/follow.js';
+import { cancel, wait } from '../api/follow.js';
 import { sddEdit } from '../api/sdd-fix.js';
 import { type CycleSummary, sddStatus } from '../api/sdd-status.js';
 import { InputError } from '../contracts/errors.js';
@@ -60,11 +60,12 @@ async function decide(session: Session, summary: CycleSummary, token: string): P
     if (next) return next;
     if (NO.includes(answer)) return sddStatus(project, (await cancel(project, campaign)).campaign);
     if (!YES.includes(answer)) continue;
-    const { problems } = await cancellable(
+    const { problems, verifying } = await cancellable(
       session,
       () => campaign,
       () => approve(project, token),
     );
+    if (verifying) await wait(project, campaign);
     return { ...sddStatus(project, campaign), problems };
   }
 }
