@@ -11,7 +11,8 @@ export interface Spare {
 
 let kept: (Spare & { key: string; timer: NodeJS.Timeout }) | undefined;
 
-process.once('exit', () => kept && removeFolderAtExit(kept.folder));
+// First, so that it is gone when the engine's lock is released and `stop` returns.
+process.prependOnceListener('exit', () => kept && removeFolderAtExit(kept.folder));
 
 function release(): Spare | undefined {
   const spare = kept;
