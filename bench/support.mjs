@@ -63,13 +63,17 @@ export class Bench {
     this.time(root, ['sync']);
   }
 
-  /** A new engine that has run one empty campaign, so that its peak memory is that of the next. */
+  /** A new engine that has landed one fix, so that its peak memory is that of the next campaign. */
   restartEngine() {
-    const empty = this.path('empty');
-    fs.mkdirSync(empty, { recursive: true });
-    fs.writeFileSync(`${empty}/report.json`, '[]');
-    this.remedy(empty, 'stop');
-    this.remedy(empty, 'run', 'report.json');
+    const small = this.path('small');
+    fs.mkdirSync(small, { recursive: true });
+    fs.writeFileSync(`${small}/a.js`, 'var a;\n');
+    fs.writeFileSync(
+      `${small}/fix.json`,
+      JSON.stringify([{ path: 'a.js', old: 'var', new: 'let', message: 'No var' }]),
+    );
+    this.remedy(small, 'stop');
+    this.land(small, 'fix.json');
   }
 
   /** Linux only. */
@@ -82,6 +86,8 @@ export class Bench {
   land(root, ...args) {
     const run = this.remedy(root, 'run', ...args, '--json');
     const approve = this.remedy(root, 'approve', JSON.parse(run.stdout).plans[0], '--json');
+    // The verification follows by itself, and must not run into the next measurement.
+    this.remedy(root, 'wait');
     return { run: run.seconds, approve: approve.seconds, outcomes: JSON.parse(approve.stdout).outcomes };
   }
 }
