@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, afterEach, describe, expect, test } from 'vitest';
@@ -82,6 +83,16 @@ describe('a person who saves a file', () => {
     expect(repo.snapshot()).toEqual({ ...before, 'b.txt': '100644 mine!\n' });
   });
 
+  test.each([
+    ['before it is staged', { step: 'stage' }],
+    ['before its rename', { step: 'after-rename' }],
+  ])('with the very same fix %s keeps it, though the gate would fail', async (_case, moment) => {
+    const { repo, token, before } = await planned('--gate', 'false');
+    arm(home, { ...moment, save: { file: repo.path('b.txt'), text: 'new b\n' } });
+    expect((await approve(repo.project, token)).problems[0]).toContain('b.txt (someone else changed it');
+    expect(repo.snapshot()).toEqual({ ...before, 'b.txt': '100644 new b\n' });
+  });
+
   test('during a gate that passes keeps their edit, and nothing counts as landed', async () => {
     const { repo, command, before } = await inGate();
     repo.write({ 'b.txt': 'new b\nmine\n', '../go': '' });
@@ -104,6 +115,21 @@ describe('a person who saves a file', () => {
 });
 
 describe('a gate', () => {
+  test.runIf(process.platform === 'linux')('cannot see or fill the room that its rollback needs', async () => {
+    const { repo, command, before } = await inGate();
+    const folder = `/proc/${(await runningEngine(home)).pid}/fd`;
+    const heldSizes = () =>
+      execFileSync('find', [folder, '-ignore_readdir_race', '-lname', `${repo.root}/*(deleted)`], { encoding: 'utf8' })
+        .split('\n')
+        .filter(Boolean)
+        .map((descriptor) => fs.statSync(descriptor).size);
+    expect(heldSizes()[0]).toBeGreaterThan(3 * 4096);
+    expect(Object.keys(repo.snapshot())).toEqual(Object.keys(before));
+    repo.write({ '../go': '' });
+    await command.done;
+    expect(heldSizes()).toEqual([]);
+  });
+
   test('that floods its output, and leaves a process behind, is cut to an excerpt and cleaned up', async () => {
     const { repo, token } = await planned(
       '--gate',

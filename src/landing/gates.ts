@@ -7,7 +7,8 @@ import { counted } from '../contracts/words.js';
 import type { Purpose, Question } from '../isolation/trials.js';
 import type { GateFailure } from '../ledger/landings.js';
 import { runCommand } from '../process/command.js';
-import { readBack } from '../workspace/converge.js';
+import { type Convergence, readBack, reversed } from '../workspace/converge.js';
+import { withRoomFor } from '../workspace/room.js';
 import { type Authority, authorise } from './approval.js';
 import { checkPart } from './checks.js';
 import { nextCourse } from './search.js';
@@ -24,9 +25,11 @@ function failureOf({ ledger }: Step, what: string, output: string): GateFailure 
   return { what, outputDigest: ledger.blobs.put(Buffer.from(stripVTControlCharacters(output).trim())) };
 }
 
+/** @param written the write that a failure would take back */
 export async function firstFailure(
   step: Step,
   { gates, commandTimeoutSeconds }: Settings,
+  written?: Convergence,
 ): Promise<GateFailure | null> {
   const { signal, campaign } = step;
   // Python trusts bytecode whose source has the same size and second, which two trials can share.
@@ -34,7 +37,8 @@ export async function firstFailure(
   for (const { run: command, cwd } of gates) {
     record(step, { type: 'gate-started', summary: `Running \`${command}\`` });
     const options = { cwd: path.join(campaign.root, cwd), env, signal, timeoutSeconds: commandTimeoutSeconds };
-    const { exitCode, ending, output, milliseconds } = await runCommand(command, options);
+    const run = () => runCommand(command, options);
+    const { exitCode, ending, output, milliseconds } = await (written ? withRoomFor(reversed(written), run) : run());
     const passed = exitCode === 0;
     record(step, {
       type: passed ? 'gate-passed' : 'gate-failed',
@@ -75,7 +79,8 @@ export async function runGates(step: Step, id: string, trial: number): Promise<b
     const summary = `Seeking the culprit, run ${trial + 1}: ${PURPOSES[purpose]} ${counted(selection.size, 'fix')}`;
     if (trial) record(step, { type: 'searching', summary, data: { trial, purpose, fixes: selection.size } });
     const started = performance.now();
-    const failure = (await firstFailure(step, settings)) ?? (await checkFailure(step, authority, question));
+    const failure =
+      (await firstFailure(step, settings, attempt.convergence)) ?? (await checkFailure(step, authority, question));
     const milliseconds = Math.round(performance.now() - started);
     // A gate's verdict is about the approved bytes only if they are still there.
     if (settings.gates.length) failOn(readBack(root, moves), 'Files changed while the gates ran');

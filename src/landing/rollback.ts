@@ -8,7 +8,14 @@ import { counted } from '../contracts/words.js';
 import type { Landing } from '../ledger/landings.js';
 import { unpackSelection } from '../planning/selection.js';
 import { campaignFolder } from '../settings/home.js';
-import { type Convergence, converge, discardStaged, type Move, type Obstacle } from '../workspace/converge.js';
+import {
+  type Convergence,
+  converge,
+  discardStaged,
+  type Move,
+  type Obstacle,
+  reversed,
+} from '../workspace/converge.js';
 import { removeEmptyFolders } from '../workspace/folders.js';
 import { stagedPath } from '../workspace/replace.js';
 import { readJournal } from './journal.js';
@@ -52,21 +59,12 @@ export async function rollBack(
   // A file whose staged copy is still there was never replaced, whatever it holds now.
   const replaced = (move: Move, index: number): boolean =>
     !fs.existsSync(stagedPath(path.join(root, move.path), label, index));
-  const reversed = forward.moves.map(({ path: file, expected, target }) => ({
-    path: file,
-    expected: target,
-    target: expected,
-  }));
-  const back: Convergence = {
-    ...forward,
-    label: `${label}-back`,
-    moves: hasWritten ? reversed.filter(replaced) : [],
-    onObstacle: 'continue',
-  };
+  const whole = reversed(forward);
+  const back = { ...whole, moves: hasWritten ? whole.moves.filter(replaced) : [] };
   if (hasWritten) attempt.advance('restoring');
   // First, since on a full disk the originals need the room.
   discardStaged(forward);
-  if (journal.step === 'restoring') discardStaged({ ...back, moves: reversed });
+  if (hasWritten) discardStaged(whole);
   const obstacles = await converge(back);
 
   const problems = describe(step, landing, back, obstacles);

@@ -6,6 +6,7 @@ import { sameState } from '../contracts/file-state.js';
 import type { FileState } from '../contracts/records.js';
 import { isAbsent, type OpenFile, openDiskFile } from './files.js';
 import { closeAll, flush } from './flush.js';
+import { foldersAbove } from './folders.js';
 import { CHANGED_BY_OTHERS, replaceFile, stagedPath, writeStaged } from './replace.js';
 import { Tree } from './tree.js';
 
@@ -41,9 +42,14 @@ interface Slot extends Move {
   staged: string;
 }
 
-/** One pass over the moves that are not yet made. Each file is read again just before its step. */
+/**
+ * One pass over the moves that are not yet made. Each file is read again just before its step.
+ * @param mayBeMade whether this convergence can have made a move. If not, a file that holds its target is someone
+ *   else's work, which a change must not claim, since its rollback would take that away.
+ */
 async function forEachPending(
   { root, label, moves, fenced, onObstacle }: Convergence,
+  mayBeMade: (staged: string) => boolean,
   step: (slot: Slot, current: OpenFile | null) => void,
   afterBatch?: () => Promise<void>,
 ): Promise<Obstacle[]> {
@@ -61,9 +67,12 @@ async function forEachPending(
           const file = tree.absolute(move.path);
           const current = openDiskFile(file);
           if (current) opened.push(current.descriptor);
-          if (sameState(current, move.target)) continue;
-          if (!sameState(current, move.expected)) throw new FixError('stale', CHANGED_BY_OTHERS);
-          step({ ...move, file, staged: stagedPath(file, label, index) }, current);
+          const staged = stagedPath(file, label, index);
+          const isExpected = sameState(current, move.expected);
+          if (sameState(current, move.target) && (isExpected || onObstacle === 'continue' || mayBeMade(staged)))
+            continue;
+          if (!isExpected) throw new FixError('stale', CHANGED_BY_OTHERS);
+          step({ ...move, file, staged }, current);
         } catch (error) {
           obstacles.push({ path: move.path, cause: messageOf(error) });
         }
@@ -87,6 +96,7 @@ export async function stage(convergence: Convergence): Promise<Obstacle[]> {
   try {
     const obstacles = await forEachPending(
       convergence,
+      () => false,
       ({ staged, target }, current) => {
         if (target) descriptors.push(writeStaged(staged, target, current));
       },
@@ -103,9 +113,12 @@ export async function stage(convergence: Convergence): Promise<Obstacle[]> {
 /** Renames each staged file into place, makes the renames durable and reads everything back. */
 export async function commit(convergence: Convergence): Promise<Obstacle[]> {
   const folders = new Set<string>();
-  const obstacles = await forEachPending(convergence, ({ file, staged, target }, current) => {
+  const wasRenamed = (staged: string): boolean => !fs.existsSync(staged);
+  const obstacles = await forEachPending(convergence, wasRenamed, ({ path: name, file, staged, target }, current) => {
     replaceFile(file, staged, target, current);
     folders.add(path.dirname(file));
+    // A new file's folders may be new too.
+    if (!current) for (const folder of foldersAbove([name])) folders.add(path.join(convergence.root, folder, '..'));
   });
   for (const batch of batches([...folders], FILES_PER_BATCH))
     await flush(batch.map((folder) => fs.openSync(folder, 'r')));
@@ -124,17 +137,16 @@ export function readBack(root: string, moves: readonly Pick<Move, 'path' | 'targ
 }
 
 /**
- * Takes every file from its expected state to its target, one atomic rename each. It can be repeated after a crash,
- * and never replaces a file that holds anything else.
+ * Takes every file that it can from its expected state to its target, one atomic rename each. It can be repeated after
+ * a crash, and never replaces a file that holds anything else.
  */
-export async function converge(convergence: Convergence): Promise<Obstacle[]> {
+export async function converge(convergence: Convergence & { onObstacle: 'continue' }): Promise<Obstacle[]> {
   // Each file that is replaced frees its room, so on a full disk another pass may get further.
   for (let left = Number.POSITIVE_INFINITY; ; ) {
     const unstaged = await stage(convergence);
-    if (unstaged.length && convergence.onObstacle === 'stop') return unstaged;
     const obstacles = withCauses(await commit(convergence), unstaged);
     if (obstacles.length) discardStaged(convergence);
-    if (!obstacles.length || obstacles.length >= left || convergence.onObstacle === 'stop') return obstacles;
+    if (!obstacles.length || obstacles.length >= left) return obstacles;
     left = obstacles.length;
   }
 }
@@ -143,6 +155,12 @@ export async function converge(convergence: Convergence): Promise<Obstacle[]> {
 function withCauses(obstacles: Obstacle[], earlier: readonly Obstacle[]): Obstacle[] {
   const causes = new Map(earlier.map((obstacle) => [obstacle.path, obstacle]));
   return obstacles.map((obstacle) => causes.get(obstacle.path) ?? obstacle);
+}
+
+/** The way back. */
+export function reversed({ root, label, moves, fenced }: Convergence): Convergence & { onObstacle: 'continue' } {
+  const back = moves.map(({ path: file, expected, target }) => ({ path: file, expected: target, target: expected }));
+  return { root, label: `${label}-back`, moves: back, fenced, onObstacle: 'continue' };
 }
 
 /** Removes what an unfinished convergence staged. */

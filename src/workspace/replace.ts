@@ -13,7 +13,7 @@ export function stagedPath(file: string, label: string, index: number): string {
 }
 
 /** Never opens what is there, which an earlier attempt or someone else may have left as a link. */
-function create(staged: string): number {
+export function createStaged(staged: string): number {
   try {
     return fs.openSync(staged, 'wx', 0o600);
   } catch (error) {
@@ -26,7 +26,7 @@ function create(staged: string): number {
 /** Returns the open descriptor, for the caller to flush. */
 export function writeStaged(staged: string, { bytes, mode }: FileState, replaces: DiskFile | null): number {
   if (!replaces) fs.mkdirSync(path.dirname(staged), { recursive: true });
-  const descriptor = create(staged);
+  const descriptor = createStaged(staged);
   try {
     fs.writeFileSync(descriptor, bytes);
     if (replaces) keepOwner(descriptor, replaces.stats);
@@ -39,11 +39,15 @@ export function writeStaged(staged: string, { bytes, mode }: FileState, replaces
 }
 
 function keepOwner(descriptor: number, { uid, gid }: fs.Stats): void {
-  try {
-    fs.fchownSync(descriptor, uid, gid);
-  } catch (error) {
-    // Only root can give a file away. As with git and editors, another's writable file becomes this user's.
-    if (codeOf(error) !== 'EPERM') throw error;
+  // Only root can give a file away. As with git and editors, another's file becomes this user's, but in its old group.
+  for (const owner of [uid, -1]) {
+    try {
+      fs.fchownSync(descriptor, owner, gid);
+      return;
+    } catch (error) {
+      // EINVAL: in a container, an id that is not mapped.
+      if (codeOf(error) !== 'EPERM' && codeOf(error) !== 'EINVAL') throw error;
+    }
   }
 }
 

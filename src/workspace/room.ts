@@ -1,0 +1,37 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { LIMITS } from '../contracts/limits.js';
+import type { Convergence } from './converge.js';
+import { createStaged, stagedPath } from './replace.js';
+
+const BLOCK_BYTES = 4096;
+// For the ledger and Temporal's database, which are often on the same disk.
+const RECORD_BYTES = 4 * 2 ** 20;
+
+/**
+ * Keeps free, while `body` runs, the room that making these moves would need, so that a command that fills the disk
+ * cannot prevent a rollback. The room is a file with no name, which no command sees and no crash leaves behind.
+ */
+export async function withRoomFor<T>({ root, label, moves }: Convergence, body: () => Promise<T>): Promise<T> {
+  const [first] = moves;
+  if (!first) return body();
+  const needed = moves.reduce((sum, { target }) => sum + (target?.bytes.length ?? 0) + BLOCK_BYTES, 0);
+  let descriptor: number | undefined;
+  try {
+    const staged = stagedPath(path.join(root, first.path), label, 0);
+    descriptor = createStaged(staged);
+    fs.unlinkSync(staged);
+    // Random, since a compressing file system would store zeros in no room.
+    const filling = randomBytes(2 ** 18);
+    for (let left = Math.min(needed, LIMITS.fileBytes) + RECORD_BYTES; left > 0; left -= filling.length)
+      fs.writeSync(descriptor, filling);
+  } catch {
+    // Less room is better than none, and none is no reason to refuse the command.
+  }
+  try {
+    return await body();
+  } finally {
+    if (descriptor !== undefined) fs.closeSync(descriptor);
+  }
+}
