@@ -1,6 +1,16 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { approve, cancel, diff, FindingV1Schema, list, RemediationV1Schema, run, status } from '../dist/src/index.js';
+import {
+  approve,
+  cancel,
+  diff,
+  FindingV1Schema,
+  history,
+  list,
+  RemediationV1Schema,
+  run,
+  status,
+} from '../dist/src/index.js';
 import { Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 
@@ -85,6 +95,7 @@ describe('from a report to landed fixes', () => {
     const rows = list(repo.project);
     expect(rows.map(({ outcome }) => outcome)).toEqual(['applied', 'deferred', 'unsafe', 'no-fix']);
     expect(rows.map(({ reason }) => reason !== null)).toEqual([false, true, true, true]);
+    expect((await history(repo.project)).map(({ summary }) => summary)).toContain('The plan has no ready fix left');
   });
 
   test('show prints wire records, which another campaign can read back', async () => {

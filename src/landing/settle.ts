@@ -9,7 +9,7 @@ import { counted } from '../contracts/words.js';
 import type { Landing } from '../ledger/landings.js';
 import { bind, remainder } from '../planning/remainder.js';
 import { changesOf } from '../planning/render.js';
-import { unpackSelection } from '../planning/selection.js';
+import { readyFixes, unpackSelection } from '../planning/selection.js';
 import { withConsequences } from '../planning/setbacks.js';
 import { Suppressions } from '../planning/suppression.js';
 import type { FileChange } from '../regions/diff.js';
@@ -89,9 +89,8 @@ export function settle(
     });
   }
   markUndone(step, [...landed, ...shared.map(({ n }) => n)]);
-  const cause = content.fixes.length
-    ? `The plan has ${counted(content.fixes.length, 'fix')} left`
-    : 'Nothing is left of the plan';
+  const { size: ready } = readyFixes(content.fixes);
+  const cause = ready ? `The plan has ${counted(ready, 'ready fix')} left` : 'The plan has no ready fix left';
   revise(step, plan, { content, cause, setbacks, movements: [lineShifts(plan, content, changes)] });
   removeEmptyFolders(
     landing.root,
