@@ -1,5 +1,5 @@
 import { groupBy } from '../contracts/collections.js';
-import { sha256 } from '../contracts/hash.js';
+import { canonicalHash, sha256 } from '../contracts/hash.js';
 import type { Change, Finding, Range, RelevantEvidence } from '../contracts/records.js';
 import { clip } from '../contracts/words.js';
 import type { Lines } from '../regions/lines.js';
@@ -29,6 +29,10 @@ export function evidenceOf(lines: Lines, span: Range | undefined, message: strin
     // Cut after the CRs are gone, so that a CRLF checkout gives the same evidence.
     text: clip(text.includes('\r') ? text.replaceAll('\r', '') : text, EVIDENCE_BYTES / 2),
   };
+}
+
+export function evidenceHashOf(finding: Finding): string {
+  return finding.record?.evidenceHash ?? canonicalHash(finding.evidence);
 }
 
 export function assertionKey({ evidence, rule }: Pick<Finding, 'evidence' | 'rule'>): string {

@@ -3,9 +3,9 @@ import { sha256 } from '../contracts/hash.js';
 import type { Correction, Subject } from '../contracts/marks.js';
 import type { Finding, Remediation, Sheet } from '../contracts/records.js';
 import type { Blobs } from '../ledger/blobs.js';
-import { evidenceHashOf } from '../presenting/wire.js';
 import { OutlinedText } from '../regions/outline.js';
 import { WORD } from '../regions/trace.js';
+import { evidenceHashOf } from './finding-id.js';
 
 const shortHash = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 16);
 

@@ -9,7 +9,7 @@ import type { FileOperation, FileState, Finding, Remediation, Sheet } from '../c
 import type { EditV1, RemediationV1 } from '../contracts/remediation.js';
 import type { IntakeSummary } from '../contracts/request.js';
 import { clip } from '../contracts/words.js';
-import { assertionKey } from '../identity/finding-id.js';
+import { assertionKey, evidenceHashOf } from '../identity/finding-id.js';
 import type { Blobs } from '../ledger/blobs.js';
 import type { Campaign } from '../ledger/campaigns.js';
 import { NEW_FILE_MODE, pathsOf, render } from '../planning/render.js';
@@ -20,10 +20,6 @@ import { policyCoverage } from '../routing/coverage.js';
 
 /** What a record says of its origin. A finding outside any campaign has this much, too. */
 type Provenance = Pick<Campaign, 'repository'> & { intake: Pick<IntakeSummary, 'commit' | 'configurationHash'> | null };
-
-export function evidenceHashOf(finding: Finding): string {
-  return finding.record?.evidenceHash ?? canonicalHash(finding.evidence);
-}
 
 export function findingV1(campaign: Provenance, sheet: Sheet, finding: Finding): FindingV1 {
   const { record, route } = finding;
