@@ -34,6 +34,8 @@ describe('a report as people save it gives the same findings and fixes', () => {
   const forms = {
     'with a BOM': (text) => Buffer.from(`\ufeff${text}`),
     'in UTF-16 with CRLF': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
+    'in UTF-16 with no BOM': (text) => Buffer.from(text, 'utf16le'),
+    'in big-endian UTF-16': (text) => Buffer.from(text, 'utf16le').swap16(),
     'with CRLF': (text) => text.replaceAll('\n', '\r\n'),
     'between a banner and a summary': (text) =>
       `\n> shop@1.0.0 lint\n> lint {src,test}\n[warn] slow\n\n${text}\nnpm error code 1\n`,

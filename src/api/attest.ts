@@ -5,6 +5,7 @@ import { type AuditVerdict, verifyAuditFile } from '../attesting/verify.js';
 import { FORGE_SIGNER } from '../contracts/decision.js';
 import { InputError, messageOf } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
+import { decodeText } from '../contracts/text.js';
 import { signingKey } from '../identity/keys.js';
 import { identityOf, signerLine } from '../identity/signer.js';
 import { sign } from '../identity/ssh.js';
@@ -82,7 +83,7 @@ export interface VerifyHistoryOptions {
 
 /** Checks an exported record. It needs no ledger, server or repository. */
 export function verifyHistory(file: string, { directory = '.', approvers }: VerifyHistoryOptions = {}): AuditVerdict {
-  const read = (name: string): string => new TextDecoder().decode(fs.readFileSync(path.resolve(directory, name)));
+  const read = (name: string): string => decodeText(fs.readFileSync(path.resolve(directory, name)));
   try {
     const exported = JSON.parse(read(file)) as AuditFile;
     if (exported.type !== 'remedy-audit' || exported.schemaVersion !== 1)

@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError, messageOf } from '../contracts/errors.js';
+import { decodeText } from '../contracts/text.js';
 import { type ImportSummary, importDecisions } from './exchange.js';
 import type { Project } from './project.js';
 
 async function read<T>({ directory }: Project, file: string, parse: (text: string) => T): Promise<T> {
   try {
     const bytes = file === '-' ? await buffer(process.stdin) : fs.readFileSync(path.resolve(directory, file));
-    return parse(legacyHookDecode(bytes));
+    return parse(decodeText(bytes));
   } catch (error) {
     throw new InputError(
       `Cannot read ${file}: ${error instanceof SyntaxError ? 'it is truncated or not JSON' : messageOf(error)}`,

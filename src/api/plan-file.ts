@@ -1,7 +1,6 @@
 // A plan as a file, for an approver who has neither the checkout nor the ledger.
 import fs from 'node:fs';
 import path from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { z } from 'zod';
 import { keysOf, type Verdict } from '../campaign/verdict.js';
 import { InputError, messageOf } from '../contracts/errors.js';
@@ -9,6 +8,7 @@ import { sha256 } from '../contracts/hash.js';
 import { tokenOf } from '../contracts/ids.js';
 import { LIMITS, mebibytes } from '../contracts/limits.js';
 import type { Plan, PlanHeader } from '../contracts/records.js';
+import { decodeText } from '../contracts/text.js';
 import { signDecision } from '../identity/signer.js';
 import { planFrom } from '../planning/portable.js';
 import { render } from '../planning/render.js';
@@ -58,7 +58,7 @@ export function readPlanFile({ directory }: Project, file: string, token: string
     const from = path.resolve(directory, file);
     if (fs.statSync(from).size > LIMITS.reportBytes)
       throw new Error(`it is larger than ${mebibytes(LIMITS.reportBytes)}`);
-    const content = PlanFileSchema.safeParse(JSON.parse(legacyHookDecode(fs.readFileSync(from)))).data;
+    const content = PlanFileSchema.safeParse(JSON.parse(decodeText(fs.readFileSync(from)))).data;
     if (!content) throw new Error('`remedy export` did not write it');
     const [digest, header] = [sha256(content.header), JSON.parse(content.header) as PlanHeader];
     const held = tokenOf({ name: header.name, digest });

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import { mebibytes } from '../contracts/limits.js';
+import { decodeText } from '../contracts/text.js';
 import { clangTidy } from './formats/clang-tidy.js';
 import { eslint } from './formats/eslint.js';
 import { fixProposal } from './formats/fix-proposal.js';
@@ -85,7 +85,7 @@ function refuseUndecoded(finding: ReportedFinding): void {
 
 function read(bytes: Uint8Array, { independent }: ReadOptions): Report & { format: string } {
   if (bytes.length > REPORT_LIMITS.bytes) throw new InputError(`it is larger than ${mebibytes(REPORT_LIMITS.bytes)}`);
-  const text = legacyHookDecode(bytes, 'utf-8');
+  const text = decodeText(bytes);
   const [reader, document] = recognise(text);
   const report = reader.read(document);
   if (report.findings.length > REPORT_LIMITS.findings) throw tooManyFindings();

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { groupBy } from '../contracts/collections.js';
 import { InputError, messageOf } from '../contracts/errors.js';
+import { decodeText } from '../contracts/text.js';
 import { grouped } from '../contracts/words.js';
 import { webAddressOf } from '../forges/locate.js';
 import { realPathOf } from '../workspace/tree.js';
@@ -21,7 +21,7 @@ export function readRepositoryList(file: string): string[] {
   let text: string;
   try {
     if (fs.statSync(file).size > MOST_BYTES) throw new Error('it is too large for a list of repositories');
-    text = legacyHookDecode(fs.readFileSync(file));
+    text = decodeText(fs.readFileSync(file));
   } catch (error) {
     throw new InputError(`Cannot read ${file}: ${messageOf(error)}`);
   }

@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
 import type { Command, Settings } from '../contracts/records.js';
 import type { CampaignRequest } from '../contracts/request.js';
+import { decodeText } from '../contracts/text.js';
 import { firstFault } from '../contracts/wire-shared.js';
 import { withoutRetiredKeys } from '../identity/keys.js';
 import { signerLine } from '../identity/signer.js';
@@ -26,7 +27,7 @@ export interface Configuration {
 
 function readText(file: string): string {
   try {
-    return new TextDecoder().decode(fs.readFileSync(file));
+    return decodeText(fs.readFileSync(file));
   } catch (error) {
     throw new InputError(`Cannot read ${file}: ${messageOf(error)}`);
   }

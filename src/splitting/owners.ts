@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { Step } from '../campaign/step.js';
 import { InputError } from '../contracts/errors.js';
+import { decodeText } from '../contracts/text.js';
 import { checkoutOf } from '../review/place.js';
 import { CodeOwners } from './codeowners.js';
 
@@ -16,7 +16,7 @@ type Context = Pick<Step, 'ledger' | 'campaign'>;
 
 function readOwners(root: string): OwnersFile {
   const name = LOCATIONS.find((file) => fs.statSync(path.join(root, file), { throwIfNoEntry: false })?.isFile());
-  return { name, text: name && legacyHookDecode(fs.readFileSync(path.join(root, name))) };
+  return { name, text: name && decodeText(fs.readFileSync(path.join(root, name))) };
 }
 
 /** A review campaign goes by the default branch's owners, which the checkout may not have. */

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { InputError } from '../../contracts/errors.js';
+import { decodeText } from '../../contracts/text.js';
 import type { Severity } from '../../contracts/wire-shared.js';
 import { readReport } from '../../reports/read.js';
 import type { Report } from '../../reports/report.js';
@@ -72,7 +72,7 @@ export function readRemarks(
   bytes: Buffer,
   isFile: (written: string) => boolean,
 ): Report & { findings: Remark[] } {
-  const text = legacyHookDecode(bytes, 'utf-8');
+  const text = decodeText(bytes);
   if (!text.trim()) return { findings: [] };
   const isMachineMade = /^\s*(\[\s*[{\]]|\{|<(?!!--)|diff |--- \S|Index: |From \w{40})|\0.?\0/.test(text);
   if (isMachineMade) return readReport(name, bytes);
