@@ -1,5 +1,5 @@
-import * as close from '../src/campaign/close.js';
 import * as conclude from '../src/landing/conclude.js';
+import * as close from '../src/steering/close.js';
 import { type CampaignRef, campaignStep, type LandingRef, landingStep, planStep } from './step.js';
 
 export const resumePlan = planStep(({ ledger, campaign }, { plan }) => ({

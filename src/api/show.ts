@@ -36,7 +36,7 @@ function progressOf({ ledger }: Project, { campaign, finding }: Located, status:
   };
 }
 
-export function detailOf(project: Project, located: Located): FindingDetail {
+function detailOf(project: Project, located: Located): FindingDetail {
   const { campaign, sheet, finding } = located;
   const standings = project.ledger.events.standings(campaign.id);
   const standing = standings.of(finding.n);

@@ -1,7 +1,7 @@
 import { getOrAdd } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
+import { decode, withLf } from '../contracts/strings.js';
 import { type Outline, outlineOf } from '../markdown/outline.js';
-import { decode } from '../snapshot/snapshot.js';
 import type { NamedKind } from './renames.js';
 import { successorsInPlace } from './successors.js';
 
@@ -42,7 +42,7 @@ export const HEADINGS: NamedKind = {
       headings.map(({ anchor, depth, end }, index) => {
         const [previous, next] = [headings[index - 1], headings[index + 1]];
         const place = Buffer.from(`${previous?.anchor} ${depth} ${next?.anchor}`).toString('hex');
-        return [anchor.toLowerCase(), text.slice(end, next?.start).replaceAll('\r\n', '\n').trim() || place];
+        return [anchor.toLowerCase(), withLf(text.slice(end, next?.start)).trim() || place];
       }),
     );
   },

@@ -1,9 +1,10 @@
 // Paths and package scripts that resolved at the base and are gone.
 import { getOrAdd } from '../contracts/collections.js';
+import { folderOf, foldersAround } from '../contracts/paths.js';
 import type { Range } from '../contracts/records.js';
+import { decode } from '../contracts/strings.js';
 import { readManifest } from '../modules/manifest.js';
 import { isManifest } from '../snapshot/packages.js';
-import { decode, folderOf, foldersAround } from '../snapshot/snapshot.js';
 import type { AuditContext, Break } from './breaks.js';
 import { joined, pathLike } from './destinations.js';
 import type { Document } from './documents.js';

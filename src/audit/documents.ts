@@ -2,13 +2,14 @@ import { isUtf8 } from 'node:buffer';
 import { getOrAdd } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
 import { sha256 } from '../contracts/hash.js';
+import { decode } from '../contracts/strings.js';
 import type { Memos } from '../ledger/memos.js';
 import { type Outline, outlineOf } from '../markdown/outline.js';
 import { isMarkdown } from '../markdown/parse.js';
 import { pathMatcher } from '../planning/matching.js';
 import { installedBuild } from '../runtime/installation.js';
 import { isTestData } from '../snapshot/scope.js';
-import { decode, type Snapshot } from '../snapshot/snapshot.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
 import { joined } from './destinations.js';
 import type { Gaps } from './gaps.js';
 

@@ -1,11 +1,12 @@
 // Cited JavaScript and TypeScript exports that had one owner at the base, and now have none or several.
 import { getOrAdd, groupBy } from '../contracts/collections.js';
+import { decode } from '../contracts/strings.js';
 import { some } from '../contracts/words.js';
 import { isModule, type ModuleExport, readModule } from '../modules/module.js';
 import { isRelative } from '../modules/resolve.js';
 import { packagesIn } from '../snapshot/packages.js';
 import { isTestData } from '../snapshot/scope.js';
-import { decode, type Snapshot } from '../snapshot/snapshot.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
 import type { AuditContext, Break } from './breaks.js';
 import { citationBreak } from './citations.js';
 import type { Document } from './documents.js';

@@ -1,8 +1,10 @@
 import { getOrAdd } from '../contracts/collections.js';
 import { sha256 } from '../contracts/hash.js';
-import { decode, foldersAround, type Snapshot } from '../snapshot/snapshot.js';
+import { foldersAround } from '../contracts/paths.js';
+import { decode, nulFields, withLf } from '../contracts/strings.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
 import { gitBytes, gitText, headCommit } from '../workspace/git.js';
-import { Baseline, fieldsOf, type GitObjects } from './revisions.js';
+import { Baseline, type GitObjects } from './revisions.js';
 import { successorsOf } from './successors.js';
 
 /** How many commits are read, unless the base is older: at first, and for a broken link that those do not explain. */
@@ -56,7 +58,7 @@ export class History {
     const commits = gitText(root, 'rev-list', '--first-parent', `--max-count=${count}`, 'HEAD')?.split('\n') ?? [];
     this.isCut = commits.length === count;
     const pairs = commits.slice(1).map((parent, index) => `${commits[index]} ${parent}\n`);
-    const fields = fieldsOf(gitBytes(root, ['diff-tree', '--stdin', '-r', '-z', '--no-renames'], pairs.join('')));
+    const fields = nulFields(gitBytes(root, ['diff-tree', '--stdin', '-r', '-z', '--no-renames'], pairs.join('')));
     for (let at = 0; at < fields.length; at++) {
       const [mode = '', , before, after, status] = (fields[at] as string).split(' ');
       if (!mode.startsWith(':')) this.steps.push([]);
@@ -160,5 +162,5 @@ export class History {
 }
 
 function contentOf(bytes: Buffer): string {
-  return bytes.includes(0) ? sha256(bytes) : decode(bytes).replaceAll('\r\n', '\n').trim();
+  return bytes.includes(0) ? sha256(bytes) : withLf(decode(bytes)).trim();
 }

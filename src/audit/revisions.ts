@@ -1,5 +1,7 @@
 import { InputError } from '../contracts/errors.js';
-import { decode, foldersOf, type Snapshot } from '../snapshot/snapshot.js';
+import { foldersOf } from '../contracts/paths.js';
+import { decode, nulFields } from '../contracts/strings.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
 import { gitBytes, gitText, headCommit } from '../workspace/git.js';
 import { commitNamed, DEFAULT_BRANCHES } from '../workspace/history.js';
 
@@ -14,8 +16,6 @@ export function baseCommit(root: string, since: string | undefined): string | un
   const branch = known?.toString().match(/^[0-9a-f]+$/m)?.[0];
   return (branch && gitText(root, 'merge-base', 'HEAD', branch)) ?? headCommit(root);
 }
-
-export const fieldsOf = (output: Buffer | undefined): string[] => output?.toString().split('\0').slice(0, -1) ?? [];
 
 /** Git's objects, read many to a process. */
 export class GitObjects {
@@ -53,14 +53,14 @@ export class Baseline {
     private readonly objects: GitObjects,
   ) {
     // Unlike `git diff`, this never rewrites the index.
-    const differing = fieldsOf(gitBytes(snapshot.root, ['diff-index', '--name-only', '-z', commit, '--']));
+    const differing = nulFields(gitBytes(snapshot.root, ['diff-index', '--name-only', '-z', commit, '--']));
     this.changed = [...new Set([...differing, ...snapshot.untracked, ...snapshot.overlay.keys()])].sort();
   }
 
   private get tree(): NonNullable<Baseline['listing']> {
     if (this.listing) return this.listing;
     const files = new Map<string, string>();
-    for (const line of fieldsOf(gitBytes(this.snapshot.root, ['ls-tree', '-r', '-z', this.commit]))) {
+    for (const line of nulFields(gitBytes(this.snapshot.root, ['ls-tree', '-r', '-z', this.commit]))) {
       const tab = line.indexOf('\t');
       files.set(line.slice(tab + 1), line.slice(line.lastIndexOf(' ', tab) + 1, tab));
     }

@@ -1,6 +1,7 @@
+import { folderOf, foldersAround } from '../contracts/paths.js';
 import { isMdx } from '../markdown/outline.js';
 import { isTestData } from '../snapshot/scope.js';
-import { folderOf, foldersAround, type Snapshot } from '../snapshot/snapshot.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
 import { joined } from './destinations.js';
 
 const GENERATOR_CONFIG =

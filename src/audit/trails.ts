@@ -1,5 +1,6 @@
+import { folderOf } from '../contracts/paths.js';
+import { decode } from '../contracts/strings.js';
 import type { Link } from '../markdown/outline.js';
-import { decode, folderOf } from '../snapshot/snapshot.js';
 import { HEADINGS, hasAnchor } from './anchors.js';
 import type { AuditContext } from './breaks.js';
 import { anchorOf, type Destination, escapeUrl, pathLike, targetOf } from './destinations.js';

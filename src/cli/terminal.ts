@@ -1,4 +1,5 @@
 import { styleText } from 'node:util';
+import { withLf } from '../contracts/strings.js';
 
 // Control characters but tab and line feed, line separators, and the marks that reorder text.
 const OBEYED = /[^\P{Cc}\t\n]|[\u2028\u2029\p{Bidi_Control}]/gu;
@@ -7,7 +8,7 @@ const escaped = (character: string): string => `\\u${character.charCodeAt(0).toS
 
 /** Text from a report or a command, with whatever a terminal would obey shown instead. */
 export function printable(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(OBEYED, escaped);
+  return withLf(text).replace(OBEYED, escaped);
 }
 
 /** The same on one line, so that a name cannot pose as another row. */

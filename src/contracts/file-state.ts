@@ -1,6 +1,8 @@
 import { canonicalHash, sha256 } from './hash.js';
 import type { FileState, FileVersion } from './records.js';
 
+export const isExecutable = ({ mode }: Pick<FileState, 'mode'>): boolean => (mode & 0o100) !== 0;
+
 export function sameState(a: FileState | null, b: FileState | null): boolean {
   return a && b ? a.mode === b.mode && a.bytes.equals(b.bytes) : a === b;
 }

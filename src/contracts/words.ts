@@ -19,3 +19,8 @@ export function some(names: readonly string[], most = 5): string {
 export function clip(text: string, length: number): string {
   return text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
 }
+
+/** With an ellipsis where it is longer than `length`. */
+export function abridged(text: string, length: number): string {
+  return text.length > length ? `${clip(text, length)}…` : text;
+}

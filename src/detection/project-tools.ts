@@ -3,6 +3,7 @@ import path from 'node:path';
 import which from 'which';
 import { z } from 'zod';
 import { InputError, messageOf } from '../contracts/errors.js';
+import { decode } from '../contracts/strings.js';
 
 const ManifestSchema = z.looseObject({
   scripts: z.looseObject({ test: z.string().optional() }).optional(),
@@ -45,7 +46,7 @@ class Folder {
   }
 
   text(name: string): string {
-    return this.names.includes(name) ? new TextDecoder().decode(fs.readFileSync(path.join(this.path, name))) : '';
+    return this.names.includes(name) ? decode(fs.readFileSync(path.join(this.path, name))) : '';
   }
 
   hasPythonTool(name: string): boolean {

@@ -1,7 +1,8 @@
 import { type Caveats, HANDOFF_BOUNDS } from '../contracts/handoff.js';
+import { liesIn } from '../contracts/paths.js';
 import type { Coverage } from '../contracts/wire-shared.js';
 import { clip, counted } from '../contracts/words.js';
-import { liesIn, shownPath } from './target.js';
+import { shownPath } from './target.js';
 
 /** What is known to be open or unknown in a whole repository. */
 export interface Knowledge {

@@ -1,7 +1,7 @@
 import { joined } from '../audit/destinations.js';
 import type { Config } from '../contracts/config.js';
+import { foldersAround } from '../contracts/paths.js';
 import { quoted } from '../scratch/placeholder.js';
-import { foldersAround } from '../snapshot/snapshot.js';
 import { packagesAround, type Survey } from './target.js';
 
 const CHECK_SCRIPTS = ['lint', 'typecheck', 'type-check', 'check', 'test'];

@@ -2,15 +2,15 @@ import { joined } from '../audit/destinations.js';
 import type { Config } from '../contracts/config.js';
 import { InputError } from '../contracts/errors.js';
 import { type AgentHandoffV1, HANDOFF_BOUNDS } from '../contracts/handoff.js';
+import { folderOf, liesIn } from '../contracts/paths.js';
 import { clip, counted, some } from '../contracts/words.js';
 import { isMarkdown } from '../markdown/parse.js';
 import { generatorMatcher, pathMatcher } from '../planning/matching.js';
 import { generatedRegions } from '../regions/generated.js';
-import { folderOf } from '../snapshot/snapshot.js';
 import { checksFor } from './checks.js';
 import type { Library } from './reading.js';
 import type { Imports } from './related.js';
-import { liesIn, type Survey, shownPath } from './target.js';
+import { type Survey, shownPath } from './target.js';
 
 const LONGEST_PATH = 512;
 const LONGEST_CHECK = 256;

@@ -3,9 +3,10 @@ import { codeSpansOf } from '../audit/citations.js';
 import { destinationOf, joined, targetOf } from '../audit/destinations.js';
 import type { Document } from '../audit/documents.js';
 import { getOrAdd, groupBy } from '../contracts/collections.js';
+import { folderOf, foldersAround } from '../contracts/paths.js';
 import { pathMatcher } from '../planning/matching.js';
 import { classify } from '../routing/classify.js';
-import { folderOf, foldersAround, type Snapshot } from '../snapshot/snapshot.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
 
 interface Guide {
   path: string;

@@ -1,12 +1,12 @@
 import { getOrAdd } from '../contracts/collections.js';
 import { HANDOFF_BOUNDS, type Related } from '../contracts/handoff.js';
 import { compareText } from '../contracts/hash.js';
+import { folderOf, liesIn } from '../contracts/paths.js';
 import { clip } from '../contracts/words.js';
 import { isModule, readImports } from '../modules/module.js';
 import { packageOf, resolveSpecifier } from '../modules/resolve.js';
 import { isTestData } from '../snapshot/scope.js';
-import { folderOf } from '../snapshot/snapshot.js';
-import { liesIn, type Survey, shownPath } from './target.js';
+import { type Survey, shownPath } from './target.js';
 
 /** Which modules import which, read as far as the targets need it. */
 export class Imports {

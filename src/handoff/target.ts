@@ -1,3 +1,4 @@
+import { liesIn } from '../contracts/paths.js';
 import type { Package } from '../snapshot/packages.js';
 import type { Snapshot } from '../snapshot/snapshot.js';
 
@@ -6,10 +7,6 @@ export interface Survey {
   snapshot: Snapshot;
   packages: Package[];
 }
-
-/** Whether a path is a target or lies in it. The root is the empty string. */
-export const liesIn = (target: string, file: string): boolean =>
-  target === '' || file === target || file.startsWith(`${target}/`);
 
 export const shownPath = (path: string): string => path || '.';
 

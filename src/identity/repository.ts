@@ -38,7 +38,7 @@ function areClones(a: Checkout, b: Checkout): boolean {
 }
 
 /** A checkout's first commit. A folder with no history is known by its path. */
-export function repositoryIdOf(root: string): string {
+function repositoryIdOf(root: string): string {
   const firstCommit = gitText(root, 'rev-list', '--first-parent', '--max-parents=0', 'HEAD');
   return firstCommit ? `git:${firstCommit}` : `folder:${sha256(root).slice(0, 40)}`;
 }

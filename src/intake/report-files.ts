@@ -3,6 +3,7 @@ import { getOrAdd } from '../contracts/collections.js';
 import { attempt, FixError, InputError } from '../contracts/errors.js';
 import { revisionOf } from '../contracts/file-state.js';
 import { sha256 } from '../contracts/hash.js';
+import { withLf } from '../contracts/strings.js';
 import type { FileDigest, Report } from '../reports/report.js';
 import type { DiskFile } from '../workspace/files.js';
 import { fileAtCommit } from '../workspace/git.js';
@@ -38,7 +39,7 @@ function hasDigest(bytes: Buffer, { algorithm, hex }: FileDigest): boolean {
   return ['sha1', 'sha256'].some((name) => hash(name, object).startsWith(hex));
 }
 
-const withoutCr = (bytes: Buffer): string => bytes.toString('latin1').replaceAll('\r\n', '\n');
+const withoutCr = (bytes: Buffer): string => withLf(bytes.toString('latin1'));
 
 /** Finds the files that one report names, and the bytes that its positions address. */
 export class ReportFiles {

@@ -4,6 +4,7 @@ import type { z } from 'zod';
 import { messageOf } from '../contracts/errors.js';
 import { LIMITS, mebibytes } from '../contracts/limits.js';
 import type { Command } from '../contracts/records.js';
+import { decode } from '../contracts/strings.js';
 import { firstFault } from '../contracts/wire-shared.js';
 import { clip } from '../contracts/words.js';
 import type { Scratch } from '../scratch/scratch.js';
@@ -29,7 +30,7 @@ function jsonIn(text: string): unknown {
 function replyIn<Reply>(file: string, schema: z.ZodType<Reply>): Answer<Reply> {
   if (fs.statSync(file).size > LIMITS.fileBytes) return { failure: `printed more than ${mebibytes(LIMITS.fileBytes)}` };
   try {
-    const parsed = schema.safeParse(jsonIn(new TextDecoder().decode(fs.readFileSync(file))));
+    const parsed = schema.safeParse(jsonIn(decode(fs.readFileSync(file))));
     return parsed.success
       ? { reply: parsed.data }
       : { failure: `printed a malformed reply (${firstFault(parsed.error)})` };

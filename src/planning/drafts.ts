@@ -1,5 +1,5 @@
 import { getOrAdd } from '../contracts/collections.js';
-import { sameState } from '../contracts/file-state.js';
+import { isExecutable, sameState } from '../contracts/file-state.js';
 import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../contracts/records.js';
 import { bind } from './remainder.js';
 import { pathsOf, render } from './render.js';
@@ -19,8 +19,6 @@ interface Draft {
   /** The fixes that rename, create or delete it, or change its mode. */
   operators: number[];
 }
-
-export const isExecutable = (file: FileState): boolean => !!(file.mode & 0o100);
 
 /** The checkout's files, changed in memory one round after another. */
 export class Drafts {

@@ -2,9 +2,10 @@
 import { isUtf8 } from 'node:buffer';
 import { groupBy } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
+import { isExecutable } from '../contracts/file-state.js';
 import type { Change, FileOperation, FileState, Fix, PlanContent, Setback } from '../contracts/records.js';
 import type { FileChange } from '../regions/diff.js';
-import { Drafts, isExecutable } from './drafts.js';
+import { Drafts } from './drafts.js';
 import { reconcile } from './reconcile.js';
 import { pathsOf, render, strandsByFile } from './render.js';
 import { type KnownChange, mover } from './route.js';

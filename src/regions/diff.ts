@@ -1,4 +1,5 @@
 import { diffArrays, formatPatch, type StructuredPatchHunk } from 'diff';
+import { isExecutable } from '../contracts/file-state.js';
 import type { FileState } from '../contracts/records.js';
 import { LF, Lines } from './lines.js';
 import type { PositionMap } from './position-map.js';
@@ -114,7 +115,7 @@ export function hunksOf(before: Buffer, after: Buffer, map: PositionMap): Struct
 
 const EMPTY = Buffer.alloc(0);
 const gitMode = (file: FileState | null): string | undefined =>
-  file ? (file.mode & 0o100 ? '100755' : '100644') : undefined;
+  file ? (isExecutable(file) ? '100755' : '100644') : undefined;
 
 /** A patch in git's format. Empty when nothing differs. */
 export function unifiedDiff({ path, newPath, before, after, map }: FileChange): string {

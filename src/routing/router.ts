@@ -1,13 +1,14 @@
 import { firstIndex, getOrAdd } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
 import type { Range, Route, Settings } from '../contracts/records.js';
+import { decode } from '../contracts/strings.js';
 import { type Outline, outlineOf } from '../markdown/outline.js';
 import { isMarkdown } from '../markdown/parse.js';
 import { generatorMatcher } from '../planning/matching.js';
 import { type GeneratedRegion, generatedReason, generatedRegions } from '../regions/generated.js';
 import type { SourceText } from '../reports/source-text.js';
 import { type Package, packagesIn } from '../snapshot/packages.js';
-import { decode, type Snapshot } from '../snapshot/snapshot.js';
+import type { Snapshot } from '../snapshot/snapshot.js';
 import { type Classification, classify, isDocument } from './classify.js';
 import { versionFault } from './versions.js';
 

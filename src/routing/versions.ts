@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { unescape as percentDecoded } from 'node:querystring';
+import { foldersAround } from '../contracts/paths.js';
 import type { Package } from '../snapshot/packages.js';
-import { foldersAround } from '../snapshot/snapshot.js';
 import { isMapping } from './classify.js';
 
 const load = createRequire(import.meta.url);

@@ -8,7 +8,7 @@ export type Status = keyof typeof BOXES;
 export const TICKET_PATH = /^tasks\/[^/]+\/(?:.*\/)?[^/]*\.task-(\d+)\.md$/;
 
 /** TSK-7 and TSK-07 are one task. */
-export const taskId = (digits: string): string => `TSK-${String(Number(digits)).padStart(2, '0')}`;
+const taskId = (digits: string): string => `TSK-${String(Number(digits)).padStart(2, '0')}`;
 
 export function taskIdsIn(text: string): string[] {
   return [...new Set([...text.matchAll(/\bTSK-(\d+)\b/gi)].map((match) => taskId(match[1] as string)))];

@@ -2,7 +2,7 @@ import { getOrAdd, groupBy } from '../contracts/collections.js';
 import { type ShapePart, shapeText } from '../contracts/grouping.js';
 import { sha256 } from '../contracts/hash.js';
 import type { Edit, PlanContent } from '../contracts/records.js';
-import { clip } from '../contracts/words.js';
+import { abridged } from '../contracts/words.js';
 import { strandsByFile } from '../planning/render.js';
 import { type Strand, Weave } from '../planning/weave.js';
 import { applyEdits } from '../regions/apply.js';
@@ -13,7 +13,7 @@ const ID_DIGITS = 10;
 // A rewrite's shape is as long as the rewrite. Its id stands for all of it.
 const [SHOWN_PARTS, SHOWN_LENGTH] = [20, 200];
 
-const cut = (text: string): string => (text.length > SHOWN_LENGTH ? `${clip(text, SHOWN_LENGTH)}…` : text);
+const cut = (text: string): string => abridged(text, SHOWN_LENGTH);
 
 /** A file's bytes as the fixes of one round address them: after every fix of the rounds before. */
 export function textsByRound(plan: PlanContent): (path: string, round?: number) => Buffer {

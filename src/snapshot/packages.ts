@@ -1,6 +1,7 @@
+import { folderOf } from '../contracts/paths.js';
 import { type Manifest, readManifest } from '../modules/manifest.js';
 import { isTestData } from './scope.js';
-import { folderOf, type Snapshot } from './snapshot.js';
+import type { Snapshot } from './snapshot.js';
 
 export interface Package extends Manifest {
   folder: string;

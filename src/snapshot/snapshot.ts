@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, FixError } from '../contracts/errors.js';
+import { foldersAround, foldersOf } from '../contracts/paths.js';
 import type { FileState } from '../contracts/records.js';
+import { decode, nulFields } from '../contracts/strings.js';
 import { listSources } from '../scratch/sources.js';
 import { gitBytes } from '../workspace/git.js';
 import { Tree } from '../workspace/tree.js';
@@ -11,23 +13,6 @@ export type Overlay = ReadonlyMap<string, FileState | null>;
 
 /** An `opaque` entry exists, but its content is elsewhere: a submodule, or a file outside a sparse checkout. */
 type Entry = 'file' | 'link' | 'opaque';
-
-export const folderOf = (file: string): string => file.slice(0, Math.max(0, file.lastIndexOf('/')));
-
-/** The folders around a path, the nearest first. The root is the empty string. */
-export function* foldersAround(file: string): Generator<string> {
-  for (let folder = file; folder; ) {
-    folder = folderOf(folder);
-    yield folder;
-  }
-}
-
-export function foldersOf(files: Iterable<string>): Set<string> {
-  const folders = new Set(['']);
-  for (const file of files)
-    for (let folder = folderOf(file); !folders.has(folder); folder = folderOf(folder)) folders.add(folder);
-  return folders;
-}
 
 /** The files that a commit of the working tree would hold, under their exact names on any file system. */
 export class Snapshot {
@@ -44,7 +29,7 @@ export class Snapshot {
     this.tree = new Tree(root);
     const arguments_ = ['ls-files', '-z', '-t', '--stage', '--deleted', '--others', '--exclude-standard'];
     const listed = fs.existsSync(`${root}/.git`) && gitBytes(root, arguments_);
-    if (listed) for (const line of listed.toString().split('\0').slice(0, -1)) this.addListed(line);
+    if (listed) for (const line of nulFields(listed)) this.addListed(line);
     else {
       const { files, links } = listSources(root, '');
       for (const file of files.keys()) this.entries.set(file, 'file');
@@ -92,12 +77,7 @@ export class Snapshot {
     const asked = names.filter((name) => !name.includes('\0')).map((name) => `./${name}\0`);
     const question = ['--no-literal-pathspecs', 'check-ignore', '--no-index', '--stdin', '-z'];
     const answer = asked.length ? gitBytes(this.root, question, asked.join('')) : undefined;
-    return new Set(
-      answer
-        ?.toString()
-        .split('\0')
-        .map((name) => name.slice(2)),
-    );
+    return new Set(nulFields(answer).map((name) => name.slice(2)));
   }
 
   read(file: string): Buffer | FixError {
@@ -111,7 +91,3 @@ export class Snapshot {
     return bytes instanceof Buffer ? decode(bytes) : '';
   }
 }
-
-const decoder = new TextDecoder();
-
-export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);

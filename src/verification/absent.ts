@@ -1,18 +1,10 @@
 import { groupBy } from '../contracts/collections.js';
 import { FixError, InputError } from '../contracts/errors.js';
+import { lineAt } from '../contracts/strings.js';
 import { counted, some } from '../contracts/words.js';
 import { isModule, readModule } from '../modules/module.js';
 import { pathMatcher } from '../planning/matching.js';
-import {
-  type Answer,
-  type Hit,
-  isBuilt,
-  isProducer,
-  isVendored,
-  lineAt,
-  type Mechanism,
-  wordPattern,
-} from './catalogue.js';
+import { type Answer, type Hit, isBuilt, isProducer, isVendored, type Mechanism, wordPattern } from './catalogue.js';
 import type { Frozen } from './frozen.js';
 import type { Inquiry } from './inquiry.js';
 import { Packages } from './packages.js';

@@ -1,3 +1,4 @@
+import { literalPattern } from '../contracts/strings.js';
 import type { Question } from '../contracts/verification.js';
 
 /** The ways in which a claim can be false although the scan says otherwise. */
@@ -56,14 +57,6 @@ export function buildKeyOf(file: string): string {
   return [...folders.filter((name) => !/^(src|lib|dist|build|out|esm|cjs|umd)$/.test(name)), stemOf(file)].join('/');
 }
 
-export function lineAt(text: string, offset: number): number {
-  let line = 1;
-  for (let at = text.indexOf('\n'); at >= 0 && at < offset; at = text.indexOf('\n', at + 1)) line++;
-  return line;
-}
-
-const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-
 /** Finds a name, but not inside a longer one. */
 export function wordPattern(name: string): RegExp {
   const part = '[\\p{L}\\p{N}_$]';
@@ -71,7 +64,7 @@ export function wordPattern(name: string): RegExp {
   const [first, last] = [new RegExp(`^${part}`, 'u'), new RegExp(`${part}$`, 'u')];
   // In a generator's string the name may follow an escape such as \n.
   return new RegExp(
-    `${edge(first, `(?:(?<!${part})|(?<=\\\\[nt]))`)}${escaped(name)}${edge(last, `(?!${part})`)}`,
+    `${edge(first, `(?:(?<!${part})|(?<=\\\\[nt]))`)}${literalPattern(name)}${edge(last, `(?!${part})`)}`,
     'u',
   );
 }

@@ -3,6 +3,7 @@ import { getOrAdd } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
 import { revisionOf } from '../contracts/file-state.js';
 import { compareText, sha256 } from '../contracts/hash.js';
+import { nulFields } from '../contracts/strings.js';
 import { Snapshot } from '../snapshot/snapshot.js';
 import { gitBytes } from '../workspace/git.js';
 import { Tree } from '../workspace/tree.js';
@@ -77,7 +78,7 @@ export class Frozen {
   /** The files of git's index. It walks no folder of a git checkout. */
   committed(): Entry[] {
     const index = fs.existsSync(`${this.root}/.git`) && gitBytes(this.root, ['ls-files', '-z', '--stage']);
-    return index ? index.toString().split('\0').slice(0, -1).map(entryOf) : this.survey.files.map((path) => ({ path }));
+    return index ? nulFields(index).map(entryOf) : this.survey.files.map((path) => ({ path }));
   }
 
   /** Everything that is tracked or that git does not ignore. */

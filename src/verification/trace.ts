@@ -1,5 +1,6 @@
+import { lineAt } from '../contracts/strings.js';
 import { counted, some } from '../contracts/words.js';
-import { type Answer, type Hit, lineAt, wordPattern } from './catalogue.js';
+import { type Answer, type Hit, wordPattern } from './catalogue.js';
 import type { Frozen } from './frozen.js';
 import { Imports, type Mention } from './imports.js';
 import { Packages } from './packages.js';

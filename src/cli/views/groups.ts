@@ -1,7 +1,7 @@
 import { type Card, cards } from '../../api/cards.js';
 import type { FixGroup, PlanGroups } from '../../api/groups.js';
 import { operationText, shapeText } from '../../contracts/grouping.js';
-import { clip, counted, grouped, some } from '../../contracts/words.js';
+import { abridged, clip, counted, grouped, some } from '../../contracts/words.js';
 import type { ExcerptLine } from '../../shapes/excerpt.js';
 import type { Session } from '../session.js';
 import { inline, paint, table } from '../terminal.js';
@@ -11,9 +11,7 @@ const WIDTH = 100;
 const LEAD = 30;
 const SAMPLE_LINES = 3;
 
-const shortened = (text: string): string => (text.length > WIDTH ? `${clip(text, WIDTH)}…` : text);
-
-export const groupLabel = ({ id, shape }: FixGroup): string => inline(shortened(shape ? shapeText(shape) : id));
+export const groupLabel = ({ id, shape }: FixGroup): string => inline(abridged(shape ? shapeText(shape) : id, WIDTH));
 
 /** @param skipped how many unchanged characters to leave out at its start */
 function lineText({ sign, spans }: ExcerptLine, skipped: number): string {

@@ -1,7 +1,7 @@
 import type { SddCheckResult } from '../../api/sdd-check.js';
 import type { CycleSummary } from '../../api/sdd-status.js';
 import { SPEC_TREE_CHECK } from '../../contracts/spec-driven.js';
-import { clip, counted, some } from '../../contracts/words.js';
+import { abridged, clip, counted, some } from '../../contracts/words.js';
 import type { Session } from '../session.js';
 import { inline, paint, table } from '../terminal.js';
 import { campaignText } from './campaign.js';
@@ -34,7 +34,7 @@ export function checkText({ tickets, findings }: SddCheckResult, fixCommand: str
 }
 
 function section(title: string, headings: string[], rows: (string | undefined)[][]): string[] {
-  const cell = (text = '—'): string => inline(text.length <= CELL_LENGTH ? text : `${clip(text, CELL_LENGTH)}…`);
+  const cell = (text = '—'): string => inline(abridged(text, CELL_LENGTH));
   const columns = headings.map((heading) => ({ heading }));
   return rows.length
     ? [

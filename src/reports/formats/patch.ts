@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
+import { isExecutable } from '../../contracts/file-state.js';
 import { sha256 } from '../../contracts/hash.js';
 import type { FileOperation } from '../../contracts/records.js';
+import { withLf } from '../../contracts/strings.js';
 import { counted } from '../../contracts/words.js';
 import { gap } from '../json.js';
 import type { FileDigest, Hunk, Reader, Readings, ReportedEdit, ReportedFinding, ReportedFix } from '../report.js';
@@ -14,7 +16,7 @@ const COLOURED_HEADER = /^\x1b\[[\d;]*m(?:diff --git |--- )/m;
 const MODE_HEADERS = ['old mode', 'new mode', 'new file mode', 'deleted file mode', 'index'];
 
 const withoutPrefix = (name: string): string => name.slice(name.indexOf('/') + 1);
-const isExecutable = (mode: string | undefined): boolean => (Number.parseInt(mode ?? '0', 8) & 0o100) !== 0;
+const statesExecutable = (mode: string | undefined): boolean => isExecutable({ mode: Number.parseInt(mode ?? '0', 8) });
 const sideOf = (lines: string[], sign: string): string =>
   lines.map((line) => (line[0] === ' ' || line[0] === sign ? line.slice(1) : '')).join('');
 
@@ -81,7 +83,7 @@ function describe(lines: string[]): string {
     removed.length && `removes ${counted(removed.length, 'line')}`,
     added.length && `adds ${counted(added.length, 'line')}`,
   ];
-  const digest = sha256([...removed, ...added].join('').replaceAll('\r\n', '\n')).slice(0, 8);
+  const digest = sha256(withLf([...removed, ...added].join(''))).slice(0, 8);
   return `Change ${digest} ${parts.filter(Boolean).join(' and ')}`;
 }
 
@@ -113,7 +115,7 @@ function findingsOf(file: FilePatch, path: string, group: string): ReportedFindi
   if (reason) return [{ ...finding('patch', reason), setAside: { outcome: 'refused', reason } }];
   const lines = hunks.flatMap((hunk) => hunk.lines);
   if (file.oldName === null || headers.has('new file mode')) {
-    const creation = creationOf(path, sideOf(lines, '+'), isExecutable(headers.get('new file mode')));
+    const creation = creationOf(path, sideOf(lines, '+'), statesExecutable(headers.get('new file mode')));
     return [finding('patch/create', lines.length ? `${describe(lines)} as a new file` : 'Create the file', creation)];
   }
   if (file.newName === null || headers.has('deleted file mode')) {
@@ -126,7 +128,7 @@ function findingsOf(file: FilePatch, path: string, group: string): ReportedFindi
   const [to, mode] = [headers.get('rename to'), headers.get('new mode')];
   if (to) findings.push(operation(`Rename the file to ${to}`, { kind: 'rename', path, to }));
   if (mode) {
-    const executable = isExecutable(mode);
+    const executable = statesExecutable(mode);
     findings.push(operation(`Make the file ${executable ? '' : 'not '}executable`, { kind: 'mode', path, executable }));
   }
   return findings;

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { foldersOf } from '../../snapshot/snapshot.js';
+import { foldersOf } from '../../contracts/paths.js';
 import { type Page, titleOf } from '../page.js';
 import { bare, fromRoot, isSpec, type Link, linksIn, PORTAL, type SpecTree } from '../tree.js';
 import { type Fault, fault } from './fault.js';

@@ -1,9 +1,9 @@
+import { isVerifying } from '../campaign/state.js';
+import { configurationOf, readAtRest, record, type Step } from '../campaign/step.js';
 import { messageOf } from '../contracts/errors.js';
 import { DUE_VERIFICATIONS, VERIFICATIONS, type Verification } from '../contracts/verification.js';
 import { clip, counted } from '../contracts/words.js';
-import { verifyClaims } from '../verification/verify.js';
-import { isVerifying } from './state.js';
-import { configurationOf, readAtRest, record, type Step } from './step.js';
+import { verifyClaims } from './verify.js';
 
 /** What goes wrong here is a limit of the verification, and no failure of the campaign. */
 async function verificationOf(step: Step): Promise<Verification> {

@@ -1,3 +1,5 @@
+import { unfinishedPlans } from '../campaign/state.js';
+import { record, type Step, StepError } from '../campaign/step.js';
 import type { CampaignEnd } from '../contracts/lifecycle.js';
 import type { Queue } from '../contracts/review.js';
 import { DUE_VERIFICATIONS } from '../contracts/verification.js';
@@ -7,9 +9,7 @@ import { movementsOf } from '../planning/setbacks.js';
 import { deliverNotices } from '../review/notices.js';
 import { removeWorktree } from '../review/worktree.js';
 import { emptyQueue } from '../splitting/queue.js';
-import { unfinishedPlans } from './state.js';
-import { record, type Step, StepError } from './step.js';
-import { verifyCampaign } from './verifying.js';
+import { verifyCampaign } from '../verification/due.js';
 
 const SUMMARIES = {
   done: 'The campaign is done',

@@ -1,10 +1,10 @@
+import { recordRejection } from '../campaign/rejection.js';
+import { configurationOf, record, type Step } from '../campaign/step.js';
 import type { ApprovalV1, RejectionV1 } from '../contracts/decision.js';
 import { InputError } from '../contracts/errors.js';
 import { refusalKey } from '../contracts/ids.js';
 import { type Authenticated, authenticate } from '../identity/authenticate.js';
 import { recordApproval } from '../landing/approval.js';
-import { recordRejection } from './rejection.js';
-import { configurationOf, record, type Step } from './step.js';
 
 export interface Receipt {
   /** How many of the signals were dealt with. The rest wait for the landing to end. */
