@@ -5,6 +5,9 @@ export const decode = (bytes: Uint8Array): string => decoder.decode(bytes);
 
 export const withLf = (text: string): string => (text.includes('\r') ? text.replaceAll('\r\n', '\n') : text);
 
+/** Each with its line end. */
+export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+
 /** From 1. */
 export function lineAt(text: string, offset: number): number {
   let line = 1;

@@ -1,7 +1,7 @@
-import { diffArrays } from 'diff';
 import type { Transition } from '../ledger/transitions.js';
 import type { Lines } from '../regions/lines.js';
 import { PositionMap } from '../regions/position-map.js';
+import { stretchesOf } from '../regions/stretches.js';
 
 const MAX_DISTANCE = 2000;
 
@@ -29,11 +29,7 @@ export function lineFollower(
     };
   }
   const moved: number[] = [];
-  let at = 1;
-  for (const { added, removed, count } of diffArrays(wordsOf(old), wordsOf(now), { maxEditLength: MAX_DISTANCE }) ??
-    []) {
-    for (let index = 0; !added && index < count; index++) moved.push(removed ? at : at + index);
-    if (!removed) at += count;
-  }
+  for (const { isCommon, from, to, newFrom } of stretchesOf(wordsOf(old), wordsOf(now), MAX_DISTANCE) ?? [])
+    for (let index = 0; index < to - from; index++) moved.push(newFrom + 1 + (isCommon ? index : 0));
   return (line) => Math.min(moved[line - 1] ?? line, now.starts.length);
 }

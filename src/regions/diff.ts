@@ -1,8 +1,9 @@
-import { diffArrays, formatPatch, type StructuredPatchHunk } from 'diff';
+import { formatPatch, type StructuredPatchHunk } from 'diff';
 import { isExecutable } from '../contracts/file-state.js';
 import type { FileState } from '../contracts/records.js';
 import { LF, Lines } from './lines.js';
 import type { PositionMap } from './position-map.js';
+import { type Block, differences } from './stretches.js';
 
 const CONTEXT_LINES = 3;
 // Past this many differing lines in one block, the shortest diff takes quadratic time and reads no better.
@@ -16,14 +17,6 @@ export interface FileChange {
   before: FileState | null;
   after: FileState | null;
   map: PositionMap;
-}
-
-/** Old lines `from..to` became new lines `newFrom..newTo`. */
-interface Block {
-  from: number;
-  to: number;
-  newFrom: number;
-  newTo: number;
 }
 
 const atLineStart = (bytes: Buffer, offset: number): boolean => offset === 0 || bytes[offset - 1] === LF;
@@ -61,17 +54,14 @@ function changedBlocks(old: Lines, next: Lines, map: PositionMap): Block[] {
     if (last?.to === block.from) Object.assign(last, { to: block.to, newTo: block.newTo });
     else changed.push(block);
   };
-  for (const block of editedBlocks(old, next, map)) {
-    const parts = diffArrays(textsOf(old, block.from, block.to), textsOf(next, block.newFrom, block.newTo), {
-      maxEditLength: MAX_BLOCK_DISTANCE,
-    });
-    if (!parts) add(block);
-    let { from, newFrom } = block;
-    for (const { added, removed, count } of parts ?? []) {
-      const [to, newTo] = [added ? from : from + count, removed ? newFrom : newFrom + count];
-      if (added || removed) add({ from, to, newFrom, newTo });
-      [from, newFrom] = [to, newTo];
-    }
+  for (const { from, to, newFrom, newTo } of editedBlocks(old, next, map)) {
+    for (const within of differences(textsOf(old, from, to), textsOf(next, newFrom, newTo), MAX_BLOCK_DISTANCE))
+      add({
+        from: from + within.from,
+        to: from + within.to,
+        newFrom: newFrom + within.newFrom,
+        newTo: newFrom + within.newTo,
+      });
   }
   return changed;
 }

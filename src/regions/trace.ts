@@ -1,8 +1,8 @@
-import { diffArrays } from 'diff';
 import { firstIndex, getOrAdd, groupBy } from '../contracts/collections.js';
 import type { Range } from '../contracts/records.js';
 import { LF } from './lines.js';
 import type { PositionMap, Splice } from './position-map.js';
+import { stretchesOf } from './stretches.js';
 
 // Past this many differing words, the shortest diff takes quadratic time.
 const MAX_DISTANCE = 500;
@@ -34,13 +34,9 @@ type Pair = [old: Word, now: Word];
 
 function byDiff(old: Word[], now: Word[]): Pair[] | undefined {
   const texts = (words: Word[]): string[] => words.map(({ text }) => text);
-  let [from, to] = [0, 0];
-  return diffArrays(texts(old), texts(now), { maxEditLength: MAX_DISTANCE })?.flatMap(({ added, removed, count }) => {
-    if (!added && !removed) return Array.from({ length: count }, () => [old[from++], now[to++]] as Pair);
-    if (added) to += count;
-    else from += count;
-    return [];
-  });
+  return stretchesOf(texts(old), texts(now), MAX_DISTANCE)?.flatMap(({ isCommon, from, to, newFrom }) =>
+    isCommon ? old.slice(from, to).map((word, index) => [word, now[newFrom + index]] as Pair) : [],
+  );
 }
 
 /** A word that is there as often as before is taken to have kept its turn. */

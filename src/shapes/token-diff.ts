@@ -1,5 +1,4 @@
-// The whole package would add a tenth to the time of `status` and `list`.
-import { diffArrays } from 'diff/lib/diff/array.js';
+import { differences } from '../regions/stretches.js';
 import type { Token } from './tokens.js';
 
 // Past this many differing tokens the shortest diff is slow to find, and the change is a rewrite anyway.
@@ -26,21 +25,9 @@ export function tokenEdits(old: readonly Token[], next: readonly Token[]): Token
   const texts = (tokens: Token[]): string[] => tokens.map(({ text }) => text);
   const isSmall = removed.length * added.length <= SMALL;
   const isPlain = isSmall && !removed.some(({ text }) => added.some((other) => other.text === text));
-  const parts = isPlain ? undefined : diffArrays(texts(removed), texts(added), { maxEditLength: MAX_DISTANCE });
-  if (!parts) return [{ removed, added }];
-  const edits: TokenEdit[] = [];
-  let open: TokenEdit | undefined;
-  let [from, to] = [0, 0];
-  for (const part of parts) {
-    if (!part.added && !part.removed) open = undefined;
-    else if (!open) {
-      open = { removed: [], added: [] };
-      edits.push(open);
-    }
-    if (open && part.removed) open.removed = removed.slice(from, from + part.count);
-    if (open && part.added) open.added = added.slice(to, to + part.count);
-    if (!part.added) from += part.count;
-    if (!part.removed) to += part.count;
-  }
-  return edits;
+  if (isPlain) return [{ removed, added }];
+  return differences(texts(removed), texts(added), MAX_DISTANCE).map(({ from, to, newFrom, newTo }) => ({
+    removed: removed.slice(from, to),
+    added: added.slice(newFrom, newTo),
+  }));
 }

@@ -1,7 +1,9 @@
 // doc-bridge's FixProposalV1: whole files, before and after.
-import { diffLines } from 'diff';
+
 import { z } from 'zod';
 import { canonicalHash } from '../../contracts/hash.js';
+import { splitLines } from '../../contracts/strings.js';
+import { differences } from '../../regions/stretches.js';
 import { hasKeys, parseWhole } from '../json.js';
 import type { Hunk, Reader, ReportedEdit, ReportedFinding } from '../report.js';
 
@@ -25,18 +27,11 @@ type Proposal = z.infer<typeof ProposalSchema>;
 /** Only the lines that differ are edited, so that a generated block which stays the same is not touched. */
 function editsBetween(before: string, after: string): ReportedEdit[] {
   const hunk: Hunk = { text: before, index: 0, hasContext: true, atStart: true, atEnd: true };
-  const parts = diffLines(before, after, { maxEditLength: MOST_CHANGED_LINES });
-  if (!parts) return [{ place: { kind: 'hunk', hunk, from: 0, to: before.split('\n').length }, text: after }];
-  const edits: ReportedEdit[] = [];
-  let line = 0;
-  for (const { added, removed, count, value } of parts) {
-    const last = edits.at(-1);
-    const to = added ? line : line + count;
-    if (added && last?.place.kind === 'hunk' && last.place.to === line) last.text += value;
-    else if (added || removed) edits.push({ place: { kind: 'hunk', hunk, from: line, to }, text: added ? value : '' });
-    line = to;
-  }
-  return edits;
+  const [old, next] = [splitLines(before), splitLines(after)];
+  return differences(old, next, MOST_CHANGED_LINES).map(({ from, to, newFrom, newTo }) => ({
+    place: { kind: 'hunk', hunk, from, to },
+    text: next.slice(newFrom, newTo).join(''),
+  }));
 }
 
 /** A proposal's status can withdraw it, but never approves it: only a signed decision does. */

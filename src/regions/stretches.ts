@@ -1,0 +1,44 @@
+// The whole package would add a tenth to the time of `status` and `list`.
+import { diffArrays } from 'diff/lib/diff/array.js';
+
+/** Old items `from..to` became new items `newFrom..newTo`. */
+export interface Block {
+  from: number;
+  to: number;
+  newFrom: number;
+  newTo: number;
+}
+
+export interface Stretch extends Block {
+  isCommon: boolean;
+}
+
+/**
+ * Two lists cut into stretches that alternate between common and different.
+ * @param mostEdits past this many, the answer is undefined: the shortest diff takes time quadratic in them
+ */
+export function stretchesOf(old: string[], next: string[], mostEdits: number): Stretch[] | undefined {
+  const parts = diffArrays(old, next, { maxEditLength: mostEdits });
+  if (!parts) return undefined;
+  const stretches: Stretch[] = [];
+  let last: Stretch | undefined;
+  for (const { added, removed, count } of parts) {
+    const isCommon = !added && !removed;
+    if (last?.isCommon !== isCommon) {
+      const [to, newTo] = [last?.to ?? 0, last?.newTo ?? 0];
+      last = { isCommon, from: to, to, newFrom: newTo, newTo };
+      stretches.push(last);
+    }
+    if (!added) last.to += count;
+    if (!removed) last.newTo += count;
+  }
+  return stretches;
+}
+
+/** The stretches that differ. Past `mostEdits`, one spans both lists. */
+export function differences(old: string[], next: string[], mostEdits: number): Block[] {
+  const stretches = stretchesOf(old, next, mostEdits);
+  return (
+    stretches?.filter(({ isCommon }) => !isCommon) ?? [{ from: 0, to: old.length, newFrom: 0, newTo: next.length }]
+  );
+}
