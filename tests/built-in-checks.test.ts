@@ -113,6 +113,7 @@ describe('secrets and conflict markers', () => {
       'ACCESS_TOKEN_V2_HEADER',
       'ask-openrouter-for-a-completion',
       'x'.repeat(40),
+      'c6916a72b89@be98afba95fda27aff57',
     ];
     for (const value of values) {
       expect(await vetoed({ 'a.js': 'token = "OLD";' }, [['a.js', 'OLD', value]])).toEqual([]);

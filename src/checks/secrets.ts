@@ -1,3 +1,4 @@
+import { PLAN_TOKEN } from '../contracts/ids.js';
 import type { Range } from '../contracts/records.js';
 
 /** Each kind with the shape of its value. Only shapes that ordinary code does not have, since a match vetoes a fix. */
@@ -23,6 +24,8 @@ const SHAPED = new RegExp(`${TOKEN}|${PRIVATE_KEY}`, 'g');
 
 /** Generated values switch between digits and the two cases all along. Words and placeholders do not. */
 function looksGenerated(value: string): boolean {
+  // An exported audit record holds these under the key `token`.
+  if (PLAN_TOKEN.test(value)) return false;
   const runs = value.match(/\d+|[A-Z]+[a-z]*|[a-z]+/g) ?? [];
   return /\d/.test(value) && new Set(value).size >= 10 && runs.length >= value.length / 3.5;
 }

@@ -29,6 +29,8 @@ export function tokenOf({ name, digest }: { name: string; digest: string }): str
   return `${name}@${digest.slice(0, TOKEN_DIGITS)}`;
 }
 
+export const PLAN_TOKEN = new RegExp(`^c[0-9a-f]{10}(-[^@]*)?@[0-9a-f]{${TOKEN_DIGITS}}$`);
+
 export const planNameOf = (token: string): string => token.replace(/@[^@]*$/, '');
 
 /** The key of the event that refuses a signal. A forged copy of a decision has another key than the real one. */
