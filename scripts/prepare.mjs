@@ -14,6 +14,7 @@ function isInstalled() {
 }
 
 if (!isInstalled()) {
+  console.error('Installing the dependencies, once');
   // The npm that runs this passes its own flags down, such as --global and --dry-run.
   execFileSync(
     'npm',

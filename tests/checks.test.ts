@@ -68,6 +68,8 @@ describe('command checks', () => {
     expect(stdout).toMatch(/reports user\.js:1: Not allowed \(use\) \(lib\.js\)/);
     expect(stdout).toMatch(/1 legacy finding, 1 resolved\n +resolved a\.js:3/);
     expect(list(repo.project)[3].reason).toContain('the linter crashed');
+    expect((await repo.remedy('undo')).stdout).toMatch(/^Campaign \w+ is done: 3 vetoed, 2 undone\.$/m);
+    expect((await repo.remedy('status')).stdout).not.toContain('resolved');
   });
 
   test('a baseline is cached by content, and the absolute one vetoes on an old error', async () => {

@@ -168,6 +168,10 @@ describe('--scan', () => {
     expect(alone.status).toBe(1);
     expect(alone.json).toMatchObject({ state: 'halted', coverage: [{ status: 'not-analyzed' }] });
     expect(alone.json.problems[0]).toMatch(/the toy linter crashed/);
+    expect((await repo.remedy('status')).stdout).not.toContain('not-analyzed');
+    repo.commit();
+    const bare = await run(repo.project, { scanners: [SCAN], review: true });
+    expect(bare.problems[0]).toMatch(/the toy linter crashed.*nothing installed.*--setup/s);
 
     repo.write({ 'src/a.txt': 'boom', 'rules.json': JSON.stringify([{ rule: 'boom', find: 'boom', fix: 'CRASH' }]) });
     expect((await run(repo.project, { scanners: [SCAN] })).coverage).toMatchObject([{ status: 'partial' }]);

@@ -23,6 +23,8 @@ import { configurationOf, readAtRest, record, type Step } from './step.js';
 import { supersedeStale } from './superseding.js';
 import { proposeUndo } from './undoing.js';
 
+const NO_SETUP = "A review's worktree starts with nothing installed. Name a command for that, as in --setup 'npm ci'.";
+
 function proposeSourced(
   step: Step,
   settings: Settings,
@@ -83,8 +85,10 @@ function store(step: Step, settings: Settings, sourced: readonly Sourced[], prop
   if (!campaign.request.undo) supersedeStale(step);
   openPlans(step, settings, proposal, evidenceDigest);
   // With a tool that crashed, an empty plan does not mean that there is nothing to do.
-  if (tools?.failures.length && !proposal.content.fixes.length)
-    ledger.campaigns.end(campaign.id, 'halted', tools.failures.join('\n'));
+  if (tools?.failures.length && !proposal.content.fixes.length) {
+    const isBare = configurationOf(step).options.review && !settings.setup;
+    ledger.campaigns.end(campaign.id, 'halted', [...tools.failures, ...(isBare ? [NO_SETUP] : [])].join('\n'));
+  }
 }
 
 async function gather(step: Step): Promise<void> {

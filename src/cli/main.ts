@@ -19,6 +19,7 @@ const program = new Command('remedy')
     'after',
     '\nExit status: 0 done; 1 halted, or something approved did not land; 2 bad input, or a refused decision;\n3 waiting for a person.',
   )
+  .showHelpAfterError('Add --help to see what the command takes.')
   .exitOverride();
 
 for (const group of COMMAND_GROUPS) group.register(program);

@@ -72,7 +72,7 @@ function recognise(text: string): [Reader, ReportDocument] {
   }
   if (hasLines) return [lines, plain];
   const formats = [...JSON_READERS, ...TEXT_READERS, lines].map(({ format }) => format);
-  throw new InputError(`its format is not known. Remedy reads ${formats.join(', ')}`);
+  throw new InputError(`its format is not known. Ask the tool for JSON or SARIF. Remedy reads ${formats.join(', ')}`);
 }
 
 /** Decoding put U+FFFD for the bytes that it could not read, and that must not reach a file. */

@@ -51,6 +51,8 @@ function capped(lines: string[], rest: string): string[] {
     : lines;
 }
 
+const firstLineOf = (reason: string): string => reason.split(' | ', 1).join();
+
 function explanations(session: Session, summary: CampaignSummary, { reasons }: Overview): string[] {
   const explained = WORTH_EXPLAINING.flatMap((outcome) => {
     const lines = reasons
@@ -70,6 +72,8 @@ function explanations(session: Session, summary: CampaignSummary, { reasons }: O
     );
   const gaps = summary.coverage
     .filter(({ status }) => status === 'partial' || status === 'not-analyzed')
+    // A tool's failure that halted the campaign is printed whole, as its problem.
+    .filter(({ reason }) => !summary.problems.some((problem) => reason && problem.includes(firstLineOf(reason))))
     .map(({ analyzer, scope, status, reason }) =>
       inline(`${status} by ${analyzer}: ${scope}${reason ? ` (${reason})` : ''}`),
     );
@@ -112,7 +116,7 @@ export function campaignText(
   const sections = [
     counts?.rules.length ? ruleTable(counts, summary.outcomes) : '',
     counts ? explanations(session, summary, counts).join('\n') : '',
-    checksText(session, summary.checks),
+    checksText(session, summary),
     summary.search ? `A gate failed. The search for its culprits is at run ${summary.search.runs}.` : '',
     sharesText(summary),
     claimsText(session, summary),

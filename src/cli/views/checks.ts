@@ -1,4 +1,5 @@
 import type { CheckOutcome, CheckReport } from '../../api/check.js';
+import type { CampaignSummary } from '../../api/status.js';
 import { type CheckSummary, findingText, type ShownFinding } from '../../contracts/checks.js';
 import { groupBy } from '../../contracts/collections.js';
 import type { Baseline } from '../../contracts/records.js';
@@ -10,8 +11,10 @@ const SHOWN_FINDINGS = 5;
 const SHOWN_RESOLVED_IN_CI = 100;
 
 /** For each check: how many old findings remain, and those that the fixes resolve. */
-export function checksText(session: Session, checks: readonly CheckSummary[]): string {
-  return [...groupBy(checks, ({ check }) => check)]
+export function checksText(session: Session, { checks, outcomes, reviews }: CampaignSummary): string {
+  // Fixes that were rolled back or undone resolve nothing.
+  const current = checks.filter(({ resolvedCount }) => outcomes.applied || reviews.length || !resolvedCount);
+  return [...groupBy(current, ({ check }) => check)]
     .flatMap(([check, own]) => {
       const [{ introducedCount, introduced, legacyCount, resolvedCount, resolved, listing }] = own as [CheckSummary];
       if (own.length > 1) {

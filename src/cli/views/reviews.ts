@@ -24,7 +24,7 @@ export function sharesText({ campaign, reviews, queued, paused, problems }: Camp
     ...(rows.length ? [table(columns, rows)] : []),
     ...(earlier.length ? [`Earlier campaigns that still look after reviews: ${some(earlier)}.`] : []),
     ...waits,
-    ...(queued ? [`Queued until there is room: ${counted(queued, 'fix')}.`] : []),
-    ...(paused ? ['It is paused.'] : []),
+    ...(queued ? [`Queued behind the open plans or the pace: ${counted(queued, 'fix')}.`] : []),
+    ...(paused ? ['The campaign is paused until `remedy resume`.'] : []),
   ].join('\n');
 }
