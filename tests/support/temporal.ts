@@ -25,7 +25,8 @@ export async function clientOf(repo) {
 export async function startCluster(...settings) {
   const port = await getPort({ host: '127.0.0.1' });
   const args = ['server', 'start-dev', '--headless', '--ip', '127.0.0.1', '--port', `${port}`];
-  if (process.env.RECORD_HISTORIES) args.push('--db-filename', `${temporaryFolder()}/temporal.db`);
+  if (process.env.RECORD_HISTORIES)
+    args.push('--db-filename', `${temporaryFolder()}/temporal.db`, '--sqlite-pragma', 'journal_mode=WAL');
   const server = spawn(
     findServerBinary(process.env),
     [...args, ...settings.flatMap((each) => ['--dynamic-config-value', each])],
