@@ -3,10 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { approve, history, list, reject, status, stop, wait } from '../dist/src/index.js';
 import { rollBack } from '../dist/src/landing/rollback.js';
 import { beginAttempt, commitTrial, stageTrial } from '../dist/src/landing/writes.js';
+import { Dispatcher } from '../dist/src/runtime/dispatcher.js';
 import { converge } from '../dist/src/workspace/converge.js';
 import { ownHome, Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
-import { approvalOf, clientOf, signalTo, startCluster } from './support/temporal.ts';
+import { approvalOf, clientOf, signalTo, startCluster, workflowOf } from './support/temporal.ts';
 
 const FILES = { 'a.txt': 'one\ntwo\n' };
 const ONE = ['a.txt', 'one', 'one!', { rule: 'first' }];
@@ -120,7 +121,7 @@ describe('signals', () => {
     expect(repo.read('a.txt')).toBe(FILES['a.txt']);
   });
 
-  test('on a cluster, none is lost while no worker runs or the workflow continues as new', async () => {
+  test('on a cluster, none is lost while no worker runs or the workflow continues as new, and a stalled one restarts', async () => {
     const { client, address } = await startCluster('limit.historyCount.suggestContinueAsNew=60');
     const repo = new Repo(FILES, { home: ownHome(), env: { TEMPORAL_ADDRESS: address } });
     const token = await repo.plan(eslintReport(repo, [ONE, TWO]));
@@ -132,8 +133,33 @@ describe('signals', () => {
     expect((await history(repo.project)).map(({ type }) => type)).toContain('workflow-continued-as-new');
 
     await stop(repo.project);
-    await signalTo(client, token, approvalOf(repo, token));
+    await signalTo(client, token, approvalOf(repo, token, { rules: ['first'] }));
     expect(repo.read('a.txt')).toBe(FILES['a.txt']);
-    expect(await wait(repo.project)).toMatchObject({ state: 'done', outcomes: { applied: 2 } });
+    await until(async () => (await wait(repo.project)).outcomes.applied === 1);
+
+    // A flood can leave a history that no worker gets through. Here its task is failed by hand.
+    const { taskQueue } = await clientOf(repo);
+    const { campaign, plans } = status(repo.project);
+    await stop(repo.project);
+    const dispatcher = new Dispatcher(client, repo.project.ledger, { taskQueue, searchable: false });
+    const stateAfterLook = async () => {
+      await dispatcher.ensureRunning(campaign);
+      await dispatcher.endStalledWorkflows();
+      return (await workflowOf(client, token).describe()).status.name;
+    };
+    await signalTo(client, token, 'forged');
+    for (let attempt = 1; attempt < 6; attempt++) {
+      expect(await stateAfterLook()).toBe('RUNNING');
+      const service = client.workflowService;
+      const { taskToken } = await client.withDeadline(Date.now() + 60_000, () =>
+        service.pollWorkflowTaskQueue({
+          namespace: 'default',
+          taskQueue: { name: taskQueue },
+        }),
+      );
+      await service.respondWorkflowTaskFailed({ namespace: 'default', taskToken });
+    }
+    expect([await stateAfterLook(), await stateAfterLook()]).toEqual(['RUNNING', 'TERMINATED']);
+    expect(await approve(repo.project, plans[0])).toMatchObject({ state: 'done', outcomes: { applied: 2 } });
   });
 });

@@ -1,4 +1,4 @@
-import { type Client, WorkflowNotFoundError } from '@temporalio/client';
+import { type Client, type WorkflowExecutionDescription, WorkflowNotFoundError } from '@temporalio/client';
 import { campaignState, isVerifying, unfinishedPlans } from '../campaign/state.js';
 import { batches } from '../contracts/collections.js';
 import type { SignedDecision } from '../contracts/decision.js';
@@ -16,6 +16,8 @@ import type { Ledger } from '../ledger/ledger.js';
 
 const ACTIVITY_STARTED = 2;
 const ACTIVITY_CANCEL_REQUESTED = 3;
+// Reached after half a minute of failures, and not by a few crashes in a row.
+const STALLED_ATTEMPT = 6;
 
 async function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
   try {
@@ -28,6 +30,10 @@ async function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
 
 /** Starts and messages the workflows of one ledger's campaigns. */
 export class Dispatcher {
+  /** The campaigns that were asked to run since the last look for stalled workflows, and the runs that it suspected. */
+  private readonly driven = new Set<string>();
+  private suspects = new Set<string>();
+
   constructor(
     private readonly client: Client,
     private readonly ledger: Ledger,
@@ -38,6 +44,7 @@ export class Dispatcher {
   async ensureRunning(campaign: string): Promise<void> {
     const { end, request } = this.ledger.campaigns.get(campaign);
     if (end && !isVerifying(this.ledger, campaign)) return;
+    this.driven.add(campaign);
     const specDriven = end ? undefined : request.sdd && true;
     await this.client.workflow.start('campaign', {
       workflowId: campaignWorkflowId(campaign),
@@ -92,21 +99,52 @@ export class Dispatcher {
       .flatMap(({ id }) => (isPaced(id) || reviews.ofCampaign(id).some(({ end }) => !end) ? [id] : []));
   }
 
+  private async forEachRunning(
+    campaigns: readonly string[],
+    visit: (run: WorkflowExecutionDescription, campaign: string) => Promise<void>,
+  ): Promise<void> {
+    const workflows = campaigns.flatMap((campaign) =>
+      [campaignWorkflowId(campaign), ...unfinishedPlans(this.ledger, campaign).map(remediationWorkflowId)].map(
+        (workflowId) => ({ campaign, workflowId }),
+      ),
+    );
+    for (const batch of batches(workflows, 20)) {
+      await Promise.all(
+        batch.map(async ({ campaign, workflowId }) => {
+          const run = await unlessGone(this.client.workflow.getHandle(workflowId).describe());
+          if (run?.status.name === 'RUNNING') await visit(run, campaign);
+        }),
+      );
+    }
+  }
+
+  /**
+   * Terminates the workflows that cannot take their next step, so that they start again from the ledger: a flood of
+   * signals can leave a history that no worker replays in time. One look is not enough, since a worker that was only
+   * busy catches up at once.
+   */
+  async endStalledWorkflows(): Promise<void> {
+    const [campaigns, earlier] = [[...this.driven], this.suspects];
+    this.driven.clear();
+    this.suspects = new Set();
+    await this.forEachRunning(campaigns, async ({ workflowId, runId, raw }, campaign) => {
+      if ((raw.pendingWorkflowTask?.attempt ?? 0) < STALLED_ATTEMPT) return;
+      this.suspects.add(runId);
+      if (!earlier.has(runId)) return;
+      const summary = `Workflow ${workflowId} could not go on from its history, and starts again from the ledger`;
+      this.ledger.events.record({ campaign, type: 'workflow-stalled', key: `stalled ${runId}`, summary });
+      await unlessGone(this.client.workflow.getHandle(workflowId, runId).terminate(summary));
+    });
+  }
+
   /**
    * Fails the activities that the last worker died in, so that they are retried now and not after their timeout.
    * Call it before this worker polls: the engine's lock proves that no other is running them.
    */
   async retryLostActivities(): Promise<void> {
     const { namespace } = this.client.options;
-    const workflowIds = this.unfinishedCampaigns().flatMap((id) => [
-      campaignWorkflowId(id),
-      ...unfinishedPlans(this.ledger, id).map(remediationWorkflowId),
-    ]);
-    const retry = async (workflowId: string): Promise<void> => {
-      const description = await unlessGone(this.client.workflow.getHandle(workflowId).describe());
-      for (const { activityId, state } of description?.status.name === 'RUNNING'
-        ? (description.raw.pendingActivities ?? [])
-        : []) {
+    await this.forEachRunning(this.unfinishedCampaigns(), async ({ workflowId, raw }) => {
+      for (const { activityId, state } of raw.pendingActivities ?? []) {
         if (state !== ACTIVITY_STARTED && state !== ACTIVITY_CANCEL_REQUESTED) continue;
         const failure = { message: 'The engine was restarted', applicationFailureInfo: { type: 'EngineRestarted' } };
         // It may have timed out meanwhile, which does as well.
@@ -114,7 +152,6 @@ export class Dispatcher {
           .respondActivityTaskFailedById({ namespace, workflowId, activityId, failure })
           .catch(() => {});
       }
-    };
-    for (const batch of batches(workflowIds, 20)) await Promise.all(batch.map(retry));
+    });
   }
 }

@@ -18,6 +18,7 @@ import type { CreateWorker } from './worker.js';
 const SUPERVISION_MS = 1000;
 // How often the workflows that only wait on timers are started again, should they have been lost.
 const TICKS_BETWEEN_ROLL_CALLS = 600;
+const TICKS_BETWEEN_STALL_CHECKS = 5;
 const DEFAULT_IDLE_SECONDS = 300;
 
 /** A program that runs the engine in a worker of its own. Signals and Temporal's runtime are then its business. */
@@ -157,6 +158,8 @@ export async function runEngine(options: EngineOptions): Promise<void> {
           await dispatcher.ensureRunning(campaign).catch(report(`resume ${campaign}`));
           lastNeeded = Date.now();
         }
+        if (tick % TICKS_BETWEEN_STALL_CHECKS === 0)
+          await dispatcher.endStalledWorkflows().catch(report('look for stalled workflows'));
         await sleep(SUPERVISION_MS);
       }
     };
