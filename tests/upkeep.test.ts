@@ -6,7 +6,7 @@ import { verifyHistory } from '../dist/src/api/attest.js';
 import { currentKey } from '../dist/src/api/key.js';
 import { prune } from '../dist/src/api/prune.js';
 import { sealOf } from '../dist/src/attesting/record.js';
-import { sha256 } from '../dist/src/contracts/hash.js';
+import { canonicalJson, sha256 } from '../dist/src/contracts/hash.js';
 import { sign } from '../dist/src/identity/ssh.js';
 import { approve, diff, list, reject } from '../dist/src/index.js';
 import { Database } from '../dist/src/ledger/database.js';
@@ -39,15 +39,12 @@ test('an exported audit record is verified offline, and any change to it is foun
   expect(verifyHistory(file, { approvers: repo.report(key.allowedSigner) }).valid).toBe(true);
   expect(verifyHistory(file, { approvers: repo.report(stranger.allowedSigner) }).faults).toHaveLength(3);
 
+  expect(verifyHistory(repo.report(canonicalJson(JSON.parse(fs.readFileSync(file, 'utf8'))))).faults).toEqual([]);
+
   const faultsAfter = (change, sealAgain = true) => {
     const exported = JSON.parse(fs.readFileSync(file, 'utf8'));
     change(exported.record);
-    if (sealAgain)
-      exported.signature = sign(
-        key.file,
-        sealOf(sha256(JSON.stringify(exported.record)), key.identity),
-        repo.env,
-      ).signature;
+    if (sealAgain) exported.signature = sign(key.file, sealOf(exported.record, key.identity), repo.env).signature;
     return verifyHistory(repo.report(exported)).faults.join();
   };
   const otherBytes = (record) => {

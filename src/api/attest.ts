@@ -4,7 +4,6 @@ import { type AuditFile, type AuditRecord, sealOf } from '../attesting/record.js
 import { type AuditVerdict, verifyAuditFile } from '../attesting/verify.js';
 import { FORGE_SIGNER } from '../contracts/decision.js';
 import { InputError, messageOf } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
 import { decodeText } from '../contracts/text.js';
 import { signingKey } from '../identity/keys.js';
 import { identityOf, signerLine } from '../identity/signer.js';
@@ -60,11 +59,7 @@ export async function exportHistory(project: Project, id?: string): Promise<Audi
   const events = await history(project, campaign);
   const record = project.ledger.snapshot(() => recordOf(project, campaign, events));
   const exportedBy = identityOf(project.root);
-  const { signature } = sign(
-    signingKey(project.home).file,
-    sealOf(sha256(JSON.stringify(record)), exportedBy),
-    project.env,
-  );
+  const { signature } = sign(signingKey(project.home).file, sealOf(record, exportedBy), project.env);
   return {
     type: 'remedy-audit',
     schemaVersion: 1,

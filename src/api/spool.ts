@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf, InputError, messageOf } from '../contracts/errors.js';
+import { codeOf, InputError, messageOf, SetupError } from '../contracts/errors.js';
 import { LIMITS, mebibytes } from '../contracts/limits.js';
 import type { SpooledReport } from '../contracts/request.js';
 
@@ -59,6 +59,9 @@ export async function spoolReports(
       fs.mkdirSync(folder, { recursive: true });
       spooled.push({ name, file, writtenAt: await copy(input, directory, file) });
     } catch (error) {
+      const { path: failed = '', syscall } = error as NodeJS.ErrnoException;
+      if (syscall === 'write' || syscall === 'fsync' || syscall === 'mkdir' || failed === file)
+        throw new SetupError(`Cannot keep a copy of ${name} under REMEDY_HOME: ${messageOf(error)}`);
       throw new InputError(`Cannot read ${name}: ${CAUSES[codeOf(error) ?? ''] ?? messageOf(error)}`);
     }
   }

@@ -1,4 +1,5 @@
 import type { SignedDecision } from '../contracts/decision.js';
+import { canonicalHash } from '../contracts/hash.js';
 import type { OutcomeCounts } from '../contracts/lifecycle.js';
 import type { Landing } from '../ledger/landings.js';
 
@@ -28,5 +29,6 @@ export interface AuditFile {
   record: AuditRecord;
 }
 
-export const sealOf = (recordDigest: string, exportedBy: string): string =>
-  `Audit record ${recordDigest}, exported by ${exportedBy}`;
+/** What the exporter signs. It survives a store that orders keys in its own way. */
+export const sealOf = (record: AuditRecord, exportedBy: string): string =>
+  `Audit record ${canonicalHash(record)}, exported by ${exportedBy}`;

@@ -104,7 +104,7 @@ export function verifyAuditFile(
 ): AuditVerdict {
   const examination = new Examination(record, trusted);
   examination.check('The file', () => {
-    const statement = sealOf(sha256(JSON.stringify(record)), exportedBy);
+    const statement = sealOf(record, exportedBy);
     const signer = verify({ statement, signature }, exportedBy, trusted ?? exporterKey);
     if (!signer) throw new Error(`it was changed after its export, or ${exportedBy} is not an approver`);
     return `The file is as ${exportedBy} (${signer}) exported it`;
