@@ -95,10 +95,14 @@ function nextSteps(session: Session, { plans, outcomes, reviews }: CampaignSumma
   const flags = outcomes.ready ? [] : ['--unsafe'];
   return plans
     .filter((plan) => !needsNoSignature.has(plan))
-    .map(
-      (plan) =>
-        `Review:  ${session.commandLine('diff', plan, ...flags)}\nApprove: ${session.commandLine('approve', plan, ...flags)}`,
-    );
+    .map((plan) => {
+      const local = reviews.find((review) => review.plan === plan && review.state === 'open' && !review.url);
+      return [
+        `Review:  ${session.commandLine('diff', plan, ...flags)}`,
+        `Approve: ${session.commandLine('approve', plan, ...flags)}`,
+        ...(local ? [`Merge:   git merge ${inline(local.branch)}, then ${session.commandLine('wait')}`] : []),
+      ].join('\n');
+    });
 }
 
 export interface CampaignView {

@@ -36,6 +36,7 @@ function seriesText(session: Session, { series, state, every, outcomes, reposito
     each.state === 'queued' || each.hasFailed ? '' : describeOutcomes(each.outcomes),
   ]);
   const failed = repositories.filter(({ hasFailed }) => hasFailed);
+  const waiting = repositories.find(({ plans }) => plans.length);
   const workers = new Set(repositories.flatMap(({ worker }) => worker ?? [])).size;
   const spread = `${counted(repositories.length, 'repository')}${workers > 1 ? ` on ${workers} workers` : ''}`;
   return [
@@ -47,6 +48,7 @@ function seriesText(session: Session, { series, state, every, outcomes, reposito
       .map(({ repository, problems }) => paint('red', inline(`${repository}: ${problems[0]?.split('\n', 1)}`)))
       .join('\n'),
     `Series ${series} of ${spread} is ${state}${every ? `, and scans every ${every}` : ''}: ${describeOutcomes(outcomes)}.`,
+    waiting?.campaign ? `Each campaign shows its own plans: ${session.commandLine('status', waiting.campaign)}` : '',
     failed.length && state !== 'cancelled'
       ? `Retry the ${failed.length} that failed: ${session.commandLine('retry', series)}`
       : '',
