@@ -1,15 +1,14 @@
 // Times the built-in checks on generated plans, with one bad fix in a thousand files.
-// Usage: node bench/built-in-checks.mjs [files] [seed]
+// Usage: node bench/built-in-checks.mjs [files]
+
 import { builtInVetoes } from '../dist/src/checks/built-in.js';
+import { seeded } from './support.mjs';
 
 const FILES = Number(process.argv[2] ?? 5000);
 const FIXES_IN_A_FILE = 20;
 
-let state = Number(process.argv[3] ?? 1);
-function word() {
-  state = (Math.imul(state, 1103515245) + 12345) >>> 0;
-  return `w${state.toString(36)}`;
-}
+const random = seeded();
+const word = () => `w${random(2 ** 31).toString(36)}`;
 
 const blocks = (make, separator = '') => Array.from({ length: FIXES_IN_A_FILE }, make).join(separator);
 const LANGUAGES = {

@@ -1,9 +1,9 @@
 // How rejecting, rescanning and undoing grow with the number of findings. Usage: node bench/decisions.mjs [LINES...]
-import { execFileSync } from 'node:child_process';
+
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
-import { approve, Project, reject, run, stop, undo } from '../dist/src/index.js';
+import { approve, Project, reject, run, undo } from '../dist/src/index.js';
+import { inBench } from './support.mjs';
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10_000, 100_000];
 
@@ -33,16 +33,15 @@ function lint(files) {
   return { reports: [{ name: 'report', content: JSON.stringify(results) }] };
 }
 
-async function measure(shape, size) {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'remedy-bench-')));
-  const root = path.join(folder, 'repo');
-  execFileSync('git', ['init', '-q', root]);
+async function measure(bench, shape, size) {
+  const root = bench.path('repo');
+  bench.git(bench.folder, 'init', '-q', root);
   const { linesInFile, lineOf } = SHAPES[shape];
   // No built-in check parses these, so the times are those of the decisions.
   const files = Array.from({ length: size / linesInFile(size) }, (_, n) => path.join(root, `f${n}.txt`));
   for (const file of files)
     fs.writeFileSync(file, Array.from({ length: linesInFile(size) }, (_, n) => lineOf(n)).join(''));
-  const project = new Project({ directory: root, env: { ...process.env, REMEDY_HOME: path.join(folder, 'home') } });
+  const project = new Project({ directory: root, env: bench.env });
   const row = { shape, rejections: size };
   const timed = async (name, work, expected) => {
     const started = performance.now();
@@ -66,10 +65,9 @@ async function measure(shape, size) {
     await timed('undo', () => undo(project, { campaign: rest.campaign }), shape === 'twins' ? 'rejected' : 'undone');
     console.log(JSON.stringify(row));
   } finally {
-    await stop(project);
     project.close();
-    fs.rmSync(folder, { recursive: true, force: true });
   }
 }
 
-for (const shape of Object.keys(SHAPES)) for (const size of SIZES) await measure(shape, size);
+for (const shape of Object.keys(SHAPES))
+  for (const size of SIZES) await inBench((bench) => measure(bench, shape, size));

@@ -1,8 +1,9 @@
 // Counts the gate runs that a search for culprits takes, and exits 1 if any is over its bound.
-// Usage: node bench/isolation.mjs [seed]
+
 import { isolate } from '../dist/src/isolation/isolate.js';
 import { mentionsIn, suspectsAt } from '../dist/src/isolation/suspects.js';
 import { answerAll } from '../dist/src/isolation/trials.js';
+import { seeded } from './support.mjs';
 
 const FIXES_IN_A_FILE = 20;
 const SIZES = [
@@ -11,15 +12,11 @@ const SIZES = [
   [20_000, 5],
 ];
 
-let state = Number(process.argv[2] ?? 1);
-function randomBelow(limit) {
-  state = (Math.imul(state, 1103515245) + 12345) >>> 0;
-  return Math.floor((state / 2 ** 32) * limit);
-}
+const random = seeded();
 
 function pick(count, limit) {
   const picked = new Set();
-  while (picked.size < count) picked.add(randomBelow(limit));
+  while (picked.size < count) picked.add(random(limit));
   return [...picked];
 }
 

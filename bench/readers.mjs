@@ -1,19 +1,18 @@
 // From a report's bytes to findings with byte positions and ids. Usage: node bench/readers.mjs [FINDINGS] [FORMAT]
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { candidatesOf } from '../dist/src/intake/candidates.js';
 import { ReportFiles } from '../dist/src/intake/report-files.js';
 import { readReport } from '../dist/src/reports/read.js';
 import { WritableFiles } from '../dist/src/workspace/writable.js';
-import { seeded } from './support.mjs';
+import { Bench, seeded } from './support.mjs';
 
 const [count = 100_000, only] = process.argv.slice(2);
 const PER_FILE = 100;
 
 const random = seeded();
 
-const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'remedy-bench-')));
+const root = new Bench().folder;
 const files = Array.from({ length: Math.ceil(count / PER_FILE) }, (_, index) => {
   const names = Array.from({ length: PER_FILE }, () => `${random(10) ? 'name' : 'naïve'}_${random(5000)}`);
   const lines = names.map((name) => `${name} = 'text'\n`);

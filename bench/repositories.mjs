@@ -1,34 +1,33 @@
 // One series over many local repositories, on two workers and an external server. Linux only: it reads /proc.
 // node bench/repositories.mjs [COUNT...] [-- FLAGS OF RUN]
-import { execFileSync, spawn, spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
+
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
 import { connect } from '../dist/src/runtime/cluster.js';
 import { runningEngine } from '../dist/src/runtime/launcher.js';
 import { ensureServerBinary } from '../dist/src/runtime/server-binary.js';
+import { BIN, inBench, seeded } from './support.mjs';
 
-const SEED = 'repositories';
 const FILES = 10;
 const TICKS_PER_SECOND = 100;
-const BIN = path.resolve(import.meta.dirname, '../dist/src/cli/main.js');
+
+const random = seeded();
 
 const words = process.argv.slice(2);
 const split = words.includes('--') ? words.indexOf('--') : words.length;
 const counts = split ? words.slice(0, split).map(Number) : [20, 200];
 const flags = ['--fixer', 'sed -i s/teh/the/ *.txt', '--independent', ...words.slice(split + 1)];
 
-function makeRepository(root, index) {
+function makeRepository(bench, index) {
+  const root = bench.path(`r${index}`);
   fs.mkdirSync(root);
-  for (let file = 0; file < FILES; file++) {
-    const noise = createHash('sha256').update(`${SEED} ${index} ${file}`).digest('hex');
-    fs.writeFileSync(path.join(root, `${file}.txt`), `${noise}\nteh end\n`);
-  }
-  const commit = 'git -c user.name=Bench -c user.email=bench@example.invalid commit -qm Start';
-  execFileSync('sh', ['-c', `git init -q -b main && git add . && ${commit}`], { cwd: root });
+  for (let file = 0; file < FILES; file++)
+    fs.writeFileSync(path.join(root, `${file}.txt`), `${random(1e9)}\nteh end\n`);
+  bench.commit(root);
   return root;
 }
 
@@ -45,9 +44,10 @@ async function until(attempt) {
   }
 }
 
-async function measure(count, folder, started) {
+async function measure(bench, count, started) {
+  const { folder } = bench;
   const list = path.join(folder, 'repos.txt');
-  const roots = Array.from({ length: count }, (_, index) => makeRepository(path.join(folder, `r${index}`), index));
+  const roots = Array.from({ length: count }, (_, index) => makeRepository(bench, index));
   fs.writeFileSync(list, roots.join('\n'));
   const port = await getPort({ host: '127.0.0.1' });
   const address = `127.0.0.1:${port}`;
@@ -59,11 +59,8 @@ async function measure(count, folder, started) {
   started.push(server);
   const client = await until(() => connect({ address, namespace: 'default' }));
   await until(() => client.workflowService.describeNamespace({ namespace: 'default' }));
-  const environments = ['first', 'second'].map((name) => ({
-    ...process.env,
-    TEMPORAL_ADDRESS: address,
-    REMEDY_HOME: path.join(folder, name),
-  }));
+  bench.env.TEMPORAL_ADDRESS = address;
+  const environments = [bench.env, { ...bench.env, REMEDY_HOME: bench.path('second') }];
   const order = ['--repos', list, ...flags];
   const workers = environments.map((env) =>
     spawn(process.execPath, [BIN, 'serve', ...order], { cwd: folder, env, stdio: 'ignore' }),
@@ -72,14 +69,10 @@ async function measure(count, folder, started) {
   for (const { REMEDY_HOME } of environments) await until(() => runningEngine(REMEDY_HOME));
 
   const spent = () => [cpuSeconds(workers[0]) + cpuSeconds(workers[1]), cpuSeconds(server)];
-  const [before, start] = [spent(), performance.now()];
-  const { stdout, stderr } = spawnSync(process.execPath, [BIN, 'run', ...order, '--json'], {
-    cwd: folder,
-    env: environments[0],
-  });
-  const seconds = (performance.now() - start) / 1000;
+  const before = spent();
+  const { seconds, stdout, stderr } = bench.remedy(folder, 'run', ...order, '--json');
   const [workersCpu, serverCpu] = spent().map((now, index) => now - before[index]);
-  const { outcomes, repositories } = JSON.parse(`${stdout}` || '{}');
+  const { outcomes, repositories } = JSON.parse(stdout);
   if (outcomes?.ready !== count * FILES) throw new Error(`Not every fix was planned: ${stdout}${stderr}`);
 
   let longestHistory = 0;
@@ -104,13 +97,13 @@ async function measure(count, folder, started) {
 
 const rows = [];
 for (const count of counts) {
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'remedy-bench-')));
-  const started = [];
-  try {
-    rows.push(await measure(count, folder, started));
-  } finally {
-    for (const child of started) child.kill('SIGKILL');
-    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
-  }
+  await inBench(async (bench) => {
+    const started = [];
+    try {
+      rows.push(await measure(bench, count, started));
+    } finally {
+      await Promise.all(started.map((child) => child.kill('SIGKILL') && once(child, 'exit')));
+    }
+  });
 }
 console.table(rows);

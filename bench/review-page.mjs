@@ -1,5 +1,6 @@
-// node bench/review-page.mjs [FIXES] [SEED]: how soon the review page shows a large plan, and how evenly it scrolls.
-import { execFileSync, spawn } from 'node:child_process';
+// node bench/review-page.mjs [FIXES]: how soon the review page shows a large plan, and how evenly it scrolls.
+
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -7,15 +8,12 @@ import path from 'node:path';
 import { chromium } from 'playwright-core';
 import which from 'which';
 import { Project, run, stop } from '../dist/src/index.js';
+import { BIN, inBench, seeded } from './support.mjs';
 
 const FIXES = Number(process.argv[2] ?? 100_000);
 const FIXES_IN_A_FILE = 50;
 const ROUNDS = 5;
-let seed = Number(process.argv[3] ?? 1);
-function random(below) {
-  seed = (seed * 48271) % 2147483647;
-  return seed % below;
-}
+const random = seeded();
 const name = () => `n${random(1e6).toString(36)}`;
 
 /** Each gives a rule, and a line as the text before, the old text, the new text and the text after. */
@@ -59,40 +57,38 @@ function scroll(list) {
 
 const quantile = (values, share) =>
   Math.round(values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))]);
-const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'remedy-bench-')));
-const [root, env] = [path.join(folder, 'repo'), { ...process.env, REMEDY_HOME: path.join(folder, 'home') }];
-const report = Array.from({ length: FIXES / FIXES_IN_A_FILE }, (_, index) =>
-  writeFile(path.join(root, `d${index % 40}`, `f${index}.js`)),
-);
-execFileSync('git', ['init', '-q', root]);
-const project = new Project({ directory: root, env });
-const { campaign, outcomes } = await run(project, { reports: [{ name: 'report', content: JSON.stringify(report) }] });
-await stop(project);
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? which.sync('chromium') });
-const times = { 'first open': [], reload: [], frame: [] };
-for (let round = 0; round < ROUNDS; round++) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  const server = spawn(process.execPath, [path.join(import.meta.dirname, '../dist/src/cli/main.js'), 'ui'], {
-    cwd: root,
-    env,
-  });
-  const url = String((await once(server.stdout, 'data'))[0]).trim();
-  const shown = async () =>
-    (await page.waitForFunction(() => document.querySelector('.detail ins') && performance.now())).jsonValue();
-  await page.goto(`${url}#campaign=${campaign}`);
-  times['first open'].push(await shown());
-  await page.reload();
-  times.reload.push(await shown());
-  await page.keyboard.press('End');
-  times.frame.push(...(await page.getByRole('list', { name: 'Fixes' }).evaluate(scroll)));
-  await page.close();
-  server.kill();
-}
-await browser.close();
-fs.rmSync(folder, { recursive: true });
-console.log(`${outcomes.ready} fixes; load average ${os.loadavg()[0].toFixed(1)}`);
-for (const [what, values] of Object.entries(times))
-  console.log(
-    `${what}: median ${quantile(values, 0.5)} ms, best ${quantile(values, 0)}, 99th percentile ${quantile(values, 0.99)}`,
+await inBench(async (bench) => {
+  const [root, env] = [bench.path('repo'), bench.env];
+  const report = Array.from({ length: FIXES / FIXES_IN_A_FILE }, (_, index) =>
+    writeFile(path.join(root, `d${index % 40}`, `f${index}.js`)),
   );
+  bench.git(root, 'init', '-q');
+  const project = new Project({ directory: root, env });
+  const { campaign, outcomes } = await run(project, { reports: [{ name: 'report', content: JSON.stringify(report) }] });
+  await stop(project);
+
+  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? which.sync('chromium') });
+  const times = { 'first open': [], reload: [], frame: [] };
+  for (let round = 0; round < ROUNDS; round++) {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    const server = spawn(process.execPath, [BIN, 'ui'], { cwd: root, env });
+    const url = String((await once(server.stdout, 'data'))[0]).trim();
+    const shown = async () =>
+      (await page.waitForFunction(() => document.querySelector('.detail ins') && performance.now())).jsonValue();
+    await page.goto(`${url}#campaign=${campaign}`);
+    times['first open'].push(await shown());
+    await page.reload();
+    times.reload.push(await shown());
+    await page.keyboard.press('End');
+    times.frame.push(...(await page.getByRole('list', { name: 'Fixes' }).evaluate(scroll)));
+    await page.close();
+    server.kill();
+  }
+  await browser.close();
+  console.log(`${outcomes.ready} fixes; load average ${os.loadavg()[0].toFixed(1)}`);
+  for (const [what, values] of Object.entries(times))
+    console.log(
+      `${what}: median ${quantile(values, 0.5)} ms, best ${quantile(values, 0)}, 99th percentile ${quantile(values, 0.99)}`,
+    );
+});
