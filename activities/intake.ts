@@ -1,6 +1,6 @@
 import { takeIn } from '../src/campaign/intake.js';
-import { checkOwners, establishIsolation, isQueued } from '../src/review/opening.js';
 import { placed } from '../src/review/place.js';
+import { checkOwners, establishIsolation, isQueued } from '../src/steering/opening.js';
 import { campaignStep } from './step.js';
 
 export const takeInFindings = campaignStep(async (step) => {

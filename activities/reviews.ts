@@ -1,8 +1,8 @@
-import * as opening from '../src/review/opening.js';
 import * as presentation from '../src/review/presentation.js';
 import { publish } from '../src/review/publication.js';
 import { patiently, tend } from '../src/review/tending.js';
 import * as verification from '../src/review/verification.js';
+import * as opening from '../src/steering/opening.js';
 import { type CampaignRef, campaignStep, type PlanRef, planStep } from './step.js';
 
 export const admitPlans = campaignStep((step, { paused }: CampaignRef & { paused?: boolean }) =>

@@ -30,6 +30,7 @@ interface InProcessCheck {
 const IN_PROCESS: readonly InProcessCheck[] = [
   {
     isWanted: ({ sdd }) => sdd !== undefined,
+    // biome-ignore lint/style/noRestrictedImports: the spec tree plugs its check in here
     open: async (context) => (await import('../sdd/delta-check.js')).specTreeCheck(context),
   },
   {

@@ -1,11 +1,11 @@
-import { diffArrays } from 'diff';
+import { splitLines } from '../contracts/strings.js';
 import { PositionMap, type Splice } from '../regions/position-map.js';
+import { stretchesOf } from '../regions/stretches.js';
 
 // The shortest diff takes time quadratic in these.
 const MOST_LINES_CHANGED = 1500;
 const MOST_WORDS_CHANGED = 300;
 
-const LINE = /[^\n]*\n|[^\n]+/g;
 const WORD = /[\w\x80-\xff]+|[ \t]+|[\s\S]/g;
 
 /** Some bytes of a file, one character for each. */
@@ -20,24 +20,15 @@ const endOf = ({ start, parts }: Text): number => parts.reduce((end, part) => en
 
 /** The two texts cut into stretches that alternate between common and different. Undefined if too many differ. */
 function align(old: Text, next: Text, keyOf: (part: string) => string, maxEditLength: number): Stretch[] | undefined {
-  const changes = diffArrays(old.parts.map(keyOf), next.parts.map(keyOf), { maxEditLength });
-  if (!changes) return undefined;
-  const stretches: Stretch[] = [];
-  let [from, newFrom] = [0, 0];
-  for (const { added, removed, count } of changes) {
-    const isCommon = !added && !removed;
-    let last = stretches.at(-1);
-    if (last?.isCommon !== isCommon) {
-      const [start, newStart] = last ? [endOf(last.old), endOf(last.next)] : [old.start, next.start];
-      last = { isCommon, old: { start, parts: [] }, next: { start: newStart, parts: [] } };
-      stretches.push(last);
-    }
-    if (!added) last.old.parts = last.old.parts.concat(old.parts.slice(from, from + count));
-    if (!removed) last.next.parts = last.next.parts.concat(next.parts.slice(newFrom, newFrom + count));
-    from += added ? 0 : count;
-    newFrom += removed ? 0 : count;
-  }
-  return stretches;
+  let [start, newStart] = [old.start, next.start];
+  return stretchesOf(old.parts.map(keyOf), next.parts.map(keyOf), maxEditLength)?.map(
+    ({ isCommon, from, to, newFrom, newTo }) => {
+      const was = { start, parts: old.parts.slice(from, to) };
+      const is = { start: newStart, parts: next.parts.slice(newFrom, newTo) };
+      [start, newStart] = [endOf(was), endOf(is)];
+      return { isCommon, old: was, next: is };
+    },
+  );
 }
 
 const spliceOf = (old: Text, next: Text): Splice => [old.start, endOf(old), next.start, endOf(next)];
@@ -69,7 +60,7 @@ function changedInLines({ old, next }: Stretch): Splice[] {
 export function narrow(map: PositionMap, before: Buffer, after: Buffer): PositionMap | undefined {
   const lines = (bytes: Buffer, start: number, end: number): Text => ({
     start,
-    parts: bytes.toString('latin1', start, end).match(LINE) ?? [],
+    parts: splitLines(bytes.toString('latin1', start, end)),
   });
   const narrowed: Splice[][] = [];
   for (const splice of map.splices) {

@@ -1,6 +1,7 @@
 import { groupBy } from '../contracts/collections.js';
 import { canonicalHash, sha256 } from '../contracts/hash.js';
 import type { Change, Finding, Range, RelevantEvidence } from '../contracts/records.js';
+import { withLf } from '../contracts/strings.js';
 import { clip } from '../contracts/words.js';
 import type { Lines } from '../regions/lines.js';
 
@@ -76,8 +77,6 @@ export function separateTwins(lines: Lines, twins: readonly Finding[]): void {
   }
 }
 
-const withLf = (text: string): string => (text.includes('\r') ? text.replaceAll('\r\n', '\n') : text);
-
 /** What a correction does, apart from where: each old text with its replacement. */
 export function correctionOf({ edits, operations }: Change, bytesOf: (path: string) => Buffer): string {
   let correction = operations ? JSON.stringify(operations) : '';
@@ -89,7 +88,7 @@ export function correctionOf({ edits, operations }: Change, bytesOf: (path: stri
   return correction;
 }
 
-export function remediationIdOf(findingId: string, correction: string): string {
+function remediationIdOf(findingId: string, correction: string): string {
   return `remediation-${sha256(findingId + correction).slice(0, 32)}`;
 }
 

@@ -2,6 +2,7 @@ import { getOrAdd } from '../contracts/collections.js';
 import { sha256 } from '../contracts/hash.js';
 import type { Correction, Subject } from '../contracts/marks.js';
 import type { Finding, Remediation, Sheet } from '../contracts/records.js';
+import { withLf } from '../contracts/strings.js';
 import type { Blobs } from '../ledger/blobs.js';
 import { OutlinedText } from '../regions/outline.js';
 import { WORD } from '../regions/trace.js';
@@ -48,9 +49,7 @@ export class SheetText {
   /** What a correction does, apart from where, from its file's name and from line ends. */
   correctionOf({ edits, operations }: Remediation): Correction {
     const olds = edits.map(({ path, start, end }) => this.bytesOf(path).toString('utf8', start, end));
-    const [old = [], now = []] = [olds, edits.map(({ text }) => text)].map((texts) =>
-      texts.map((text) => text.replaceAll('\r\n', '\n')),
-    );
+    const [old = [], now = []] = [olds, edits.map(({ text }) => text)].map((texts) => texts.map(withLf));
     return {
       whole: shortHash([old, now, operations]),
       old: shortHash(old),

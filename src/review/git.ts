@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
 import { SetupError } from '../contracts/errors.js';
+import { nulFields } from '../contracts/strings.js';
 import { commandEnvironment } from '../process/environment.js';
 import { REPOSITORY_VARIABLES } from '../workspace/git.js';
 
@@ -18,7 +19,7 @@ interface GitOptions {
   variables?: NodeJS.ProcessEnv;
 }
 
-export const withoutPassword = (message: string): string => message.replace(/(:\/\/)[^\s/]*@/g, '$1');
+const withoutPassword = (message: string): string => message.replace(/(:\/\/)[^\s/]*@/g, '$1');
 
 /** Git in one folder. It runs no hook and asks nothing. */
 export class Git {
@@ -88,6 +89,6 @@ export class Git {
   /** The files that a branch has changed since it left the base. */
   async filesChanged(base: string, head: string): Promise<string[]> {
     const names = await this.run(['diff', '--name-only', '--no-renames', '-z', `${base}...${head}`, '--']);
-    return names.split('\0').filter(Boolean);
+    return nulFields(names);
   }
 }

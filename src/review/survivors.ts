@@ -1,8 +1,11 @@
-import { diffArrays, diffWordsWithSpace } from 'diff';
+import { diffWordsWithSpace } from 'diff';
 import { firstIndex } from '../contracts/collections.js';
+import { isExecutable } from '../contracts/file-state.js';
 import type { FileState, PlanContent, Range } from '../contracts/records.js';
+import { splitLines } from '../contracts/strings.js';
 import { render, strandsByFile } from '../planning/render.js';
 import { Weave } from '../planning/weave.js';
+import { stretchesOf } from '../regions/stretches.js';
 
 // Past this many differences a file or a passage counts as rewritten, which keeps the time in bounds.
 const LIMIT = { maxEditLength: 4000 };
@@ -24,28 +27,20 @@ function changedWords(from: string, to: string, offset: number): Range[] {
 
 /** Lines are paired whatever their indentation, or a brace whose fix was put back would pair with its neighbour. */
 function changedRanges(presented: Buffer, merged: Buffer): Range[] {
-  const [from = [], to = []] = [presented, merged].map((bytes) => bytes.toString('latin1').split(/(?<=\n)/));
+  const [old = [], next = []] = [presented, merged].map((bytes) => splitLines(bytes.toString('latin1')));
   const bare = (lines: string[]): string[] => lines.map((line) => line.trim());
-  const pieces = diffArrays(bare(from), bare(to), LIMIT);
-  if (!pieces) return [{ start: 0, end: presented.length }];
-  const ranges: Range[] = [];
-  let [offset, old, fresh, oldDone, freshDone] = [0, 0, 0, 0, 0];
-  const compareSoFar = (): void => {
-    const passage = from.slice(oldDone, old).join('');
-    for (const range of changedWords(passage, to.slice(freshDone, fresh).join(''), offset)) ranges.push(range);
-    [offset, oldDone, freshDone] = [offset + passage.length, old, fresh];
+  const stretches = stretchesOf(bare(old), bare(next), LIMIT.maxEditLength);
+  if (!stretches) return [{ start: 0, end: presented.length }];
+  let offset = 0;
+  const compare = (passage: string, now: string): Range[] => {
+    offset += passage.length;
+    return changedWords(passage, now, offset - passage.length);
   };
-  for (const { added, removed, count } of pieces) {
-    if (added) fresh += count;
-    if (removed) old += count;
-    for (let line = 0; !added && !removed && line < count; line++) {
-      compareSoFar();
-      [old, fresh] = [old + 1, fresh + 1];
-      compareSoFar();
-    }
-  }
-  compareSoFar();
-  return ranges;
+  return stretches.flatMap(({ isCommon, from, to, newFrom, newTo }) =>
+    isCommon
+      ? old.slice(from, to).flatMap((line, index) => compare(line, next[newFrom + index] as string))
+      : compare(old.slice(from, to).join(''), next.slice(newFrom, newTo).join('')),
+  );
 }
 
 /** Text put right beside a fix may be the very text that it removed; a new line beside it is not. */
@@ -81,7 +76,7 @@ export function droppedFixes(
   for (const { n, operations = [] } of fixes) {
     const holds = operations.every((operation) => {
       const file = read(operation.path);
-      if (operation.kind === 'mode') return !!file && !!(file.mode & 0o100) === operation.executable;
+      if (operation.kind === 'mode') return !!file && isExecutable(file) === operation.executable;
       return operation.kind === 'create' ? !!file : !file && (operation.kind === 'delete' || !!read(operation.to));
     });
     if (!holds) dropped.add(n);

@@ -21,7 +21,7 @@ export function optionsOf(step: Step): Config {
   }
 }
 
-export function holdUntilNextPoll(step: Step, plan: string, problem: string): void {
+function holdUntilNextPoll(step: Step, plan: string, problem: string): void {
   setProblem(step, plan, problem, true);
   step.ledger.reviews.update(plan, { retryAt: Date.now() + pollOf(optionsOf(step)) });
 }

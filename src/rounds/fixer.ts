@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { FixError } from '../contracts/errors.js';
+import { isExecutable } from '../contracts/file-state.js';
 import type { Command, FileOperation, FileState } from '../contracts/records.js';
 import type { CommandResult } from '../process/command.js';
 import { lineEdits } from '../regions/line-edits.js';
@@ -30,8 +31,6 @@ function editsBetween(before: Buffer, after: Buffer): ReportedEdit[] {
     text,
   }));
 }
-
-const isExecutable = ({ mode }: FileState): boolean => (mode & 0o100) !== 0;
 
 function operationsOf(path: string, before: FileState | null, after: FileState | null): FileOperation[] | undefined {
   if (!after) return [{ kind: 'delete', path }];

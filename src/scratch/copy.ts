@@ -3,6 +3,7 @@ import path from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import { attempt, codeOf, InputError } from '../contracts/errors.js';
 import { LIMITS, mebibytes } from '../contracts/limits.js';
+import { literalPattern } from '../contracts/strings.js';
 import { grouped } from '../contracts/words.js';
 import { isAbsent } from '../workspace/files.js';
 import { nearestWith } from '../workspace/root.js';
@@ -23,8 +24,7 @@ const refusal = (cause: string): InputError =>
 /** The text with every mention of one folder turned into another. */
 export function withFolder(text: string, from: string, to: string): string {
   if (!text.includes(from)) return text;
-  const escaped = from.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  return text.replace(new RegExp(`(?<![\\w.-])${escaped}(?![\\w.-])`, 'g'), () => to);
+  return text.replace(new RegExp(`(?<![\\w.-])${literalPattern(from)}(?![\\w.-])`, 'g'), () => to);
 }
 
 /** It was removed meanwhile, or the user's own tools cannot read it either. */

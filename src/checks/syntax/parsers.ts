@@ -1,3 +1,4 @@
+import { decode, lineAt } from '../../contracts/strings.js';
 import type { Dialect, Source, SyntaxFault } from './dialects.js';
 
 type Parser = (text: string, path: string) => SyntaxFault | undefined;
@@ -5,8 +6,6 @@ type Parser = (text: string, path: string) => SyntaxFault | undefined;
 const FLOW = /@(no)?flow\b/;
 // Jinja, Helm and ERB, but not the ${{ }} of a workflow, which is plain YAML.
 const TEMPLATE = /(?<!\$)\{\{|\{%|<%/;
-
-const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
 
 async function script(showSemanticErrors: boolean): Promise<Parser> {
   const { parseSync } = await import('oxc-parser');
@@ -82,11 +81,10 @@ const LOADERS: Record<Dialect, () => Promise<Parser>> = {
   toml,
   python: async () => (await import('./python.js')).pythonFault,
 };
-const decoder = new TextDecoder();
 const loaded: Partial<Record<Dialect, Parser>> = {};
 
 /** A file's first syntax error. Each parser is loaded when its first file comes. */
 export async function firstFault({ path, dialect, bytes }: Source): Promise<SyntaxFault | undefined> {
   loaded[dialect] ??= await LOADERS[dialect]();
-  return loaded[dialect](decoder.decode(bytes), path);
+  return loaded[dialect](decode(bytes), path);
 }

@@ -4,16 +4,16 @@ import { countFinished, isPaused, unfinishedPlans } from '../campaign/state.js';
 import { record, type Step } from '../campaign/step.js';
 import { InputError } from '../contracts/errors.js';
 import type { Admission, Queue, Turn } from '../contracts/review.js';
+import { pollOf } from '../review/facts.js';
+import { otherReviews, refreshKnown } from '../review/known.js';
+import { worktreeOf } from '../review/place.js';
+import { unprotected } from '../review/presentation.js';
+import { Stage } from '../review/stage.js';
+import { isPassing, optionsOf } from '../review/tending.js';
+import { prepareWorktree } from '../review/worktree.js';
 import { Admitter } from '../splitting/admission.js';
 import { rememberOwners, requireCodeOwners } from '../splitting/owners.js';
 import { ensureQueue } from '../splitting/queue.js';
-import { pollOf } from './facts.js';
-import { otherReviews, refreshKnown } from './known.js';
-import { worktreeOf } from './place.js';
-import { unprotected } from './presentation.js';
-import { Stage } from './stage.js';
-import { isPassing, optionsOf } from './tending.js';
-import { prepareWorktree } from './worktree.js';
 
 function refuse({ ledger, campaign }: Step, error: Error): void {
   ledger.campaigns.end(campaign.id, error instanceof InputError ? 'invalid' : 'halted', error.message);
