@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
-import { status } from '../dist/src/index.js';
+import { approve, cancel, status } from '../dist/src/index.js';
 import { BIN, Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 
@@ -16,9 +16,11 @@ const FIXES = [
   ['a.txt', 'two', 'TWO', { rule: 'second' }],
 ];
 
+const newRepo = () => new Repo(FILES, { env: { TERM: 'xterm-256color', NO_COLOR: undefined, CI: undefined } });
+const converse = (...turns) => converseIn(newRepo(), ...turns);
+
 /** Runs a report at a terminal, typing each answer once its cue has been shown. */
-async function converse(...turns) {
-  const repo = new Repo(FILES, { env: { TERM: 'xterm-256color', NO_COLOR: undefined, CI: undefined } });
+async function converseIn(repo, ...turns) {
   const args = ['-c', IN_TERMINAL, process.execPath, BIN, 'run', repo.report(eslintReport(repo, FIXES))];
   const child = spawn('python3', args, { cwd: repo.root, env: repo.env });
   const closed = once(child, 'close');
@@ -56,4 +58,14 @@ test.each([
 ])('an empty answer approves nothing, and %s', async (_case, keys, state) => {
   const { repo } = await converse(['Apply 2 fixes?', '\r'], ['Apply 2 fixes?', keys]);
   expect([status(repo.project).state, repo.read('a.txt')]).toEqual([state, FILES['a.txt']]);
+});
+
+test('a review that lacks its setup says so once, and does not keep a later run from asking', async () => {
+  const repo = newRepo();
+  const token = await repo.plan(eslintReport(repo, FIXES), '--gate', 'test -f ../installed');
+  const { problems } = await approve(repo.project, token, { branch: true });
+  expect(problems).toEqual([expect.stringMatching(/without any fix too.*nothing installed/s)]);
+  const { exit } = await converseIn(repo, ['Apply 2 fixes?', 'yes\r']);
+  expect([exit, repo.read('a.txt')]).toEqual([0, 'ONE\nTWO\n']);
+  await cancel(repo.project, token);
 });

@@ -62,6 +62,10 @@ export function status(project: Project, id?: string): CampaignSummary {
       const { planDigest = '', id: landing = '' } = lastLandings.get(plan) ?? {};
       if (!ledger.decisions.approvals(planDigest, landing).length) lastLandings.delete(plan);
     }
+    const failures = reviews.flatMap(({ branch, problem, hasFailed }) =>
+      problem && hasFailed ? `${branch}: ${problem}` : [],
+    );
+    const isTold = (problem: string): boolean => failures.some((failure) => failure.includes(problem));
     return {
       campaign: campaign.id,
       root: campaign.root,
@@ -74,8 +78,8 @@ export function status(project: Project, id?: string): CampaignSummary {
       outcomes: ledger.events.standings(campaign.id).counts(),
       problems: [
         ...(campaign.problem ? [campaign.problem] : []),
-        ...[...lastLandings.values()].flatMap(({ problems }) => problems),
-        ...reviews.flatMap(({ branch, problem, hasFailed }) => (problem && hasFailed ? `${branch}: ${problem}` : [])),
+        ...[...lastLandings.values()].flatMap(({ problems }) => problems.filter((problem) => !isTold(problem))),
+        ...failures,
       ],
       reviews: reviewsOf(ledger, campaign),
       queued: ledger.memos.get<Queue>('queue', campaign.id)?.waiting ?? 0,

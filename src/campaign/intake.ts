@@ -4,6 +4,7 @@ import { InputError } from '../contracts/errors.js';
 import { canonicalHash } from '../contracts/hash.js';
 import type { Settings } from '../contracts/records.js';
 import type { Selector } from '../contracts/request.js';
+import { NO_SETUP } from '../contracts/review.js';
 import { counted } from '../contracts/words.js';
 import { candidatesOf } from '../intake/candidates.js';
 import { markCautions } from '../intake/cautions.js';
@@ -22,8 +23,6 @@ import { SOURCES, type Sourced } from './sources.js';
 import { configurationOf, readAtRest, record, type Step } from './step.js';
 import { supersedeStale } from './superseding.js';
 import { proposeUndo } from './undoing.js';
-
-const NO_SETUP = "A review's worktree starts with nothing installed. Name a command for that, as in --setup 'npm ci'.";
 
 function proposeSourced(
   step: Step,

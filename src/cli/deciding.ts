@@ -7,6 +7,7 @@ import { EXIT, exitOfApproval, exitOfCampaign } from './exit.js';
 import { cancellable, type Session } from './session.js';
 import { printable } from './terminal.js';
 import { printCampaign } from './views/campaign.js';
+import { hasOwnReviews } from './views/reviews.js';
 import { claimsText } from './views/verification.js';
 
 const BRIEF = { details: false, next: true };
@@ -46,7 +47,7 @@ export async function showAndDecide(session: Session, summary: CampaignSummary):
     process.stdin.isTTY &&
     process.stdout.isTTY &&
     summary.plans.length > 0 &&
-    !summary.reviews.length &&
+    !hasOwnReviews(summary) &&
     !!summary.outcomes.ready;
   await printCampaign(session, summary, { details: true, next: !asks });
   if (!asks) return exitOfCampaign(summary);

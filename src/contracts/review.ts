@@ -125,3 +125,7 @@ export interface Admission {
   /** Set while no plan is being written or verified, so that their workflows can be started afresh. */
   isQuiet?: boolean;
 }
+
+/** Added to a failure in a review's worktree, where no `setup` is set. */
+export const NO_SETUP =
+  "A review's worktree starts with nothing installed. If a command needs dependencies, run again with --setup, as in --setup 'npm ci'.";

@@ -6,7 +6,7 @@ import type { Config } from '../contracts/config.js';
 import { HOUR_MS, millisecondsOf } from '../contracts/duration.js';
 import { sha256 } from '../contracts/hash.js';
 import { tokenOf } from '../contracts/ids.js';
-import type { Due, Presentation, Review } from '../contracts/review.js';
+import { type Due, NO_SETUP, type Presentation, type Review } from '../contracts/review.js';
 import type { PullRequest } from '../forges/forge.js';
 import { signedFixes } from '../landing/approval.js';
 import { suppressedFixes } from '../planning/suppression.js';
@@ -21,7 +21,7 @@ import { FOREIGN_COMMIT, moveLocalBranch } from './publication.js';
 import { Stage } from './stage.js';
 import { Thread } from './thread.js';
 
-const RETRY = '\nIt is tried again on the next base, after an hour, or at `remedy wait`.';
+const RETRY = 'It is tried again on the next base, after an hour, or at `remedy wait`.';
 const END: Due = { action: 'end' };
 
 type Sighting = Pick<PullRequest, 'state' | 'head' | 'mergeCommit'>;
@@ -146,7 +146,10 @@ class Inspection {
     if (this.isAsked || attempt?.key !== attemptKey(step, review, base) || Date.now() - attempt.at > HOUR_MS)
       return { action: 'present' };
     const landing = step.ledger.landings.ofCampaign(step.campaign.id).findLast(({ plan }) => plan === name);
-    if (!review.problem && landing?.problems.length) setProblem(step, name, landing.problems.join('\n') + RETRY, true);
+    if (!review.problem && landing?.problems.length) {
+      const lines = [...landing.problems, ...(this.options.setup ? [] : [NO_SETUP]), RETRY];
+      setProblem(step, name, lines.join('\n'), true);
+    }
     if (this.review.problem) {
       const text = 'Remedy could not make this branch again. `remedy status` says why.';
       await this.thread?.say(`held-${sha256(`${review.shown?.head} ${review.request}`).slice(0, 8)}`, text);

@@ -6,14 +6,16 @@ import type { Baseline } from '../../contracts/records.js';
 import { counted, grouped } from '../../contracts/words.js';
 import type { Session } from '../session.js';
 import { indent, inline, paint, printable } from '../terminal.js';
+import { hasOwnReviews } from './reviews.js';
 
 const SHOWN_FINDINGS = 5;
 const SHOWN_RESOLVED_IN_CI = 100;
 
 /** For each check: how many old findings remain, and those that the fixes resolve. */
-export function checksText(session: Session, { checks, outcomes, reviews }: CampaignSummary): string {
+export function checksText(session: Session, summary: CampaignSummary): string {
   // Fixes that were rolled back or undone resolve nothing.
-  const current = checks.filter(({ resolvedCount }) => outcomes.applied || reviews.length || !resolvedCount);
+  const isWritten = summary.outcomes.applied || hasOwnReviews(summary);
+  const current = summary.checks.filter(({ resolvedCount }) => isWritten || !resolvedCount);
   return [...groupBy(current, ({ check }) => check)]
     .flatMap(([check, own]) => {
       const [{ introducedCount, introduced, legacyCount, resolvedCount, resolved, listing }] = own as [CheckSummary];

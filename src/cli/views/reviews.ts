@@ -28,3 +28,7 @@ export function sharesText({ campaign, reviews, queued, paused, problems }: Camp
     ...(paused ? ['The campaign is paused until `remedy resume`.'] : []),
   ].join('\n');
 }
+
+/** A summary also lists the reviews that earlier campaigns have open. */
+export const hasOwnReviews = ({ campaign, reviews }: CampaignSummary): boolean =>
+  reviews.some((review) => review.campaign === campaign);
