@@ -111,6 +111,14 @@ describe('from a report to landed fixes', () => {
     });
 
     const other = new Repo({ 'a.js': `// moved\n${FILES['a.js']}` });
+    const { edits, binding } = remediation;
+    const unsound = [
+      { ...remediation, findingId: 'twice', edits: [...edits, ...edits] },
+      { ...remediation, findingId: 'rebound', binding: { ...binding, evidenceHash: '0'.repeat(64) } },
+    ];
+    await run(other.project, { reports: [other.report(unsound)] });
+    const reasons = list(other.project).map(({ reason }) => reason);
+    expect(reasons.sort()).toEqual([expect.stringContaining('other evidence'), expect.stringContaining('same range')]);
     await approve(other.project, await other.plan([finding, remediation]));
     expect(other.read('a.js')).toBe('// moved\nvar a = "é😀";\nvar b = 2;\n');
     expect(list(other.project)).toMatchObject([{ findingId: finding.id, remediationId: remediation.id }]);

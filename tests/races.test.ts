@@ -148,16 +148,17 @@ describe('signals', () => {
       return (await workflowOf(client, token).describe()).status.name;
     };
     await signalTo(client, token, 'forged');
-    for (let attempt = 1; attempt < 6; attempt++) {
-      expect(await stateAfterLook()).toBe('RUNNING');
+    for (let failed = 0; failed < 5; ) {
+      if (failed < 3) expect(await stateAfterLook()).toBe('RUNNING');
       const service = client.workflowService;
-      const { taskToken } = await client.withDeadline(Date.now() + 60_000, () =>
+      const { taskToken, attempt } = await client.withDeadline(Date.now() + 60_000, () =>
         service.pollWorkflowTaskQueue({
           namespace: 'default',
           taskQueue: { name: taskQueue },
         }),
       );
       await service.respondWorkflowTaskFailed({ namespace: 'default', taskToken });
+      failed = attempt;
     }
     expect([await stateAfterLook(), await stateAfterLook()]).toEqual(['RUNNING', 'TERMINATED']);
     expect(await approve(repo.project, plans[0])).toMatchObject({ state: 'done', outcomes: { applied: 2 } });

@@ -3,7 +3,7 @@ import { getOrAdd } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
 import type { FileState, Fix, Settings } from '../contracts/records.js';
 import { checkEdit, type ProtectedRegion } from '../regions/apply.js';
-import { generatedReason, generatedRegions } from '../regions/generated.js';
+import { generatedReason, generatedRegions, opensRegion } from '../regions/generated.js';
 import { CONFIG_FILE } from '../workspace/root.js';
 import { isWithin, realPathOf, Tree } from '../workspace/tree.js';
 import { generatorMatcher, pathMatcher } from './matching.js';
@@ -69,6 +69,7 @@ export class Guard {
     for (const edit of fix.edits) {
       const bytes = fileAt(edit.path)?.bytes ?? EMPTY;
       checkEdit(bytes, edit, this.regions.get(edit.path) ?? this.guarded(edit.path, bytes));
+      if (opensRegion(edit.path, bytes, edit)) throw new FixError('refused', 'it would mark text as generated');
     }
     if (!fix.operations) return;
     for (const { kind, path } of fix.operations) {

@@ -1,5 +1,6 @@
+import type { Replacement } from '../contracts/records.js';
 import { descendants, isMarkdown, type MarkdownNode, parseMarkdown } from '../markdown/parse.js';
-import type { ProtectedRegion } from './apply.js';
+import { applyEdits, type ProtectedRegion } from './apply.js';
 import { Lines } from './lines.js';
 
 const MARKER = /<!--\s*(\/?)(doc-bridge|remedy):generated\b(.*?)\s*-->/g;
@@ -65,4 +66,10 @@ export function generatedRegions(path: string, bytes: Buffer): GeneratedRegion[]
     if (open) regions.push(open);
   }
   return regions;
+}
+
+/** Whether an edit marks text of an existing file as generated, which would hide it from audits and later fixes. */
+export function opensRegion(path: string, bytes: Buffer, edit: Replacement): boolean {
+  if (!bytes.length || !edit.text.includes(MARKER_WORD)) return false;
+  return generatedRegions(path, applyEdits(bytes, [edit]).bytes).length > generatedRegions(path, bytes).length;
 }

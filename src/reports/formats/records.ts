@@ -27,6 +27,14 @@ function fromFinding(record: FindingV1): ReportedFinding {
   };
 }
 
+function faultOf({ evidenceHash, binding, edits }: RemediationV1, finding?: FindingV1): string | undefined {
+  if (binding.evidenceHash !== evidenceHash || (finding && finding.evidenceHash !== evidenceHash))
+    return 'the remediation is bound to other evidence than its finding';
+  // Unlike a linter's, a record's edits have no stated order.
+  const places = new Set(edits.map(({ path, range }) => `${range.start} ${range.end} ${path}`));
+  return places.size < edits.length ? 'two of its edits have the same range, which is ambiguous' : undefined;
+}
+
 /** A record's status can withdraw it, but never approves it: only a signed decision does. */
 function fromRemediation(record: RemediationV1, finding: ReportedFinding | undefined): ReportedFinding {
   const edits = record.edits.map(({ path, replacement, ...region }) => ({
@@ -49,9 +57,9 @@ function fromRemediation(record: RemediationV1, finding: ReportedFinding | undef
   const proposal: ReportedFinding = { ...(finding ?? alone), fixes: [{ id: record.id, safety: 'safe', edits }] };
   if (record.status !== 'proposed' && record.status !== 'in-review') {
     proposal.setAside ??= { outcome: 'excluded', reason: `its record is already ${record.status}` };
-  } else if (finding?.record && finding.record.evidenceHash !== record.evidenceHash) {
-    proposal.setAside ??= { outcome: 'refused', reason: 'the remediation is bound to other evidence than its finding' };
   }
+  const fault = faultOf(record, finding?.record);
+  if (fault) proposal.setAside ??= { outcome: 'refused', reason: fault };
   return proposal;
 }
 
