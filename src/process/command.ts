@@ -49,7 +49,7 @@ class OutputExcerpt {
   }
 }
 
-/** Runs a user's shell command to its end, its timeout or the signal. Nothing that it started survives it. */
+/** Runs a user's shell command to its end, its timeout or the signal. Its process group ends with it. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
   const { cwd, env, timeoutSeconds, signal, stdin = 'ignore', stdout = 'pipe', stderr = 'pipe' } = options;
   signal?.throwIfAborted();
