@@ -10,7 +10,7 @@ import { type Authority, authorise } from './approval.js';
 import { readJournal, writeJournal } from './journal.js';
 import { nextCourse } from './search.js';
 
-export const labelOf = (landing: Landing): string => `${landing.id}-${landing.trials.length}`;
+const labelOf = (landing: Landing): string => `${landing.id}-${landing.trials.length}`;
 
 export function failOn(obstacles: readonly Obstacle[], what: string): void {
   if (obstacles.length)

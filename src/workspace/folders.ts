@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { foldersOf } from '../contracts/paths.js';
 
 /** Removes those of the folders, relative to the root, that hold nothing. Give the deepest first. */
 export function removeEmptyFolders(root: string, folders: Iterable<string>): void {
@@ -14,8 +15,5 @@ export function removeEmptyFolders(root: string, folders: Iterable<string>): voi
 
 /** The folders above some files, the deepest first. */
 export function foldersAbove(files: Iterable<string>): string[] {
-  const folders = new Set<string>();
-  for (const file of files)
-    for (let folder = path.dirname(file); folder !== '.'; folder = path.dirname(folder)) folders.add(folder);
-  return [...folders].sort((a, b) => b.length - a.length);
+  return [...foldersOf(files)].filter(Boolean).sort((a, b) => b.length - a.length);
 }

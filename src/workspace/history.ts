@@ -1,9 +1,8 @@
 // What git knows of a checkout's past. Paths are relative to `root`.
+import { nulFields } from '../contracts/strings.js';
 import { gitBytes, gitText } from './git.js';
 
 export const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
-
-const namesIn = (output: Buffer | undefined): string[] => output?.toString().split('\0').filter(Boolean) ?? [];
 
 /** The commit that a name given by a person or a report stands for. */
 export function commitNamed(root: string, name: string): string | undefined {
@@ -14,14 +13,14 @@ export function commitNamed(root: string, name: string): string | undefined {
 export function differingFrom(root: string, commit: string): Set<string> {
   const options = ['--name-only', '--no-renames', '--relative', '-z'];
   return new Set([
-    ...namesIn(gitBytes(root, ['diff-tree', '-r', ...options, commit, 'HEAD'])),
+    ...nulFields(gitBytes(root, ['diff-tree', '-r', ...options, commit, 'HEAD'])),
     ...uncommittedFiles(root),
   ]);
 }
 
 /** The files with staged or unstaged changes, and those that git does not track yet. */
 export function uncommittedFiles(root: string): Set<string> {
-  const status = namesIn(gitBytes(root, ['status', '--porcelain', '--no-renames', '-uall', '-z', '--', '.']));
+  const status = nulFields(gitBytes(root, ['status', '--porcelain', '--no-renames', '-uall', '-z', '--', '.']));
   const prefix = (status.length && gitText(root, 'rev-parse', '--show-prefix')) || '';
   return new Set(status.map((entry) => entry.slice('XY '.length + prefix.length)));
 }
@@ -30,7 +29,7 @@ export function uncommittedFiles(root: string): Set<string> {
 export function modifiedSince(root: string, time: number): Set<string> {
   const since = `--since=${new Date(time).toISOString()}`;
   const options = ['--format=', '--name-only', '--diff-filter=M', '--no-renames', '--relative', '-z'];
-  return new Set(namesIn(gitBytes(root, ['log', since, ...options])));
+  return new Set(nulFields(gitBytes(root, ['log', since, ...options])));
 }
 
 /** The files as a commit stores them, read in one call. Those that it does not hold are left out. */
