@@ -80,6 +80,9 @@ describe('a signal', () => {
     await Promise.all([1, 2, 3, 4, 5].map(forge));
     expect(await approve(repo.project, token)).toMatchObject({ result: 'landed', state: 'done' });
     expect(refusalsOf(repo, token)).toHaveLength(300);
+    expect((await history(repo.project, token)).map(({ summary }) => summary)).toContainEqual(
+      expect.stringContaining('Activity commitFiles completed'),
+    );
   });
 });
 

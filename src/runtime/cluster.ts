@@ -8,11 +8,13 @@ import type { Target } from './connection.js';
 const RETENTION_SECONDS = 365 * 24 * 3600;
 const READY_TIMEOUT_MS = 30_000;
 const KEYWORD = 2;
+// A page of a history that was flooded with signals is larger than gRPC's default of 4 MiB.
+const CHANNEL = { 'grpc.max_receive_message_length': 128 * 2 ** 20 };
 
 export async function connect({ namespace, ...options }: Target): Promise<Client> {
   const { address } = options;
   try {
-    return new Client({ connection: await Connection.connect(options), namespace });
+    return new Client({ connection: await Connection.connect({ ...options, channelArgs: CHANNEL }), namespace });
   } catch (error) {
     throw new SetupError(`Cannot reach Temporal at ${address}: ${messageOf(error)}`);
   }

@@ -8,16 +8,22 @@ import { historyToJSON } from '@temporalio/common/proto-utils';
 import { startDevServer } from '../../dist/src/runtime/dev-server.js';
 import { findServerBinary } from '../../dist/src/runtime/server-binary.js';
 
-const LONGEST_HISTORY = 600;
+const LARGEST_HISTORY_BYTES = 200_000;
 
 async function historiesIn(home) {
   const server = await startDevServer(findServerBinary(process.env), home);
   await server.listening;
   const connection = await Connection.connect({ address: server.address });
   try {
+    const { workflow } = new Client({ connection });
     const histories = [];
-    for await (const each of new Client({ connection }).workflow.list().intoHistories())
-      if (each.history.events.length <= LONGEST_HISTORY) histories.push(each);
+    for await (const { workflowId, runId, type } of workflow.list()) {
+      // Some tests start workflows by hand, under other names.
+      if (!new RegExp(`^${type}/\\w`).test(workflowId)) continue;
+      const handle = workflow.getHandle(workflowId, runId);
+      if ((await handle.describe()).historySize <= LARGEST_HISTORY_BYTES)
+        histories.push({ workflowId, history: await handle.fetchHistory() });
+    }
     return histories;
   } finally {
     await connection.close();
