@@ -89,6 +89,7 @@ export function clangTidyReport(files) {
           Length:          ${Buffer.byteLength(old)}
           ReplacementText: ${quoted(text)}
     Level:           Warning
+    BuildDirectory:  ${quoted(path.dirname(file))}
 `,
     ),
   );
