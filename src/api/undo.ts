@@ -1,4 +1,5 @@
 import { InputError } from '../contracts/errors.js';
+import { OUTCOMES } from '../contracts/lifecycle.js';
 import type { Selector } from '../contracts/request.js';
 import { counted, some } from '../contracts/words.js';
 import type { Campaign } from '../ledger/campaigns.js';
@@ -69,7 +70,8 @@ export async function undo(project: Project, options: UndoOptions = {}): Promise
   const planned = await planUndo(project, { ...options, campaign: original });
   const [token] = planned.plans;
   const done = token ? await approve(project, token) : { ...planned, result: 'incomplete' as const };
-  const left = list(project, { campaign: planned.campaign }).filter(({ reason }) => reason);
+  const outcomes = OUTCOMES.filter((outcome) => done.outcomes[outcome] && outcome !== 'ready' && outcome !== 'applied');
+  const left = outcomes.length ? list(project, { campaign: planned.campaign, outcomes }) : [];
   const problems = left
     .slice(0, SHOWN_PROBLEMS)
     .map(({ path, line, rule, reason }) => `${path}:${line} ${rule}: ${reason}`);
