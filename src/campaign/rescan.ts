@@ -1,5 +1,6 @@
 import { getOrAdd } from '../contracts/collections.js';
 import { attempt, FixError, InputError } from '../contracts/errors.js';
+import { NO_BYTES } from '../contracts/file-state.js';
 import type { Command, Fix, Movement, Plan, Setback } from '../contracts/records.js';
 import { counted, grouped, some } from '../contracts/words.js';
 import { correctionOf } from '../identity/finding-id.js';
@@ -14,8 +15,6 @@ import { WritableFiles } from '../workspace/writable.js';
 import { revise, without } from './revision.js';
 import { hasTools, runTools } from './scanning.js';
 import { configurationOf, readAtRest, record, type Step } from './step.js';
-
-const NO_BYTES = Buffer.alloc(0);
 
 /** The files in which only their producers can vouch for fixes: others changed them, or later rounds lost their text. */
 function doubtfulFiles({ ledger, campaign }: Step, plan: Plan): Map<string, Drift> {

@@ -1,6 +1,9 @@
 import { canonicalHash, sha256 } from './hash.js';
 import type { FileState, FileVersion } from './records.js';
 
+/** What an absent file is edited and compared as. */
+export const NO_BYTES: Buffer = Buffer.alloc(0);
+
 export const isExecutable = ({ mode }: Pick<FileState, 'mode'>): boolean => (mode & 0o100) !== 0;
 
 export function sameState(a: FileState | null, b: FileState | null): boolean {

@@ -1,5 +1,6 @@
 import { appended, getOrAdd, groupBy } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
+import { NO_BYTES } from '../contracts/file-state.js';
 import { compareText } from '../contracts/hash.js';
 import type { Finding, Range, Remediation, Setback } from '../contracts/records.js';
 import { evidenceOf, findingIdOf, nameRemediations, separateTwins } from '../identity/finding-id.js';
@@ -11,7 +12,6 @@ import { Placer } from './placer.js';
 import type { ReportFiles } from './report-files.js';
 import type { SeenFile } from './seen-file.js';
 
-const NO_BYTES = Buffer.alloc(0);
 const NO_LINES = new Lines(NO_BYTES);
 
 /** A finding on its way into a campaign. */

@@ -1,4 +1,4 @@
-import type { Edit, Route, Setback, Sheet } from '../contracts/records.js';
+import type { Route, Setback, Sheet } from '../contracts/records.js';
 import type { Coverage } from '../contracts/wire-shared.js';
 import { policyCoverage } from '../routing/coverage.js';
 import type { Router } from '../routing/router.js';
@@ -12,11 +12,20 @@ function recordedRoute({ finding: { record } }: Candidate): Route | undefined {
   return { routing: record.routing, reason, generator: record.generator };
 }
 
-/** The route of a finding's own file, or else of another file that its fix edits. */
-function routeOf(router: Router, { finding }: Candidate, { path: own, files, seen }: CandidateFile): Route | undefined {
+/**
+ * The route of a finding's own file, or else of another file that its fix edits.
+ * @param isPlain whether nothing in its own file has a route
+ */
+function routeOf(
+  router: Router,
+  { finding }: Candidate,
+  { path: own, files, seen }: CandidateFile,
+  isPlain: boolean,
+): Route | undefined {
   const edits = finding.remediations[0]?.edits ?? [];
   const cites = finding.rule.endsWith('-reference') && finding.record ? 'link' : undefined;
   const staysHere = edits.every(({ path }) => path === own);
+  if (staysHere && isPlain) return undefined;
   for (const path of staysHere ? [own] : new Set([own, ...edits.map((edit) => edit.path)])) {
     const file = path === own ? seen : files.seenAt(path);
     if (!file?.exists) continue;
@@ -31,10 +40,8 @@ function routeOf(router: Router, { finding }: Candidate, { path: own, files, see
 /** Routes a file's findings, from whatever source. Their status stays as it is. */
 export function routeFindings(router: Router, file: CandidateFile, candidates: readonly Candidate[]): void {
   const isPlain = !!file.seen?.exists && !router.mayRoute(file.path, file.seen.text);
-  const isHere = ({ path }: Edit): boolean => path === file.path;
   for (const candidate of candidates) {
-    const hasNone = isPlain && (candidate.finding.remediations[0]?.edits.every(isHere) ?? true);
-    const route = (hasNone ? undefined : routeOf(router, candidate, file)) ?? recordedRoute(candidate);
+    const route = routeOf(router, candidate, file, isPlain) ?? recordedRoute(candidate);
     if (route) candidate.finding.route = route;
   }
 }

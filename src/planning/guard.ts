@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { getOrAdd } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
+import { NO_BYTES } from '../contracts/file-state.js';
 import type { FileState, Fix, Settings } from '../contracts/records.js';
 import { checkEdit, type ProtectedRegion } from '../regions/apply.js';
 import { generatedReason, generatedRegions, opensRegion } from '../regions/generated.js';
@@ -8,8 +9,6 @@ import { CONFIG_FILE } from '../workspace/root.js';
 import { isWithin, realPathOf, Tree } from '../workspace/tree.js';
 import { generatorMatcher, pathMatcher } from './matching.js';
 import { pathsOf } from './render.js';
-
-const EMPTY = Buffer.alloc(0);
 
 /** Decides where fixes may write. Like a Tree, it serves one step. */
 export class Guard {
@@ -47,13 +46,9 @@ export class Guard {
     return true;
   }
 
-  private verdictOn(file: string): FixError | true {
-    return getOrAdd(this.verdicts, file, () => attempt(() => this.judge(file)));
-  }
-
   /** Throws FixError for a file that no fix may write. */
   permit(file: string): void {
-    const verdict = this.verdicts.get(file) ?? this.verdictOn(file);
+    const verdict = getOrAdd(this.verdicts, file, () => attempt(() => this.judge(file)));
     if (verdict !== true) throw new FixError(verdict.outcome, `${file}: ${verdict.message}`);
   }
 
@@ -67,13 +62,13 @@ export class Guard {
     // A later round addresses other bytes; it was admitted against those when it was found.
     if (fix.round) return;
     for (const edit of fix.edits) {
-      const bytes = fileAt(edit.path)?.bytes ?? EMPTY;
-      checkEdit(bytes, edit, this.regions.get(edit.path) ?? this.guarded(edit.path, bytes));
+      const bytes = fileAt(edit.path)?.bytes ?? NO_BYTES;
+      checkEdit(bytes, edit, this.guarded(edit.path, bytes));
       if (opensRegion(edit.path, bytes, edit)) throw new FixError('refused', 'it would mark text as generated');
     }
     if (!fix.operations) return;
     for (const { kind, path } of fix.operations) {
-      const [region] = kind === 'delete' ? this.guarded(path, fileAt(path)?.bytes ?? EMPTY) : [];
+      const [region] = kind === 'delete' ? this.guarded(path, fileAt(path)?.bytes ?? NO_BYTES) : [];
       if (region) throw new FixError('excluded', region.reason);
     }
   }

@@ -1,5 +1,5 @@
 import { getOrAdd, required } from '../contracts/collections.js';
-import { sameState } from '../contracts/file-state.js';
+import { NO_BYTES, sameState } from '../contracts/file-state.js';
 import { compareText } from '../contracts/hash.js';
 import type { Change, FileOperation, FileState, Fix, PlanContent } from '../contracts/records.js';
 import { applyEdits } from '../regions/apply.js';
@@ -7,7 +7,6 @@ import type { FileChange } from '../regions/diff.js';
 import { packSelection } from './selection.js';
 import { type Strand, Weave } from './weave.js';
 
-const EMPTY = Buffer.alloc(0);
 export const NEW_FILE_MODE = 0o644;
 
 /** Every path that a change reads or writes. */
@@ -57,7 +56,7 @@ export function render(plan: PlanContent, selection: ReadonlySet<number>): FileC
     const own = strands.get(path) ?? [];
     if (!operations.has(path) && !own.some(active)) continue;
     const before = plan.files.get(path) ?? null;
-    const base = before?.bytes ?? EMPTY;
+    const base = before?.bytes ?? NO_BYTES;
     const edits = operations.get(path)?.some(({ kind }) => kind === 'delete')
       ? [{ start: 0, end: base.length, text: '' }]
       : new Weave(base.length, own).flatten(active);

@@ -2,7 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { groupBy } from '../contracts/collections.js';
 import { attempt, FixError } from '../contracts/errors.js';
-import { isExecutable } from '../contracts/file-state.js';
+import { isExecutable, NO_BYTES } from '../contracts/file-state.js';
 import type { Change, FileOperation, FileState, Fix, PlanContent, Setback } from '../contracts/records.js';
 import type { FileChange } from '../regions/diff.js';
 import { Drafts } from './drafts.js';
@@ -13,8 +13,6 @@ import { withDependants } from './selection.js';
 import { orSetback, withConsequences } from './setbacks.js';
 import { Ties } from './ties.js';
 import { type Hunk, type Strand, Weave } from './weave.js';
-
-const EMPTY = Buffer.alloc(0);
 
 /** What one landing wrote. */
 export interface Landed {
@@ -67,7 +65,7 @@ export class Reversal {
       const untouched = { path, after: base };
       const [from, to] = [written.get(path) ?? untouched, remaining.get(path) ?? untouched];
       const hunks = new Weave(base?.bytes.length ?? 0, strands.get(path) ?? []).between(
-        base?.bytes ?? EMPTY,
+        base?.bytes ?? NO_BYTES,
         isWritten,
         (strand) => isWritten(strand) && strand.owners.some(stays),
       );

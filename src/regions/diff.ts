@@ -1,5 +1,5 @@
 import { formatPatch, type StructuredPatchHunk } from 'diff';
-import { isExecutable } from '../contracts/file-state.js';
+import { isExecutable, NO_BYTES } from '../contracts/file-state.js';
 import type { FileState } from '../contracts/records.js';
 import { LF, Lines } from './lines.js';
 import type { PositionMap } from './position-map.js';
@@ -103,13 +103,12 @@ export function hunksOf(before: Buffer, after: Buffer, map: PositionMap): Struct
   return hunks;
 }
 
-const EMPTY = Buffer.alloc(0);
 const gitMode = (file: FileState | null): string | undefined =>
   file ? (isExecutable(file) ? '100755' : '100644') : undefined;
 
 /** A patch in git's format. Empty when nothing differs. */
 export function unifiedDiff({ path, newPath, before, after, map }: FileChange): string {
-  const hunks = hunksOf(before?.bytes ?? EMPTY, after?.bytes ?? EMPTY, map);
+  const hunks = hunksOf(before?.bytes ?? NO_BYTES, after?.bytes ?? NO_BYTES, map);
   const modes = gitMode(before) === gitMode(after) ? undefined : { oldMode: gitMode(before), newMode: gitMode(after) };
   if (!hunks.length && !modes && !newPath) return '';
   return formatPatch({

@@ -1,9 +1,8 @@
 import { getOrAdd, groupBy } from '../contracts/collections.js';
+import { NO_BYTES } from '../contracts/file-state.js';
 import type { Change, Finding, Remediation } from '../contracts/records.js';
 import { correctionOf } from '../identity/finding-id.js';
 import type { Candidate, CandidateFile } from '../intake/candidates.js';
-
-const NO_BYTES = Buffer.alloc(0);
 
 /** A planned fix in a file that has changed since. */
 export interface Doubted {

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { FixError } from '../contracts/errors.js';
-import { isExecutable } from '../contracts/file-state.js';
+import { isExecutable, NO_BYTES } from '../contracts/file-state.js';
 import type { Command, FileOperation, FileState } from '../contracts/records.js';
 import type { CommandResult } from '../process/command.js';
 import { lineEdits } from '../regions/line-edits.js';
@@ -10,7 +10,6 @@ import { commandsFor } from '../scratch/placeholder.js';
 import type { ReporterResult } from '../scratch/reporter.js';
 import type { Scratch, ScratchChange } from '../scratch/scratch.js';
 
-const EMPTY = Buffer.alloc(0);
 const RUNNERS = new Set(['npx', 'pnpm', 'yarn', 'bunx', 'uvx', 'uv', 'npm', 'exec', 'run', 'node', 'python', 'sh']);
 // Any other tool's status 1 may be a crash, as it is for an uncaught error in Node.js or Python.
 const FINDINGS_REMAIN: readonly (readonly [tool: RegExp, status: number])[] = [
@@ -46,7 +45,7 @@ export function findingOf(tool: string, root: string, { path: file, before, afte
   const refused = (reason: string): ReportedFinding => ({ ...finding, setAside: { outcome: 'refused', reason } });
   if (before instanceof FixError) return refused(before.message);
   if (after instanceof FixError) return refused(`${file}: ${after.message}`);
-  const [old, next] = [before?.bytes ?? EMPTY, after?.bytes];
+  const [old, next] = [before?.bytes ?? NO_BYTES, after?.bytes];
   const isEdited = next && !next.equals(old);
   if (isEdited && !(isUtf8(old) && isUtf8(next))) return refused(`${file}: it is not UTF-8 text`);
   const edits = isEdited ? editsBetween(old, next) : [];

@@ -1,5 +1,6 @@
 import { builtInVetoes } from '../checks/built-in.js';
 import { getOrAdd, groupBy, required } from '../contracts/collections.js';
+import { NO_BYTES } from '../contracts/file-state.js';
 import { sha256 } from '../contracts/hash.js';
 import type { FileState, Finding, Fix, Setback } from '../contracts/records.js';
 import type { Candidate, CandidateFile } from '../intake/candidates.js';
@@ -13,8 +14,6 @@ import type { Scratch } from '../scratch/scratch.js';
 import type { WritableFiles } from '../workspace/writable.js';
 import { Casebook, type Scan } from './casebook.js';
 import { breakCircle } from './circles.js';
-
-const NO_BYTES = Buffer.alloc(0);
 
 export interface RoundsContext
   extends Pick<ProposalContext, 'ledger' | 'home' | 'repository' | 'settings' | 'selector'> {
