@@ -9,7 +9,7 @@ export default defineConfig({
     testTimeout: 180_000,
     hookTimeout: 180_000,
     maxWorkers: 3,
-    // The built package is loaded as users load it.
-    server: { deps: { external: [/\/dist\//] } },
+    // Node runs the source itself, by stripping its types.
+    server: { deps: { external: [/\/src\//] } },
   },
 });

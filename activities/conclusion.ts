@@ -1,6 +1,6 @@
-import * as conclude from '../src/landing/conclude.js';
-import * as close from '../src/steering/close.js';
-import { type CampaignRef, campaignStep, type LandingRef, landingStep, planStep } from './step.js';
+import * as conclude from '../src/landing/conclude.ts';
+import * as close from '../src/steering/close.ts';
+import { type CampaignRef, campaignStep, type LandingRef, landingStep, planStep } from './step.ts';
 
 export const resumePlan = planStep(({ ledger, campaign }, { plan }) => ({
   interrupted: ledger.landings.unfinished(campaign.id).find((landing) => landing.plan === plan)?.id,

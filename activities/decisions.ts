@@ -1,5 +1,5 @@
-import { receiveSignals } from '../src/steering/signals.js';
-import { type PlanRef, planStep } from './step.js';
+import { receiveSignals } from '../src/steering/signals.ts';
+import { type PlanRef, planStep } from './step.ts';
 
 export const recordDecisions = planStep((step, { plan, signals }: PlanRef & { signals: unknown[] }) =>
   receiveSignals(step, plan, signals),

@@ -1,4 +1,4 @@
-import * as evidence from '../src/campaign/evidence.js';
-import { planStep } from './step.js';
+import * as evidence from '../src/campaign/evidence.ts';
+import { planStep } from './step.ts';
 
 export const validateEvidence = planStep((step, { plan }) => evidence.validateEvidence(step, plan));

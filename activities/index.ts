@@ -1,16 +1,16 @@
-import * as checks from './checks.js';
-import * as conclusion from './conclusion.js';
-import * as decisions from './decisions.js';
-import * as evidence from './evidence.js';
-import * as gates from './gates.js';
-import * as intake from './intake.js';
-import * as regions from './regions.js';
-import * as reviews from './reviews.js';
-import * as series from './series.js';
-import * as specDriven from './spec-driven.js';
-import type { Services } from './step.js';
-import * as verdicts from './verdicts.js';
-import * as writes from './writes.js';
+import * as checks from './checks.ts';
+import * as conclusion from './conclusion.ts';
+import * as decisions from './decisions.ts';
+import * as evidence from './evidence.ts';
+import * as gates from './gates.ts';
+import * as intake from './intake.ts';
+import * as regions from './regions.ts';
+import * as reviews from './reviews.ts';
+import * as series from './series.ts';
+import * as specDriven from './spec-driven.ts';
+import type { Services } from './step.ts';
+import * as verdicts from './verdicts.ts';
+import * as writes from './writes.ts';
 
 const steps = {
   ...intake,

@@ -1,7 +1,7 @@
-import { takeIn } from '../src/campaign/intake.js';
-import { placed } from '../src/review/place.js';
-import { checkOwners, establishIsolation, isQueued } from '../src/steering/opening.js';
-import { campaignStep } from './step.js';
+import { takeIn } from '../src/campaign/intake.ts';
+import { placed } from '../src/review/place.ts';
+import { checkOwners, establishIsolation, isQueued } from '../src/steering/opening.ts';
+import { campaignStep } from './step.ts';
 
 export const takeInFindings = campaignStep(async (step) => {
   const { ledger, home } = step;

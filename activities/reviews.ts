@@ -1,9 +1,9 @@
-import * as presentation from '../src/review/presentation.js';
-import { publish } from '../src/review/publication.js';
-import { patiently, tend } from '../src/review/tending.js';
-import * as verification from '../src/review/verification.js';
-import * as opening from '../src/steering/opening.js';
-import { type CampaignRef, campaignStep, type PlanRef, planStep } from './step.js';
+import * as presentation from '../src/review/presentation.ts';
+import { publish } from '../src/review/publication.ts';
+import { patiently, tend } from '../src/review/tending.ts';
+import * as verification from '../src/review/verification.ts';
+import * as opening from '../src/steering/opening.ts';
+import { type CampaignRef, campaignStep, type PlanRef, planStep } from './step.ts';
 
 export const admitPlans = campaignStep((step, { paused }: CampaignRef & { paused?: boolean }) =>
   opening.admitPlans(step, paused === undefined ? undefined : !!paused),

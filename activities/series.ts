@@ -1,8 +1,8 @@
 import { ApplicationFailure, Context } from '@temporalio/activity';
-import type { VisitRef, VisitResult } from '../src/contracts/series.js';
-import * as rounds from '../src/series/rounds.js';
-import * as visits from '../src/series/visits.js';
-import { heartbeating, type Services, type Unbound } from './step.js';
+import type { VisitRef, VisitResult } from '../src/contracts/series.ts';
+import * as rounds from '../src/series/rounds.ts';
+import * as visits from '../src/series/visits.ts';
+import { heartbeating, type Services, type Unbound } from './step.ts';
 
 export interface SeriesRef {
   series: string;

@@ -1,7 +1,7 @@
-import * as execute from '../src/sdd/cycle/execute.js';
-import * as finalCheck from '../src/sdd/cycle/final-check.js';
-import * as offer from '../src/sdd/cycle/offer.js';
-import { type CampaignRef, campaignStep } from './step.js';
+import * as execute from '../src/sdd/cycle/execute.ts';
+import * as finalCheck from '../src/sdd/cycle/final-check.ts';
+import * as offer from '../src/sdd/cycle/offer.ts';
+import { type CampaignRef, campaignStep } from './step.ts';
 
 type TaskRef = CampaignRef & { task: string };
 

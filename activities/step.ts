@@ -1,10 +1,10 @@
 import { ApplicationFailure, Context } from '@temporalio/activity';
-import { record, type Step, StepError } from '../src/campaign/step.js';
-import { FixError, InputError, messageOf, SetupError } from '../src/contracts/errors.js';
-import { campaignWorkflowId, remediationWorkflowId } from '../src/contracts/temporal.js';
-import { FencedOut } from '../src/ledger/landings.js';
-import type { Ledger } from '../src/ledger/ledger.js';
-import { placed } from '../src/review/place.js';
+import { record, type Step, StepError } from '../src/campaign/step.ts';
+import { FixError, InputError, messageOf, SetupError } from '../src/contracts/errors.ts';
+import { campaignWorkflowId, remediationWorkflowId } from '../src/contracts/temporal.ts';
+import { FencedOut } from '../src/ledger/landings.ts';
+import type { Ledger } from '../src/ledger/ledger.ts';
+import { placed } from '../src/review/place.ts';
 
 /** What a worker gives its activities. */
 export interface Services {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApplicationFailure, Context } from '@temporalio/activity';
-import { type DecisionKeys, type Verdict, verdictOf } from '../src/campaign/verdict.js';
-import { tokenOf } from '../src/contracts/ids.js';
-import { heartbeating, type PlanRef, type Unbound } from './step.js';
+import { type DecisionKeys, type Verdict, verdictOf } from '../src/campaign/verdict.ts';
+import { tokenOf } from '../src/contracts/ids.ts';
+import { heartbeating, type PlanRef, type Unbound } from './step.ts';
 
 const POLL_MS = 100;
 

@@ -1,7 +1,7 @@
-import { waitOnLease } from '../src/campaign/step.js';
-import * as rollback from '../src/landing/rollback.js';
-import { commitTrial, stageTrial } from '../src/landing/writes.js';
-import { type LandingRef, landingStep, type TrialRef } from './step.js';
+import { waitOnLease } from '../src/campaign/step.ts';
+import * as rollback from '../src/landing/rollback.ts';
+import { commitTrial, stageTrial } from '../src/landing/writes.ts';
+import { type LandingRef, landingStep, type TrialRef } from './step.ts';
 
 export const claimCheckout = landingStep((step, { landing }) =>
   waitOnLease(step, () => !step.ledger.landings.tryLease(landing)),

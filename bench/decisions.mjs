@@ -2,7 +2,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { approve, Project, reject, run, undo } from '../dist/src/index.js';
+import { approve, Project, reject, run, undo } from '../src/index.ts';
 import { inBench } from './support.mjs';
 
 const SIZES = process.argv.length > 2 ? process.argv.slice(2).map(Number) : [10_000, 100_000];

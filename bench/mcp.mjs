@@ -1,7 +1,7 @@
 // Calls of `remedy mcp`, through the SDK's client, while a small plan and a large one wait.
 import fs from 'node:fs';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { eslintReport, generate, write } from './edits.mjs';
 import { BIN, inBench, seconds } from './support.mjs';
 

@@ -1,10 +1,10 @@
 // From a report's bytes to findings with byte positions and ids. Usage: node bench/readers.mjs [FINDINGS] [FORMAT]
 import fs from 'node:fs';
 import path from 'node:path';
-import { candidatesOf } from '../dist/src/intake/candidates.js';
-import { ReportFiles } from '../dist/src/intake/report-files.js';
-import { readReport } from '../dist/src/reports/read.js';
-import { WritableFiles } from '../dist/src/workspace/writable.js';
+import { candidatesOf } from '../src/intake/candidates.ts';
+import { ReportFiles } from '../src/intake/report-files.ts';
+import { readReport } from '../src/reports/read.ts';
+import { WritableFiles } from '../src/workspace/writable.ts';
 import { Bench, seeded } from './support.mjs';
 
 const [count = 100_000, only] = process.argv.slice(2);

@@ -7,7 +7,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
 import which from 'which';
-import { Project, run, stop } from '../dist/src/index.js';
+import { Project, run, stop } from '../src/index.ts';
 import { BIN, inBench, seeded } from './support.mjs';
 
 const FIXES = Number(process.argv[2] ?? 100_000);

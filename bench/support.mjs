@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { runningEngine } from '../dist/src/runtime/launcher.js';
+import { runningEngine } from '../src/runtime/launcher.ts';
 
 export const RUNS = Number(process.env.RUNS ?? 3);
 export const BIN = path.resolve(import.meta.dirname, '../dist/src/cli/main.js');

@@ -1,7 +1,7 @@
 import { createContext } from 'preact';
 import { useContext, useLayoutEffect, useState } from 'preact/hooks';
-import { messageOf } from '../src/contracts/errors.js';
-import type { Procedures } from '../src/ui/procedures.js';
+import { messageOf } from '../src/contracts/errors.ts';
+import type { Procedures } from '../src/ui/procedures.ts';
 
 export type Name = keyof Procedures;
 export type Input<N extends Name> = Parameters<Procedures[N]>[0];

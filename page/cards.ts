@@ -1,19 +1,22 @@
 import { useContext, useLayoutEffect, useMemo, useReducer } from 'preact/hooks';
-import type { Card } from '../src/api/cards.js';
-import { messageOf } from '../src/contracts/errors.js';
-import { call, Pulse } from './api.js';
+import type { Card } from '../src/api/cards.ts';
+import { messageOf } from '../src/contracts/errors.ts';
+import { call, Pulse } from './api.ts';
 
 const CARDS_AT_ONCE = 100;
 const CARDS_KEPT = 5000;
 
 /** Fetches the cards that are on screen. One request is out at a time, so a fast scroll skips what it passed. */
 export class CardStore {
+  private readonly of: string;
   private readonly cards = new Map<number, { card?: Card; error?: string; version: string }>();
   private readonly watchers = new Set<{ n: number; update: () => void }>();
   private isFetching = false;
   private version = '';
 
-  constructor(private readonly of: string) {}
+  constructor(of: string) {
+    this.of = of;
+  }
 
   get(n: number): { card?: Card; error?: string } {
     return this.cards.get(n) ?? {};

@@ -1,11 +1,11 @@
 import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../src/contracts/errors.js';
-import { call, Pulse } from './api.js';
-import { Notice } from './parts/states.js';
-import { useRoute } from './route.js';
-import { Campaign } from './views/campaign.js';
-import { Campaigns } from './views/campaigns.js';
+import { messageOf } from '../src/contracts/errors.ts';
+import { call, Pulse } from './api.ts';
+import { Notice } from './parts/states.tsx';
+import { useRoute } from './route.ts';
+import { Campaign } from './views/campaign.tsx';
+import { Campaigns } from './views/campaigns.tsx';
 
 const POLL_MS = 400;
 

@@ -1,16 +1,16 @@
 // The HTML report: the page's parts, rendered once.
 import { hash } from 'node:crypto';
 import { renderToString } from 'preact-render-to-string';
-import type { Account } from '../src/api/account.js';
-import { counted, grouped, some } from '../src/contracts/words.js';
-import { BurnDownChart } from './parts/burn-down.js';
-import { Caveats } from './parts/caveats.js';
-import { Claims } from './parts/claims.js';
-import { Diff, Shape } from './parts/diff.js';
-import { Culprit, Dependants, Landings } from './parts/landings.js';
-import { OutcomeBar, OutcomeLabel, Outcomes, present, StateBadge } from './parts/outcomes.js';
-import { visible, When } from './parts/text.js';
-import { Timeline } from './parts/timeline.js';
+import type { Account } from '../src/api/account.ts';
+import { counted, grouped, some } from '../src/contracts/words.ts';
+import { BurnDownChart } from './parts/burn-down.tsx';
+import { Caveats } from './parts/caveats.tsx';
+import { Claims } from './parts/claims.tsx';
+import { Diff, Shape } from './parts/diff.tsx';
+import { Culprit, Dependants, Landings } from './parts/landings.tsx';
+import { OutcomeBar, OutcomeLabel, Outcomes, present, StateBadge } from './parts/outcomes.tsx';
+import { visible, When } from './parts/text.tsx';
+import { Timeline } from './parts/timeline.tsx';
 
 const More = ({ count, command }: { count: number; command: string }) =>
   count > 0 ? (

@@ -14,7 +14,7 @@ const SCHEMAS = {
 export async function buildSchemas() {
   fs.mkdirSync('dist/schemas');
   for (const [name, [module, exported]] of Object.entries(SCHEMAS)) {
-    const schema = (await import(`../dist/src/${module}.js`))[exported];
+    const schema = (await import(`../src/${module}.ts`))[exported];
     // Draft 7 is the newest that every editor and validator reads.
     const json = schema.meta({ title: `Remedy ${name}` }).toJSONSchema({ target: 'draft-7', io: 'input' });
     fs.writeFileSync(`dist/schemas/${name}.json`, `${JSON.stringify(json, null, 2)}\n`);

@@ -3,6 +3,11 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
+if (Number.parseInt(process.versions.node, 10) < 26) {
+  console.error(`Remedy needs Node 26 or later, and this is ${process.version}.`);
+  process.exit(1);
+}
+
 process.chdir(path.resolve(import.meta.dirname, '..'));
 
 function isInstalled() {

@@ -1,10 +1,10 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
-import { handoff, handoffIndex } from '../dist/src/index.js';
-import { AgentHandoffV1Schema } from '../src/contracts/handoff.js';
-import { BIN, Repo } from './support/repo.js';
+import { AgentHandoffV1Schema } from '../src/contracts/handoff.ts';
+import { handoff, handoffIndex } from '../src/index.ts';
+import { BIN, Repo } from './support/repo.ts';
 
 const name = (length) => z.string().min(1).max(length);
 

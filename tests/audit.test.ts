@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { audit, check, diff, run } from '../dist/src/index.js';
-import { FindingV1Schema } from '../src/contracts/finding.js';
-import { Repo } from './support/repo.js';
+import { FindingV1Schema } from '../src/contracts/finding.ts';
+import { audit, check, diff, run } from '../src/index.ts';
+import { Repo } from './support/repo.ts';
 
 const prose = (topic) => `All about ${topic}: why ${topic} matters, how ${topic} works, and when to avoid ${topic}.\n`;
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { approve, diff, reject, run } from '../dist/src/index.js';
+import { approve, diff, reject, run } from '../src/index.ts';
 import { BROWSER, openTab } from './support/browser.ts';
 import { Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { unpackCorpus } from './support/corpus.js';
-import { planned } from './support/planned.js';
+import { unpackCorpus } from './support/corpus.ts';
+import { planned } from './support/planned.ts';
 
 const { corpus, quirks } = unpackCorpus();
 
@@ -34,8 +34,7 @@ describe('a report as people save it gives the same findings and fixes', () => {
   const forms = {
     'with a BOM': (text) => Buffer.from(`\ufeff${text}`),
     'in UTF-16 with CRLF': (text) => Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le'),
-    'in UTF-16 with no BOM': (text) => Buffer.from(text, 'utf16le'),
-    'in big-endian UTF-16': (text) => Buffer.from(text, 'utf16le').swap16(),
+    'in big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
     'with CRLF': (text) => text.replaceAll('\n', '\r\n'),
     'between a banner and a summary': (text) =>
       `\n> shop@1.0.0 lint\n> lint {src,test}\n[warn] slow\n\n${text}\nnpm error code 1\n`,
@@ -45,6 +44,12 @@ describe('a report as people save it gives the same findings and fixes', () => {
       expect(plan(each, forms[form](each.report.toString())).rows, each.name).toEqual(plan(each).rows);
     }
   });
+});
+
+test('UTF-16 with no byte order mark is refused, with the cause', () => {
+  const bytes = Buffer.from(corpus[0].report.toString(), 'utf16le');
+  for (const saved of [bytes, Buffer.from(bytes).swap16()])
+    expect(() => plan(corpus[0], saved)).toThrow('UTF-16 with no byte order mark');
 });
 
 describe('quirks', () => {

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { canonicalJson } from '../dist/src/contracts/hash.js';
-import { signerLine } from '../dist/src/identity/signer.js';
+import { canonicalJson } from '../src/contracts/hash.ts';
+import { signerLine } from '../src/identity/signer.ts';
 import {
   approve,
   DecisionV1Schema,
@@ -15,7 +15,7 @@ import {
   run,
   status,
   withdraw,
-} from '../dist/src/index.js';
+} from '../src/index.ts';
 import { ownHome, Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { approve, list, run, show, wait } from '../dist/src/index.js';
-import { Repo } from './support/repo.js';
+import { approve, list, run, show, wait } from '../src/index.ts';
+import { Repo } from './support/repo.ts';
 
 const CITES = 'Sée 😀 [setup](/docs/setup.md), [`/docs/cli.md#options`](/docs/cli.md#options) and `makeClient()`';
 const MENDED = 'Sée 😀 [setup](/guide/install.md), [`/docs/cli.md#flags`](/docs/cli.md#flags) and `createClient()`';

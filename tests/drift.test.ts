@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { approve, changesSince, diff, history, list, run, show, wait } from '../dist/src/index.js';
+import { approve, changesSince, diff, history, list, run, show, wait } from '../src/index.ts';
 import { Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { canonicalHash } from '../src/contracts/hash.js';
-import { planned, ruffEntry } from './support/planned.js';
+import { canonicalHash } from '../src/contracts/hash.ts';
+import { planned, ruffEntry } from './support/planned.ts';
 
 const jsonLines = (...values) => values.map((value) => JSON.stringify(value)).join('\n');
 
@@ -246,7 +246,7 @@ test.each(
     [`[${'{},'.repeat(2_000_000)}{}]`, /more than 2,000,000 findings/],
     [Buffer.alloc(481 * 2 ** 20), /larger than 480 MiB/],
     ['MainSourceFile: a\nDiagnostics:\n  - DiagnosticName: x\n', /truncated/],
-    ['MainSourceFile: a\nx: &a [1]\nDiagnostics: [*a]\n...\n', /anchors/],
+    ['MainSourceFile: a\nx: &a [1]\nDiagnostics: [*a]\n...\n', /aliases/],
     ['> lint\n[{"filePath": "a", "messages": [', /truncated or not valid JSON/],
     ['{"some": "thing"}', /format is not known/],
   ].map(([report, cause]) => ({ report, cause })),

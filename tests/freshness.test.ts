@@ -2,10 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { approve, list, run } from '../dist/src/index.js';
-import { columns, ruffEntry, rustDiagnostic, rustSpan, sarifLog, sarifResult } from './support/planned.js';
-import { BIN, Repo } from './support/repo.js';
-import { eslintReport } from './support/reports.js';
+import { approve, list, run } from '../src/index.ts';
+import { columns, ruffEntry, rustDiagnostic, rustSpan, sarifLog, sarifResult } from './support/planned.ts';
+import { BIN, Repo } from './support/repo.ts';
+import { eslintReport } from './support/reports.ts';
 
 const TEXT = 'first\nlet old = 1;\nlast\n';
 const FIXED = 'first\nlet new = 1;\nlast\n';

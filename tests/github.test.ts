@@ -1,9 +1,9 @@
 import http from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { SetupError } from '../dist/src/contracts/errors.js';
-import { connectForge, locateForge, tokenFor } from '../dist/src/forges/locate.js';
-import { commandEnvironment } from '../dist/src/process/environment.js';
-import { startGitHub } from './support/github.js';
+import { SetupError } from '../src/contracts/errors.ts';
+import { connectForge, locateForge, tokenFor } from '../src/forges/locate.ts';
+import { commandEnvironment } from '../src/process/environment.ts';
+import { startGitHub } from './support/github.ts';
 
 const HERE = '/repos/{owner}/{repo}';
 

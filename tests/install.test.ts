@@ -8,8 +8,8 @@ import { load } from 'js-yaml';
 import semver from 'semver';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import which from 'which';
-import * as library from '../dist/src/index.js';
-import { ensureEngine, stopEngine } from '../dist/src/runtime/launcher.js';
+import * as library from '../src/index.ts';
+import { ensureEngine, stopEngine } from '../src/runtime/launcher.ts';
 import { startGitHub } from './support/github.ts';
 import { blocksOf, CHECKOUT, installPacked } from './support/installed.ts';
 import { Repo, temporaryFolder } from './support/repo.ts';
@@ -74,7 +74,7 @@ describe('the packed package, outside the checkout', () => {
       return name;
     });
     fs.writeFileSync(path.join(folder, 'package.json'), '{ "type": "module" }');
-    const flags = '--strict --module nodenext --target es2023 --types node'.split(' ');
+    const flags = '--strict --module nodenext --target es2026 --types node'.split(' ');
     await execute(path.join(CHECKOUT, 'node_modules/.bin/tsc'), [...flags, ...files], { cwd: folder }).catch(
       ({ stdout }) => expect.fail(stdout),
     );

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { approve, list, run } from '../dist/src/index.js';
-import { ruffEntry } from './support/planned.js';
-import { Repo } from './support/repo.js';
-import { eslintReport } from './support/reports.js';
+import { approve, list, run } from '../src/index.ts';
+import { ruffEntry } from './support/planned.ts';
+import { Repo } from './support/repo.ts';
+import { eslintReport } from './support/reports.ts';
 
 const fixEach = (repo, files) =>
   eslintReport(

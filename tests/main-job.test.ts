@@ -10,7 +10,7 @@ import {
   RemediationV1Schema,
   run,
   status,
-} from '../dist/src/index.js';
+} from '../src/index.ts';
 import { Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 

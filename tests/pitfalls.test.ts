@@ -1,9 +1,9 @@
 // Twenty ways in which other fixers have damaged files.
 import fs from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { approve, diff, list, run, show } from '../dist/src/index.js';
-import { ruffEntry, rustDiagnostic, rustSpan, sarifLog, sarifResult } from './support/planned.js';
-import { Repo } from './support/repo.js';
+import { approve, diff, list, run, show } from '../src/index.ts';
+import { ruffEntry, rustDiagnostic, rustSpan, sarifLog, sarifResult } from './support/planned.ts';
+import { Repo } from './support/repo.ts';
 
 const eslint = (filePath, ...fixes) => [
   {

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { approve, history, list, reject, status, stop, wait } from '../dist/src/index.js';
-import { rollBack } from '../dist/src/landing/rollback.js';
-import { beginAttempt, commitTrial, stageTrial } from '../dist/src/landing/writes.js';
-import { Dispatcher } from '../dist/src/runtime/dispatcher.js';
-import { converge } from '../dist/src/workspace/converge.js';
+import { approve, history, list, reject, status, stop, wait } from '../src/index.ts';
+import { rollBack } from '../src/landing/rollback.ts';
+import { beginAttempt, commitTrial, stageTrial } from '../src/landing/writes.ts';
+import { Dispatcher } from '../src/runtime/dispatcher.ts';
+import { converge } from '../src/workspace/converge.ts';
 import { ownHome, Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 import { approvalOf, clientOf, signalTo, startCluster, workflowOf } from './support/temporal.ts';

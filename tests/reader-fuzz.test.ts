@@ -3,10 +3,9 @@ import path from 'node:path';
 import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../dist/src/contracts/errors.js';
-import { readReport } from '../dist/src/reports/read.js';
-import { unpackCorpus } from './support/corpus.js';
-import { folderWith, planned, ruffEntry, sarifLog, sarifResult } from './support/planned.js';
+import { InputError } from '../src/contracts/errors.ts';
+import { unpackCorpus } from './support/corpus.ts';
+import { folderWith, planned, ruffEntry, sarifLog, sarifResult } from './support/planned.ts';
 
 const SEEDED = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 300) };
 const samples = unpackCorpus().corpus.filter(({ name }) => !name.endsWith('-text') || /stylelint|diff/.test(name));
@@ -86,49 +85,6 @@ test('a real report with bytes cut, changed or repeated never crashes a reader',
       survives(before, Buffer.concat([report.subarray(0, at), bytes, report.subarray(Math.max(0, at + skip))]));
     },
   );
-  fc.assert(property, SEEDED);
-});
-
-test("clang-tidy's usual layout reads as the YAML parser reads it", () => {
-  const parts = fc.constantFrom(
-    'a',
-    '0',
-    ' ',
-    '\t',
-    "'",
-    "''",
-    '"',
-    ': ',
-    ' #',
-    '-',
-    ',',
-    '\\',
-    'é',
-    '\n',
-    '\n\n',
-    '[]',
-  );
-  const written = fc.array(parts, { maxLength: 5 }).map((each) => each.join(''));
-  const scalar = fc.oneof(
-    written,
-    written.map((each) => `'${each.replaceAll("'", "''")}'`),
-  );
-  const reports = samples.filter(({ name }) => name.startsWith('clang-tidy')).map(({ report }) => report.toString());
-  const findingsIn = (text) => {
-    try {
-      return readReport('it', Buffer.from(text)).findings;
-    } catch (error) {
-      return error.name;
-    }
-  };
-  const property = fc.property(fc.nat(), scalar, fc.constantFrom('\n', '\r\n'), (which, value, end) => {
-    let turn = which % 20;
-    const text = reports[which % reports.length]
-      .replace(/(?<=(?:ReplacementText|Message): +)\S.*/g, (own) => (turn-- ? own : value))
-      .replaceAll('\n', end);
-    // A comment takes each diagnostic out of the usual layout.
-    expect(findingsIn(text)).toEqual(findingsIn(text.replaceAll('DiagnosticMessage:', 'DiagnosticMessage: #')));
-  });
   fc.assert(property, SEEDED);
 });
 

@@ -3,8 +3,8 @@ import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { expect, test } from 'vitest';
-import { WORKFLOW_BUNDLE } from '../dist/src/runtime/installation.js';
-import * as workflows from '../dist/workflows/index.js';
+import { WORKFLOW_BUNDLE } from '../src/runtime/installation.ts';
+import * as workflows from '../workflows/index.ts';
 
 Runtime.install({ logger: new DefaultLogger('ERROR'), telemetryOptions: { logging: { filter: 'off' } } });
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import http from 'node:http';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { runningEngine, stopEngine } from '../dist/src/runtime/launcher.js';
-import { startGitea } from './support/gitea.js';
-import { ownHome } from './support/repo.js';
-import { SCAN, WORD_SCANNER } from './support/word-scanner.js';
+import { runningEngine, stopEngine } from '../src/runtime/launcher.ts';
+import { startGitea } from './support/gitea.ts';
+import { ownHome } from './support/repo.ts';
+import { SCAN, WORD_SCANNER } from './support/word-scanner.ts';
 
 const gitea = await startGitea();
 afterAll(gitea.stop);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { list, status, verificationOf } from '../dist/src/index.js';
+import { list, status, verificationOf } from '../src/index.ts';
 import { BROWSER, openTab, startUi } from './support/browser.ts';
 import { Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { columns, planned, sarifLog, sarifResult } from './support/planned.js';
+import { columns, planned, sarifLog, sarifResult } from './support/planned.ts';
 
 const fixed = (text, region, inserted, run, tool) => {
   const { rows, texts } = planned({ a: text }, sarifLog([sarifResult('a', region, inserted)], run, tool));

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { cancelSeries } from '../dist/src/api/series.js';
-import { approve, diff, list, progress, reject, run, show, status } from '../dist/src/index.js';
+import { cancelSeries } from '../src/api/series.ts';
+import { approve, diff, list, progress, reject, run, show, status } from '../src/index.ts';
 import { Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { readRemarks } from '../src/sdd/agenda/inputs.js';
-import { batchesOf } from '../src/sdd/agenda/schedule.js';
-import { faultsOf } from '../src/sdd/check.js';
-import { Page } from '../src/sdd/page.js';
-import { nextReopening, reopen } from '../src/sdd/rounds.js';
-import { SpecTree } from '../src/sdd/tree.js';
-import { CART_SPEC, header, index, row, specTree, ticket, ticketPath, tracker } from './support/spec-tree.js';
+import { readRemarks } from '../src/sdd/agenda/inputs.ts';
+import { batchesOf } from '../src/sdd/agenda/schedule.ts';
+import { faultsOf } from '../src/sdd/check.ts';
+import { Page } from '../src/sdd/page.ts';
+import { nextReopening, reopen } from '../src/sdd/rounds.ts';
+import { SpecTree } from '../src/sdd/tree.ts';
+import { CART_SPEC, header, index, row, specTree, ticket, ticketPath, tracker } from './support/spec-tree.ts';
 
 const ONE = ticketPath(1);
 const SPEC = 'specs/shop/cart/cart.spec.md';

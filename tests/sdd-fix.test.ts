@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { approve, cancel, list, reject, run, sddCheck, sddEdit, sddFix, sddStatus, wait } from '../dist/src/index.js';
-import { runningEngine } from '../dist/src/runtime/launcher.js';
-import { ownHome, Repo, until } from './support/repo.js';
-import { header, index, row, specTree, ticketPath, tracker } from './support/spec-tree.js';
+import { approve, cancel, list, reject, run, sddCheck, sddEdit, sddFix, sddStatus, wait } from '../src/index.ts';
+import { runningEngine } from '../src/runtime/launcher.ts';
+import { ownHome, Repo, until } from './support/repo.ts';
+import { header, index, row, specTree, ticketPath, tracker } from './support/spec-tree.ts';
 
 // It logs its brief, and can be held, or told by a finding's note to do its work badly.
 const EXECUTOR = `

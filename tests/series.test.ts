@@ -4,13 +4,13 @@ import http2 from 'node:http2';
 import path from 'node:path';
 import getPort from 'get-port';
 import { expect, onTestFinished, test } from 'vitest';
-import { approve, burnDown, run, wait } from '../dist/src/index.js';
-import { runningEngine } from '../dist/src/runtime/launcher.js';
-import { clusterOf } from '../src/runtime/connection.js';
-import { readRepositoryList } from '../src/series/list.js';
-import { ownHome, Repo, temporaryFolder, until } from './support/repo.js';
-import { clientOf, startCluster } from './support/temporal.js';
-import { SCAN, WORD_SCANNER } from './support/word-scanner.js';
+import { approve, burnDown, run, wait } from '../src/index.ts';
+import { clusterOf } from '../src/runtime/connection.ts';
+import { runningEngine } from '../src/runtime/launcher.ts';
+import { readRepositoryList } from '../src/series/list.ts';
+import { ownHome, Repo, temporaryFolder, until } from './support/repo.ts';
+import { clientOf, startCluster } from './support/temporal.ts';
+import { SCAN, WORD_SCANNER } from './support/word-scanner.ts';
 
 const repoWith = (files, options) => new Repo({ 'scan.cjs': WORD_SCANNER, ...files }, options);
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
-import { approve, cancel, status } from '../dist/src/index.js';
+import { approve, cancel, status } from '../src/index.ts';
 import { BIN, Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { approve, decisions, history, list, run, status, undo, wait } from '../dist/src/index.js';
+import { approve, decisions, history, list, run, status, undo, wait } from '../src/index.ts';
 import { Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 

@@ -2,16 +2,16 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { verifyHistory } from '../dist/src/api/attest.js';
-import { currentKey } from '../dist/src/api/key.js';
-import { prune } from '../dist/src/api/prune.js';
-import { sealOf } from '../dist/src/attesting/record.js';
-import { canonicalJson, sha256 } from '../dist/src/contracts/hash.js';
-import { sign } from '../dist/src/identity/ssh.js';
-import { approve, diff, list, reject } from '../dist/src/index.js';
-import { Database } from '../dist/src/ledger/database.js';
-import { migrate } from '../dist/src/ledger/schema.js';
-import { runningEngine } from '../dist/src/runtime/launcher.js';
+import { verifyHistory } from '../src/api/attest.ts';
+import { currentKey } from '../src/api/key.ts';
+import { prune } from '../src/api/prune.ts';
+import { sealOf } from '../src/attesting/record.ts';
+import { canonicalJson, sha256 } from '../src/contracts/hash.ts';
+import { sign } from '../src/identity/ssh.ts';
+import { approve, diff, list, reject } from '../src/index.ts';
+import { Database } from '../src/ledger/database.ts';
+import { migrate } from '../src/ledger/schema.ts';
+import { runningEngine } from '../src/runtime/launcher.ts';
 import { BIN, isAlive, ownHome, Repo, temporaryFolder, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 
@@ -93,7 +93,7 @@ describe('an upgrade', () => {
     const [dist, other] = [path.resolve(BIN, '../../..'), temporaryFolder()];
     fs.cpSync(dist, path.join(other, 'dist'), { recursive: true });
     fs.writeFileSync(path.join(other, 'dist/build.json'), '{ "version": "0.0.1", "id": "other" }');
-    fs.writeFileSync(path.join(other, 'package.json'), '{ "type": "module" }');
+    fs.cpSync(path.resolve(dist, '../package.json'), path.join(other, 'package.json'));
     fs.symlinkSync(path.resolve(dist, '../node_modules'), path.join(other, 'node_modules'));
     const args = [
       path.join(other, 'dist/src/cli/main.js'),

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { handoff } from '../dist/src/api/handoff.js';
-import { approve, run, undo, verificationOf, verify, wait } from '../dist/src/index.js';
-import { Repo } from './support/repo.js';
+import { handoff } from '../src/api/handoff.ts';
+import { approve, run, undo, verificationOf, verify, wait } from '../src/index.ts';
+import { Repo } from './support/repo.ts';
 
 const OLD = 'export const endpoint = "http://old.example";\n';
 const SECURE = { path: 'src/api.js', old: 'http://old', new: 'https://new', message: 'insecure' };

@@ -9,13 +9,13 @@ import {
   TerminatedFailure,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { Admission } from '../src/contracts/review.js';
-import { type CampaignInput, remediationWorkflowId, WORKFLOW_TASK_TIMEOUT } from '../src/contracts/temporal.js';
-import { remediation } from './remediation.js';
-import { PauseSwitch, until } from './signals.js';
-import { completeCycle } from './spec-driven.js';
-import { step } from './steps.js';
-import { label } from './visibility.js';
+import type { Admission } from '../src/contracts/review.ts';
+import { type CampaignInput, remediationWorkflowId, WORKFLOW_TASK_TIMEOUT } from '../src/contracts/temporal.ts';
+import { remediation } from './remediation.ts';
+import { PauseSwitch, until } from './signals.ts';
+import { completeCycle } from './spec-driven.ts';
+import { step } from './steps.ts';
+import { label } from './visibility.ts';
 
 /** The ledger holds a plan's state, so a run that was ended from outside is simply started again. */
 async function seeThrough(input: CampaignInput, plan: string): Promise<void> {

@@ -1,4 +1,4 @@
-export { campaign } from './campaign.js';
-export { remediation } from './remediation.js';
-export { repository, rescan, sweep } from './series.js';
-export { verdict } from './verdict.js';
+export { campaign } from './campaign.ts';
+export { remediation } from './remediation.ts';
+export { repository, rescan, sweep } from './series.ts';
+export { verdict } from './verdict.ts';

@@ -1,6 +1,6 @@
 import { ActivityFailure, CancellationScope, isCancellation } from '@temporalio/workflow';
-import type { LandingRef, PlanRef } from '../activities/step.js';
-import { step } from './steps.js';
+import type { LandingRef, PlanRef } from '../activities/step.ts';
+import { step } from './steps.ts';
 
 async function validate(plan: PlanRef): Promise<void> {
   await step('Validate the evidence').validateEvidence(plan);

@@ -1,11 +1,11 @@
 import { continueAsNew, workflowInfo } from '@temporalio/workflow';
-import type { PlanRef } from '../activities/step.js';
-import type { CampaignInput } from '../src/contracts/temporal.js';
-import { compensate, land, offer } from './landing.js';
-import { review } from './review.js';
-import { Inbox } from './signals.js';
-import { step } from './steps.js';
-import { label } from './visibility.js';
+import type { PlanRef } from '../activities/step.ts';
+import type { CampaignInput } from '../src/contracts/temporal.ts';
+import { compensate, land, offer } from './landing.ts';
+import { review } from './review.ts';
+import { Inbox } from './signals.ts';
+import { step } from './steps.ts';
+import { label } from './visibility.ts';
 
 export interface RemediationInput extends CampaignInput, PlanRef {
   /** Signals that the previous run had not dealt with. */

@@ -1,8 +1,8 @@
 import { ActivityFailure, isCancellation } from '@temporalio/workflow';
-import type { PlanRef } from '../activities/step.js';
-import { land, offer } from './landing.js';
-import type { Inbox } from './signals.js';
-import { step } from './steps.js';
+import type { PlanRef } from '../activities/step.ts';
+import { land, offer } from './landing.ts';
+import type { Inbox } from './signals.ts';
+import { step } from './steps.ts';
 
 /** Tries the plan on the newest base in Remedy's worktree, through the same steps as any landing. */
 async function present(plan: PlanRef): Promise<void> {

@@ -6,15 +6,15 @@ import {
   ParentClosePolicy,
   startChild,
 } from '@temporalio/workflow';
-import type { VisitRef, VisitResult } from '../src/contracts/series.js';
+import type { VisitRef, VisitResult } from '../src/contracts/series.ts';
 import {
   campaignWorkflowId,
   type SeriesInput,
   sweepWorkflowId,
   WORKFLOW_TASK_TIMEOUT,
-} from '../src/contracts/temporal.js';
-import { campaign } from './campaign.js';
-import { step, watch } from './steps.js';
+} from '../src/contracts/temporal.ts';
+import { campaign } from './campaign.ts';
+import { step, watch } from './steps.ts';
 
 const DETACHED = { parentClosePolicy: ParentClosePolicy.ABANDON, workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT } as const;
 

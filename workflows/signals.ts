@@ -1,5 +1,5 @@
 import { condition, defineSignal, setHandler } from '@temporalio/workflow';
-import { SIGNALS } from '../src/contracts/temporal.js';
+import { SIGNALS } from '../src/contracts/temporal.ts';
 
 /** Carries a signed decision. Its content is not trusted here: an activity verifies it. */
 export const decisionSignal = defineSignal<[unknown]>(SIGNALS.decision);
@@ -32,9 +32,11 @@ function envelopeOf(signal: unknown): unknown {
 
 /** Signals that have arrived and are not yet dealt with. */
 export class Inbox {
+  readonly signals: unknown[];
   wantsRevalidation = false;
 
-  constructor(readonly signals: unknown[] = []) {
+  constructor(signals: unknown[] = []) {
+    this.signals = signals;
     setHandler(decisionSignal, (signal) => {
       this.signals.push(envelopeOf(signal));
     });

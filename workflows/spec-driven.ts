@@ -1,5 +1,5 @@
-import type { CampaignRef } from '../activities/step.js';
-import { step } from './steps.js';
+import type { CampaignRef } from '../activities/step.ts';
+import { step } from './steps.ts';
 
 /**
  * What follows once the direct fixes, spec updates and reopens have landed. The executors of a batch run together, but

@@ -1,5 +1,5 @@
 import { ActivityCancellationType, proxyActivities } from '@temporalio/workflow';
-import type { Activities } from '../activities/index.js';
+import type { Activities } from '../activities/index.ts';
 
 /** The activities, with the line that Temporal's Web UI shows for the one that is called. */
 export function step(summary: string): Activities {

@@ -1,6 +1,6 @@
-import type { Activities } from '../activities/index.js';
-import type { VerdictRef } from '../activities/verdicts.js';
-import { watch } from './steps.js';
+import type { Activities } from '../activities/index.ts';
+import type { VerdictRef } from '../activities/verdicts.ts';
+import { watch } from './steps.ts';
 
 /** An approver with no ledger follows their approval through this. */
 export function verdict(input: VerdictRef): ReturnType<Activities['awaitVerdict']> {

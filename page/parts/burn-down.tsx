@@ -1,7 +1,7 @@
-import type { BurnDown } from '../../src/api/burn-down.js';
-import { grouped } from '../../src/contracts/words.js';
-import { OutcomeBar } from './outcomes.js';
-import { visible, When } from './text.js';
+import type { BurnDown } from '../../src/api/burn-down.ts';
+import { grouped } from '../../src/contracts/words.ts';
+import { OutcomeBar } from './outcomes.tsx';
+import { visible, When } from './text.tsx';
 
 const SHOWN_ROWS = 15;
 

@@ -1,6 +1,6 @@
-import type { CampaignSummary } from '../../src/api/status.js';
-import { counted, grouped } from '../../src/contracts/words.js';
-import { Problem, Sentence } from './text.js';
+import type { CampaignSummary } from '../../src/api/status.ts';
+import { counted, grouped } from '../../src/contracts/words.ts';
+import { Problem, Sentence } from './text.tsx';
 
 const SHOWN_GAPS = 200;
 

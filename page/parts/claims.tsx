@@ -1,7 +1,7 @@
-import type { Claim, Verification } from '../../src/contracts/verification.js';
-import { counted } from '../../src/contracts/words.js';
-import type { Tone } from './states.js';
-import { Sentence } from './text.js';
+import type { Claim, Verification } from '../../src/contracts/verification.ts';
+import { counted } from '../../src/contracts/words.ts';
+import type { Tone } from './states.tsx';
+import { Sentence } from './text.tsx';
 
 const TONES: Record<Claim['standing'], Tone> = { holds: 'good', narrowed: 'warn', refuted: 'bad', void: 'plain' };
 

@@ -1,7 +1,7 @@
-import { operationText, type ShapePart } from '../../src/contracts/grouping.js';
-import { counted } from '../../src/contracts/words.js';
-import type { ExcerptLine, FileExcerpt, Span } from '../../src/shapes/excerpt.js';
-import { visible } from './text.js';
+import { operationText, type ShapePart } from '../../src/contracts/grouping.ts';
+import { counted } from '../../src/contracts/words.ts';
+import type { ExcerptLine, FileExcerpt, Span } from '../../src/shapes/excerpt.ts';
+import { visible } from './text.tsx';
 
 const INLINE_SPANS = 80;
 const SHAPE_PARTS = 8;

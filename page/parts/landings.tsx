@@ -1,10 +1,10 @@
-import type { Card } from '../../src/api/cards.js';
-import type { LandingReport, Stage } from '../../src/api/progress.js';
-import { counted } from '../../src/contracts/words.js';
-import type { LandingResult } from '../../src/ledger/landings.js';
-import { Diff } from './diff.js';
-import type { Tone } from './states.js';
-import { capitalised, Output, Problem, Sentence, visible } from './text.js';
+import type { Card } from '../../src/api/cards.ts';
+import type { LandingReport, Stage } from '../../src/api/progress.ts';
+import { counted } from '../../src/contracts/words.ts';
+import type { LandingResult } from '../../src/ledger/landings.ts';
+import { Diff } from './diff.tsx';
+import type { Tone } from './states.tsx';
+import { capitalised, Output, Problem, Sentence, visible } from './text.tsx';
 
 export const STAGES: Record<Stage, string> = {
   queued: 'Waiting for the checkout',

@@ -1,6 +1,6 @@
-import { type CampaignState, OUTCOMES, type Outcome, type OutcomeCounts } from '../../src/contracts/lifecycle.js';
-import { grouped } from '../../src/contracts/words.js';
-import type { Tone } from './states.js';
+import { type CampaignState, OUTCOMES, type Outcome, type OutcomeCounts } from '../../src/contracts/lifecycle.ts';
+import { grouped } from '../../src/contracts/words.ts';
+import type { Tone } from './states.tsx';
 
 const STATES: Record<CampaignState, [label: string, tone: Tone]> = {
   planning: ['Planning', 'busy'],

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import type { Loaded } from '../api.js';
-import { Sentence } from './text.js';
+import type { Loaded } from '../api.ts';
+import { Sentence } from './text.tsx';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'plain';
 

@@ -1,5 +1,5 @@
-import type { HistoryEvent } from '../../src/api/history.js';
-import { Output, Sentence, When } from './text.js';
+import type { HistoryEvent } from '../../src/api/history.ts';
+import { Output, Sentence, When } from './text.tsx';
 
 type Entry = Pick<HistoryEvent, 'at' | 'type' | 'summary' | 'data'> & Partial<HistoryEvent>;
 

@@ -1,11 +1,11 @@
 import { useState } from 'preact/hooks';
-import type { Preview } from '../../src/api/preview.js';
-import type { RejectionReason } from '../../src/contracts/decision.js';
-import { counted, grouped } from '../../src/contracts/words.js';
-import { call, useCall } from '../api.js';
-import { Dialog } from '../parts/dialog.js';
-import { Pending } from '../parts/states.js';
-import { visible } from '../parts/text.js';
+import type { Preview } from '../../src/api/preview.ts';
+import type { RejectionReason } from '../../src/contracts/decision.ts';
+import { counted, grouped } from '../../src/contracts/words.ts';
+import { call, useCall } from '../api.ts';
+import { Dialog } from '../parts/dialog.tsx';
+import { Pending } from '../parts/states.tsx';
+import { visible } from '../parts/text.tsx';
 
 /** A decision being made. It holds the token and the fixes that were on screen when it was begun. */
 export interface Intent {

@@ -1,11 +1,11 @@
-import type { FixGroup } from '../../src/api/groups.js';
-import { shapeText } from '../../src/contracts/grouping.js';
-import { counted, grouped, some } from '../../src/contracts/words.js';
-import { type CardStore, useCard } from '../cards.js';
-import { InlineDiff, Shape } from '../parts/diff.js';
-import { visible } from '../parts/text.js';
-import { hasChange } from '../views/finding.js';
-import { type Ticks, useTickedCount } from './ticks.js';
+import type { FixGroup } from '../../src/api/groups.ts';
+import { shapeText } from '../../src/contracts/grouping.ts';
+import { counted, grouped, some } from '../../src/contracts/words.ts';
+import { type CardStore, useCard } from '../cards.ts';
+import { InlineDiff, Shape } from '../parts/diff.tsx';
+import { visible } from '../parts/text.tsx';
+import { hasChange } from '../views/finding.tsx';
+import { type Ticks, useTickedCount } from './ticks.ts';
 
 export const GROUP_ROW_HEIGHT = 76;
 

@@ -1,9 +1,9 @@
-import { counted, grouped, some } from '../../src/contracts/words.js';
-import { useCall } from '../api.js';
-import { type CardStore, useCard, useCardStore } from '../cards.js';
-import { InlineDiff } from '../parts/diff.js';
-import { Notice } from '../parts/states.js';
-import { Sentence, visible } from '../parts/text.js';
+import { counted, grouped, some } from '../../src/contracts/words.ts';
+import { useCall } from '../api.ts';
+import { type CardStore, useCard, useCardStore } from '../cards.ts';
+import { InlineDiff } from '../parts/diff.tsx';
+import { Notice } from '../parts/states.tsx';
+import { Sentence, visible } from '../parts/text.tsx';
 
 const SHOWN_FIXES = 20;
 

@@ -1,13 +1,13 @@
 import { useMemo } from 'preact/hooks';
-import type { FixGroup } from '../../src/api/groups.js';
-import { counted } from '../../src/contracts/words.js';
-import { useCardStore } from '../cards.js';
-import { cursorKeys, useKeys } from '../keys.js';
-import { isNarrow, Rows } from '../parts/rows.js';
-import { FINDING_ROW_HEIGHT, FindingDetail, FindingRow } from '../views/finding.js';
-import type { Intent } from './decide.js';
-import { GROUP_ROW_HEIGHT, GroupName, GroupRow, TickBox } from './group-row.js';
-import { reach, type Ticks } from './ticks.js';
+import type { FixGroup } from '../../src/api/groups.ts';
+import { counted } from '../../src/contracts/words.ts';
+import { useCardStore } from '../cards.ts';
+import { cursorKeys, useKeys } from '../keys.ts';
+import { isNarrow, Rows } from '../parts/rows.tsx';
+import { FINDING_ROW_HEIGHT, FindingDetail, FindingRow } from '../views/finding.tsx';
+import type { Intent } from './decide.tsx';
+import { GROUP_ROW_HEIGHT, GroupName, GroupRow, TickBox } from './group-row.tsx';
+import { reach, type Ticks } from './ticks.ts';
 
 /** Where the reviewer is. It outlives a version of the plan, so that a decision does not lose the place. */
 export interface Place {

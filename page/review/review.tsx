@@ -1,21 +1,21 @@
 import { useMemo, useRef, useState } from 'preact/hooks';
-import type { PlanProgress } from '../../src/api/progress.js';
-import type { ReviewSummary } from '../../src/api/reviews.js';
-import { GROUPINGS, type Grouping } from '../../src/contracts/grouping.js';
-import { counted } from '../../src/contracts/words.js';
-import { call, useCall } from '../api.js';
-import { useKeys } from '../keys.js';
-import { Empty, Pending } from '../parts/states.js';
-import { capitalised } from '../parts/text.js';
-import { linkTo } from '../route.js';
-import { reviewOf } from '../views/overview.js';
-import type { Work } from '../views/work.js';
-import { Decide, type Intent } from './decide.js';
-import { groupText } from './group-row.js';
-import { Moved } from './moved.js';
-import { DecideButtons, Panes, START } from './panes.js';
-import { Shortcuts } from './shortcuts.js';
-import { useTicks } from './ticks.js';
+import type { PlanProgress } from '../../src/api/progress.ts';
+import type { ReviewSummary } from '../../src/api/reviews.ts';
+import { GROUPINGS, type Grouping } from '../../src/contracts/grouping.ts';
+import { counted } from '../../src/contracts/words.ts';
+import { call, useCall } from '../api.ts';
+import { useKeys } from '../keys.ts';
+import { Empty, Pending } from '../parts/states.tsx';
+import { capitalised } from '../parts/text.tsx';
+import { linkTo } from '../route.ts';
+import { reviewOf } from '../views/overview.tsx';
+import type { Work } from '../views/work.ts';
+import { Decide, type Intent } from './decide.tsx';
+import { groupText } from './group-row.tsx';
+import { Moved } from './moved.tsx';
+import { DecideButtons, Panes, START } from './panes.tsx';
+import { Shortcuts } from './shortcuts.tsx';
+import { useTicks } from './ticks.ts';
 
 interface Props {
   campaign: string;

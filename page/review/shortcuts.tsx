@@ -1,4 +1,4 @@
-import { Dialog } from '../parts/dialog.js';
+import { Dialog } from '../parts/dialog.tsx';
 
 const SHORTCUTS: [keys: string[], effect: string][] = [
   [['j', 'k'], 'Next or previous row. The arrows, Home and End work too'],

@@ -1,18 +1,18 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { CampaignStanding } from '../../src/api/progress.js';
-import { call, useCall } from '../api.js';
-import { Dialog } from '../parts/dialog.js';
-import { STAGES } from '../parts/landings.js';
-import { Outcomes, StateBadge } from '../parts/outcomes.js';
-import { Empty, Notice, Pending } from '../parts/states.js';
-import { capitalised, Problem } from '../parts/text.js';
-import { Review } from '../review/review.js';
-import { linkTo, type Route, TABS } from '../route.js';
-import { Findings } from './findings.js';
-import { Overview } from './overview.js';
-import { Progress } from './progress.js';
-import { useWork, type Work } from './work.js';
+import type { CampaignStanding } from '../../src/api/progress.ts';
+import { call, useCall } from '../api.ts';
+import { Dialog } from '../parts/dialog.tsx';
+import { STAGES } from '../parts/landings.tsx';
+import { Outcomes, StateBadge } from '../parts/outcomes.tsx';
+import { Empty, Notice, Pending } from '../parts/states.tsx';
+import { capitalised, Problem } from '../parts/text.tsx';
+import { Review } from '../review/review.tsx';
+import { linkTo, type Route, TABS } from '../route.ts';
+import { Findings } from './findings.tsx';
+import { Overview } from './overview.tsx';
+import { Progress } from './progress.tsx';
+import { useWork, type Work } from './work.ts';
 
 const TONES = { done: 'good', incomplete: 'bad', refused: 'bad' } as const;
 

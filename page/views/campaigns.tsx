@@ -1,10 +1,10 @@
 import type { ComponentChildren } from 'preact';
-import { useCall } from '../api.js';
-import { Outcomes, StateBadge } from '../parts/outcomes.js';
-import { Empty, Pending } from '../parts/states.js';
-import { Problem, When } from '../parts/text.js';
-import { linkTo } from '../route.js';
-import { LiveBurnDown, Waiting } from './overview.js';
+import { useCall } from '../api.ts';
+import { Outcomes, StateBadge } from '../parts/outcomes.tsx';
+import { Empty, Pending } from '../parts/states.tsx';
+import { Problem, When } from '../parts/text.tsx';
+import { linkTo } from '../route.ts';
+import { LiveBurnDown, Waiting } from './overview.tsx';
 
 export function Campaigns({ home }: { home: ComponentChildren }) {
   const loaded = useCall('campaigns', {}, 'live');

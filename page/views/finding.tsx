@@ -1,15 +1,15 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import type { Card } from '../../src/api/cards.js';
-import type { Caution } from '../../src/contracts/records.js';
-import { counted } from '../../src/contracts/words.js';
-import { type CardStore, useCard } from '../cards.js';
-import { Diff, InlineDiff } from '../parts/diff.js';
-import { OutcomeLabel } from '../parts/outcomes.js';
-import { isNarrow } from '../parts/rows.js';
-import { Notice } from '../parts/states.js';
-import { Output, Sentence, visible } from '../parts/text.js';
-import { History } from './history.js';
+import type { Card } from '../../src/api/cards.ts';
+import type { Caution } from '../../src/contracts/records.ts';
+import { counted } from '../../src/contracts/words.ts';
+import { type CardStore, useCard } from '../cards.ts';
+import { Diff, InlineDiff } from '../parts/diff.tsx';
+import { OutcomeLabel } from '../parts/outcomes.tsx';
+import { isNarrow } from '../parts/rows.tsx';
+import { Notice } from '../parts/states.tsx';
+import { Output, Sentence, visible } from '../parts/text.tsx';
+import { History } from './history.tsx';
 
 export const FINDING_ROW_HEIGHT = 44;
 

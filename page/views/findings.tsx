@@ -1,15 +1,15 @@
 import { useState } from 'preact/hooks';
-import type { CampaignStanding } from '../../src/api/progress.js';
-import { OUTCOMES } from '../../src/contracts/lifecycle.js';
-import { counted, grouped } from '../../src/contracts/words.js';
-import { useCall } from '../api.js';
-import { useCardStore } from '../cards.js';
-import { cursorKeys, useKeys } from '../keys.js';
-import { OutcomeLabel, present, totalOf } from '../parts/outcomes.js';
-import { Rows } from '../parts/rows.js';
-import { Empty, Pending } from '../parts/states.js';
-import { linkTo } from '../route.js';
-import { FINDING_ROW_HEIGHT, FindingDetail, FindingRow } from './finding.js';
+import type { CampaignStanding } from '../../src/api/progress.ts';
+import { OUTCOMES } from '../../src/contracts/lifecycle.ts';
+import { counted, grouped } from '../../src/contracts/words.ts';
+import { useCall } from '../api.ts';
+import { useCardStore } from '../cards.ts';
+import { cursorKeys, useKeys } from '../keys.ts';
+import { OutcomeLabel, present, totalOf } from '../parts/outcomes.tsx';
+import { Rows } from '../parts/rows.tsx';
+import { Empty, Pending } from '../parts/states.tsx';
+import { linkTo } from '../route.ts';
+import { FINDING_ROW_HEIGHT, FindingDetail, FindingRow } from './finding.tsx';
 
 /** Every finding of a campaign, whatever became of it. */
 export function Findings({

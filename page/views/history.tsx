@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import { useCall } from '../api.js';
-import { Pending } from '../parts/states.js';
-import { Timeline } from '../parts/timeline.js';
+import { useCall } from '../api.ts';
+import { Pending } from '../parts/states.tsx';
+import { Timeline } from '../parts/timeline.tsx';
 
 /** The timeline of a campaign or of one finding, with links to its workflows. Asking for it starts the engine. */
 export function History({ campaign, finding }: { campaign: string; finding?: string }) {

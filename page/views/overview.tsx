@@ -1,14 +1,14 @@
-import type { CampaignStanding, PlanProgress } from '../../src/api/progress.js';
-import type { ReviewSummary } from '../../src/api/reviews.js';
-import { counted, some } from '../../src/contracts/words.js';
-import { useCall } from '../api.js';
-import { BurnDownChart } from '../parts/burn-down.js';
-import { Caveats } from '../parts/caveats.js';
-import { STAGES } from '../parts/landings.js';
-import { Outcomes } from '../parts/outcomes.js';
-import { Pending } from '../parts/states.js';
-import { Sentence, visible } from '../parts/text.js';
-import { linkTo } from '../route.js';
+import type { CampaignStanding, PlanProgress } from '../../src/api/progress.ts';
+import type { ReviewSummary } from '../../src/api/reviews.ts';
+import { counted, some } from '../../src/contracts/words.ts';
+import { useCall } from '../api.ts';
+import { BurnDownChart } from '../parts/burn-down.tsx';
+import { Caveats } from '../parts/caveats.tsx';
+import { STAGES } from '../parts/landings.tsx';
+import { Outcomes } from '../parts/outcomes.tsx';
+import { Pending } from '../parts/states.tsx';
+import { Sentence, visible } from '../parts/text.tsx';
+import { linkTo } from '../route.ts';
 
 export const reviewOf = (reviews: readonly ReviewSummary[], name: string): ReviewSummary | undefined =>
   reviews.find(({ plan }) => plan.startsWith(`${name}@`));

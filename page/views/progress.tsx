@@ -1,15 +1,15 @@
 import { useState } from 'preact/hooks';
-import type { CampaignStanding } from '../../src/api/progress.js';
-import { grouped } from '../../src/contracts/words.js';
-import { useCall } from '../api.js';
-import { type CardStore, useCard, useCardStore } from '../cards.js';
-import { Claims } from '../parts/claims.js';
-import { Culprit, Dependants, Landings } from '../parts/landings.js';
-import { Outcomes } from '../parts/outcomes.js';
-import { Pending } from '../parts/states.js';
-import { Timeline } from '../parts/timeline.js';
-import { linkTo } from '../route.js';
-import { History } from './history.js';
+import type { CampaignStanding } from '../../src/api/progress.ts';
+import { grouped } from '../../src/contracts/words.ts';
+import { useCall } from '../api.ts';
+import { type CardStore, useCard, useCardStore } from '../cards.ts';
+import { Claims } from '../parts/claims.tsx';
+import { Culprit, Dependants, Landings } from '../parts/landings.tsx';
+import { Outcomes } from '../parts/outcomes.tsx';
+import { Pending } from '../parts/states.tsx';
+import { Timeline } from '../parts/timeline.tsx';
+import { linkTo } from '../route.ts';
+import { History } from './history.tsx';
 
 const SHOWN_CULPRITS = 20;
 

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
-import { messageOf } from '../../src/contracts/errors.js';
-import type { Verdict } from '../../src/ui/procedures.js';
-import { call } from '../api.js';
+import { messageOf } from '../../src/contracts/errors.ts';
+import type { Verdict } from '../../src/ui/procedures.ts';
+import { call } from '../api.ts';
 
 /** What this page has asked the engine to do, and how the last of it ended. */
 export interface Work {

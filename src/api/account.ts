@@ -1,14 +1,13 @@
 import os from 'node:os';
 import path from 'node:path';
-import { getOrAdd } from '../contracts/collections.js';
-import { OUTCOMES, type Outcome } from '../contracts/lifecycle.js';
-import { type BurnDown, burnDown } from './burn-down.js';
-import { type Card, cards } from './cards.js';
-import { type FindingRow, list, type Overview, overview } from './findings.js';
-import { type FixGroup, groups } from './groups.js';
-import { type CampaignStanding, type Progress, progress, standing } from './progress.js';
-import type { Project } from './project.js';
-import { search } from './search.js';
+import { OUTCOMES, type Outcome } from '../contracts/lifecycle.ts';
+import { type BurnDown, burnDown } from './burn-down.ts';
+import { type Card, cards } from './cards.ts';
+import { type FindingRow, list, type Overview, overview } from './findings.ts';
+import { type FixGroup, groups } from './groups.ts';
+import { type CampaignStanding, type Progress, progress, standing } from './progress.ts';
+import type { Project } from './project.ts';
+import { search } from './search.ts';
 
 // The file must open at once in a browser, whatever the campaign's size. Each list says how much it leaves out.
 const MOST = { shapes: 300, samples: 3, culprits: 100, findings: 1000 };
@@ -51,7 +50,7 @@ function offeredShapes(
     if (!digest || evidence.size === evidence.add(`${plan} ${ledger.plans.header(digest).evidenceDigest}`).size)
       continue;
     for (const group of groups(project, token).groups) {
-      const { members } = getOrAdd(found, group.id, () => ({ token, group, members: [] as number[] }));
+      const { members } = found.getOrInsertComputed(group.id, () => ({ token, group, members: [] as number[] }));
       for (const n of group.members) if (seen.size < seen.add(n).size) members.push(n);
     }
   }

@@ -1,15 +1,15 @@
-import { keysOf, type Verdict as Result, verdictOf } from '../campaign/verdict.js';
-import { InputError } from '../contracts/errors.js';
-import { tokenOf } from '../contracts/ids.js';
-import { signDecision } from '../identity/signer.js';
-import { selectsAll } from '../planning/matching.js';
-import { ALL_READY, packSelection } from '../planning/selection.js';
-import { ask } from '../runtime/launcher.js';
-import { follow } from './follow.js';
-import { currentOffer, findPlan, type PlanVersion, type Selection, select } from './plans.js';
-import type { Project } from './project.js';
-import { revisionSentences } from './revisions.js';
-import { type CampaignSummary, status } from './status.js';
+import { keysOf, type Verdict as Result, verdictOf } from '../campaign/verdict.ts';
+import { InputError } from '../contracts/errors.ts';
+import { tokenOf } from '../contracts/ids.ts';
+import { signDecision } from '../identity/signer.ts';
+import { selectsAll } from '../planning/matching.ts';
+import { ALL_READY, packSelection } from '../planning/selection.ts';
+import { ask } from '../runtime/launcher.ts';
+import { follow } from './follow.ts';
+import { currentOffer, findPlan, type PlanVersion, type Selection, select } from './plans.ts';
+import type { Project } from './project.ts';
+import { revisionSentences } from './revisions.ts';
+import { type CampaignSummary, status } from './status.ts';
 
 // A signal is lost only with its workflow, when that is terminated or Temporal's database is.
 const RESEND_AFTER_MS = 5000;
@@ -75,7 +75,7 @@ export async function approve(
 
   // Where the branch could not go, the plan must stay one that can land in the checkout.
   if (branch) {
-    const { Stage } = await import('../review/stage.js');
+    const { Stage } = await import('../review/stage.ts');
     await Stage.of({ ...project, campaign: project.campaign(campaign) });
   }
 

@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type AuditFile, type AuditRecord, sealOf } from '../attesting/record.js';
-import { type AuditVerdict, verifyAuditFile } from '../attesting/verify.js';
-import { FORGE_SIGNER } from '../contracts/decision.js';
-import { InputError, messageOf } from '../contracts/errors.js';
-import { decodeText } from '../contracts/text.js';
-import { signingKey } from '../identity/keys.js';
-import { identityOf, signerLine } from '../identity/signer.js';
-import { sign } from '../identity/ssh.js';
-import { history } from './history.js';
-import type { Project } from './project.js';
-import { status } from './status.js';
+import { type AuditFile, type AuditRecord, sealOf } from '../attesting/record.ts';
+import { type AuditVerdict, verifyAuditFile } from '../attesting/verify.ts';
+import { FORGE_SIGNER } from '../contracts/decision.ts';
+import { InputError, messageOf } from '../contracts/errors.ts';
+import { decodeText } from '../contracts/text.ts';
+import { signingKey } from '../identity/keys.ts';
+import { identityOf, signerLine } from '../identity/signer.ts';
+import { sign } from '../identity/ssh.ts';
+import { history } from './history.ts';
+import type { Project } from './project.ts';
+import { status } from './status.ts';
 
 function recordOf(project: Project, id: string, events: unknown[]): AuditRecord {
   const { plans, blobs, sheets, decisions, landings: landingStore } = project.ledger;

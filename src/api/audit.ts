@@ -1,12 +1,12 @@
-import { type Audit, auditDocs } from '../audit/audit.js';
-import { type DocsFinding, recordOf } from '../audit/findings.js';
-import { auditSettingsOf, provenanceOf } from '../audit/settings.js';
-import { InputError } from '../contracts/errors.js';
-import type { FindingV1 } from '../contracts/finding.js';
-import { pathMatcher } from '../planning/matching.js';
-import { readConfig } from '../settings/settings.js';
-import { Snapshot } from '../snapshot/snapshot.js';
-import type { Project } from './project.js';
+import { type Audit, auditDocs } from '../audit/audit.ts';
+import { type DocsFinding, recordOf } from '../audit/findings.ts';
+import { auditSettingsOf, provenanceOf } from '../audit/settings.ts';
+import { InputError } from '../contracts/errors.ts';
+import type { FindingV1 } from '../contracts/finding.ts';
+import { pathMatcher } from '../planning/matching.ts';
+import { readConfig } from '../settings/settings.ts';
+import { Snapshot } from '../snapshot/snapshot.ts';
+import type { Project } from './project.ts';
 
 export interface AuditOptions {
   /** The revision that citations are compared with. The merge base with the default branch by default. */

@@ -1,9 +1,8 @@
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import { compareText } from '../contracts/hash.js';
-import type { Measure } from '../contracts/series.js';
-import { measure } from '../series/measure.js';
-import type { Project } from './project.js';
-import { seriesAround } from './series-status.js';
+import { compareText } from '../contracts/hash.ts';
+import type { Measure } from '../contracts/series.ts';
+import { measure } from '../series/measure.ts';
+import type { Project } from './project.ts';
+import { seriesAround } from './series-status.ts';
 
 export type BurnDownKey = 'rule' | 'owner' | 'repository';
 
@@ -47,18 +46,19 @@ export function burnDown(
 ): BurnDown {
   const readings = readingsOf(project, campaign);
   const rows = new Map<string, BurnDown['rows'][number]>();
-  for (const [repository, own] of groupBy(readings, (reading) => reading.repository)) {
+  for (const [repository, own] of Map.groupBy(readings, (reading) => reading.repository)) {
     for (const [column, reading] of [
       ['first', own[0]],
       ['now', own.at(-1)],
     ] as const) {
       const counts: Measure['rule'] =
         by === 'repository' ? [[repository, reading?.measure.findings ?? 0]] : (reading?.measure[by] ?? []);
-      for (const [name, count] of counts) getOrAdd(rows, name, () => ({ name, first: 0, now: 0 }))[column] += count;
+      for (const [name, count] of counts)
+        rows.getOrInsertComputed(name, () => ({ name, first: 0, now: 0 }))[column] += count;
     }
   }
   const latest = new Map<string, number>();
-  const rounds = [...groupBy(readings, ({ round }) => round).values()].map((own) => {
+  const rounds = [...Map.groupBy(readings, ({ round }) => round).values()].map((own) => {
     for (const reading of own) latest.set(reading.repository, reading.measure.findings);
     return { at: String(own.at(-1)?.at), findings: [...latest.values()].reduce((sum, count) => sum + count, 0) };
   });

@@ -1,13 +1,12 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt } from '../contracts/errors.js';
-import type { Caution, Finding, Fix, Plan, Safety, Sheet, Standing } from '../contracts/records.js';
-import type { Severity } from '../contracts/wire-shared.js';
-import { pathsOf } from '../planning/render.js';
-import { Lines } from '../regions/lines.js';
-import { excerptOf, type FileExcerpt, surroundings } from '../shapes/excerpt.js';
-import { textsByRound } from '../shapes/plan-shapes.js';
-import { findPlan } from './plans.js';
-import type { Project } from './project.js';
+import { attempt } from '../contracts/errors.ts';
+import type { Caution, Finding, Fix, Plan, Safety, Sheet, Standing } from '../contracts/records.ts';
+import type { Severity } from '../contracts/wire-shared.ts';
+import { pathsOf } from '../planning/render.ts';
+import { Lines } from '../regions/lines.ts';
+import { excerptOf, type FileExcerpt, surroundings } from '../shapes/excerpt.ts';
+import { textsByRound } from '../shapes/plan-shapes.ts';
+import { findPlan } from './plans.ts';
+import type { Project } from './project.ts';
 
 /** A finding with its change as marked lines: what a reviewer looks at. */
 export interface Card extends Standing {
@@ -46,7 +45,7 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
   const plan = version && ledger.plans.load(version.digest);
   const index =
     plan &&
-    getOrAdd(indexes, plan, () => ({
+    indexes.getOrInsertComputed(plan, () => ({
       fixes: new Map(plan.fixes.map((fix) => [fix.n, fix])),
       textOf: textsByRound(plan),
     }));
@@ -58,11 +57,13 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
   const filesOf = (finding: Finding, sheet: Sheet, fix: Fix | undefined): FileExcerpt[] => {
     if (fix && index && pathsOf(fix).length) {
       const { round = 0 } = fix;
-      return excerptOf(fix, (path) => getOrAdd(texts, `${round} ${path}`, () => new Lines(index.textOf(path, round))));
+      return excerptOf(fix, (path) =>
+        texts.getOrInsertComputed(`${round} ${path}`, () => new Lines(index.textOf(path, round))),
+      );
     }
     const reported = (path: string): Lines => {
       const digest = sheet.bases.find(([base]) => base === path)?.[1] ?? '';
-      return getOrAdd(texts, digest, () => new Lines(ledger.blobs.find(digest) ?? Buffer.alloc(0)));
+      return texts.getOrInsertComputed(digest, () => new Lines(ledger.blobs.find(digest) ?? Buffer.alloc(0)));
     };
     if (isPruned) return [];
     const [offered] = finding.remediations;

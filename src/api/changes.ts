@@ -1,15 +1,14 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { InputError } from '../contracts/errors.js';
-import { tokenOf } from '../contracts/ids.js';
-import { LIMITS } from '../contracts/limits.js';
-import type { Edit, Fix, PlanContent } from '../contracts/records.js';
-import { render } from '../planning/render.js';
-import { withNeeds } from '../planning/selection.js';
-import { unifiedDiff } from '../regions/diff.js';
-import { Lines } from '../regions/lines.js';
-import { type FindingRow, list } from './findings.js';
-import { findPlan } from './plans.js';
-import type { Project } from './project.js';
+import { InputError } from '../contracts/errors.ts';
+import { tokenOf } from '../contracts/ids.ts';
+import { LIMITS } from '../contracts/limits.ts';
+import type { Edit, Fix, PlanContent } from '../contracts/records.ts';
+import { render } from '../planning/render.ts';
+import { withNeeds } from '../planning/selection.ts';
+import { unifiedDiff } from '../regions/diff.ts';
+import { Lines } from '../regions/lines.ts';
+import { type FindingRow, list } from './findings.ts';
+import { findPlan } from './plans.ts';
+import type { Project } from './project.ts';
 
 const CONTEXT_LINES = 3;
 
@@ -31,7 +30,7 @@ export interface PlanChanges {
 function viewerOf({ files }: PlanContent): (fix: Fix) => string {
   const linesByPath = new Map<string, Lines>();
   const viewOf = ({ path, start, end, text }: Edit): string[] => {
-    const lines = getOrAdd(linesByPath, path, () => new Lines(files.get(path)?.bytes ?? Buffer.alloc(0)));
+    const lines = linesByPath.getOrInsertComputed(path, () => new Lines(files.get(path)?.bytes ?? Buffer.alloc(0)));
     const from = lines.startOf(Math.max(0, lines.indexAt(start) - CONTEXT_LINES));
     const to = lines.startOf(lines.indexAt(end) + 1 + CONTEXT_LINES);
     const before = lines.slice(Math.max(from, start - LIMITS.anchorLength), start);

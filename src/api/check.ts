@@ -1,17 +1,17 @@
 import path from 'node:path';
-import { BUILT_IN, builtInDelta } from '../checks/built-in.js';
-import { CheckFailure } from '../checks/check.js';
-import { withChecks } from '../checks/configured.js';
-import { type Delta, vetoing } from '../checks/delta.js';
-import { shown } from '../checks/objection.js';
-import { redact } from '../checks/secrets.js';
-import { type ChangesSince, changesSinceRevision } from '../checks/since.js';
-import type { ShownFinding } from '../contracts/checks.js';
-import type { Config } from '../contracts/config.js';
-import type { Baseline } from '../contracts/records.js';
-import { resultingFiles } from '../planning/render.js';
-import { configure } from '../settings/settings.js';
-import type { Project } from './project.js';
+import { BUILT_IN, builtInDelta } from '../checks/built-in.ts';
+import { CheckFailure } from '../checks/check.ts';
+import { withChecks } from '../checks/configured.ts';
+import { type Delta, vetoing } from '../checks/delta.ts';
+import { shown } from '../checks/objection.ts';
+import { redact } from '../checks/secrets.ts';
+import { type ChangesSince, changesSinceRevision } from '../checks/since.ts';
+import type { ShownFinding } from '../contracts/checks.ts';
+import type { Config } from '../contracts/config.ts';
+import type { Baseline } from '../contracts/records.ts';
+import { resultingFiles } from '../planning/render.ts';
+import { configure } from '../settings/settings.ts';
+import type { Project } from './project.ts';
 
 /** Each option but `since` takes the place of its twin in remedy.config.json. */
 export interface CheckOptions extends Pick<Config, 'checks' | 'scanners' | 'docs' | 'baseline' | 'setup' | 'timeout'> {

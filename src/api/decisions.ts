@@ -1,18 +1,18 @@
-import { storeWithdrawal } from '../campaign/rejection.js';
-import type { RejectionReason, SignedDecision, Statement, WithdrawalV1 } from '../contracts/decision.js';
-import { InputError } from '../contracts/errors.js';
-import { compareText } from '../contracts/hash.js';
-import { keyOfMark, type Mark } from '../contracts/marks.js';
-import type { Selector } from '../contracts/request.js';
-import { some } from '../contracts/words.js';
-import { type Authenticated, authenticate } from '../identity/authenticate.js';
-import { repositoryOf } from '../identity/repository.js';
-import { signDecision } from '../identity/signer.js';
-import { selectsAll } from '../planning/matching.js';
-import { Suppressions } from '../planning/suppression.js';
-import { configure } from '../settings/settings.js';
-import { matcherFor, matchingFindings } from './findings.js';
-import type { Project } from './project.js';
+import { storeWithdrawal } from '../campaign/rejection.ts';
+import type { RejectionReason, SignedDecision, Statement, WithdrawalV1 } from '../contracts/decision.ts';
+import { InputError } from '../contracts/errors.ts';
+import { compareText } from '../contracts/hash.ts';
+import { keyOfMark, type Mark } from '../contracts/marks.ts';
+import type { Selector } from '../contracts/request.ts';
+import { some } from '../contracts/words.ts';
+import { type Authenticated, authenticate } from '../identity/authenticate.ts';
+import { repositoryOf } from '../identity/repository.ts';
+import { signDecision } from '../identity/signer.ts';
+import { selectsAll } from '../planning/matching.ts';
+import { Suppressions } from '../planning/suppression.ts';
+import { configure } from '../settings/settings.ts';
+import { matcherFor, matchingFindings } from './findings.ts';
+import type { Project } from './project.ts';
 
 /** A standing rejection or veto. */
 export interface HeldRow extends Pick<Mark, 'outcome' | 'kind' | 'tool' | 'rule' | 'path' | 'line' | 'message' | 'at'> {

@@ -1,7 +1,7 @@
-import { render } from '../planning/render.js';
-import { unifiedDiff } from '../regions/diff.js';
-import { findPlan, type Selection, select } from './plans.js';
-import type { Project } from './project.js';
+import { render } from '../planning/render.ts';
+import { unifiedDiff } from '../regions/diff.ts';
+import { findPlan, type Selection, select } from './plans.ts';
+import type { Project } from './project.ts';
 
 /** The patch that approving this selection of the plan would apply. */
 export function diff(project: Project, token: string, selection: Selection = {}): string {

@@ -1,13 +1,13 @@
-import { messageOf } from '../contracts/errors.js';
-import { counted } from '../contracts/words.js';
-import { authenticate } from '../identity/authenticate.js';
-import { signingKey } from '../identity/keys.js';
-import { identityOf, signDecision, signerLine } from '../identity/signer.js';
-import { ensureEngine } from '../runtime/launcher.js';
-import { type Configuration, configure } from '../settings/settings.js';
-import { gitText } from '../workspace/git.js';
-import type { Project } from './project.js';
-import { openJournalOf } from './status.js';
+import { messageOf } from '../contracts/errors.ts';
+import { counted } from '../contracts/words.ts';
+import { authenticate } from '../identity/authenticate.ts';
+import { signingKey } from '../identity/keys.ts';
+import { identityOf, signDecision, signerLine } from '../identity/signer.ts';
+import { ensureEngine } from '../runtime/launcher.ts';
+import { type Configuration, configure } from '../settings/settings.ts';
+import { gitText } from '../workspace/git.ts';
+import type { Project } from './project.ts';
+import { openJournalOf } from './status.ts';
 
 export interface Diagnosis {
   name: string;
@@ -18,12 +18,7 @@ export interface Diagnosis {
 const configurationIn = ({ home, root }: Project): Configuration => configure(home, root, { directory: '', flags: {} });
 
 const PROBES: Record<string, (project: Project) => string | Promise<string>> = {
-  node() {
-    const [major = 0, minor = 0] = process.versions.node.split('.').map(Number);
-    if (major < 20 || (major === 20 && minor < 19))
-      throw new Error(`${process.version} is too old; Remedy needs 20.19 or later`);
-    return process.version;
-  },
+  node: () => process.version,
   repository: ({ root }) =>
     `${root} (${gitText(root, 'rev-parse', '--git-dir') ? gitText(root, '--version') : 'a plain folder'})`,
   ledger: ({ home, ledger }) => `${home}, with ${counted(ledger.campaigns.open().length, 'open campaign')}`,

@@ -1,8 +1,8 @@
 import type { Client } from '@temporalio/client';
-import { runEngine } from '../runtime/engine.js';
-import type { CreateWorker } from '../runtime/worker.js';
-import { takeOver } from './engine.js';
-import type { Project } from './project.js';
+import { runEngine } from '../runtime/engine.ts';
+import type { CreateWorker } from '../runtime/worker.ts';
+import { takeOver } from './engine.ts';
+import type { Project } from './project.ts';
 
 export interface EmbedOptions {
   /** Makes the worker from these options, its own, and code that exports `remedy-engine/workflows`. Remedy runs it. */

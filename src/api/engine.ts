@@ -1,8 +1,8 @@
-import type { Config } from '../contracts/config.js';
-import { InputError, SetupError } from '../contracts/errors.js';
-import { tryEngineLock } from '../runtime/engine-lock.js';
-import { runningEngine, stopEngine } from '../runtime/launcher.js';
-import type { Project } from './project.js';
+import type { Config } from '../contracts/config.ts';
+import { InputError, SetupError } from '../contracts/errors.ts';
+import { tryEngineLock } from '../runtime/engine-lock.ts';
+import { runningEngine, stopEngine } from '../runtime/launcher.ts';
+import type { Project } from './project.ts';
 
 /** Stops the engine. Its campaigns resume at the next command that drives one. False if none was running. */
 export function stop(project: Project): Promise<boolean> {
@@ -31,11 +31,11 @@ export async function serve(project: Project, order?: Config): Promise<void> {
     throw new InputError(
       "The flags of `run` are for sharing a list's repositories, which needs --repos and TEMPORAL_ADDRESS",
     );
-  const series = order && (await import('./series.js')).orderOf(project, order);
+  const series = order && (await import('./series.ts')).orderOf(project, order);
   // Its schedule and its rounds belong to the worker that runs it.
   if (series && !ledger.series.find(series.id)) ledger.series.put({ ...series, schedule: undefined });
   if (series) notify(`Sharing the repositories of series ${series.id}`);
   process.once('exit', await takeOver(home));
-  const { runEngine } = await import('../runtime/engine.js');
+  const { runEngine } = await import('../runtime/engine.ts');
   await runEngine({ home, env, notify, foreground: true, joins: series?.id });
 }

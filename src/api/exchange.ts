@@ -1,23 +1,22 @@
 // Taking signed decisions from one ledger to another.
 
 import { z } from 'zod';
-import { listOf, storeDecision, storeRejection, storeWithdrawal } from '../campaign/rejection.js';
-import { addImportedMarks } from '../campaign/remembering.js';
-import { getOrAdd } from '../contracts/collections.js';
-import type { DecisionV1, RejectionV1, SignedDecision, WithdrawalV1 } from '../contracts/decision.js';
-import { FORGE_SIGNER } from '../contracts/decision.js';
-import { InputError } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import { keyOfMark, type Mark, MarkNameSchema, SpotSchema, type Subject, SubjectSchema } from '../contracts/marks.js';
-import { firstFault } from '../contracts/wire-shared.js';
-import { type Authenticated, authenticate } from '../identity/authenticate.js';
-import { mayBeCloneOf, repositoryOf } from '../identity/repository.js';
-import { signDecision } from '../identity/signer.js';
-import { withSpots } from '../planning/sightings.js';
-import { Suppressions } from '../planning/suppression.js';
-import type { Outline } from '../regions/outline.js';
-import { approversOf, type DecisionRow, decisions } from './decisions.js';
-import type { Project } from './project.js';
+import { listOf, storeDecision, storeRejection, storeWithdrawal } from '../campaign/rejection.ts';
+import { addImportedMarks } from '../campaign/remembering.ts';
+import type { DecisionV1, RejectionV1, SignedDecision, WithdrawalV1 } from '../contracts/decision.ts';
+import { FORGE_SIGNER } from '../contracts/decision.ts';
+import { InputError } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { keyOfMark, type Mark, MarkNameSchema, SpotSchema, type Subject, SubjectSchema } from '../contracts/marks.ts';
+import { firstFault } from '../contracts/wire-shared.ts';
+import { type Authenticated, authenticate } from '../identity/authenticate.ts';
+import { mayBeCloneOf, repositoryOf } from '../identity/repository.ts';
+import { signDecision } from '../identity/signer.ts';
+import { withSpots } from '../planning/sightings.ts';
+import { Suppressions } from '../planning/suppression.ts';
+import type { Outline } from '../regions/outline.ts';
+import { approversOf, type DecisionRow, decisions } from './decisions.ts';
+import type { Project } from './project.ts';
 
 /** Where a mark stands under one of its file's names. */
 const StepSchema = MarkNameSchema.extend({ under: z.string(), path: z.string(), spots: z.array(SpotSchema) });
@@ -106,7 +105,7 @@ function followTrail({ ledger }: Project, repository: string, trail: { targetsDi
     if (!mark) continue;
     for (const { outline } of step.spots) outlines.add(outline);
     const renamed = mark.renamed || step.path !== mark.path || undefined;
-    getOrAdd(moved, step.under, () => []).push({ ...withSpots(mark, step.spots), path: step.path, renamed });
+    moved.getOrInsert(step.under, []).push({ ...withSpots(mark, step.spots), path: step.path, renamed });
   }
   if (![...outlines].every((outline) => ledger.blobs.find(outline)))
     throw new InputError('the outline of a file that it names is missing');
@@ -149,7 +148,7 @@ export function importDecisions(project: Project, exported: unknown, allowedSign
     try {
       const decision = authenticate({ statement, signature }, signers);
       const { content } = decision;
-      if (!getOrAdd(isOurs, content.repository, () => mayBeCloneOf(root, content.repository)))
+      if (!isOurs.getOrInsertComputed(content.repository, () => mayBeCloneOf(root, content.repository)))
         throw new InputError('it was signed for another repository');
       ledger.transaction(() => {
         if ('targetsDigest' in content && ledger.blobs.putJson(targets ?? null) !== content.targetsDigest)

@@ -1,12 +1,11 @@
-import { getOrAdd } from '../contracts/collections.js';
-import type { Outcome, OutcomeCounts } from '../contracts/lifecycle.js';
-import type { Caution, Finding, Sheet } from '../contracts/records.js';
-import type { FixSelector, Selector } from '../contracts/request.js';
-import type { Routing, Severity } from '../contracts/wire-shared.js';
-import type { SheetEntry } from '../ledger/sheets.js';
-import { Matcher } from '../planning/matching.js';
-import type { Project } from './project.js';
-import { numberFilter } from './shapes.js';
+import type { Outcome, OutcomeCounts } from '../contracts/lifecycle.ts';
+import type { Caution, Finding, Sheet } from '../contracts/records.ts';
+import type { FixSelector, Selector } from '../contracts/request.ts';
+import type { Routing, Severity } from '../contracts/wire-shared.ts';
+import type { SheetEntry } from '../ledger/sheets.ts';
+import { Matcher } from '../planning/matching.ts';
+import type { Project } from './project.ts';
+import { numberFilter } from './shapes.ts';
 
 // Past this many ids, reading every sheet costs less than searching for each.
 const IDS_WORTH_SEARCHING = 20;
@@ -117,7 +116,7 @@ export function overview(project: Project, id?: string): Overview {
   const reasons = new Map<string, Overview['reasons'][number]>();
   const files = new Set<string>();
   for (const { first, path, rules: names, ruleIndexes } of project.ledger.sheets.entries(campaign)) {
-    const rows = names.map((rule) => getOrAdd(rules, rule, () => ({ rule, findings: 0, outcomes: {} })));
+    const rows = names.map((rule) => rules.getOrInsertComputed(rule, () => ({ rule, findings: 0, outcomes: {} })));
     for (const { start, end, outcome, reason } of standings.runs(first, first + ruleIndexes.length)) {
       for (let n = start; n < end; n++) {
         const row = rows[ruleIndexes[n - first] as number] as Overview['rules'][number];
@@ -125,7 +124,7 @@ export function overview(project: Project, id?: string): Overview {
         row.outcomes[outcome] = (row.outcomes[outcome] ?? 0) + 1;
       }
       if (outcome === 'ready') files.add(path);
-      if (reason) getOrAdd(reasons, reason, () => ({ outcome, reason, count: 0, path })).count += end - start;
+      if (reason) reasons.getOrInsertComputed(reason, () => ({ outcome, reason, count: 0, path })).count += end - start;
     }
   }
   return {

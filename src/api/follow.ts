@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isVerifying } from '../campaign/state.js';
-import { SetupError } from '../contracts/errors.js';
-import { ask, ensureEngine } from '../runtime/launcher.js';
-import { requireRoom } from '../runtime/reserve.js';
-import type { Project } from './project.js';
-import { liveReviews } from './reviews.js';
-import { type CampaignSummary, stateOf, status } from './status.js';
+import { isVerifying } from '../campaign/state.ts';
+import { SetupError } from '../contracts/errors.ts';
+import { ask, ensureEngine } from '../runtime/launcher.ts';
+import { requireRoom } from '../runtime/reserve.ts';
+import type { Project } from './project.ts';
+import { liveReviews } from './reviews.ts';
+import { type CampaignSummary, stateOf, status } from './status.ts';
 
 const FIRST_POLL_MS = 5;
 const SLOWEST_POLL_MS = 100;

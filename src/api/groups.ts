@@ -1,15 +1,14 @@
 import path from 'node:path';
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import type { Grouping, ShapePart } from '../contracts/grouping.js';
-import { compareText } from '../contracts/hash.js';
-import { tokenOf } from '../contracts/ids.js';
-import type { SheetEntry } from '../ledger/sheets.js';
-import { readyFixes } from '../planning/selection.js';
-import { ownerLabel } from '../splitting/codeowners.js';
-import { codeOwnersOf } from '../splitting/owners.js';
-import { findPlan } from './plans.js';
-import type { Project } from './project.js';
-import { shapesOfPlan } from './shapes.js';
+import type { Grouping, ShapePart } from '../contracts/grouping.ts';
+import { compareText } from '../contracts/hash.ts';
+import { tokenOf } from '../contracts/ids.ts';
+import type { SheetEntry } from '../ledger/sheets.ts';
+import { readyFixes } from '../planning/selection.ts';
+import { ownerLabel } from '../splitting/codeowners.ts';
+import { codeOwnersOf } from '../splitting/owners.ts';
+import { findPlan } from './plans.ts';
+import type { Project } from './project.ts';
+import { shapesOfPlan } from './shapes.ts';
 
 export interface FixGroup {
   /** A shape's id, or the rule, owner or folder. */
@@ -61,11 +60,11 @@ export function groups(project: Project, token: string, by: Grouping = 'shape'):
 
   const byFile = (keyOf: (file: string) => string): ((n: number) => string) => {
     const keys = new Map<string, string>();
-    return (n) => getOrAdd(keys, paths[n] as string, () => keyOf(paths[n] as string));
+    return (n) => keys.getOrInsertComputed(paths[n] as string, () => keyOf(paths[n] as string));
   };
   const sorted = (keyOf: (n: number) => string): Pick<FixGroup, 'id' | 'members'>[] =>
     Array.from(
-      groupBy(
+      Map.groupBy(
         fixes.map(({ n }) => n),
         keyOf,
       ),

@@ -1,26 +1,26 @@
 import path from 'node:path';
-import { auditDocs } from '../audit/audit.js';
-import { Documents } from '../audit/documents.js';
-import { ANALYZER, Gaps } from '../audit/gaps.js';
-import { auditSettingsOf, provenanceOf } from '../audit/settings.js';
-import type { Config } from '../contracts/config.js';
-import { InputError } from '../contracts/errors.js';
-import type { AgentHandoffV1, HandoffIndex } from '../contracts/handoff.js';
-import type { Outcome } from '../contracts/lifecycle.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { caveatsFor, type Knowledge } from '../handoff/caveats.js';
-import { type HandoffContext, handoffFor, indexedTargets } from '../handoff/handoff.js';
-import { Library } from '../handoff/reading.js';
-import { Imports } from '../handoff/related.js';
-import { shownPath } from '../handoff/target.js';
-import { readConfig } from '../settings/settings.js';
-import { packagesIn } from '../snapshot/packages.js';
-import { Snapshot } from '../snapshot/snapshot.js';
-import { uncommittedFiles } from '../workspace/history.js';
-import { isWithin, realPathOf } from '../workspace/tree.js';
-import { matchingFindings } from './findings.js';
-import type { Project } from './project.js';
-import { verificationLimits } from './verification.js';
+import { auditDocs } from '../audit/audit.ts';
+import { Documents } from '../audit/documents.ts';
+import { ANALYZER, Gaps } from '../audit/gaps.ts';
+import { auditSettingsOf, provenanceOf } from '../audit/settings.ts';
+import type { Config } from '../contracts/config.ts';
+import { InputError } from '../contracts/errors.ts';
+import type { AgentHandoffV1, HandoffIndex } from '../contracts/handoff.ts';
+import type { Outcome } from '../contracts/lifecycle.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { caveatsFor, type Knowledge } from '../handoff/caveats.ts';
+import { type HandoffContext, handoffFor, indexedTargets } from '../handoff/handoff.ts';
+import { Library } from '../handoff/reading.ts';
+import { Imports } from '../handoff/related.ts';
+import { shownPath } from '../handoff/target.ts';
+import { readConfig } from '../settings/settings.ts';
+import { packagesIn } from '../snapshot/packages.ts';
+import { Snapshot } from '../snapshot/snapshot.ts';
+import { uncommittedFiles } from '../workspace/history.ts';
+import { isWithin, realPathOf } from '../workspace/tree.ts';
+import { matchingFindings } from './findings.ts';
+import type { Project } from './project.ts';
+import { verificationLimits } from './verification.ts';
 
 export interface HandoffOptions {
   /** Adds `caveats`, which a strict reader of the legacy fields refuses. */

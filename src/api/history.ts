@@ -1,12 +1,12 @@
-import { messageOf, SetupError } from '../contracts/errors.js';
-import { compareText } from '../contracts/hash.js';
-import { planNameOf } from '../contracts/ids.js';
-import type { Standing } from '../contracts/records.js';
-import { campaignWorkflowId, remediationWorkflowId } from '../contracts/temporal.js';
-import type { LedgerEvent } from '../ledger/events.js';
-import { ask, ensureEngine } from '../runtime/launcher.js';
-import { occurrencesOf, unknownId } from './lookup.js';
-import type { Project } from './project.js';
+import { messageOf, SetupError } from '../contracts/errors.ts';
+import { compareText } from '../contracts/hash.ts';
+import { planNameOf } from '../contracts/ids.ts';
+import type { Standing } from '../contracts/records.ts';
+import { campaignWorkflowId, remediationWorkflowId } from '../contracts/temporal.ts';
+import type { LedgerEvent } from '../ledger/events.ts';
+import { ask, ensureEngine } from '../runtime/launcher.ts';
+import { occurrencesOf, unknownId } from './lookup.ts';
+import type { Project } from './project.ts';
 
 /** For a finding, an event also says what it did to that finding. */
 export interface HistoryEvent extends Partial<Standing> {

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { InputError, messageOf } from '../contracts/errors.js';
-import { decodeText } from '../contracts/text.js';
-import { type ImportSummary, importDecisions } from './exchange.js';
-import type { Project } from './project.js';
+import { InputError, messageOf } from '../contracts/errors.ts';
+import { decodeText } from '../contracts/text.ts';
+import { type ImportSummary, importDecisions } from './exchange.ts';
+import type { Project } from './project.ts';
 
 async function read<T>({ directory }: Project, file: string, parse: (text: string) => T): Promise<T> {
   try {

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Config } from '../contracts/config.js';
-import { codeOf, InputError } from '../contracts/errors.js';
-import { announce, hasLinter, KINDS } from '../detection/bare-run.js';
-import { detectTools } from '../detection/project-tools.js';
-import { CONFIG_FILE } from '../workspace/root.js';
-import type { Project } from './project.js';
+import type { Config } from '../contracts/config.ts';
+import { codeOf, InputError } from '../contracts/errors.ts';
+import { announce, hasLinter, KINDS } from '../detection/bare-run.ts';
+import { detectTools } from '../detection/project-tools.ts';
+import { CONFIG_FILE } from '../workspace/root.ts';
+import type { Project } from './project.ts';
 
 const SCHEMA = './node_modules/remedy-engine/dist/schemas/config.json';
 

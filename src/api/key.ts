@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { allowedSignerLine, isUnprotected, type SigningKey, signingKey, switchKey } from '../identity/keys.js';
-import { identityOf } from '../identity/signer.js';
-import type { Project } from './project.js';
+import { allowedSignerLine, isUnprotected, type SigningKey, signingKey, switchKey } from '../identity/keys.ts';
+import { identityOf } from '../identity/signer.ts';
+import type { Project } from './project.ts';
 
 export interface KeyInfo {
   file: string;

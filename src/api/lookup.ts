@@ -1,9 +1,9 @@
-import { InputError } from '../contracts/errors.js';
-import { idMatches } from '../contracts/ids.js';
-import type { Finding, Remediation, Sheet } from '../contracts/records.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import { matchingFindings } from './findings.js';
-import type { Project } from './project.js';
+import { InputError } from '../contracts/errors.ts';
+import { idMatches } from '../contracts/ids.ts';
+import type { Finding, Remediation, Sheet } from '../contracts/records.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import { matchingFindings } from './findings.ts';
+import type { Project } from './project.ts';
 
 export interface Located {
   campaign: Campaign;

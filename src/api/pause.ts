@@ -1,10 +1,10 @@
-import { isPaused } from '../campaign/state.js';
-import { InputError } from '../contracts/errors.js';
-import { ask } from '../runtime/launcher.js';
-import { follow, wait } from './follow.js';
-import type { Project } from './project.js';
-import { campaignsOf } from './series.js';
-import { seriesAround } from './series-status.js';
+import { isPaused } from '../campaign/state.ts';
+import { InputError } from '../contracts/errors.ts';
+import { ask } from '../runtime/launcher.ts';
+import { follow, wait } from './follow.ts';
+import type { Project } from './project.ts';
+import { campaignsOf } from './series.ts';
+import { seriesAround } from './series-status.ts';
 
 async function signalCampaign(project: Project, id: string, paused: boolean): Promise<void> {
   const { ledger } = project;

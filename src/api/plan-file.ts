@@ -2,20 +2,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
-import { keysOf, type Verdict } from '../campaign/verdict.js';
-import { InputError, messageOf } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import { tokenOf } from '../contracts/ids.js';
-import { LIMITS, mebibytes } from '../contracts/limits.js';
-import type { Plan, PlanHeader } from '../contracts/records.js';
-import { decodeText } from '../contracts/text.js';
-import { signDecision } from '../identity/signer.js';
-import { planFrom } from '../planning/portable.js';
-import { render } from '../planning/render.js';
-import { ALL_READY, readyFixes } from '../planning/selection.js';
-import { unifiedDiff } from '../regions/diff.js';
-import { findPlan } from './plans.js';
-import type { Project } from './project.js';
+import { keysOf, type Verdict } from '../campaign/verdict.ts';
+import { InputError, messageOf } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { tokenOf } from '../contracts/ids.ts';
+import { LIMITS, mebibytes } from '../contracts/limits.ts';
+import type { Plan, PlanHeader } from '../contracts/records.ts';
+import { decodeText } from '../contracts/text.ts';
+import { signDecision } from '../identity/signer.ts';
+import { planFrom } from '../planning/portable.ts';
+import { render } from '../planning/render.ts';
+import { ALL_READY, readyFixes } from '../planning/selection.ts';
+import { unifiedDiff } from '../regions/diff.ts';
+import { findPlan } from './plans.ts';
+import type { Project } from './project.ts';
 
 const PlanFileSchema = z.object({
   type: z.literal('remedy-plan'),
@@ -90,7 +90,7 @@ export async function approveRemotely(
   if (!project.env.TEMPORAL_ADDRESS)
     throw new InputError("Set TEMPORAL_ADDRESS to the cluster that runs the plan's campaign");
   const { name, repository, campaign } = plan.header;
-  const { sendApproval } = await import('../runtime/remote.js');
+  const { sendApproval } = await import('../runtime/remote.ts');
   const approval = {
     repository,
     plan: name,

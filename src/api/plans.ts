@@ -1,13 +1,13 @@
-import { InputError } from '../contracts/errors.js';
-import { planNameOf, tokenOf } from '../contracts/ids.js';
-import type { FixSelector } from '../contracts/request.js';
-import { counted, some } from '../contracts/words.js';
-import type { Head } from '../ledger/plans.js';
-import { selectsAll } from '../planning/matching.js';
-import { readyFixes, withNeeds } from '../planning/selection.js';
-import { matcherFor, matchingFindings, matchingNumbers } from './findings.js';
-import type { Project } from './project.js';
-import { resolveShapes } from './shapes.js';
+import { InputError } from '../contracts/errors.ts';
+import { planNameOf, tokenOf } from '../contracts/ids.ts';
+import type { FixSelector } from '../contracts/request.ts';
+import { counted, some } from '../contracts/words.ts';
+import type { Head } from '../ledger/plans.ts';
+import { selectsAll } from '../planning/matching.ts';
+import { readyFixes, withNeeds } from '../planning/selection.ts';
+import { matcherFor, matchingFindings, matchingNumbers } from './findings.ts';
+import type { Project } from './project.ts';
+import { resolveShapes } from './shapes.ts';
 
 export interface Selection extends FixSelector {
   /** Also take the fixes that were relocated without their producer's confirmation. */

@@ -1,8 +1,8 @@
-import { pathsOf } from '../planning/render.js';
-import { readyFixes, withDependants } from '../planning/selection.js';
-import { countByRule, placesOf } from './groups.js';
-import { findPlan, select } from './plans.js';
-import type { Project } from './project.js';
+import { pathsOf } from '../planning/render.ts';
+import { readyFixes, withDependants } from '../planning/selection.ts';
+import { countByRule, placesOf } from './groups.ts';
+import { findPlan, select } from './plans.ts';
+import type { Project } from './project.ts';
 
 /** What a decision on some fixes would reach. */
 export interface Preview {

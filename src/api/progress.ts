@@ -1,17 +1,17 @@
-import { configurationOf } from '../campaign/step.js';
-import { InputError } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import { tokenOf } from '../contracts/ids.js';
-import type { PlanPhase } from '../contracts/lifecycle.js';
-import type { Verification } from '../contracts/verification.js';
-import type { LedgerEvent } from '../ledger/events.js';
-import type { Landing, LandingResult } from '../ledger/landings.js';
-import { unpackNumbers } from '../planning/selection.js';
-import { consequenceOf } from '../planning/setbacks.js';
-import type { Project } from './project.js';
-import { search } from './search.js';
-import { type CampaignSummary, status } from './status.js';
-import { verificationOf } from './verification.js';
+import { configurationOf } from '../campaign/step.ts';
+import { InputError } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { tokenOf } from '../contracts/ids.ts';
+import type { PlanPhase } from '../contracts/lifecycle.ts';
+import type { Verification } from '../contracts/verification.ts';
+import type { LedgerEvent } from '../ledger/events.ts';
+import type { Landing, LandingResult } from '../ledger/landings.ts';
+import { unpackNumbers } from '../planning/selection.ts';
+import { consequenceOf } from '../planning/setbacks.ts';
+import type { Project } from './project.ts';
+import { search } from './search.ts';
+import { type CampaignSummary, status } from './status.ts';
+import { verificationOf } from './verification.ts';
 
 // Of each trial's output, the end. A search may run dozens.
 const OUTPUT_LENGTH = 8000;

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../contracts/errors.js';
-import { planNameOf } from '../contracts/ids.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import type { LedgerEvent } from '../ledger/events.js';
-import { Ledger } from '../ledger/ledger.js';
-import { openHome } from '../settings/home.js';
-import { findRoot } from '../workspace/root.js';
+import { InputError } from '../contracts/errors.ts';
+import { planNameOf } from '../contracts/ids.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { LedgerEvent } from '../ledger/events.ts';
+import { Ledger } from '../ledger/ledger.ts';
+import { openHome } from '../settings/home.ts';
+import { findRoot } from '../workspace/root.ts';
 
 export interface ProjectOptions {
   /** A folder in the repository. The working directory by default. */

@@ -1,8 +1,8 @@
-import { type SimpleFix, SimpleFixSchema } from '../reports/formats/simple.js';
-import { type FindingRow, list } from './findings.js';
-import type { Project } from './project.js';
-import { run } from './run.js';
-import type { CampaignSummary } from './status.js';
+import { type SimpleFix, SimpleFixSchema } from '../reports/formats/simple.ts';
+import { type FindingRow, list } from './findings.ts';
+import type { Project } from './project.ts';
+import { run } from './run.ts';
+import type { CampaignSummary } from './status.ts';
 
 export { type SimpleFix, SimpleFixSchema };
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import { InputError } from '../contracts/errors.js';
-import { journalledDigests } from '../landing/journal.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { campaignFolder } from '../settings/home.js';
-import type { Project } from './project.js';
+import { InputError } from '../contracts/errors.ts';
+import { journalledDigests } from '../landing/journal.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { campaignFolder } from '../settings/home.ts';
+import type { Project } from './project.ts';
 
 const DAY_MS = 24 * 3600 * 1000;
 

@@ -1,20 +1,20 @@
-import { recordRejection } from '../campaign/rejection.js';
-import { configurationOf } from '../campaign/step.js';
-import { type RejectionReason, RejectionReasonSchema, type RejectionV1 } from '../contracts/decision.js';
-import { InputError } from '../contracts/errors.js';
-import type { Subject } from '../contracts/marks.js';
-import type { FixSelector } from '../contracts/request.js';
-import { some } from '../contracts/words.js';
-import { type Authenticated, authenticate } from '../identity/authenticate.js';
-import { signDecision } from '../identity/signer.js';
-import { SheetText } from '../identity/subject.js';
-import { selectsAll } from '../planning/matching.js';
-import { ask } from '../runtime/launcher.js';
-import { matcherFor, matchingFindings } from './findings.js';
-import { wait } from './follow.js';
-import { locateId } from './lookup.js';
-import type { Project } from './project.js';
-import type { CampaignSummary } from './status.js';
+import { recordRejection } from '../campaign/rejection.ts';
+import { configurationOf } from '../campaign/step.ts';
+import { type RejectionReason, RejectionReasonSchema, type RejectionV1 } from '../contracts/decision.ts';
+import { InputError } from '../contracts/errors.ts';
+import type { Subject } from '../contracts/marks.ts';
+import type { FixSelector } from '../contracts/request.ts';
+import { some } from '../contracts/words.ts';
+import { type Authenticated, authenticate } from '../identity/authenticate.ts';
+import { signDecision } from '../identity/signer.ts';
+import { SheetText } from '../identity/subject.ts';
+import { selectsAll } from '../planning/matching.ts';
+import { ask } from '../runtime/launcher.ts';
+import { matcherFor, matchingFindings } from './findings.ts';
+import { wait } from './follow.ts';
+import { locateId } from './lookup.ts';
+import type { Project } from './project.ts';
+import type { CampaignSummary } from './status.ts';
 
 export interface RejectOptions extends FixSelector {
   reason: RejectionReason;

@@ -1,7 +1,7 @@
-import { tokenOf } from '../contracts/ids.js';
-import type { Review } from '../contracts/review.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import type { Ledger } from '../ledger/ledger.js';
+import { tokenOf } from '../contracts/ids.ts';
+import type { Review } from '../contracts/review.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 
 export interface ReviewSummary {
   campaign: string;

@@ -1,7 +1,7 @@
-import { tokenOf } from '../contracts/ids.js';
-import type { Head } from '../ledger/plans.js';
-import { findPlan } from './plans.js';
-import type { Project } from './project.js';
+import { tokenOf } from '../contracts/ids.ts';
+import type { Head } from '../ledger/plans.ts';
+import { findPlan } from './plans.ts';
+import type { Project } from './project.ts';
 
 /** What has happened to a plan since the version that someone saw. */
 export interface Revisions {

@@ -1,18 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Config } from '../contracts/config.js';
-import { InputError } from '../contracts/errors.js';
-import type { CampaignRequest } from '../contracts/request.js';
-import { toolsForBareRun } from '../detection/bare-run.js';
-import { repositoryOf } from '../identity/repository.js';
-import { ensureEngine } from '../runtime/launcher.js';
-import { campaignFolder } from '../settings/home.js';
-import { configure } from '../settings/settings.js';
-import { follow, isAtRest } from './follow.js';
-import type { Project } from './project.js';
-import { type ReportInput, spoolReports } from './spool.js';
-import type { CampaignSummary } from './status.js';
+import type { Config } from '../contracts/config.ts';
+import { InputError } from '../contracts/errors.ts';
+import type { CampaignRequest } from '../contracts/request.ts';
+import { toolsForBareRun } from '../detection/bare-run.ts';
+import { repositoryOf } from '../identity/repository.ts';
+import { ensureEngine } from '../runtime/launcher.ts';
+import { campaignFolder } from '../settings/home.ts';
+import { configure } from '../settings/settings.ts';
+import { follow, isAtRest } from './follow.ts';
+import type { Project } from './project.ts';
+import { type ReportInput, spoolReports } from './spool.ts';
+import type { CampaignSummary } from './status.ts';
 
 /** Each option takes the place of its twin in remedy.config.json. Paths are relative to the project's folder. */
 export interface RunOptions extends Omit<Config, '$schema'> {
@@ -54,7 +54,7 @@ async function readDecisions(project: Project, flags: Config, options: Config): 
     options[key] && path.resolve(flags[key] ? project.directory : project.root, options[key]);
   const file = fileOf('decisions');
   if (!file) return;
-  const { problems } = await (await import('./importing.js')).importFile(project, file, fileOf('signers'));
+  const { problems } = await (await import('./importing.ts')).importFile(project, file, fileOf('signers'));
   if (problems.length) throw new InputError([`${file} cannot be honoured:`, ...problems].join('\n'));
 }
 
@@ -70,6 +70,6 @@ export async function run(
     throw new InputError('A report cannot be made again, so --every needs --scan or --fixer in its place');
   await readDecisions(project, flags, inForce);
   const detected = reports?.length ? undefined : toolsForBareRun(project, inForce);
-  if (inForce.every) return (await import('./series.js')).runEvery(project, options, onStart);
+  if (inForce.every) return (await import('./series.ts')).runEvery(project, options, onStart);
   return start(project, { reports, onStart, flags, detected });
 }

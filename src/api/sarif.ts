@@ -1,13 +1,12 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { FixError, InputError } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Finding } from '../contracts/records.js';
-import { lineFollower } from '../presenting/checkout-lines.js';
-import { type OpenFinding, sarifOf } from '../presenting/sarif.js';
-import { Lines } from '../regions/lines.js';
-import { WritableFiles } from '../workspace/writable.js';
-import type { Project } from './project.js';
-import { status } from './status.js';
+import { FixError, InputError } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { Finding } from '../contracts/records.ts';
+import { lineFollower } from '../presenting/checkout-lines.ts';
+import { type OpenFinding, sarifOf } from '../presenting/sarif.ts';
+import { Lines } from '../regions/lines.ts';
+import { WritableFiles } from '../workspace/writable.ts';
+import type { Project } from './project.ts';
+import { status } from './status.ts';
 
 /** A campaign's open findings as a SARIF log, placed in the checkout as it is now. */
 export function sarif(project: Project, id?: string): object {
@@ -22,7 +21,7 @@ export function sarif(project: Project, id?: string): object {
   const checkout = new WritableFiles(campaign.root);
   const read = new Map<string, { lines: Lines; digest: string } | null>();
   const current = (path: string): { lines: Lines; digest: string } | null =>
-    getOrAdd(read, path, () => {
+    read.getOrInsertComputed(path, () => {
       const file = checkout.read(path);
       return !file || file instanceof FixError ? null : { lines: new Lines(file.bytes), digest: sha256(file.bytes) };
     });

@@ -1,12 +1,12 @@
-import { InputError } from '../contracts/errors.js';
-import type { FindingV1 } from '../contracts/finding.js';
-import type { RemediationV1 } from '../contracts/remediation.js';
-import type { Severity } from '../contracts/wire-shared.js';
-import { pathMatcher } from '../planning/matching.js';
-import { recordsOf } from '../presenting/unplanned.js';
-import { faultsOf, reportedFault } from '../sdd/check.js';
-import { changedSince, openSpecTree } from '../sdd/checkout.js';
-import type { Project } from './project.js';
+import { InputError } from '../contracts/errors.ts';
+import type { FindingV1 } from '../contracts/finding.ts';
+import type { RemediationV1 } from '../contracts/remediation.ts';
+import type { Severity } from '../contracts/wire-shared.ts';
+import { pathMatcher } from '../planning/matching.ts';
+import { recordsOf } from '../presenting/unplanned.ts';
+import { faultsOf, reportedFault } from '../sdd/check.ts';
+import { changedSince, openSpecTree } from '../sdd/checkout.ts';
+import type { Project } from './project.ts';
 
 export interface SddCheckOptions {
   /** The source files that changed since this revision must have a header. The uncommitted ones by default. */

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Config } from '../contracts/config.js';
-import { InputError } from '../contracts/errors.js';
-import { ACTIONS, type AgendaLine, type Amendment, type CycleRequest } from '../contracts/spec-driven.js';
-import { Cycle } from '../sdd/cycle/state.js';
-import { cancel } from './follow.js';
-import type { Project } from './project.js';
-import { start } from './run.js';
-import { type CycleSummary, cycleCampaign, sddStatus } from './sdd-status.js';
-import { type ReportInput, spoolReports } from './spool.js';
+import type { Config } from '../contracts/config.ts';
+import { InputError } from '../contracts/errors.ts';
+import { ACTIONS, type AgendaLine, type Amendment, type CycleRequest } from '../contracts/spec-driven.ts';
+import { Cycle } from '../sdd/cycle/state.ts';
+import { cancel } from './follow.ts';
+import type { Project } from './project.ts';
+import { start } from './run.ts';
+import { type CycleSummary, cycleCampaign, sddStatus } from './sdd-status.ts';
+import { type ReportInput, spoolReports } from './spool.ts';
 
 export interface SddFixOptions
   extends Pick<Config, 'executor' | 'regressionTest' | 'interpreter' | 'gates' | 'checks' | 'timeout' | 'sourceRoot'> {

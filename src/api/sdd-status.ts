@@ -1,10 +1,10 @@
-import { InputError } from '../contracts/errors.js';
-import type { Outcome } from '../contracts/lifecycle.js';
-import { type AgendaLine, type AgendaTask, HALTS, type Halt } from '../contracts/spec-driven.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import { Cycle, type FinalCheck, type TaskState } from '../sdd/cycle/state.js';
-import type { Project } from './project.js';
-import { type CampaignSummary, status } from './status.js';
+import { InputError } from '../contracts/errors.ts';
+import type { Outcome } from '../contracts/lifecycle.ts';
+import { type AgendaLine, type AgendaTask, HALTS, type Halt } from '../contracts/spec-driven.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import { Cycle, type FinalCheck, type TaskState } from '../sdd/cycle/state.ts';
+import type { Project } from './project.ts';
+import { type CampaignSummary, status } from './status.ts';
 
 export interface CycleSummary extends CampaignSummary {
   halt?: Halt;

@@ -1,5 +1,5 @@
-import type { Outcome } from '../contracts/lifecycle.js';
-import type { Project } from './project.js';
+import type { Outcome } from '../contracts/lifecycle.ts';
+import type { Project } from './project.ts';
 
 export interface SearchOptions {
   campaign?: string;

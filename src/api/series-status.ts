@@ -1,9 +1,9 @@
-import { InputError } from '../contracts/errors.js';
-import { OUTCOMES, type OutcomeCounts } from '../contracts/lifecycle.js';
-import type { Series, Visit } from '../contracts/series.js';
-import type { Project } from './project.js';
-import { liveReviews } from './reviews.js';
-import { status } from './status.js';
+import { InputError } from '../contracts/errors.ts';
+import { OUTCOMES, type OutcomeCounts } from '../contracts/lifecycle.ts';
+import type { Series, Visit } from '../contracts/series.ts';
+import type { Project } from './project.ts';
+import { liveReviews } from './reviews.ts';
+import { status } from './status.ts';
 
 export interface RepositorySummary {
   repository: string;

@@ -1,16 +1,15 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { InputError } from '../contracts/errors.js';
-import type { Plan } from '../contracts/records.js';
-import type { FixSelector } from '../contracts/request.js';
-import { some } from '../contracts/words.js';
-import { type ShapeGroup, shapesOf } from '../shapes/plan-shapes.js';
-import type { Project } from './project.js';
+import { InputError } from '../contracts/errors.ts';
+import type { Plan } from '../contracts/records.ts';
+import type { FixSelector } from '../contracts/request.ts';
+import { some } from '../contracts/words.ts';
+import { type ShapeGroup, shapesOf } from '../shapes/plan-shapes.ts';
+import type { Project } from './project.ts';
 
 const known = new WeakMap<Plan, ShapeGroup[]>();
 
 export function shapesOfPlan({ ledger }: Project, digest: string): ShapeGroup[] {
   const plan = ledger.plans.load(digest);
-  return getOrAdd(known, plan, () => shapesOf(plan));
+  return known.getOrInsertComputed(plan, () => shapesOf(plan));
 }
 
 /**

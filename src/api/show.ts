@@ -1,11 +1,11 @@
-import type { FindingV1 } from '../contracts/finding.js';
-import { planNameOf, tokenOf } from '../contracts/ids.js';
-import type { PlanHeader, Remediation, Safety, Standing } from '../contracts/records.js';
-import { findingV1, type Progress, remediationV1, type ShownRemediation } from '../presenting/wire.js';
-import { type Located, locateId } from './lookup.js';
-import { findPlan } from './plans.js';
-import type { Project } from './project.js';
-import { type CampaignSummary, status } from './status.js';
+import type { FindingV1 } from '../contracts/finding.ts';
+import { planNameOf, tokenOf } from '../contracts/ids.ts';
+import type { PlanHeader, Remediation, Safety, Standing } from '../contracts/records.ts';
+import { findingV1, type Progress, remediationV1, type ShownRemediation } from '../presenting/wire.ts';
+import { type Located, locateId } from './lookup.ts';
+import { findPlan } from './plans.ts';
+import type { Project } from './project.ts';
+import { type CampaignSummary, status } from './status.ts';
 
 /** A finding as it stands in its latest campaign, with each of its corrections. */
 export interface FindingDetail extends Standing {

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf, InputError, messageOf, SetupError } from '../contracts/errors.js';
-import { LIMITS, mebibytes } from '../contracts/limits.js';
-import type { SpooledReport } from '../contracts/request.js';
+import { codeOf, InputError, messageOf, SetupError } from '../contracts/errors.ts';
+import { LIMITS, mebibytes } from '../contracts/limits.ts';
+import type { SpooledReport } from '../contracts/request.ts';
 
 /** A report's path, or its content with a name for messages. */
 export type ReportInput = string | { name: string; content: string | Uint8Array | AsyncIterable<Uint8Array> };

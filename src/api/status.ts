@@ -1,14 +1,14 @@
-import { campaignState, isPaused, isVerifying } from '../campaign/state.js';
-import { CHECK_SUMMARIES, type CheckSummary } from '../contracts/checks.js';
-import { tokenOf } from '../contracts/ids.js';
-import type { CampaignState, OutcomeCounts } from '../contracts/lifecycle.js';
-import type { Queue } from '../contracts/review.js';
-import type { VerificationSummary } from '../contracts/verification.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import type { Project } from './project.js';
-import { type ReviewSummary, reviewsOf } from './reviews.js';
-import { verificationSummary } from './verification.js';
+import { campaignState, isPaused, isVerifying } from '../campaign/state.ts';
+import { CHECK_SUMMARIES, type CheckSummary } from '../contracts/checks.ts';
+import { tokenOf } from '../contracts/ids.ts';
+import type { CampaignState, OutcomeCounts } from '../contracts/lifecycle.ts';
+import type { Queue } from '../contracts/review.ts';
+import type { VerificationSummary } from '../contracts/verification.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { Project } from './project.ts';
+import { type ReviewSummary, reviewsOf } from './reviews.ts';
+import { verificationSummary } from './verification.ts';
 
 export interface CampaignSummary {
   campaign: string;

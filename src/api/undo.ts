@@ -1,14 +1,14 @@
-import { InputError } from '../contracts/errors.js';
-import { OUTCOMES } from '../contracts/lifecycle.js';
-import type { Selector } from '../contracts/request.js';
-import { counted, some } from '../contracts/words.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import { packSelection } from '../planning/selection.js';
-import { type ApprovalSummary, approve } from './approve.js';
-import { list, matcherFor, matchingFindings, matchingNumbers } from './findings.js';
-import type { Project } from './project.js';
-import { start } from './run.js';
-import { type CampaignSummary, status } from './status.js';
+import { InputError } from '../contracts/errors.ts';
+import { OUTCOMES } from '../contracts/lifecycle.ts';
+import type { Selector } from '../contracts/request.ts';
+import { counted, some } from '../contracts/words.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import { packSelection } from '../planning/selection.ts';
+import { type ApprovalSummary, approve } from './approve.ts';
+import { list, matcherFor, matchingFindings, matchingNumbers } from './findings.ts';
+import type { Project } from './project.ts';
+import { start } from './run.ts';
+import { type CampaignSummary, status } from './status.ts';
 
 const SHOWN_PROBLEMS = 20;
 

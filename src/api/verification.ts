@@ -1,7 +1,7 @@
-import { VERIFICATIONS, type Verification, type VerificationSummary } from '../contracts/verification.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { clip } from '../contracts/words.js';
-import type { Project } from './project.js';
+import { VERIFICATIONS, type Verification, type VerificationSummary } from '../contracts/verification.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { clip } from '../contracts/words.ts';
+import type { Project } from './project.ts';
 
 /** The verification that a campaign ended with. It reads the ledger and starts nothing. */
 export function verificationOf(project: Project, campaign?: string): Verification | undefined {

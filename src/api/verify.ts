@@ -1,9 +1,9 @@
-import { InputError } from '../contracts/errors.js';
-import type { Verification } from '../contracts/verification.js';
-import { readConfig } from '../settings/settings.js';
-import { verifyClaims } from '../verification/verify.js';
-import type { Project } from './project.js';
-import { openJournalOf } from './status.js';
+import { InputError } from '../contracts/errors.ts';
+import type { Verification } from '../contracts/verification.ts';
+import { readConfig } from '../settings/settings.ts';
+import { verifyClaims } from '../verification/verify.ts';
+import type { Project } from './project.ts';
+import { openJournalOf } from './status.ts';
 
 export interface VerifyOptions {
   /** The latest by default, unless only `absent` is given. */

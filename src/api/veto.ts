@@ -1,6 +1,6 @@
-import type { Outcome } from '../contracts/lifecycle.js';
-import { locateId } from './lookup.js';
-import type { Project } from './project.js';
+import type { Outcome } from '../contracts/lifecycle.ts';
+import { locateId } from './lookup.ts';
+import type { Project } from './project.ts';
 
 export interface Veto {
   campaign: string;

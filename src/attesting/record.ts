@@ -1,7 +1,7 @@
-import type { SignedDecision } from '../contracts/decision.js';
-import { canonicalHash } from '../contracts/hash.js';
-import type { OutcomeCounts } from '../contracts/lifecycle.js';
-import type { Landing } from '../ledger/landings.js';
+import type { SignedDecision } from '../contracts/decision.ts';
+import { canonicalHash } from '../contracts/hash.ts';
+import type { OutcomeCounts } from '../contracts/lifecycle.ts';
+import type { Landing } from '../ledger/landings.ts';
 
 /** All that is needed to check, with no ledger and no server, who approved which bytes. */
 export interface AuditRecord {

@@ -1,18 +1,18 @@
-import { required } from '../contracts/collections.js';
-import { messageOf } from '../contracts/errors.js';
-import { versionOf } from '../contracts/file-state.js';
-import { sha256 } from '../contracts/hash.js';
-import { tokenOf } from '../contracts/ids.js';
-import type { Plan, PlanHeader } from '../contracts/records.js';
-import { counted } from '../contracts/words.js';
-import { authenticate } from '../identity/authenticate.js';
-import { verify } from '../identity/ssh.js';
-import { withQuorum } from '../landing/approval.js';
-import type { StoredJournal } from '../landing/journal.js';
-import { blobFrom, planFrom } from '../planning/portable.js';
-import { render, resultingFiles } from '../planning/render.js';
-import { unpackSelection } from '../planning/selection.js';
-import { type AuditFile, type AuditRecord, sealOf } from './record.js';
+import { required } from '../contracts/collections.ts';
+import { messageOf } from '../contracts/errors.ts';
+import { versionOf } from '../contracts/file-state.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { tokenOf } from '../contracts/ids.ts';
+import type { Plan, PlanHeader } from '../contracts/records.ts';
+import { counted } from '../contracts/words.ts';
+import { authenticate } from '../identity/authenticate.ts';
+import { verify } from '../identity/ssh.ts';
+import { withQuorum } from '../landing/approval.ts';
+import type { StoredJournal } from '../landing/journal.ts';
+import { blobFrom, planFrom } from '../planning/portable.ts';
+import { render, resultingFiles } from '../planning/render.ts';
+import { unpackSelection } from '../planning/selection.ts';
+import { type AuditFile, type AuditRecord, sealOf } from './record.ts';
 
 export interface AuditVerdict {
   valid: boolean;
@@ -22,15 +22,16 @@ export interface AuditVerdict {
 }
 
 class Examination {
+  private readonly record: AuditRecord;
+  private readonly trusted?: string;
   readonly proofs: string[] = [];
   readonly faults: string[] = [];
   private readonly headers: Map<string, PlanHeader>;
 
   /** @param trusted an allowed-signers file of the reader's own, in place of those that the plans bind */
-  constructor(
-    private readonly record: AuditRecord,
-    private readonly trusted?: string,
-  ) {
+  constructor(record: AuditRecord, trusted?: string) {
+    this.record = record;
+    this.trusted = trusted;
     this.headers = new Map(record.plans.map((text) => [sha256(text), JSON.parse(text) as PlanHeader]));
   }
 

@@ -1,9 +1,8 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import { decode, withLf } from '../contracts/strings.js';
-import { type Outline, outlineOf } from '../markdown/outline.js';
-import type { NamedKind } from './renames.js';
-import { successorsInPlace } from './successors.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import { decode, withLf } from '../contracts/strings.ts';
+import { type Outline, outlineOf } from '../markdown/outline.ts';
+import type { NamedKind } from './renames.ts';
+import { successorsInPlace } from './successors.ts';
 
 // GitHub's own: the top of a page, a folder's README, a line of the source, a footnote.
 const BUILT_IN = /^(|top|readme|L\d+(C\d+)?(-L\d+(C\d+)?)?|fn(ref)?-.+|:~:.*)$/i;
@@ -12,8 +11,7 @@ const anchorSets = new WeakMap<Outline, Set<string>>();
 const looseSets = new WeakMap<Outline, Set<string>>();
 
 export function hasAnchor(outline: Outline, anchor: string): boolean {
-  const anchors = getOrAdd(
-    anchorSets,
+  const anchors = anchorSets.getOrInsertComputed(
     outline,
     () => new Set(outline.anchors.map((each) => each.toLowerCase().replace(/^user-content-/, ''))),
   );
@@ -28,7 +26,7 @@ const loose = (anchor: string): string =>
     .replace(/[^\p{L}\p{N}]/gu, '');
 
 export function siteMayHaveAnchor(outline: Outline, anchor: string): boolean {
-  return getOrAdd(looseSets, outline, () => new Set(outline.anchors.map(loose))).has(loose(anchor));
+  return looseSets.getOrInsertComputed(outline, () => new Set(outline.anchors.map(loose))).has(loose(anchor));
 }
 
 /** A heading is known by the text under it; one with none, by its place. */

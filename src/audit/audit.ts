@@ -1,21 +1,20 @@
-import { getOrAdd } from '../contracts/collections.js';
-import type { Settings } from '../contracts/records.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { counted } from '../contracts/words.js';
-import type { Memos } from '../ledger/memos.js';
-import { generatorMatcher } from '../planning/matching.js';
-import { Router } from '../routing/router.js';
-import type { Snapshot } from '../snapshot/snapshot.js';
-import { isShallow } from '../workspace/git.js';
-import type { AuditContext } from './breaks.js';
-import { brokenPaths, brokenScripts } from './citations.js';
-import { type Document, Documents } from './documents.js';
-import { brokenExports } from './exports.js';
-import { type DocsFinding, findingsOf } from './findings.js';
-import { ANALYZER, Gaps } from './gaps.js';
-import { DEPTHS, History } from './history.js';
-import { brokenLinks } from './links.js';
-import { Baseline, GitObjects } from './revisions.js';
+import type { Settings } from '../contracts/records.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { counted } from '../contracts/words.ts';
+import type { Memos } from '../ledger/memos.ts';
+import { generatorMatcher } from '../planning/matching.ts';
+import { Router } from '../routing/router.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import { isShallow } from '../workspace/git.ts';
+import type { AuditContext } from './breaks.ts';
+import { brokenPaths, brokenScripts } from './citations.ts';
+import { type Document, Documents } from './documents.ts';
+import { brokenExports } from './exports.ts';
+import { type DocsFinding, findingsOf } from './findings.ts';
+import { ANALYZER, Gaps } from './gaps.ts';
+import { DEPTHS, History } from './history.ts';
+import { brokenLinks } from './links.ts';
+import { Baseline, GitObjects } from './revisions.ts';
 
 export interface AuditSettings {
   /** The commit that citations are compared with. Absent in a folder with no commit. */
@@ -63,7 +62,7 @@ export function auditDocs(
   const generatorOf = generatorMatcher(generated);
   const histories = new Map<number, History>();
   const historyOf = (depth: number): History =>
-    getOrAdd(histories, depth, () => new History(snapshot, objects, base, depth));
+    histories.getOrInsertComputed(depth, () => new History(snapshot, objects, base, depth));
   const context: AuditContext = {
     snapshot,
     documents: new Documents(snapshot, memos),

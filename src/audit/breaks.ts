@@ -1,8 +1,8 @@
-import type { Range, Replacement } from '../contracts/records.js';
-import type { Snapshot } from '../snapshot/snapshot.js';
-import type { Document, Documents } from './documents.js';
-import type { Gaps } from './gaps.js';
-import type { History } from './history.js';
+import type { Range, Replacement } from '../contracts/records.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import type { Document, Documents } from './documents.ts';
+import type { Gaps } from './gaps.ts';
+import type { History } from './history.ts';
 
 /** A reference that no longer holds. Offsets are those of the document's outline. */
 export interface Break extends Range {

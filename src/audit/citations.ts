@@ -1,16 +1,14 @@
-// Paths and package scripts that resolved at the base and are gone.
-import { getOrAdd } from '../contracts/collections.js';
-import { folderOf, foldersAround } from '../contracts/paths.js';
-import type { Range } from '../contracts/records.js';
-import { decode } from '../contracts/strings.js';
-import { readManifest } from '../modules/manifest.js';
-import { isManifest } from '../snapshot/packages.js';
-import type { AuditContext, Break } from './breaks.js';
-import { joined, pathLike } from './destinations.js';
-import type { Document } from './documents.js';
-import { type NamedKind, Renames } from './renames.js';
-import type { Baseline } from './revisions.js';
-import { successorsOf } from './successors.js';
+import { folderOf, foldersAround } from '../contracts/paths.ts';
+import type { Range } from '../contracts/records.ts';
+import { decode } from '../contracts/strings.ts';
+import { readManifest } from '../modules/manifest.ts';
+import { isManifest } from '../snapshot/packages.ts';
+import type { AuditContext, Break } from './breaks.ts';
+import { joined, pathLike } from './destinations.ts';
+import type { Document } from './documents.ts';
+import { type NamedKind, Renames } from './renames.ts';
+import type { Baseline } from './revisions.ts';
+import { successorsOf } from './successors.ts';
 
 const CITED_PATH = /^([^\s:#*?<>|`][^:#*?<>|`\n]*?)(:\d+(:\d+|-\d+)?|#L\d+(-L\d+)?)?$/;
 const SHELLS = /^(|text|sh|bash|zsh|shell|console|shell-?session|fish|powershell|pwsh)$/;
@@ -93,7 +91,7 @@ export function brokenScripts(context: AuditContext, baseline: Baseline, documen
   const { snapshot, gaps } = context;
   const now = new Map<string, Map<string, string>>();
   const scriptsNow = (manifest: string): Map<string, string> =>
-    getOrAdd(now, manifest, () => scriptsIn(snapshot.textOf(manifest)));
+    now.getOrInsertComputed(manifest, () => scriptsIn(snapshot.textOf(manifest)));
   const manifests = baseline.changed.filter((file) => isManifest(file) && snapshot.isFile(file));
   const lost = new Map<string, Set<string>>();
   baseline.textsOf(manifests).forEach((text, index) => {

@@ -1,17 +1,16 @@
 import { isUtf8 } from 'node:buffer';
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import { decode } from '../contracts/strings.js';
-import type { Memos } from '../ledger/memos.js';
-import { type Outline, outlineOf } from '../markdown/outline.js';
-import { isMarkdown } from '../markdown/parse.js';
-import { pathMatcher } from '../planning/matching.js';
-import { installedBuild } from '../runtime/installation.js';
-import { isTestData } from '../snapshot/scope.js';
-import type { Snapshot } from '../snapshot/snapshot.js';
-import { joined } from './destinations.js';
-import type { Gaps } from './gaps.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { decode } from '../contracts/strings.ts';
+import type { Memos } from '../ledger/memos.ts';
+import { type Outline, outlineOf } from '../markdown/outline.ts';
+import { isMarkdown } from '../markdown/parse.ts';
+import { pathMatcher } from '../planning/matching.ts';
+import { installedBuild } from '../runtime/installation.ts';
+import { isTestData } from '../snapshot/scope.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import { joined } from './destinations.ts';
+import type { Gaps } from './gaps.ts';
 
 const DOCUMENT = /\.(mdx?|markdown|rst|adoc)$/i;
 const READMES = ['README.md', 'readme.md', 'Readme.md', 'README.markdown', 'README.mdx'];
@@ -32,18 +31,20 @@ interface Stored {
 
 /** A snapshot's Markdown files. The ledger keeps one outline for each, so an unchanged file is parsed once. */
 export class Documents {
+  private readonly snapshot: Snapshot;
+  private readonly memos: Memos;
   parsed = 0;
   private readonly documents = new Map<string, Document | FixError>();
   private readonly unsaved = new Map<string, Stored>();
   private readonly build = installedBuild().id;
 
-  constructor(
-    private readonly snapshot: Snapshot,
-    private readonly memos: Memos,
-  ) {}
+  constructor(snapshot: Snapshot, memos: Memos) {
+    this.snapshot = snapshot;
+    this.memos = memos;
+  }
 
   open(path: string): Document | FixError {
-    return getOrAdd(this.documents, path, () => {
+    return this.documents.getOrInsertComputed(path, () => {
       const bytes = this.snapshot.read(path);
       if (bytes instanceof FixError) return bytes;
       if (!isUtf8(bytes) || bytes.includes(0)) return new FixError('refused', 'it is not UTF-8 text');

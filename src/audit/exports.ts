@@ -1,19 +1,17 @@
-// Cited JavaScript and TypeScript exports that had one owner at the base, and now have none or several.
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import { decode } from '../contracts/strings.js';
-import { some } from '../contracts/words.js';
-import { isModule, type ModuleExport, readModule } from '../modules/module.js';
-import { isRelative } from '../modules/resolve.js';
-import { packagesIn } from '../snapshot/packages.js';
-import { isTestData } from '../snapshot/scope.js';
-import type { Snapshot } from '../snapshot/snapshot.js';
-import type { AuditContext, Break } from './breaks.js';
-import { citationBreak } from './citations.js';
-import type { Document } from './documents.js';
-import { type NamedKind, Renames } from './renames.js';
-import type { Baseline } from './revisions.js';
-import { successorsInPlace } from './successors.js';
-import { type Mention, mentionsIn } from './symbols.js';
+import { decode } from '../contracts/strings.ts';
+import { some } from '../contracts/words.ts';
+import { isModule, type ModuleExport, readModule } from '../modules/module.ts';
+import { isRelative } from '../modules/resolve.ts';
+import { packagesIn } from '../snapshot/packages.ts';
+import { isTestData } from '../snapshot/scope.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import type { AuditContext, Break } from './breaks.ts';
+import { citationBreak } from './citations.ts';
+import type { Document } from './documents.ts';
+import { type NamedKind, Renames } from './renames.ts';
+import type { Baseline } from './revisions.ts';
+import { successorsInPlace } from './successors.ts';
+import { type Mention, mentionsIn } from './symbols.ts';
 
 const NOT_PUBLIC = /\.(test|spec|stories|min|config)\.|(^|\/)((dist|build|examples?|demos?|playgrounds?|e2e)\/|\.)/;
 const OTHER_LANGUAGE = /\.(py|rs|go|java|kt|rb|php|cs|swift|c|cc|cpp|h|hpp|scala|ex|dart|vue|svelte)$/;
@@ -87,7 +85,7 @@ export function brokenExports(context: AuditContext, baseline: Baseline, documen
   for (const file of baseline.changed)
     if (OTHER_LANGUAGE.test(file)) gaps.add('.', 'symbols of changed code that is not JavaScript or TypeScript', file);
   const { before, after } = changedExports(context, baseline);
-  const byName = (exported: Exported[]): Map<string, Exported[]> => groupBy(exported, ({ name }) => name);
+  const byName = (exported: Exported[]): Map<string, Exported[]> => Map.groupBy(exported, ({ name }) => name);
   const [lost, gained] = [byName(before), byName(after)];
   const differs = (name: string): boolean => `${ownersOf(lost.get(name))}` !== `${ownersOf(gained.get(name))}`;
   const touched = new Set([...lost.keys(), ...gained.keys()].filter(differs));
@@ -115,7 +113,7 @@ export function brokenExports(context: AuditContext, baseline: Baseline, documen
       const claim = `${name} was exported by one module, and now by ${some(owners)}`;
       return citationBreak({ ...found, claim, candidates: owners, resolves: true });
     }
-    const candidates = getOrAdd(successors, name, () => successorsOf(target, name));
+    const candidates = successors.getOrInsertComputed(name, () => successorsOf(target, name));
     const mayBeMember = !isImported && members.has(name);
     if (mayBeMember && !candidates.length) {
       gaps.add('.', 'names of removed exports that are also properties or methods', name);

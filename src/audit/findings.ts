@@ -1,15 +1,14 @@
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import type { FindingV1 } from '../contracts/finding.js';
-import { canonicalHash, compareText, sha256 } from '../contracts/hash.js';
-import type { Finding, Range, Replacement } from '../contracts/records.js';
-import type { Evidence, KnowledgeStatus } from '../contracts/wire-shared.js';
-import { clip, some } from '../contracts/words.js';
-import { assertionKey, evidenceOf, findingIdOf, separateTwins } from '../identity/finding-id.js';
-import { SourceText } from '../reports/source-text.js';
-import { policyCoverage } from '../routing/coverage.js';
-import { bytesAt, type Router } from '../routing/router.js';
-import type { Break } from './breaks.js';
-import { ANALYZER } from './gaps.js';
+import type { FindingV1 } from '../contracts/finding.ts';
+import { canonicalHash, compareText, sha256 } from '../contracts/hash.ts';
+import type { Finding, Range, Replacement } from '../contracts/records.ts';
+import type { Evidence, KnowledgeStatus } from '../contracts/wire-shared.ts';
+import { clip, some } from '../contracts/words.ts';
+import { assertionKey, evidenceOf, findingIdOf, separateTwins } from '../identity/finding-id.ts';
+import { SourceText } from '../reports/source-text.ts';
+import { policyCoverage } from '../routing/coverage.ts';
+import { bytesAt, type Router } from '../routing/router.ts';
+import type { Break } from './breaks.ts';
+import { ANALYZER } from './gaps.ts';
 
 /** A break as a finding: with an id, byte positions and its route. */
 export interface DocsFinding extends Finding {
@@ -51,13 +50,13 @@ function findingOf(found: Break, text: SourceText, router: Router): DocsFinding 
 
 /** In path and position order. */
 export function findingsOf(breaks: readonly Break[], router: Router): DocsFinding[] {
-  const byDocument = [...groupBy(breaks, ({ document }) => document)];
+  const byDocument = [...Map.groupBy(breaks, ({ document }) => document)];
   return byDocument
     .sort(([a], [b]) => compareText(a.path, b.path))
     .flatMap(([{ bytes }, own]) => {
       const text = new SourceText(bytes);
       const findings = own.sort((a, b) => a.start - b.start).map((found) => findingOf(found, text, router));
-      for (const twins of groupBy(findings, ({ id }) => id).values())
+      for (const twins of Map.groupBy(findings, ({ id }) => id).values())
         if (twins.length > 1) separateTwins(text.lines, twins);
       return findings;
     });
@@ -69,7 +68,7 @@ export function recordOf(finding: DocsFinding, provenance: FindingV1['provenance
   const { id, rule, message, severity, status, line, evidence, route } = finding;
   const { document, kind, target, candidates, resolves } = finding.break;
   const path = clip(finding.path, 512);
-  const contentHash = getOrAdd(digests, document.bytes, () => sha256(document.bytes));
+  const contentHash = digests.getOrInsertComputed(document.bytes, () => sha256(document.bytes));
   const successors = candidates
     .slice(0, 32)
     .map(

@@ -1,7 +1,6 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { compareText } from '../contracts/hash.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { clip, counted, some } from '../contracts/words.js';
+import { compareText } from '../contracts/hash.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { clip, counted, some } from '../contracts/words.ts';
 
 export const ANALYZER = 'remedy-audit';
 
@@ -10,8 +9,8 @@ export class Gaps {
   private readonly gaps = new Map<string, Map<string, Set<string>>>();
 
   add(scope: string, reason: string, example: string): void {
-    const reasons = getOrAdd(this.gaps, scope, () => new Map<string, Set<string>>());
-    getOrAdd(reasons, reason, () => new Set<string>()).add(example);
+    const reasons = this.gaps.getOrInsertComputed(scope, () => new Map<string, Set<string>>());
+    reasons.getOrInsertComputed(reason, () => new Set<string>()).add(example);
   }
 
   /** One entry for each file and reason. The scope `.` is the repository. */

@@ -1,11 +1,10 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { sha256 } from '../contracts/hash.js';
-import { foldersAround } from '../contracts/paths.js';
-import { decode, nulFields, withLf } from '../contracts/strings.js';
-import type { Snapshot } from '../snapshot/snapshot.js';
-import { gitBytes, gitText, headCommit } from '../workspace/git.js';
-import { Baseline, type GitObjects } from './revisions.js';
-import { successorsOf } from './successors.js';
+import { sha256 } from '../contracts/hash.ts';
+import { foldersAround } from '../contracts/paths.ts';
+import { decode, nulFields, withLf } from '../contracts/strings.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import { gitBytes, gitText, headCommit } from '../workspace/git.ts';
+import { Baseline, type GitObjects } from './revisions.ts';
+import { successorsOf } from './successors.ts';
 
 /** How many commits are read, unless the base is older: at first, and for a broken link that those do not explain. */
 export const DEPTHS = { recent: 1000, far: 20_000 };
@@ -30,6 +29,9 @@ export interface Version {
 
 /** The first-parent history of the working tree, as far as it says where files went. */
 export class History {
+  private readonly snapshot: Snapshot;
+  private readonly objects: GitObjects;
+  private readonly depth: number;
   /** Whether there are older commits than those that were read. */
   isCut = false;
   private readonly steps: Event[][] = [[]];
@@ -38,12 +40,10 @@ export class History {
   private readonly lastDeletionIn = new Map<string, number>();
   private readonly moves = new Map<number, { to: Map<string, string[]>; from: Map<string, string[]> }>();
 
-  constructor(
-    private readonly snapshot: Snapshot,
-    private readonly objects: GitObjects,
-    base: string | undefined,
-    private readonly depth: number,
-  ) {
+  constructor(snapshot: Snapshot, objects: GitObjects, base: string | undefined, depth: number) {
+    this.snapshot = snapshot;
+    this.objects = objects;
+    this.depth = depth;
     const head = base && headCommit(snapshot.root);
     if (!head) return;
     const last = new Baseline(head, snapshot, objects);
@@ -72,9 +72,9 @@ export class History {
   private add(event: Event): void {
     if (!event.before && !event.after) return;
     this.steps[event.step]?.push(event);
-    getOrAdd(this.events, event.path, () => []).push(event);
+    this.events.getOrInsert(event.path, []).push(event);
     if (!event.after)
-      for (const folder of foldersAround(event.path)) getOrAdd(this.lastDeletionIn, folder, () => event.step);
+      for (const folder of foldersAround(event.path)) this.lastDeletionIn.getOrInsertComputed(folder, () => event.step);
   }
 
   now(path: string): Version {
@@ -91,7 +91,7 @@ export class History {
   }
 
   private movesIn(step: number): { to: Map<string, string[]>; from: Map<string, string[]> } {
-    return getOrAdd(this.moves, step, () => {
+    return this.moves.getOrInsertComputed(step, () => {
       const events = this.steps[step] ?? [];
       const deleted = events.flatMap(({ path, before, after }) => (before && !after ? [{ path, id: before }] : []));
       const added = events.flatMap(({ path, before, after }) => (after && !before ? [{ path, id: after }] : []));
@@ -101,7 +101,7 @@ export class History {
       const contents = (files: typeof added): Map<string, string> =>
         new Map(files.map((file) => [file.path, contentOf(this.bytesOf(file))]));
       const to = successorsOf(contents(deleted), contents(added), FILE_LIKENESS);
-      for (const [old, paths] of to) for (const path of paths) getOrAdd(from, path, () => []).push(old);
+      for (const [old, paths] of to) for (const path of paths) from.getOrInsert(path, []).push(old);
       return { to, from };
     });
   }

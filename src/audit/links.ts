@@ -1,21 +1,23 @@
-import type { Link } from '../markdown/outline.js';
-import { isMarkdown } from '../markdown/parse.js';
-import { hasAnchor, siteMayHaveAnchor } from './anchors.js';
-import type { AuditContext, Break } from './breaks.js';
-import { anchorOf, destinationOf, targetOf } from './destinations.js';
-import type { Document } from './documents.js';
-import { hasAssembledSite, sitePages } from './sites.js';
-import { type Suspect, Trails } from './trails.js';
+import type { Link } from '../markdown/outline.ts';
+import { isMarkdown } from '../markdown/parse.ts';
+import { hasAnchor, siteMayHaveAnchor } from './anchors.ts';
+import type { AuditContext, Break } from './breaks.ts';
+import { anchorOf, destinationOf, targetOf } from './destinations.ts';
+import type { Document } from './documents.ts';
+import { hasAssembledSite, sitePages } from './sites.ts';
+import { type Suspect, Trails } from './trails.ts';
 
 const TEMPLATED = /\{\{|\{%|\$\{|<%|^[$%{]\w*[A-Z_]{3}|^\{\w+\}/;
 const ROUTES = 'links that a site generator resolves';
 const IMAGE = /\.(png|jpe?g|gif|svg|webp)$/i;
 
 class LinkAudit {
+  private readonly context: AuditContext;
   private readonly isSitePage: (document: string) => boolean;
   private isAssembled?: boolean;
 
-  constructor(private readonly context: AuditContext) {
+  constructor(context: AuditContext) {
+    this.context = context;
     this.isSitePage = sitePages(context.snapshot);
   }
 

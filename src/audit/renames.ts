@@ -1,6 +1,6 @@
-import { firstIndex, getOrAdd } from '../contracts/collections.js';
-import type { History, Version } from './history.js';
-import type { Contents } from './successors.js';
+import { firstIndex } from '../contracts/collections.ts';
+import type { History, Version } from './history.ts';
+import type { Contents } from './successors.ts';
 
 /** Every one of the latest versions is searched; before them, one at each doubling of the distance. */
 const VERSIONS_IN_FULL = 8;
@@ -21,18 +21,20 @@ function searched(versions: readonly Version[]): number[] {
 
 /** Follows names inside files through the commits that renamed them. */
 export class Renames {
+  private readonly history: History;
+  private readonly kind: NamedKind;
   private readonly lineages = new Map<string, Version[]>();
   private readonly contents = new Map<Version, Contents>();
   private readonly successors = new Map<Version, Map<string, string[]>>();
 
-  constructor(
-    private readonly history: History,
-    private readonly kind: NamedKind,
-  ) {}
+  constructor(history: History, kind: NamedKind) {
+    this.history = history;
+    this.kind = kind;
+  }
 
   /** The file as it is now, and then its earlier versions. */
   private lineageOf(file: string): Version[] {
-    return getOrAdd(this.lineages, file, () => [this.history.now(file), ...this.history.versionsOf(file)]);
+    return this.lineages.getOrInsertComputed(file, () => [this.history.now(file), ...this.history.versionsOf(file)]);
   }
 
   /** Reads at once what following names in these files will mostly need. */
@@ -42,7 +44,9 @@ export class Renames {
   }
 
   private namesIn(version: Version): Contents {
-    return getOrAdd(this.contents, version, () => this.kind.read(version.path, this.history.bytesOf(version)));
+    return this.contents.getOrInsertComputed(version, () =>
+      this.kind.read(version.path, this.history.bytesOf(version)),
+    );
   }
 
   /** What a name that the file no longer has is called there now. Undefined if no version shows it. */
@@ -58,7 +62,7 @@ export class Renames {
     if (has(0)) return [name];
     const last = firstIndex(held, has);
     const [before, after] = [versions[last], versions[last - 1]] as [Version, Version];
-    const successors = getOrAdd(this.successors, before, () =>
+    const successors = this.successors.getOrInsertComputed(before, () =>
       this.kind.successors(this.namesIn(before), this.namesIn(after)),
     );
     return (successors.get(name) ?? []).flatMap((next) => this.onwards(versions, next, last - 1));

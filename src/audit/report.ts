@@ -1,8 +1,8 @@
-import type { FindingV1 } from '../contracts/finding.js';
-import { bytePosition } from '../reports/producers.js';
-import type { Report, ReportedFinding } from '../reports/report.js';
-import type { Audit } from './audit.js';
-import { type DocsFinding, recordOf } from './findings.js';
+import type { FindingV1 } from '../contracts/finding.ts';
+import { bytePosition } from '../reports/producers.ts';
+import type { Report, ReportedFinding } from '../reports/report.ts';
+import type { Audit } from './audit.ts';
+import { type DocsFinding, recordOf } from './findings.ts';
 
 /** The findings as a campaign takes them in. */
 export function reportOf({ findings, coverage }: Audit, provenance: FindingV1['provenance']): Report {

@@ -1,9 +1,9 @@
-import { InputError } from '../contracts/errors.js';
-import { foldersOf } from '../contracts/paths.js';
-import { decode, nulFields } from '../contracts/strings.js';
-import type { Snapshot } from '../snapshot/snapshot.js';
-import { gitBytes, gitText, headCommit } from '../workspace/git.js';
-import { commitNamed, DEFAULT_BRANCHES } from '../workspace/history.js';
+import { InputError } from '../contracts/errors.ts';
+import { foldersOf } from '../contracts/paths.ts';
+import { decode, nulFields } from '../contracts/strings.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import { gitBytes, gitText, headCommit } from '../workspace/git.ts';
+import { commitNamed, DEFAULT_BRANCHES } from '../workspace/history.ts';
 
 /** The commit that citations are compared with: the named one, else the merge base with the default branch. */
 export function baseCommit(root: string, since: string | undefined): string | undefined {
@@ -19,9 +19,12 @@ export function baseCommit(root: string, since: string | undefined): string | un
 
 /** Git's objects, read many to a process. */
 export class GitObjects {
+  private readonly root: string;
   private readonly known = new Map<string, Buffer>();
 
-  constructor(private readonly root: string) {}
+  constructor(root: string) {
+    this.root = root;
+  }
 
   fetch(ids: readonly string[]): void {
     const wanted = [...new Set(ids)].filter((id) => !this.known.has(id));
@@ -43,15 +46,17 @@ export class GitObjects {
 
 /** One commit beside the snapshot. */
 export class Baseline {
+  readonly commit: string;
+  private readonly snapshot: Snapshot;
+  private readonly objects: GitObjects;
   /** The paths that may differ between the two. */
   readonly changed: string[];
   private listing?: { files: Map<string, string>; folders: Set<string> };
 
-  constructor(
-    readonly commit: string,
-    private readonly snapshot: Snapshot,
-    private readonly objects: GitObjects,
-  ) {
+  constructor(commit: string, snapshot: Snapshot, objects: GitObjects) {
+    this.commit = commit;
+    this.snapshot = snapshot;
+    this.objects = objects;
     // Unlike `git diff`, this never rewrites the index.
     const differing = nulFields(gitBytes(snapshot.root, ['diff-index', '--name-only', '-z', commit, '--']));
     this.changed = [...new Set([...differing, ...snapshot.untracked, ...snapshot.overlay.keys()])].sort();

@@ -1,11 +1,11 @@
-import type { FindingV1 } from '../contracts/finding.js';
-import { canonicalHash } from '../contracts/hash.js';
-import type { Settings } from '../contracts/records.js';
-import { repositoryOf } from '../identity/repository.js';
-import type { Memos } from '../ledger/memos.js';
-import { headCommit } from '../workspace/git.js';
-import type { AuditSettings } from './audit.js';
-import { baseCommit } from './revisions.js';
+import type { FindingV1 } from '../contracts/finding.ts';
+import { canonicalHash } from '../contracts/hash.ts';
+import type { Settings } from '../contracts/records.ts';
+import { repositoryOf } from '../identity/repository.ts';
+import type { Memos } from '../ledger/memos.ts';
+import { headCommit } from '../workspace/git.ts';
+import type { AuditSettings } from './audit.ts';
+import { baseCommit } from './revisions.ts';
 
 const MEMO = 'repository-at-head';
 

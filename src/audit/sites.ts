@@ -1,8 +1,8 @@
-import { folderOf, foldersAround } from '../contracts/paths.js';
-import { isMdx } from '../markdown/outline.js';
-import { isTestData } from '../snapshot/scope.js';
-import type { Snapshot } from '../snapshot/snapshot.js';
-import { joined } from './destinations.js';
+import { folderOf, foldersAround } from '../contracts/paths.ts';
+import { isMdx } from '../markdown/outline.ts';
+import { isTestData } from '../snapshot/scope.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import { joined } from './destinations.ts';
 
 const GENERATOR_CONFIG =
   /(^|\/)((mkdocs|_config|docfx|antora|hugo)\.(ya?ml|toml|json)|(book|zensical)\.toml|(docs|mint)\.json|conf\.py|_sidebar\.md|(docusaurus|astro|eleventy|rspress)\.config\.\w+|(gatsby-config|\.eleventy|siteConfig)\.\w+|\.(vitepress|vuepress)\/config\.\w+)$/;

@@ -1,5 +1,3 @@
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-
 const COMPARED_LENGTH = 65_536;
 // Past this many pairs in one commit, only identical content is followed.
 const COMPARED_PAIRS = 4_000_000;
@@ -23,7 +21,7 @@ function closestOf(removed: Contents, likeness: number): (content: string) => st
   for (const [name, content] of removed) {
     const shingles = shinglesOf(content);
     sizes.set(name, shingles.size);
-    for (const shingle of shingles) getOrAdd(holders, shingle, () => []).push(name);
+    for (const shingle of shingles) holders.getOrInsert(shingle, []).push(name);
   }
   return (content) => {
     const shingles = shinglesOf(content);
@@ -47,7 +45,7 @@ function closestOf(removed: Contents, likeness: number): (content: string) => st
 export function successorsOf(before: Contents, after: Contents, likeness: number): Map<string, string[]> {
   const removed = new Map([...before].filter(([name, content]) => content && !after.has(name)));
   const added = [...after].filter(([name, content]) => content && !before.has(name));
-  const identical = groupBy(removed.keys(), (name) => removed.get(name));
+  const identical = Map.groupBy(removed.keys(), (name) => removed.get(name));
   const compares = likeness < 1 && removed.size * added.length <= COMPARED_PAIRS;
   const successors = new Map<string, string[]>();
   let closest: ReturnType<typeof closestOf> | undefined;
@@ -57,7 +55,7 @@ export function successorsOf(before: Contents, after: Contents, likeness: number
       closest ??= closestOf(removed, likeness);
       sources = closest(content);
     }
-    for (const source of sources ?? []) getOrAdd(successors, source, () => []).push(name);
+    for (const source of sources ?? []) successors.getOrInsert(source, []).push(name);
   }
   return successors;
 }

@@ -1,8 +1,7 @@
-import { groupBy } from '../contracts/collections.js';
-import type { Range } from '../contracts/records.js';
-import { isRelative, packageOf } from '../modules/resolve.js';
-import { type CodeSpan, codeSpansOf, fencesOf } from './citations.js';
-import type { Document } from './documents.js';
+import type { Range } from '../contracts/records.ts';
+import { isRelative, packageOf } from '../modules/resolve.ts';
+import { type CodeSpan, codeSpansOf, fencesOf } from './citations.ts';
+import type { Document } from './documents.ts';
 
 const CITED_SYMBOL = /^(new |await |<)?([\p{L}_$][\p{L}\p{N}_$]*)(\(.*\);?|<.*>|\[\]|\s*\/?>)?$/su;
 // `Pool.grow()` cites `Pool`, but `Node.js` and `config.port` cite no export.
@@ -45,7 +44,7 @@ function mentionsInExample(
   const sources = new Map<string, string>();
   for (const [, list = '', specifier = ''] of code.matchAll(IMPORT))
     for (const word of list.split(/[\s,]+/)) sources.set(word, specifier);
-  return [...groupBy(uses, ({ name }) => name)].flatMap(([name, all]) => {
+  return [...Map.groupBy(uses, ({ name }) => name)].flatMap(([name, all]) => {
     const source = sources.get(name);
     const isCited = source === undefined ? all.some(({ isUse }) => isUse) : isOwn(source);
     if (!isCited || all.some(({ declares }) => declares)) return [];

@@ -1,12 +1,12 @@
-import { folderOf } from '../contracts/paths.js';
-import { decode } from '../contracts/strings.js';
-import type { Link } from '../markdown/outline.js';
-import { HEADINGS, hasAnchor } from './anchors.js';
-import type { AuditContext } from './breaks.js';
-import { anchorOf, type Destination, escapeUrl, pathLike, targetOf } from './destinations.js';
-import type { Document } from './documents.js';
-import type { History } from './history.js';
-import { Renames } from './renames.js';
+import { folderOf } from '../contracts/paths.ts';
+import { decode } from '../contracts/strings.ts';
+import type { Link } from '../markdown/outline.ts';
+import { HEADINGS, hasAnchor } from './anchors.ts';
+import type { AuditContext } from './breaks.ts';
+import { anchorOf, type Destination, escapeUrl, pathLike, targetOf } from './destinations.ts';
+import type { Document } from './documents.ts';
+import type { History } from './history.ts';
+import { Renames } from './renames.ts';
 
 /** A link that does not resolve as GitHub would resolve it. */
 export interface Suspect {
@@ -18,12 +18,13 @@ export interface Suspect {
 
 /** Follows links through a history, to where their files and headings are now. */
 export class Trails {
+  private readonly context: AuditContext;
+  private readonly history: History;
   private readonly headings: Renames;
 
-  constructor(
-    private readonly context: AuditContext,
-    private readonly history: History,
-  ) {
+  constructor(context: AuditContext, history: History) {
+    this.context = context;
+    this.history = history;
     this.headings = new Renames(history, HEADINGS);
   }
 

@@ -1,14 +1,14 @@
-import { auditDocs } from '../audit/audit.js';
-import { ANALYZER } from '../audit/gaps.js';
-import { reportOf } from '../audit/report.js';
-import { auditSettingsOf, provenanceOf } from '../audit/settings.js';
-import { InputError } from '../contracts/errors.js';
-import type { Fix, Replacement, Settings } from '../contracts/records.js';
-import type { Origin } from '../intake/report-files.js';
-import type { Report } from '../reports/report.js';
-import type { Configuration } from '../settings/settings.js';
-import { Snapshot } from '../snapshot/snapshot.js';
-import { readAtRest, type Step } from './step.js';
+import { auditDocs } from '../audit/audit.ts';
+import { ANALYZER } from '../audit/gaps.ts';
+import { reportOf } from '../audit/report.ts';
+import { auditSettingsOf, provenanceOf } from '../audit/settings.ts';
+import { InputError } from '../contracts/errors.ts';
+import type { Fix, Replacement, Settings } from '../contracts/records.ts';
+import type { Origin } from '../intake/report-files.ts';
+import type { Report } from '../reports/report.ts';
+import type { Configuration } from '../settings/settings.ts';
+import { Snapshot } from '../snapshot/snapshot.ts';
+import { readAtRest, type Step } from './step.ts';
 
 /** The documentation audit as a source of findings. It runs in this process, on the working tree. */
 export async function auditedDocs(

@@ -1,10 +1,10 @@
-import { InputError } from '../contracts/errors.js';
-import type { Plan } from '../contracts/records.js';
-import { suppressedFixes } from '../planning/suppression.js';
-import { changedSettings } from '../settings/settings.js';
-import { rescanChanged } from './rescan.js';
-import { revise, without } from './revision.js';
-import { configurationOf, record, type Step } from './step.js';
+import { InputError } from '../contracts/errors.ts';
+import type { Plan } from '../contracts/records.ts';
+import { suppressedFixes } from '../planning/suppression.ts';
+import { changedSettings } from '../settings/settings.ts';
+import { rescanChanged } from './rescan.ts';
+import { revise, without } from './revision.ts';
+import { configurationOf, record, type Step } from './step.ts';
 
 function bindCurrentSettings(step: Step, plan: Plan): Plan {
   try {

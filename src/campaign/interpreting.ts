@@ -1,19 +1,19 @@
-import { batches } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import type { Command, Settings } from '../contracts/records.js';
-import type { Selector } from '../contracts/request.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { clip, counted } from '../contracts/words.js';
-import type { Proposal } from '../intake/proposal.js';
-import { askInterpreter } from '../interpreter/ask.js';
-import { findingsIn, type OpenFinding, ReplySchema, requestFor } from '../interpreter/findings.js';
-import { Matcher } from '../planning/matching.js';
-import { Lines } from '../regions/lines.js';
-import type { ReportedFinding } from '../reports/report.js';
-import { Tree } from '../workspace/tree.js';
-import { withScratch } from './scratch.js';
-import type { Sourced } from './sources.js';
-import { record, type Step } from './step.js';
+import { batches } from '../contracts/collections.ts';
+import { attempt, FixError } from '../contracts/errors.ts';
+import type { Command, Settings } from '../contracts/records.ts';
+import type { Selector } from '../contracts/request.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { clip, counted } from '../contracts/words.ts';
+import type { Proposal } from '../intake/proposal.ts';
+import { askInterpreter } from '../interpreter/ask.ts';
+import { findingsIn, type OpenFinding, ReplySchema, requestFor } from '../interpreter/findings.ts';
+import { Matcher } from '../planning/matching.ts';
+import { Lines } from '../regions/lines.ts';
+import type { ReportedFinding } from '../reports/report.ts';
+import { Tree } from '../workspace/tree.ts';
+import { withScratch } from './scratch.ts';
+import type { Sourced } from './sources.ts';
+import { record, type Step } from './step.ts';
 
 const FINDINGS_PER_QUESTION = 50;
 // An agent's answers cost time and money, and a person must read them all.

@@ -1,5 +1,5 @@
-import type { Campaign } from '../ledger/campaigns.js';
-import type { Ledger } from '../ledger/ledger.js';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 
 /** What a campaign did to one path in all. The sides are digests, or null for absence. */
 export interface LandedChange {

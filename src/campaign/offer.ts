@@ -1,10 +1,10 @@
-import { BUILT_IN, builtInVetoes } from '../checks/built-in.js';
-import { recordResults } from '../checks/summary.js';
-import type { Plan } from '../contracts/records.js';
-import { counted } from '../contracts/words.js';
-import { readyFixes } from '../planning/selection.js';
-import { revise, tokenOfPlan, without } from './revision.js';
-import { record, type Step } from './step.js';
+import { BUILT_IN, builtInVetoes } from '../checks/built-in.ts';
+import { recordResults } from '../checks/summary.ts';
+import type { Plan } from '../contracts/records.ts';
+import { counted } from '../contracts/words.ts';
+import { readyFixes } from '../planning/selection.ts';
+import { revise, tokenOfPlan, without } from './revision.ts';
+import { record, type Step } from './step.ts';
 
 async function passChecks(step: Step, plan: Plan): Promise<Plan> {
   // An undo brings back what was there before, faults included.

@@ -1,19 +1,19 @@
-import { attempt, FixError } from '../contracts/errors.js';
-import { sameState } from '../contracts/file-state.js';
-import type { FileState, Fix, Movement, Plan, Setback } from '../contracts/records.js';
-import { counted, grouped, some } from '../contracts/words.js';
-import { Drift, type MovedFix, moveFix, UNCONFIRMED } from '../planning/drift.js';
-import { Guard } from '../planning/guard.js';
-import { reconcile } from '../planning/reconcile.js';
-import { bind } from '../planning/remainder.js';
-import { pathsOf } from '../planning/render.js';
-import { readyFixes } from '../planning/selection.js';
-import { orSetback } from '../planning/setbacks.js';
-import { headCommit } from '../workspace/git.js';
-import { WritableFiles } from '../workspace/writable.js';
-import { auditConfirms } from './docs.js';
-import { revise, without } from './revision.js';
-import { readAtRest, record, type Step } from './step.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import { sameState } from '../contracts/file-state.ts';
+import type { FileState, Fix, Movement, Plan, Setback } from '../contracts/records.ts';
+import { counted, grouped, some } from '../contracts/words.ts';
+import { Drift, type MovedFix, moveFix, UNCONFIRMED } from '../planning/drift.ts';
+import { Guard } from '../planning/guard.ts';
+import { reconcile } from '../planning/reconcile.ts';
+import { bind } from '../planning/remainder.ts';
+import { pathsOf } from '../planning/render.ts';
+import { readyFixes } from '../planning/selection.ts';
+import { orSetback } from '../planning/setbacks.ts';
+import { headCommit } from '../workspace/git.ts';
+import { WritableFiles } from '../workspace/writable.ts';
+import { auditConfirms } from './docs.ts';
+import { revise, without } from './revision.ts';
+import { readAtRest, record, type Step } from './step.ts';
 
 interface Survey {
   /** The bound files as they are now. */

@@ -1,14 +1,14 @@
 import { z } from 'zod';
-import type { RejectionV1, WithdrawalV1 } from '../contracts/decision.js';
-import { InputError } from '../contracts/errors.js';
-import { keyOfMark, type Mark, MarkNameSchema, SubjectSchema } from '../contracts/marks.js';
-import { counted } from '../contracts/words.js';
-import type { Authenticated } from '../identity/authenticate.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { movementsOf } from '../planning/setbacks.js';
-import { Suppressions, suppressedFixes } from '../planning/suppression.js';
-import { addMarks } from './remembering.js';
-import { record, type Step } from './step.js';
+import type { RejectionV1, WithdrawalV1 } from '../contracts/decision.ts';
+import { InputError } from '../contracts/errors.ts';
+import { keyOfMark, type Mark, MarkNameSchema, SubjectSchema } from '../contracts/marks.ts';
+import { counted } from '../contracts/words.ts';
+import type { Authenticated } from '../identity/authenticate.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { movementsOf } from '../planning/setbacks.ts';
+import { Suppressions, suppressedFixes } from '../planning/suppression.ts';
+import { addMarks } from './remembering.ts';
+import { record, type Step } from './step.ts';
 
 type Context = Pick<Step, 'ledger' | 'campaign' | 'plan'>;
 

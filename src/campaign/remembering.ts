@@ -1,14 +1,12 @@
-// Turning a verdict on a campaign's findings into marks that stand in the files as they are now.
-import { groupBy } from '../contracts/collections.js';
-import { keyOfMark, type Mark } from '../contracts/marks.js';
-import type { FileState, Fix, Setback } from '../contracts/records.js';
-import { clip } from '../contracts/words.js';
-import { SheetText } from '../identity/subject.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { NEW_FILE_MODE } from '../planning/render.js';
-import { groupKeyOf, type Suppressions } from '../planning/suppression.js';
-import { PositionMap } from '../regions/position-map.js';
-import type { Step } from './step.js';
+import { keyOfMark, type Mark } from '../contracts/marks.ts';
+import type { FileState, Fix, Setback } from '../contracts/records.ts';
+import { clip } from '../contracts/words.ts';
+import { SheetText } from '../identity/subject.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { NEW_FILE_MODE } from '../planning/render.ts';
+import { groupKeyOf, type Suppressions } from '../planning/suppression.ts';
+import { PositionMap } from '../regions/position-map.ts';
+import type { Step } from './step.ts';
 
 const REASON_LENGTH = 2000;
 
@@ -40,7 +38,7 @@ function catchUp(ledger: Ledger, suppressions: Suppressions, file: string, marks
 
 /** Adds marks that were made in another ledger at this time. */
 export function addImportedMarks(ledger: Ledger, suppressions: Suppressions, marks: readonly Mark[], at: string): void {
-  for (const [path, own] of groupBy(marks, (mark) => mark.path)) {
+  for (const [path, own] of Map.groupBy(marks, (mark) => mark.path)) {
     suppressions.put(path, own);
     catchUp(ledger, suppressions, path, own, at);
   }
@@ -62,10 +60,10 @@ function scannedVersions({ ledger: { plans }, campaign }: Context): Map<string, 
 export function addMarks(context: Context, suppressions: Suppressions, marks: readonly Mark[]): void {
   const { ledger, campaign } = context;
   const scanned = scannedVersions(context);
-  const entries = groupBy(ledger.sheets.entries(campaign.id), (entry) => entry.path);
-  for (const [path, own] of groupBy(marks, (mark) => mark.path)) {
+  const entries = Map.groupBy(ledger.sheets.entries(campaign.id), (entry) => entry.path);
+  for (const [path, own] of Map.groupBy(marks, (mark) => mark.path)) {
     suppressions.put(path, own);
-    const byFinding = groupBy(own, ({ finding }) => finding);
+    const byFinding = Map.groupBy(own, ({ finding }) => finding);
     let readAt = campaign.startedAt;
     for (const { bases, findings } of entries.get(path)?.map((entry) => ledger.sheets.load(entry)) ?? []) {
       const base = bases.find(([file]) => file === path)?.[1];
@@ -102,7 +100,7 @@ export function rememberVetoes(
   } as const;
   const groupKeys = new Map<number, string>();
   const grouped = fixes.filter(({ group }) => group !== undefined);
-  for (const members of groupBy(grouped, ({ group }) => group).values()) {
+  for (const members of Map.groupBy(grouped, ({ group }) => group).values()) {
     const [first, ...others] = members.map(({ n }) => n).filter((n) => reasons.has(n));
     if (first === undefined || members.length === 1) continue;
     // One mark stands for the group.
@@ -113,7 +111,7 @@ export function rememberVetoes(
     );
     groupKeys.set(first, groupKeyOf([...findings.values()].map(({ finding }) => finding)));
   }
-  const culprits = groupBy(ledger.sheets.findings(campaign.id, reasons.keys()).values(), ({ sheet }) => sheet);
+  const culprits = Map.groupBy(ledger.sheets.findings(campaign.id, reasons.keys()).values(), ({ sheet }) => sheet);
   const marks = [...culprits].flatMap(([sheet, own]) => {
     const file = new SheetText(ledger.blobs, sheet);
     return own.map(

@@ -1,20 +1,19 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError, InputError } from '../contracts/errors.js';
-import { NO_BYTES } from '../contracts/file-state.js';
-import type { Command, Fix, Movement, Plan, Setback } from '../contracts/records.js';
-import { counted, grouped, some } from '../contracts/words.js';
-import { correctionOf } from '../identity/finding-id.js';
-import { Drift, moveFix } from '../planning/drift.js';
-import { bind } from '../planning/remainder.js';
-import { pathsOf } from '../planning/render.js';
-import { checkoutLines, connectedFiles, planOf } from '../rounds/assembly.js';
-import { Confirmation, type Doubted } from '../rounds/confirmation.js';
-import type { Rounds } from '../rounds/rounds.js';
-import { commandKey } from '../settings/settings.js';
-import { WritableFiles } from '../workspace/writable.js';
-import { revise, without } from './revision.js';
-import { hasTools, runTools } from './scanning.js';
-import { configurationOf, readAtRest, record, type Step } from './step.js';
+import { attempt, FixError, InputError } from '../contracts/errors.ts';
+import { NO_BYTES } from '../contracts/file-state.ts';
+import type { Command, Fix, Movement, Plan, Setback } from '../contracts/records.ts';
+import { counted, grouped, some } from '../contracts/words.ts';
+import { correctionOf } from '../identity/finding-id.ts';
+import { Drift, moveFix } from '../planning/drift.ts';
+import { bind } from '../planning/remainder.ts';
+import { pathsOf } from '../planning/render.ts';
+import { checkoutLines, connectedFiles, planOf } from '../rounds/assembly.ts';
+import { Confirmation, type Doubted } from '../rounds/confirmation.ts';
+import type { Rounds } from '../rounds/rounds.ts';
+import { commandKey } from '../settings/settings.ts';
+import { WritableFiles } from '../workspace/writable.ts';
+import { revise, without } from './revision.ts';
+import { hasTools, runTools } from './scanning.ts';
+import { configurationOf, readAtRest, record, type Step } from './step.ts';
 
 /** The files in which only their producers can vouch for fixes: others changed them, or later rounds lost their text. */
 function doubtfulFiles({ ledger, campaign }: Step, plan: Plan): Map<string, Drift> {
@@ -50,7 +49,7 @@ function doubtedIn({ ledger, campaign }: Step, plan: Plan, files: Set<string>, d
     if (!finding || !sheet || !(inFiles.has(fix.n) || files.has(finding.path))) return [];
     const bytesOf = (path: string): Buffer => {
       const digest = sheet.bases.find(([base]) => base === path)?.[1];
-      return digest ? getOrAdd(blobs, digest, () => ledger.blobs.get(digest)) : NO_BYTES;
+      return digest ? blobs.getOrInsertComputed(digest, () => ledger.blobs.get(digest)) : NO_BYTES;
     };
     const [remediation] = fix.producer ? finding.remediations : [];
     const moved = attempt(() => moveFix(fix, (path) => drifts.get(path)));

@@ -1,9 +1,9 @@
-import { sha256 } from '../contracts/hash.js';
-import { tokenOf } from '../contracts/ids.js';
-import type { Movement, Plan, PlanContent, Setback, Settings } from '../contracts/records.js';
-import { remainder } from '../planning/remainder.js';
-import { describeSetbacks, movementsOf, withConsequences } from '../planning/setbacks.js';
-import { record, type Step, StepError } from './step.js';
+import { sha256 } from '../contracts/hash.ts';
+import { tokenOf } from '../contracts/ids.ts';
+import type { Movement, Plan, PlanContent, Setback, Settings } from '../contracts/records.ts';
+import { remainder } from '../planning/remainder.ts';
+import { describeSetbacks, movementsOf, withConsequences } from '../planning/setbacks.ts';
+import { record, type Step, StepError } from './step.ts';
 
 export interface Revision {
   content: PlanContent;

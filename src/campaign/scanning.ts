@@ -1,8 +1,8 @@
-import type { Settings } from '../contracts/records.js';
-import { Tools, type ToolsContext } from '../rounds/tools.js';
-import type { Configuration } from '../settings/settings.js';
-import { withScratch } from './scratch.js';
-import { record, type Step } from './step.js';
+import type { Settings } from '../contracts/records.ts';
+import { Tools, type ToolsContext } from '../rounds/tools.ts';
+import type { Configuration } from '../settings/settings.ts';
+import { withScratch } from './scratch.ts';
+import { record, type Step } from './step.ts';
 
 export const hasTools = ({ scanners, fixers }: Settings): boolean => scanners.length + fixers.length > 0;
 

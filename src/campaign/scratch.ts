@@ -1,6 +1,6 @@
-import type { Settings } from '../contracts/records.js';
-import { Scratch, type ScratchOptions } from '../scratch/scratch.js';
-import { readAtRest, type Step } from './step.js';
+import type { Settings } from '../contracts/records.ts';
+import { Scratch, type ScratchOptions } from '../scratch/scratch.ts';
+import { readAtRest, type Step } from './step.ts';
 
 /** Gives `use` a scratch copy of the campaign's checkout, free of any other plan's unverified bytes. */
 export function withScratch<T>(step: Step, settings: Settings, use: (scratch: Scratch) => Promise<T>): Promise<T> {

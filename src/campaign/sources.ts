@@ -1,12 +1,12 @@
 import fs from 'node:fs';
-import type { Origin } from '../intake/report-files.js';
-import { ReportMemory } from '../intake/report-memory.js';
-import { readReport } from '../reports/read.js';
-import type { Report } from '../reports/report.js';
-import { specDrivenFixes } from '../sdd/cycle/source.js';
-import type { Configuration } from '../settings/settings.js';
-import { auditedDocs } from './docs.js';
-import type { Step } from './step.js';
+import type { Origin } from '../intake/report-files.ts';
+import { ReportMemory } from '../intake/report-memory.ts';
+import { readReport } from '../reports/read.ts';
+import type { Report } from '../reports/report.ts';
+import { specDrivenFixes } from '../sdd/cycle/source.ts';
+import type { Configuration } from '../settings/settings.ts';
+import { auditedDocs } from './docs.ts';
+import type { Step } from './step.ts';
 
 /** Findings about the checkout as it is. */
 export interface Sourced {

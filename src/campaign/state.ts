@@ -1,8 +1,8 @@
-import { type CampaignState, stateOfPlans } from '../contracts/lifecycle.js';
-import type { Queue } from '../contracts/review.js';
-import { DUE_VERIFICATIONS } from '../contracts/verification.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import type { Ledger } from '../ledger/ledger.js';
+import { type CampaignState, stateOfPlans } from '../contracts/lifecycle.ts';
+import type { Queue } from '../contracts/review.ts';
+import { DUE_VERIFICATIONS } from '../contracts/verification.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 
 /** The names of the plans that need a workflow. A review may have a pull request to close after its plan has. */
 export function unfinishedPlans(ledger: Ledger, campaign: string): string[] {

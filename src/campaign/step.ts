@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Campaign } from '../ledger/campaigns.js';
-import type { NewEvent } from '../ledger/events.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { type Configuration, configure } from '../settings/settings.js';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { NewEvent } from '../ledger/events.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { type Configuration, configure } from '../settings/settings.ts';
 
 const LEASE_POLL_MS = 50;
 

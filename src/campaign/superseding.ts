@@ -1,6 +1,6 @@
-import { counted } from '../contracts/words.js';
-import type { SheetEntry } from '../ledger/sheets.js';
-import { record, type Step } from './step.js';
+import { counted } from '../contracts/words.ts';
+import type { SheetEntry } from '../ledger/sheets.ts';
+import { record, type Step } from './step.ts';
 
 function* subjectsIn(entries: readonly SheetEntry[]): Generator<[n: number, subject: string]> {
   for (const { first, path, rules, ruleIndexes } of entries)

@@ -1,20 +1,20 @@
 // An undo is a campaign of its own, whose findings are the landed fixes of another.
-import { groupBy, required } from '../contracts/collections.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Finding, PlanContent, Setback, Sheet } from '../contracts/records.js';
-import { VERIFICATIONS } from '../contracts/verification.js';
-import { counted } from '../contracts/words.js';
-import type { Proposal } from '../intake/proposal.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { pathsOf } from '../planning/render.js';
-import { Reversal } from '../planning/reversal.js';
-import type { KnownChange } from '../planning/route.js';
-import { unpackNumbers } from '../planning/selection.js';
-import { movementsOf } from '../planning/setbacks.js';
-import { PositionMap } from '../regions/position-map.js';
-import { WritableFiles } from '../workspace/writable.js';
-import { record, type Step } from './step.js';
+import { required } from '../contracts/collections.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { Finding, PlanContent, Setback, Sheet } from '../contracts/records.ts';
+import { VERIFICATIONS } from '../contracts/verification.ts';
+import { counted } from '../contracts/words.ts';
+import type { Proposal } from '../intake/proposal.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { pathsOf } from '../planning/render.ts';
+import { Reversal } from '../planning/reversal.ts';
+import type { KnownChange } from '../planning/route.ts';
+import { unpackNumbers } from '../planning/selection.ts';
+import { movementsOf } from '../planning/setbacks.ts';
+import { PositionMap } from '../regions/position-map.ts';
+import { WritableFiles } from '../workspace/writable.ts';
+import { record, type Step } from './step.ts';
 
 const ORIGINALS = 'undone-findings';
 
@@ -63,7 +63,7 @@ function sheetsOf({ ledger, campaign }: Step, undone: readonly Finding[], { fixe
   });
   // A sheet's numbers run on without a gap, and one file's findings may come from several rounds.
   let run = 0;
-  const runs = groupBy(findings, ({ n, path }) => (path === findings[n - 1]?.path ? run : ++run));
+  const runs = Map.groupBy(findings, ({ n, path }) => (path === findings[n - 1]?.path ? run : ++run));
   return [...runs.values()].map((own) => ({
     path: (own[0] as Finding).path,
     bases: [...new Set(own.flatMap(({ remediations }) => remediations.flatMap(pathsOf)))].map((path) => [

@@ -1,10 +1,10 @@
-import type { SignedDecision } from '../contracts/decision.js';
-import { sha256 } from '../contracts/hash.js';
-import { refusalKey } from '../contracts/ids.js';
-import type { Review } from '../contracts/review.js';
-import type { LandingResult } from '../ledger/landings.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { campaignState } from './state.js';
+import type { SignedDecision } from '../contracts/decision.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { refusalKey } from '../contracts/ids.ts';
+import type { Review } from '../contracts/review.ts';
+import type { LandingResult } from '../ledger/landings.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { campaignState } from './state.ts';
 
 /** `counted`: more approvers are needed. `presented`: the fixes are on their branch, and a merge will accept them. */
 export type Verdict = LandingResult | 'counted' | 'presented' | 'refused';

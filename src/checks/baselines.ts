@@ -1,7 +1,7 @@
-import type { Memos } from '../ledger/memos.js';
-import type { FileChange } from '../regions/diff.js';
-import type { Check, CheckFinding, Overlay } from './check.js';
-import { compare, type Delta, type IsOwnWork, isError } from './delta.js';
+import type { Memos } from '../ledger/memos.ts';
+import type { FileChange } from '../regions/diff.ts';
+import type { Check, CheckFinding, Overlay } from './check.ts';
+import { compare, type Delta, type IsOwnWork, isError } from './delta.ts';
 
 const KIND = 'baselines';
 
@@ -17,10 +17,13 @@ export interface Allowances {
 
 /** What each check of a checkout last found, by the content that it read. */
 export class Baselines {
-  constructor(
-    private readonly memos: Memos,
-    private readonly root: string,
-  ) {}
+  private readonly memos: Memos;
+  private readonly root: string;
+
+  constructor(memos: Memos, root: string) {
+    this.memos = memos;
+    this.root = root;
+  }
 
   private cached(check: string): Cached {
     return this.memos.get<Cached>(KIND, `${this.root}\n${check}`) ?? [];
@@ -39,15 +42,17 @@ export class Baselines {
 
 /** One check with its findings on the files before the change. */
 export class BaselinedCheck {
+  readonly check: Check;
+  private readonly base: Overlay;
+  private readonly baselines: Baselines;
   private before?: { findings: CheckFinding[]; isCached: boolean };
   readonly label: string;
 
   /** @param base the files before the change */
-  constructor(
-    readonly check: Check,
-    private readonly base: Overlay,
-    private readonly baselines: Baselines,
-  ) {
+  constructor(check: Check, base: Overlay, baselines: Baselines) {
+    this.check = check;
+    this.base = base;
+    this.baselines = baselines;
     this.label = `check ${check.name}`;
   }
 

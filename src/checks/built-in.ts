@@ -1,13 +1,12 @@
-import { getOrAdd } from '../contracts/collections.js';
-import type { Baseline, Fix, PlanContent, Setback } from '../contracts/records.js';
-import { changesOf, pathsOf, render } from '../planning/render.js';
-import { withConsequences } from '../planning/setbacks.js';
-import type { FileChange } from '../regions/diff.js';
-import { PositionMap } from '../regions/position-map.js';
-import { type Delta, vetoing } from './delta.js';
-import { attribute, type Examine, inFocus } from './objection.js';
-import { patternDelta } from './patterns.js';
-import { syntaxDelta } from './syntax/syntax.js';
+import type { Baseline, Fix, PlanContent, Setback } from '../contracts/records.ts';
+import { changesOf, pathsOf, render } from '../planning/render.ts';
+import { withConsequences } from '../planning/setbacks.ts';
+import type { FileChange } from '../regions/diff.ts';
+import { PositionMap } from '../regions/position-map.ts';
+import { type Delta, vetoing } from './delta.ts';
+import { attribute, type Examine, inFocus } from './objection.ts';
+import { patternDelta } from './patterns.ts';
+import { syntaxDelta } from './syntax/syntax.ts';
 
 export const BUILT_IN = 'built-in check';
 // One file's search may parse this much, so it is bounded however many of its fixes are bad.
@@ -33,7 +32,7 @@ function fixesByFile(plan: PlanContent, paths: ReadonlySet<string>): Map<string,
     for (const file of pathsOf(fix).filter((path) => paths.has(path))) {
       const isHere = ({ path }: { path: string }): boolean => path === file;
       const part = { ...fix, edits: fix.edits.filter(isHere), operations: fix.operations?.filter(isHere) };
-      getOrAdd(byFile, file, () => []).push(part);
+      byFile.getOrInsert(file, []).push(part);
     }
   }
   return byFile;

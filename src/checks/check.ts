@@ -1,6 +1,6 @@
-import type { FileState, Range } from '../contracts/records.js';
-import type { Severity } from '../contracts/wire-shared.js';
-import type { Lines } from '../regions/lines.js';
+import type { FileState, Range } from '../contracts/records.ts';
+import type { Severity } from '../contracts/wire-shared.ts';
+import type { Lines } from '../regions/lines.ts';
 
 /** Where a check's finding is, in the bytes that the check saw. */
 export interface Site {

@@ -1,21 +1,20 @@
 import path from 'node:path';
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Command, Settings } from '../contracts/records.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { Placer } from '../intake/placer.js';
-import { ReportFiles } from '../intake/report-files.js';
-import type { SeenFile } from '../intake/seen-file.js';
-import { Lines } from '../regions/lines.js';
-import type { Place, Report } from '../reports/report.js';
-import { commandsFor, filesLike } from '../scratch/placeholder.js';
-import { runReporter } from '../scratch/reporter.js';
-import type { Scratch } from '../scratch/scratch.js';
-import { commandKey } from '../settings/settings.js';
-import { WritableFiles } from '../workspace/writable.js';
-import type { Baselines } from './baselines.js';
-import { type Check, CheckFailure, type CheckFinding, type Overlay, type Site, siteOf, WHOLE_FILE } from './check.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { Command, Settings } from '../contracts/records.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { Placer } from '../intake/placer.ts';
+import { ReportFiles } from '../intake/report-files.ts';
+import type { SeenFile } from '../intake/seen-file.ts';
+import { Lines } from '../regions/lines.ts';
+import type { Place, Report } from '../reports/report.ts';
+import { commandsFor, filesLike } from '../scratch/placeholder.ts';
+import { runReporter } from '../scratch/reporter.ts';
+import type { Scratch } from '../scratch/scratch.ts';
+import { commandKey } from '../settings/settings.ts';
+import { WritableFiles } from '../workspace/writable.ts';
+import type { Baselines } from './baselines.ts';
+import { type Check, CheckFailure, type CheckFinding, type Overlay, type Site, siteOf, WHOLE_FILE } from './check.ts';
 
 // Their way to report nothing is to print nothing. Any other command's silence could be anything.
 const SILENT_WHEN_CLEAN = /\b(tsc|tsgo|markdownlint|flake8|yamllint|gofmt|shellcheck|cargo)\b/;
@@ -44,7 +43,7 @@ function findingsOf(report: Report, files: ReportFiles, scratch: Scratch): Check
       const claim = { rule, message, severity };
       if (file instanceof FixError)
         return { ...claim, path: scratch.inCheckout(files.displayPath(written)), ...WHOLE_FILE };
-      const lines = getOrAdd(linesOf, file, () => new Lines(file.text.bytes));
+      const lines = linesOf.getOrInsertComputed(file, () => new Lines(file.text.bytes));
       return {
         ...claim,
         path: file.path,

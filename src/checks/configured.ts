@@ -1,9 +1,9 @@
-import type { Settings } from '../contracts/records.js';
-import type { Memos } from '../ledger/memos.js';
-import { Scratch } from '../scratch/scratch.js';
-import { BaselinedCheck, Baselines } from './baselines.js';
-import type { Check, Overlay } from './check.js';
-import { commandChecks } from './command.js';
+import type { Settings } from '../contracts/records.ts';
+import type { Memos } from '../ledger/memos.ts';
+import { Scratch } from '../scratch/scratch.ts';
+import { BaselinedCheck, Baselines } from './baselines.ts';
+import type { Check, Overlay } from './check.ts';
+import { commandChecks } from './command.ts';
 
 export interface CheckContext {
   home: string;
@@ -31,11 +31,11 @@ const IN_PROCESS: readonly InProcessCheck[] = [
   {
     isWanted: ({ sdd }) => sdd !== undefined,
     // biome-ignore lint/style/noRestrictedImports: the spec tree plugs its check in here
-    open: async (context) => (await import('../sdd/delta-check.js')).specTreeCheck(context),
+    open: async (context) => (await import('../sdd/delta-check.ts')).specTreeCheck(context),
   },
   {
     isWanted: ({ docs }) => docs !== undefined,
-    open: async (context) => (await import('./docs.js')).docsCheck(context),
+    open: async (context) => (await import('./docs.ts')).docsCheck(context),
   },
 ];
 

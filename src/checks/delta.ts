@@ -1,9 +1,8 @@
-import { groupBy } from '../contracts/collections.js';
-import type { Baseline, FileState, Range } from '../contracts/records.js';
-import type { FileChange } from '../regions/diff.js';
-import { PositionMap } from '../regions/position-map.js';
-import type { CheckFinding } from './check.js';
-import { narrow } from './narrow.js';
+import type { Baseline, FileState, Range } from '../contracts/records.ts';
+import type { FileChange } from '../regions/diff.ts';
+import { PositionMap } from '../regions/position-map.ts';
+import type { CheckFinding } from './check.ts';
+import { narrow } from './narrow.ts';
 
 /** `introduced` and `legacy` are findings after the change; `resolved` are those that it made go away. */
 export interface Delta {
@@ -31,12 +30,14 @@ function placedKeyOf(finding: CheckFinding, range: Range | undefined): string {
 
 /** One file's findings while old ones are paired with new ones. Each old finding excuses one at most. */
 class Pairing {
+  public old: readonly CheckFinding[];
+  public fresh: readonly CheckFinding[];
   readonly legacy: CheckFinding[] = [];
 
-  constructor(
-    public old: readonly CheckFinding[],
-    public fresh: readonly CheckFinding[],
-  ) {}
+  constructor(old: readonly CheckFinding[], fresh: readonly CheckFinding[]) {
+    this.old = old;
+    this.fresh = fresh;
+  }
 
   /** Pairs findings with equal keys. One with no key stays unpaired. */
   pair(oldKey: (finding: CheckFinding) => string | false, freshKey: (finding: CheckFinding) => string | false): void {
@@ -44,7 +45,7 @@ class Pairing {
     const paired = new Set<CheckFinding>();
     // Errors first, and only with errors: a warning that became one is introduced.
     for (const isEligible of [isError, () => true]) {
-      const waiting = groupBy(this.old.filter((old) => isEligible(old) && !paired.has(old)).reverse(), oldKey);
+      const waiting = Map.groupBy(this.old.filter((old) => isEligible(old) && !paired.has(old)).reverse(), oldKey);
       waiting.delete(false);
       for (const finding of this.fresh) {
         const old = isError(finding) === (isEligible === isError) && waiting.get(freshKey(finding))?.pop();
@@ -75,7 +76,7 @@ class Pairing {
       findings
         .flatMap((finding) => (isError(finding) && finding.range ? [{ finding, ...finding.range }] : []))
         .sort((a, b) => a.start - b.start);
-    const byRule = groupBy(inOrder(this.fresh).reverse(), ({ finding }) => finding.rule);
+    const byRule = Map.groupBy(inOrder(this.fresh).reverse(), ({ finding }) => finding.rule);
     for (const old of inOrder(this.old)) {
       const waiting = byRule.get(old.finding.rule);
       if (!waiting?.length || hasGrown(old.finding.rule) || !isOwnWork(old)) continue;
@@ -133,7 +134,7 @@ function compareFile(old: CheckFinding[], fresh: CheckFinding[], change?: FileCh
   if (narrowed) pairing.follow(narrowed);
   else pairing.pair(keyOf, keyOf);
   if (isOwnWork) {
-    const [was, is] = [old, fresh].map((findings) => groupBy(findings.filter(isError), ({ rule }) => rule));
+    const [was, is] = [old, fresh].map((findings) => Map.groupBy(findings.filter(isError), ({ rule }) => rule));
     const hasGrown = (rule: string): boolean => (is?.get(rule)?.length ?? 0) > (was?.get(rule)?.length ?? 0);
     const intact = pairing.legacy.length;
     const isOwn = (range: Range): boolean => isOwnWork(change.path, range);
@@ -153,8 +154,8 @@ export function compare(
 ): Delta {
   const byOldPath = new Map(changes.map((change) => [change.path, change]));
   const byNewPath = new Map(changes.map((change) => [change.newPath ?? change.path, change]));
-  const old = groupBy(before, ({ path }) => byOldPath.get(path)?.newPath ?? path);
-  const fresh = groupBy(after, ({ path }) => path);
+  const old = Map.groupBy(before, ({ path }) => byOldPath.get(path)?.newPath ?? path);
+  const fresh = Map.groupBy(after, ({ path }) => path);
   const files = [...new Set([...fresh.keys(), ...old.keys()])].map((path) =>
     compareFile(old.get(path) ?? [], fresh.get(path) ?? [], byNewPath.get(path), isOwnWork),
   );

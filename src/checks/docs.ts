@@ -1,12 +1,12 @@
-import { auditDocs } from '../audit/audit.js';
-import { ANALYZER } from '../audit/gaps.js';
-import { auditSettingsOf } from '../audit/settings.js';
-import { getOrAdd, required } from '../contracts/collections.js';
-import type { Settings } from '../contracts/records.js';
-import type { Memos } from '../ledger/memos.js';
-import { Lines } from '../regions/lines.js';
-import { Snapshot } from '../snapshot/snapshot.js';
-import { type Check, siteOf } from './check.js';
+import { auditDocs } from '../audit/audit.ts';
+import { ANALYZER } from '../audit/gaps.ts';
+import { auditSettingsOf } from '../audit/settings.ts';
+import { required } from '../contracts/collections.ts';
+import type { Settings } from '../contracts/records.ts';
+import type { Memos } from '../ledger/memos.ts';
+import { Lines } from '../regions/lines.ts';
+import { Snapshot } from '../snapshot/snapshot.ts';
+import { type Check, siteOf } from './check.ts';
 
 /** The documentation audit as a check. What policy routes away vetoes nothing, since no fix could mend it. */
 export function docsCheck({ root, memos, settings }: { root: string; memos: Memos; settings: Settings }): Check {
@@ -20,7 +20,7 @@ export function docsCheck({ root, memos, settings }: { root: string; memos: Memo
         const { rule, path, span, route } = finding;
         const { claim, document } = finding.break;
         const site = siteOf(
-          getOrAdd(lines, path, () => new Lines(document.bytes)),
+          lines.getOrInsertComputed(path, () => new Lines(document.bytes)),
           span,
         );
         return { rule, message: claim, severity: route ? 'warn' : finding.severity, path, ...site };

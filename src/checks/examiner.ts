@@ -1,13 +1,12 @@
-import { groupBy } from '../contracts/collections.js';
-import type { Baseline, Fix, PlanContent } from '../contracts/records.js';
-import { footprintsOf } from '../planning/footprints.js';
-import { render, resultingFiles } from '../planning/render.js';
-import type { FileChange } from '../regions/diff.js';
-import type { Allowances, BaselinedCheck } from './baselines.js';
-import { BUILT_IN, builtInDelta } from './built-in.js';
-import { CheckFailure, type CheckFinding } from './check.js';
-import { type Delta, type IsOwnWork, isError, vetoing } from './delta.js';
-import { inFocus, type Objection } from './objection.js';
+import type { Baseline, Fix, PlanContent } from '../contracts/records.ts';
+import { footprintsOf } from '../planning/footprints.ts';
+import { render, resultingFiles } from '../planning/render.ts';
+import type { FileChange } from '../regions/diff.ts';
+import type { Allowances, BaselinedCheck } from './baselines.ts';
+import { BUILT_IN, builtInDelta } from './built-in.ts';
+import { CheckFailure, type CheckFinding } from './check.ts';
+import { type Delta, type IsOwnWork, isError, vetoing } from './delta.ts';
+import { inFocus, type Objection } from './objection.ts';
 
 export interface CheckResult {
   by: string;
@@ -42,24 +41,28 @@ function unexcusedIn(
   producer?: string,
 ): CheckFinding[] {
   const left = fixes.filter((fix) => fix.followsUp && fix.needs && fix.producer === producer && !selection.has(fix.n));
-  const waiting = groupBy(left, ({ followsUp }) => followsUp?.join('\0'));
+  const waiting = Map.groupBy(left, ({ followsUp }) => followsUp?.join('\0'));
   const failing = new Set([...delta.legacy, ...delta.resolved].filter(isError).map(({ path }) => path));
   return delta.introduced.filter(({ path, rule }) => !(failing.has(path) && waiting.get(`${path}\0${rule}`)?.pop()));
 }
 
 /** Puts selections of one plan before every check. */
 export class Examiner {
+  private readonly plan: PlanContent;
+  private readonly checks: readonly BaselinedCheck[];
+  private readonly baseline: Baseline;
+  private readonly later: readonly Fix[];
   /** The last selection that passed them all. */
   cleared?: Clearance;
   private hasFailed = false;
 
   /** @param later fixes that other plans of the campaign will offer */
-  constructor(
-    private readonly plan: PlanContent,
-    private readonly checks: readonly BaselinedCheck[],
-    private readonly baseline: Baseline,
-    private readonly later: readonly Fix[] = [],
-  ) {}
+  constructor(plan: PlanContent, checks: readonly BaselinedCheck[], baseline: Baseline, later: readonly Fix[] = []) {
+    this.plan = plan;
+    this.checks = checks;
+    this.baseline = baseline;
+    this.later = later;
+  }
 
   private async objectionOf(by: string, errorsOf: () => Promise<CheckFinding[]>): Promise<Objection | null> {
     try {

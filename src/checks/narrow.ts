@@ -1,6 +1,6 @@
-import { splitLines } from '../contracts/strings.js';
-import { PositionMap, type Splice } from '../regions/position-map.js';
-import { stretchesOf } from '../regions/stretches.js';
+import { splitLines } from '../contracts/strings.ts';
+import { PositionMap, type Splice } from '../regions/position-map.ts';
+import { stretchesOf } from '../regions/stretches.ts';
 
 // The shortest diff takes time quadratic in these.
 const MOST_LINES_CHANGED = 1500;

@@ -1,12 +1,12 @@
-import { findingText, type ShownFinding } from '../contracts/checks.js';
-import type { Fix, PlanContent, SearchBudget, Setback } from '../contracts/records.js';
-import { clip, counted, grouped } from '../contracts/words.js';
-import { isolate } from '../isolation/isolate.js';
-import { suspectsAt } from '../isolation/suspects.js';
-import { answerAll } from '../isolation/trials.js';
-import { type Account, setbacksOf } from '../isolation/verdict.js';
-import type { CheckFinding } from './check.js';
-import { redact } from './secrets.js';
+import { findingText, type ShownFinding } from '../contracts/checks.ts';
+import type { Fix, PlanContent, SearchBudget, Setback } from '../contracts/records.ts';
+import { clip, counted, grouped } from '../contracts/words.ts';
+import { isolate } from '../isolation/isolate.ts';
+import { suspectsAt } from '../isolation/suspects.ts';
+import { answerAll } from '../isolation/trials.ts';
+import { type Account, setbacksOf } from '../isolation/verdict.ts';
+import type { CheckFinding } from './check.ts';
+import { redact } from './secrets.ts';
 
 /** Why a check will not let a selection land. */
 export interface Objection {

@@ -1,9 +1,9 @@
-import type { FileState, Range } from '../contracts/records.js';
-import type { FileChange } from '../regions/diff.js';
-import { Lines } from '../regions/lines.js';
-import { type CheckFinding, siteOf } from './check.js';
-import { compare, type Delta } from './delta.js';
-import { secretsIn } from './secrets.js';
+import type { FileState, Range } from '../contracts/records.ts';
+import type { FileChange } from '../regions/diff.ts';
+import { Lines } from '../regions/lines.ts';
+import { type CheckFinding, siteOf } from './check.ts';
+import { compare, type Delta } from './delta.ts';
+import { secretsIn } from './secrets.ts';
 
 // A row of equals signs is left out, since it also underlines headings.
 const CONFLICT_MARKER = /^(?:<{7}|>{7}|\|{7})(?= |\r?$)/gm;

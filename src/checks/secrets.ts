@@ -1,5 +1,5 @@
-import { PLAN_TOKEN } from '../contracts/ids.js';
-import type { Range } from '../contracts/records.js';
+import { PLAN_TOKEN } from '../contracts/ids.ts';
+import type { Range } from '../contracts/records.ts';
 
 /** Each kind with the shape of its value. Only shapes that ordinary code does not have, since a match vetoes a fix. */
 const TOKENS: readonly (readonly [kind: string, shape: RegExp])[] = [

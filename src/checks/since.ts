@@ -1,14 +1,13 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError, InputError } from '../contracts/errors.js';
-import { compareText, sha256 } from '../contracts/hash.js';
-import type { FileState } from '../contracts/records.js';
-import { NEW_FILE_MODE } from '../planning/render.js';
-import type { FileChange } from '../regions/diff.js';
-import { PositionMap } from '../regions/position-map.js';
-import { isInstalled } from '../scratch/sources.js';
-import { gitBytes, gitText, headCommit } from '../workspace/git.js';
-import { checkedOutAt, commitNamed, differingFrom, filesAtCommit } from '../workspace/history.js';
-import { Tree } from '../workspace/tree.js';
+import { attempt, FixError, InputError } from '../contracts/errors.ts';
+import { compareText, sha256 } from '../contracts/hash.ts';
+import type { FileState } from '../contracts/records.ts';
+import { NEW_FILE_MODE } from '../planning/render.ts';
+import type { FileChange } from '../regions/diff.ts';
+import { PositionMap } from '../regions/position-map.ts';
+import { isInstalled } from '../scratch/sources.ts';
+import { gitBytes, gitText, headCommit } from '../workspace/git.ts';
+import { checkedOutAt, commitNamed, differingFrom, filesAtCommit } from '../workspace/history.ts';
+import { Tree } from '../workspace/tree.ts';
 
 export interface ChangesSince {
   commit: string;
@@ -42,7 +41,7 @@ function withRenames(changes: readonly FileChange[], renames: ReadonlyMap<string
   const deleted = new Map(changes.filter(({ after }) => !after).map((change) => [change.path, change]));
   const byContent = new Map<string, string[]>();
   for (const { path, before } of deleted.values())
-    if (before) getOrAdd(byContent, sha256(before.bytes), () => []).push(path);
+    if (before) byContent.getOrInsert(sha256(before.bytes), []).push(path);
   const kept = changes.flatMap((change) => {
     const { path, before, after } = change;
     if (!after) return [];

@@ -1,8 +1,8 @@
-import { CHECK_SUMMARIES, type CheckSummary, findingText } from '../contracts/checks.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { BUILT_IN } from './built-in.js';
-import type { CheckResult } from './examiner.js';
-import { shown } from './objection.js';
+import { CHECK_SUMMARIES, type CheckSummary, findingText } from '../contracts/checks.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { BUILT_IN } from './built-in.ts';
+import type { CheckResult } from './examiner.ts';
+import { shown } from './objection.ts';
 
 const LISTED = 200;
 

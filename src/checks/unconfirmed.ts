@@ -1,9 +1,8 @@
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import type { Finding, PlanContent, Range } from '../contracts/records.js';
-import { strandsByFile } from '../planning/render.js';
-import { type Strand, Weave } from '../planning/weave.js';
-import type { PositionMap } from '../regions/position-map.js';
-import type { Clearance } from './examiner.js';
+import type { Finding, PlanContent, Range } from '../contracts/records.ts';
+import { strandsByFile } from '../planning/render.ts';
+import { type Strand, Weave } from '../planning/weave.ts';
+import type { PositionMap } from '../regions/position-map.ts';
+import type { Clearance } from './examiner.ts';
 
 /**
  * Where a finding's start can be after the change. Its offsets are those of its scan, so it is placed by its fix.
@@ -30,7 +29,7 @@ export function stillReported(
   const changed = new Map(changes.map((change) => [change.path, change]));
   const known = new Map<string, Map<number, [Strand, Range]>>();
   const firstEditsIn = (path: string): Map<number, [Strand, Range]> =>
-    getOrAdd(known, path, () => {
+    known.getOrInsertComputed(path, () => {
       const weave = new Weave(plan.files.get(path)?.bytes.length ?? 0, strands.get(path) ?? []);
       const made = [...weave.spans(({ owners }) => owners.some((n) => selection.has(n)))];
       made.sort(([a], [b]) => b.edit.start - a.edit.start);
@@ -38,7 +37,7 @@ export function stillReported(
     });
   return results.flatMap(({ producer, delta }) => {
     if (!producer) return [];
-    const left = groupBy([...delta.introduced, ...delta.legacy], ({ path, rule }) => `${path}\0${rule}`);
+    const left = Map.groupBy([...delta.introduced, ...delta.legacy], ({ path, rule }) => `${path}\0${rule}`);
     const intact = new Set(delta.legacy.filter(({ isRewritten }) => !isRewritten));
     const paths = new Set([...left.values()].map(([first]) => first?.path));
     const suspects = plan.fixes.filter(

@@ -1,14 +1,14 @@
-import { type ApprovalOptions, approve } from '../api/approve.js';
-import { cancel, wait } from '../api/follow.js';
-import { findPlan } from '../api/plans.js';
-import { type CampaignSummary, status } from '../api/status.js';
-import { planNameOf } from '../contracts/ids.js';
-import { EXIT, exitOfApproval, exitOfCampaign } from './exit.js';
-import { cancellable, type Session } from './session.js';
-import { printable } from './terminal.js';
-import { printCampaign } from './views/campaign.js';
-import { hasOwnReviews } from './views/reviews.js';
-import { claimsText } from './views/verification.js';
+import { type ApprovalOptions, approve } from '../api/approve.ts';
+import { cancel, wait } from '../api/follow.ts';
+import { findPlan } from '../api/plans.ts';
+import { type CampaignSummary, status } from '../api/status.ts';
+import { planNameOf } from '../contracts/ids.ts';
+import { EXIT, exitOfApproval, exitOfCampaign } from './exit.ts';
+import { cancellable, type Session } from './session.ts';
+import { printable } from './terminal.ts';
+import { printCampaign } from './views/campaign.ts';
+import { hasOwnReviews } from './views/reviews.ts';
+import { claimsText } from './views/verification.ts';
 
 const BRIEF = { details: false, next: true };
 
@@ -28,8 +28,8 @@ export async function approveAndReport(session: Session, token: string, selectio
     : { ...summary, problems: isRefused ? [] : summary.problems, verification: undefined };
   if (session.project.campaign(campaign).request.sdd && !session.json) {
     const [{ sddStatus }, { cycleText }] = await Promise.all([
-      import('../api/sdd-status.js'),
-      import('./views/sdd.js'),
+      import('../api/sdd-status.ts'),
+      import('./views/sdd.ts'),
     ]);
     console.log(cycleText(session, { ...sddStatus(session.project, campaign), ...shown }));
   } else await printCampaign(session, shown, { details: summary.result === 'incomplete', next: true });
@@ -52,7 +52,7 @@ export async function showAndDecide(session: Session, summary: CampaignSummary):
   await printCampaign(session, summary, { details: true, next: !asks });
   if (!asks) return exitOfCampaign(summary);
 
-  const { review } = await import('./review.js');
+  const { review } = await import('./review.ts');
   let exit: number = EXIT.done;
   // An approval may let the next share out of the queue.
   const tokens = new Map(summary.plans.map((token) => [planNameOf(token), token]));

@@ -1,5 +1,5 @@
-import type { ApprovalSummary } from '../api/approve.js';
-import type { CampaignSummary } from '../api/status.js';
+import type { ApprovalSummary } from '../api/approve.ts';
+import type { CampaignSummary } from '../api/status.ts';
 
 export const EXIT = { done: 0, halted: 1, badInput: 2, waiting: 3, interrupted: 130 } as const;
 

@@ -1,7 +1,7 @@
-import { approveRemotely, diffOfPlan, readPlanFile } from '../api/plan-file.js';
-import { exitOfApproval } from './exit.js';
-import type { Session } from './session.js';
-import { inline } from './terminal.js';
+import { approveRemotely, diffOfPlan, readPlanFile } from '../api/plan-file.ts';
+import { exitOfApproval } from './exit.ts';
+import type { Session } from './session.ts';
+import { inline } from './terminal.ts';
 
 const RESULTS = {
   landed: 'The fixes have landed.',

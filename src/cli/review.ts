@@ -1,16 +1,15 @@
 import { createInterface } from 'node:readline/promises';
 import checkbox from '@inquirer/checkbox';
-import { diff } from '../api/diff.js';
-import { type FindingRow, list } from '../api/findings.js';
-import { groups } from '../api/groups.js';
-import { findPlan, type Selection, select } from '../api/plans.js';
-import type { Project } from '../api/project.js';
-import { groupBy } from '../contracts/collections.js';
-import { counted } from '../contracts/words.js';
-import type { Session } from './session.js';
-import { inline } from './terminal.js';
-import { groupLabel } from './views/groups.js';
-import { patchText } from './views/patch.js';
+import { diff } from '../api/diff.ts';
+import { type FindingRow, list } from '../api/findings.ts';
+import { groups } from '../api/groups.ts';
+import { findPlan, type Selection, select } from '../api/plans.ts';
+import type { Project } from '../api/project.ts';
+import { counted } from '../contracts/words.ts';
+import type { Session } from './session.ts';
+import { inline } from './terminal.ts';
+import { groupLabel } from './views/groups.ts';
+import { patchText } from './views/patch.ts';
 
 const PAGE_SIZE = 15;
 
@@ -43,9 +42,9 @@ function waysToPick(project: Project, token: string): Record<string, () => Itera
           group.members.flatMap((n) => rowOf.get(n) ?? []),
         ])
         .filter(([, members]) => members.length),
-    rules: () => groupBy(rows, (row) => row.rule),
-    paths: () => groupBy(rows, (row) => row.path),
-    fixes: () => groupBy(rows, (row) => row.findingId),
+    rules: () => Map.groupBy(rows, (row) => row.rule),
+    paths: () => Map.groupBy(rows, (row) => row.path),
+    fixes: () => Map.groupBy(rows, (row) => row.findingId),
   };
 }
 

@@ -1,16 +1,16 @@
-import { approve } from '../api/approve.js';
-import { diff } from '../api/diff.js';
-import { cancel, wait } from '../api/follow.js';
-import { sddEdit } from '../api/sdd-fix.js';
-import { type CycleSummary, sddStatus } from '../api/sdd-status.js';
-import { InputError } from '../contracts/errors.js';
-import type { Action, Amendment } from '../contracts/spec-driven.js';
-import { EXIT, exitOfCampaign } from './exit.js';
-import { askVerbatim, NO, YES } from './review.js';
-import { cancellable, type Session } from './session.js';
-import { printable } from './terminal.js';
-import { patchText } from './views/patch.js';
-import { cycleText } from './views/sdd.js';
+import { approve } from '../api/approve.ts';
+import { diff } from '../api/diff.ts';
+import { cancel, wait } from '../api/follow.ts';
+import { sddEdit } from '../api/sdd-fix.ts';
+import { type CycleSummary, sddStatus } from '../api/sdd-status.ts';
+import { InputError } from '../contracts/errors.ts';
+import type { Action, Amendment } from '../contracts/spec-driven.ts';
+import { EXIT, exitOfCampaign } from './exit.ts';
+import { askVerbatim, NO, YES } from './review.ts';
+import { cancellable, type Session } from './session.ts';
+import { printable } from './terminal.ts';
+import { patchText } from './views/patch.ts';
+import { cycleText } from './views/sdd.ts';
 
 const EDITS: Record<string, (value: string) => Amendment> = {
   drop: () => ({ drop: true }),

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { Project } from '../api/project.js';
-import type { Selector } from '../contracts/request.js';
-import { EXIT } from './exit.js';
-import { inline, paint, shellWord, toJson } from './terminal.js';
+import type { Project } from '../api/project.ts';
+import type { Selector } from '../contracts/request.ts';
+import { EXIT } from './exit.ts';
+import { inline, paint, shellWord, toJson } from './terminal.ts';
 
 // These are summed up in the result, or tell a person nothing while they wait.
 const QUIET_EVENTS = new Set([
@@ -35,7 +35,7 @@ function showProgress({ type, summary, data }: Parameters<Project['onProgress']>
 
 export async function openSession(command: Command): Promise<Session> {
   const { C: directory, json = false } = command.optsWithGlobals<{ C?: string; json?: boolean }>();
-  const { Project } = await import('../api/project.js');
+  const { Project } = await import('../api/project.ts');
   return {
     project: new Project({ directory, onProgress: showProgress }),
     json,
@@ -50,7 +50,7 @@ export async function openSession(command: Command): Promise<Session> {
 /** For commands that only read: says so when the checkout may hold bytes that have not passed the gates. */
 export async function openReadingSession(command: Command): Promise<Session> {
   const session = await openSession(command);
-  const { openJournalOf } = await import('../api/status.js');
+  const { openJournalOf } = await import('../api/status.ts');
   const journal = openJournalOf(session.project, session.project.root);
   if (journal) {
     const next = session.commandLine('wait', journal.campaign);
@@ -77,7 +77,7 @@ export async function cancellable<T>(
       return;
     }
     console.error('\nCancelling and restoring the files. Press Ctrl-C again to leave that to the engine.');
-    cancelling = import('../api/follow.js')
+    cancelling = import('../api/follow.ts')
       .then(({ requestCancel }) => requestCancel(project, id))
       .catch(console.error);
   };

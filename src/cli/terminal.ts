@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { withLf } from '../contracts/strings.js';
+import { withLf } from '../contracts/strings.ts';
 
 // Control characters but tab and line feed, line separators, and the marks that reorder text.
 const OBEYED = /[^\P{Cc}\t\n]|[\u2028\u2029\p{Bidi_Control}]/gu;
@@ -23,7 +23,7 @@ export function toJson(value: unknown): string {
 export type Style = Parameters<typeof styleText>[0];
 
 export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
-  return stream.isTTY && stream.hasColors() ? styleText(style, text) : text;
+  return styleText(style, text, { stream });
 }
 
 export interface Column {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { DURATION } from './duration.js';
-import { FORGE_KINDS, SPLIT_KEYS } from './review.js';
+import { DURATION } from './duration.ts';
+import { FORGE_KINDS, SPLIT_KEYS } from './review.ts';
 
 const text = z.string().trim().min(1);
 const count = z.int().min(1);

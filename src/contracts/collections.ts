@@ -1,33 +1,8 @@
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return groups;
-}
-
 /** For lists that are kept by the million and mostly hold one item: pushing onto an empty array reserves room for 17. */
 export function appended<T>(list: T[], item: T): T[] {
   if (!list.length) return [item];
   list.push(item);
   return list;
-}
-
-interface Store<K, V> {
-  get(key: K): V | undefined;
-  set(key: K, value: V): unknown;
-}
-
-export function getOrAdd<K, V>(store: Store<K, V>, key: K, make: () => V): V {
-  let value = store.get(key);
-  if (value === undefined) {
-    value = make();
-    store.set(key, value);
-  }
-  return value;
 }
 
 /** The first index in `0..length` at which `holds` is true, for a predicate that stays true from there on. */

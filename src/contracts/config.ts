@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { campaignSettings } from './campaign-config.js';
+import { campaignSettings } from './campaign-config.ts';
 
 const text = z.string().trim().min(1);
 const texts = z.array(text);

@@ -10,13 +10,12 @@ export class SetupError extends Error {
 
 /** One fix cannot land. Others are not affected. */
 export class FixError extends Error {
+  readonly outcome: 'refused' | 'stale' | 'excluded';
   override readonly name = 'FixError';
 
-  constructor(
-    readonly outcome: 'refused' | 'stale' | 'excluded',
-    reason: string,
-  ) {
+  constructor(outcome: 'refused' | 'stale' | 'excluded', reason: string) {
     super(reason);
+    this.outcome = outcome;
   }
 }
 

@@ -1,5 +1,5 @@
-import { canonicalHash, sha256 } from './hash.js';
-import type { FileState, FileVersion } from './records.js';
+import { canonicalHash, sha256 } from './hash.ts';
+import type { FileState, FileVersion } from './records.ts';
 
 /** What an absent file is edited and compared as. */
 export const NO_BYTES: Buffer = Buffer.alloc(0);

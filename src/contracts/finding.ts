@@ -7,7 +7,7 @@ import {
   nameUpTo,
   RoutingSchema,
   SeveritySchema,
-} from './wire-shared.js';
+} from './wire-shared.ts';
 
 export const FindingV1Schema = z.strictObject({
   type: z.literal('finding'),

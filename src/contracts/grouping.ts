@@ -1,4 +1,4 @@
-import type { FileOperation } from './records.js';
+import type { FileOperation } from './records.ts';
 
 /** The ways to group a plan's fixes for review. */
 export const GROUPINGS = ['shape', 'rule', 'owner', 'folder'] as const;

@@ -1,4 +1,4 @@
-import { canonicalHash } from './hash.js';
+import { canonicalHash } from './hash.ts';
 
 /** An id may be shortened to this many characters after its kind. */
 const SHORTEST_ID = 8;

@@ -1,7 +1,7 @@
 // Remedy's own records, as the ledger keeps them. The V1 contracts are how they are imported and shown.
-import type { FindingV1 } from './finding.js';
-import type { Outcome, RemediationStatus } from './lifecycle.js';
-import type { KnowledgeStatus, Routing, Severity } from './wire-shared.js';
+import type { FindingV1 } from './finding.ts';
+import type { Outcome, RemediationStatus } from './lifecycle.ts';
+import type { KnowledgeStatus, Routing, Severity } from './wire-shared.ts';
 
 /** Zero-based, half-open, in bytes. */
 export interface Range {

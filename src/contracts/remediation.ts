@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { REMEDIATION_STATUSES } from './lifecycle.js';
-import { LIMITS } from './limits.js';
-import { HashSchema, LineSchema, linesInOrder, nameUpTo, textUpTo } from './wire-shared.js';
+import { REMEDIATION_STATUSES } from './lifecycle.ts';
+import { LIMITS } from './limits.ts';
+import { HashSchema, LineSchema, linesInOrder, nameUpTo, textUpTo } from './wire-shared.ts';
 
 const RangeSchema = z
   .strictObject({ start: z.int().min(0), end: z.int().min(0) })

@@ -1,6 +1,6 @@
 // A series is one order, carried out in rounds: over many repositories, on a schedule, or both.
-import type { Config } from './config.js';
-import type { CampaignState, OutcomeCounts } from './lifecycle.js';
+import type { Config } from './config.ts';
+import type { CampaignState, OutcomeCounts } from './lifecycle.ts';
 
 export interface Series {
   /** From the repositories and the flags, so that workers who were given the same order know it by the same name. */

@@ -15,9 +15,6 @@ export function lineAt(text: string, offset: number): number {
   return line;
 }
 
-/** A regular expression's source that matches just this text. */
-export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
 /** The fields that a command such as `git ls-files -z` ends with NUL. */
 export const nulFields = (output: Buffer | string | undefined): string[] =>
   output?.toString().split('\0').slice(0, -1) ?? [];

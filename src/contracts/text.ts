@@ -1,6 +1,11 @@
+// Turns the bytes of a file that a user brings into text.
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { InputError } from './errors.ts';
 
-/** A file that a user brings, in UTF-8 or UTF-16. With no BOM, the zero byte of its first character tells which. */
+/** Reads UTF-8, or UTF-16 after its byte order mark. */
 export function decodeText(bytes: Uint8Array): string {
-  return legacyHookDecode(bytes, bytes[0] === 0 ? 'utf-16be' : bytes[1] === 0 ? 'utf-16le' : 'utf-8');
+  const text = legacyHookDecode(bytes, 'utf-8');
+  if (text.slice(0, 2).includes('\0'))
+    throw new InputError('it holds zero bytes, as UTF-16 with no byte order mark does. Save it as UTF-8');
+  return text;
 }

@@ -1,5 +1,5 @@
-import type { FindingV1 } from './finding.js';
-import type { Coverage } from './wire-shared.js';
+import type { FindingV1 } from './finding.ts';
+import type { Coverage } from './wire-shared.ts';
 
 /** The kind of memo that holds a campaign's verification. */
 export const VERIFICATIONS = 'verification';

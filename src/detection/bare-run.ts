@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { Config } from '../contracts/config.js';
-import { InputError } from '../contracts/errors.js';
-import type { DetectedTools } from '../contracts/request.js';
-import { detectTools, type ProjectTools } from './project-tools.js';
+import type { Config } from '../contracts/config.ts';
+import { InputError } from '../contracts/errors.ts';
+import type { DetectedTools } from '../contracts/request.ts';
+import { detectTools, type ProjectTools } from './project-tools.ts';
 
 interface Place {
   root: string;

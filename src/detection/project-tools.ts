@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import { z } from 'zod';
-import { InputError, messageOf } from '../contracts/errors.js';
-import { decode } from '../contracts/strings.js';
+import { InputError, messageOf } from '../contracts/errors.ts';
+import { decode } from '../contracts/strings.ts';
 
 const ManifestSchema = z.looseObject({
   scripts: z.looseObject({ test: z.string().optional() }).optional(),
@@ -22,14 +22,16 @@ export interface ProjectTools {
 }
 
 class Folder {
+  private readonly path: string;
+  private readonly root: string;
+  private readonly env: NodeJS.ProcessEnv;
   private readonly names: string[];
   readonly manifest: z.infer<typeof ManifestSchema>;
 
-  constructor(
-    private readonly path: string,
-    private readonly root: string,
-    private readonly env: NodeJS.ProcessEnv,
-  ) {
+  constructor(path: string, root: string, env: NodeJS.ProcessEnv) {
+    this.path = path;
+    this.root = root;
+    this.env = env;
     this.names = fs.readdirSync(path);
     try {
       this.manifest = ManifestSchema.parse(JSON.parse(this.text('package.json') || '{}'));

@@ -1,4 +1,4 @@
-import { SetupError } from '../contracts/errors.js';
+import { SetupError } from '../contracts/errors.ts';
 
 export interface PullRequest {
   number: number;
@@ -67,11 +67,11 @@ export interface ForgeAccess {
 
 /** The forge did not answer, or refused. It may do better later. */
 export class ForgeError extends SetupError {
-  constructor(
-    message: string,
-    readonly status?: number,
-  ) {
+  readonly status?: number;
+
+  constructor(message: string, status?: number) {
     super(message);
+    this.status = status;
   }
 }
 

@@ -1,6 +1,6 @@
-import { messageOf } from '../contracts/errors.js';
-import { clip } from '../contracts/words.js';
-import { type Forge, type ForgeAccess, ForgeError, type PullRequest, unlessHidden } from './forge.js';
+import { messageOf } from '../contracts/errors.ts';
+import { clip } from '../contracts/words.ts';
+import { type Forge, type ForgeAccess, ForgeError, type PullRequest, unlessHidden } from './forge.ts';
 import {
   commentsOf,
   grantsWrite,
@@ -12,7 +12,7 @@ import {
   type WireComment,
   type WirePull,
   type WireReview,
-} from './wire.js';
+} from './wire.ts';
 
 const TIMEOUT_MS = 60_000;
 const PAGE_SIZE = 50;

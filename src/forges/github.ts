@@ -1,7 +1,7 @@
 import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { throttling } from '@octokit/plugin-throttling';
-import { type Forge, type ForgeAccess, ForgeError, unlessHidden } from './forge.js';
+import { type Forge, type ForgeAccess, ForgeError, unlessHidden } from './forge.ts';
 import {
   commentsOf,
   grantsWrite,
@@ -11,7 +11,7 @@ import {
   REVIEW_ANCHOR,
   verdictsOf,
   type WireReview,
-} from './wire.js';
+} from './wire.ts';
 
 const Client = Octokit.plugin(paginateRest, throttling);
 const RETRIES_WHEN_LIMITED = 3;

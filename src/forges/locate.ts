@@ -1,6 +1,6 @@
-import { InputError } from '../contracts/errors.js';
-import type { ForgeAddress, ForgeKind } from '../contracts/review.js';
-import type { Forge } from './forge.js';
+import { InputError } from '../contracts/errors.ts';
+import type { ForgeAddress, ForgeKind } from '../contracts/review.ts';
+import type { Forge } from './forge.ts';
 
 const PROBE_TIMEOUT_MS = 10_000;
 const GITHUB = 'https://github.com';
@@ -71,7 +71,7 @@ export async function connectForge(
 ): Promise<Forge> {
   const { kind, site, owner, repo } = address;
   const access = { owner, repo, token: tokenFor(address, env) };
-  if (kind !== 'github') return (await import('./gitea.js')).gitea({ ...access, api: `${site}/api/v1` }, signal);
+  if (kind !== 'github') return (await import('./gitea.ts')).gitea({ ...access, api: `${site}/api/v1` }, signal);
   const api = site === GITHUB ? 'https://api.github.com' : `${site}/api/v3`;
-  return (await import('./github.js')).github({ ...access, api }, signal);
+  return (await import('./github.ts')).github({ ...access, api }, signal);
 }

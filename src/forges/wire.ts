@@ -1,5 +1,5 @@
 // What GitHub's and Gitea's answers have in common.
-import type { Comment, PullRequest, Verdict } from './forge.js';
+import type { Comment, PullRequest, Verdict } from './forge.ts';
 
 type Id = number | bigint;
 type Account = { login: string; type?: string; id?: Id } | null;

@@ -1,8 +1,8 @@
-import { type Caveats, HANDOFF_BOUNDS } from '../contracts/handoff.js';
-import { liesIn } from '../contracts/paths.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { clip, counted } from '../contracts/words.js';
-import { shownPath } from './target.js';
+import { type Caveats, HANDOFF_BOUNDS } from '../contracts/handoff.ts';
+import { liesIn } from '../contracts/paths.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { clip, counted } from '../contracts/words.ts';
+import { shownPath } from './target.ts';
 
 /** What is known to be open or unknown in a whole repository. */
 export interface Knowledge {

@@ -1,8 +1,8 @@
-import { joined } from '../audit/destinations.js';
-import type { Config } from '../contracts/config.js';
-import { foldersAround } from '../contracts/paths.js';
-import { quoted } from '../scratch/placeholder.js';
-import { packagesAround, type Survey } from './target.js';
+import { joined } from '../audit/destinations.ts';
+import type { Config } from '../contracts/config.ts';
+import { foldersAround } from '../contracts/paths.ts';
+import { quoted } from '../scratch/placeholder.ts';
+import { packagesAround, type Survey } from './target.ts';
 
 const CHECK_SCRIPTS = ['lint', 'typecheck', 'type-check', 'check', 'test'];
 const MANAGERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };

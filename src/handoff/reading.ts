@@ -1,12 +1,11 @@
 import path from 'node:path';
-import { codeSpansOf } from '../audit/citations.js';
-import { destinationOf, joined, targetOf } from '../audit/destinations.js';
-import type { Document } from '../audit/documents.js';
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import { folderOf, foldersAround } from '../contracts/paths.js';
-import { pathMatcher } from '../planning/matching.js';
-import { classify } from '../routing/classify.js';
-import type { Snapshot } from '../snapshot/snapshot.js';
+import { codeSpansOf } from '../audit/citations.ts';
+import { destinationOf, joined, targetOf } from '../audit/destinations.ts';
+import type { Document } from '../audit/documents.ts';
+import { folderOf, foldersAround } from '../contracts/paths.ts';
+import { pathMatcher } from '../planning/matching.ts';
+import { classify } from '../routing/classify.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
 
 interface Guide {
   path: string;
@@ -41,12 +40,12 @@ export class Library {
       for (const target of [...linked, ...cited])
         if (target && target !== document.path && snapshot.has(target)) this.refer(document.path, target);
     }
-    this.byFolder = groupBy(this.guides, (guide) => folderOf(guide.path));
+    this.byFolder = Map.groupBy(this.guides, (guide) => folderOf(guide.path));
   }
 
   private refer(document: string, target: string): void {
     for (const name of [target, ...foldersAround(target)].filter(Boolean)) {
-      const counts = getOrAdd(this.references, name, () => new Map<string, number>());
+      const counts = this.references.getOrInsertComputed(name, () => new Map<string, number>());
       counts.set(document, (counts.get(document) ?? 0) + 1);
     }
   }

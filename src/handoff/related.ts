@@ -1,20 +1,21 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { HANDOFF_BOUNDS, type Related } from '../contracts/handoff.js';
-import { compareText } from '../contracts/hash.js';
-import { folderOf, liesIn } from '../contracts/paths.js';
-import { clip } from '../contracts/words.js';
-import { isModule, readImports } from '../modules/module.js';
-import { packageOf, resolveSpecifier } from '../modules/resolve.js';
-import { isTestData } from '../snapshot/scope.js';
-import { type Survey, shownPath } from './target.js';
+import { HANDOFF_BOUNDS, type Related } from '../contracts/handoff.ts';
+import { compareText } from '../contracts/hash.ts';
+import { folderOf, liesIn } from '../contracts/paths.ts';
+import { clip } from '../contracts/words.ts';
+import { isModule, readImports } from '../modules/module.ts';
+import { packageOf, resolveSpecifier } from '../modules/resolve.ts';
+import { isTestData } from '../snapshot/scope.ts';
+import { type Survey, shownPath } from './target.ts';
 
 /** Which modules import which, read as far as the targets need it. */
 export class Imports {
+  private readonly survey: Survey;
   private readonly texts: Map<string, string>;
   private readonly imported = new Map<string, string[]>();
   private readonly packageFolders: Map<string | undefined, string>;
 
-  constructor(private readonly survey: Survey) {
+  constructor(survey: Survey) {
+    this.survey = survey;
     const { snapshot, packages } = survey;
     const modules = [...snapshot.entries.keys()].filter((file) => isModule(file) && !isTestData(file));
     this.texts = new Map(modules.sort().map((file) => [file, snapshot.textOf(file)]));
@@ -25,7 +26,7 @@ export class Imports {
   private of(file: string): string[] {
     const resolve = (specifier: string): string | undefined =>
       resolveSpecifier(file, specifier, this.survey.snapshot.isFile) ?? this.packageFolders.get(packageOf(specifier));
-    return getOrAdd(this.imported, file, () =>
+    return this.imported.getOrInsertComputed(file, () =>
       readImports(file, this.texts.get(file) ?? '').flatMap(({ specifier }) => resolve(specifier) || []),
     );
   }
@@ -37,7 +38,13 @@ export class Imports {
     const add = (direction: Related['direction'], other: string, importer: string): void => {
       const path = shownPath(snapshot.folders.has(other) ? other : folderOf(other));
       const id = clip(packages.find(({ folder }) => folder === path)?.name ?? path, 256) || path;
-      const entry = getOrAdd(found, `${direction} ${path}`, () => ({ id, path, direction, strength: 0, evidence: [] }));
+      const entry = found.getOrInsertComputed(`${direction} ${path}`, () => ({
+        id,
+        path,
+        direction,
+        strength: 0,
+        evidence: [],
+      }));
       entry.strength++;
       if (entry.evidence.length < HANDOFF_BOUNDS.relatedEvidence && entry.evidence.at(-1) !== importer)
         entry.evidence.push(importer);

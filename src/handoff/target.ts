@@ -1,6 +1,6 @@
-import { liesIn } from '../contracts/paths.js';
-import type { Package } from '../snapshot/packages.js';
-import type { Snapshot } from '../snapshot/snapshot.js';
+import { liesIn } from '../contracts/paths.ts';
+import type { Package } from '../snapshot/packages.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
 
 /** What all the handoffs of one look at a repository share. */
 export interface Survey {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { type SignedDecision, type Statement, StatementSchema } from '../contracts/decision.js';
-import { InputError } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import { verify } from './ssh.js';
+import { type SignedDecision, type Statement, StatementSchema } from '../contracts/decision.ts';
+import { InputError } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { verify } from './ssh.ts';
 
 const SignedSchema = z.strictObject({ statement: z.string().min(1), signature: z.string().min(1) });
 

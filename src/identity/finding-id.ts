@@ -1,9 +1,8 @@
-import { groupBy } from '../contracts/collections.js';
-import { canonicalHash, sha256 } from '../contracts/hash.js';
-import type { Change, Finding, Range, RelevantEvidence } from '../contracts/records.js';
-import { withLf } from '../contracts/strings.js';
-import { clip } from '../contracts/words.js';
-import type { Lines } from '../regions/lines.js';
+import { canonicalHash, sha256 } from '../contracts/hash.ts';
+import type { Change, Finding, Range, RelevantEvidence } from '../contracts/records.ts';
+import { withLf } from '../contracts/strings.ts';
+import { clip } from '../contracts/words.ts';
+import type { Lines } from '../regions/lines.ts';
 
 const EVIDENCE_BYTES = 256;
 const CONTEXT_LINES = 2;
@@ -69,7 +68,7 @@ export function neighbours(lines: Lines, index: number, direction: -1 | 1): stri
 export function separateTwins(lines: Lines, twins: readonly Finding[]): void {
   const contextOf = ({ line }: Finding): string =>
     sha256(JSON.stringify([neighbours(lines, line - 1, -1), neighbours(lines, line - 1, 1)])).slice(0, 16);
-  for (const [context, alike] of groupBy(twins, contextOf)) {
+  for (const [context, alike] of Map.groupBy(twins, contextOf)) {
     alike.forEach((finding, ordinal) => {
       finding.evidence.twin = alike.length > 1 ? `${context}.${ordinal}` : context;
       finding.id = findingIdOf(finding);

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError, SetupError } from '../contracts/errors.js';
-import { inTemporaryFolder, NAMESPACE, sign, sshKeygen, verify } from './ssh.js';
+import { InputError, SetupError } from '../contracts/errors.ts';
+import { inTemporaryFolder, NAMESPACE, sign, sshKeygen, verify } from './ssh.ts';
 
 const GENERATED = 'key';
 

@@ -1,6 +1,6 @@
-import { sha256 } from '../contracts/hash.js';
-import type { Memos } from '../ledger/memos.js';
-import { gitText, headCommit, isShallow } from '../workspace/git.js';
+import { sha256 } from '../contracts/hash.ts';
+import type { Memos } from '../ledger/memos.ts';
+import { gitText, headCommit, isShallow } from '../workspace/git.ts';
 
 const MEMO = 'repository';
 const CHECKOUTS = 'first-checkout';

@@ -1,8 +1,8 @@
 import os from 'node:os';
-import type { SignedDecision, Statement } from '../contracts/decision.js';
-import { gitText } from '../workspace/git.js';
-import { allowedSignerLine, signingKey } from './keys.js';
-import { sign } from './ssh.js';
+import type { SignedDecision, Statement } from '../contracts/decision.ts';
+import { gitText } from '../workspace/git.ts';
+import { allowedSignerLine, signingKey } from './keys.ts';
+import { sign } from './ssh.ts';
 
 /** The allowed-signers line that lets this user's key decide as `identity`. */
 export function signerLine(home: string, identity: string): string {

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import type { SignedDecision } from '../contracts/decision.js';
-import { InputError, SetupError } from '../contracts/errors.js';
+import type { SignedDecision } from '../contracts/decision.ts';
+import { InputError, SetupError } from '../contracts/errors.ts';
 
 /** A signature made for git or anything else is not valid here. */
 export const NAMESPACE = 'remedy-decision';

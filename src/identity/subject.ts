@@ -1,12 +1,11 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Correction, Subject } from '../contracts/marks.js';
-import type { Finding, Remediation, Sheet } from '../contracts/records.js';
-import { withLf } from '../contracts/strings.js';
-import type { Blobs } from '../ledger/blobs.js';
-import { OutlinedText } from '../regions/outline.js';
-import { WORD } from '../regions/trace.js';
-import { evidenceHashOf } from './finding-id.js';
+import { sha256 } from '../contracts/hash.ts';
+import type { Correction, Subject } from '../contracts/marks.ts';
+import type { Finding, Remediation, Sheet } from '../contracts/records.ts';
+import { withLf } from '../contracts/strings.ts';
+import type { Blobs } from '../ledger/blobs.ts';
+import { OutlinedText } from '../regions/outline.ts';
+import { WORD } from '../regions/trace.ts';
+import { evidenceHashOf } from './finding-id.ts';
 
 const shortHash = (value: unknown): string => sha256(JSON.stringify(value)).slice(0, 16);
 
@@ -24,21 +23,22 @@ function gistOf(olds: readonly string[], news: readonly string[]): [string, numb
 
 /** A sheet with the bytes that its findings address. */
 export class SheetText {
+  private readonly blobs: Blobs;
+  readonly sheet: Sheet;
   private readonly files = new Map<string, Buffer>();
   private readonly bases: Map<string, string | null>;
   private outlined?: OutlinedText;
   private isOutlineStored = false;
 
-  constructor(
-    private readonly blobs: Blobs,
-    readonly sheet: Sheet,
-  ) {
+  constructor(blobs: Blobs, sheet: Sheet) {
+    this.blobs = blobs;
+    this.sheet = sheet;
     this.bases = new Map(sheet.bases);
   }
 
   private bytesOf(path: string): Buffer {
     const digest = this.bases.get(path);
-    return getOrAdd(this.files, path, () => (digest ? this.blobs.get(digest) : Buffer.alloc(0)));
+    return this.files.getOrInsertComputed(path, () => (digest ? this.blobs.get(digest) : Buffer.alloc(0)));
   }
 
   get text(): OutlinedText {

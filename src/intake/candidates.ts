@@ -1,16 +1,16 @@
-import { appended, getOrAdd, groupBy } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import { NO_BYTES } from '../contracts/file-state.js';
-import { compareText } from '../contracts/hash.js';
-import type { Finding, Range, Remediation, Setback } from '../contracts/records.js';
-import { evidenceOf, findingIdOf, nameRemediations, separateTwins } from '../identity/finding-id.js';
-import { Lines } from '../regions/lines.js';
-import type { Place, Report, ReportedFinding } from '../reports/report.js';
-import { missing, resolveChange } from './changes.js';
-import { countsOtherLineEnds } from './line-ends.js';
-import { Placer } from './placer.js';
-import type { ReportFiles } from './report-files.js';
-import type { SeenFile } from './seen-file.js';
+import { appended } from '../contracts/collections.ts';
+import { attempt, FixError } from '../contracts/errors.ts';
+import { NO_BYTES } from '../contracts/file-state.ts';
+import { compareText } from '../contracts/hash.ts';
+import type { Finding, Range, Remediation, Setback } from '../contracts/records.ts';
+import { evidenceOf, findingIdOf, nameRemediations, separateTwins } from '../identity/finding-id.ts';
+import { Lines } from '../regions/lines.ts';
+import type { Place, Report, ReportedFinding } from '../reports/report.ts';
+import { missing, resolveChange } from './changes.ts';
+import { countsOtherLineEnds } from './line-ends.ts';
+import { Placer } from './placer.ts';
+import type { ReportFiles } from './report-files.ts';
+import type { SeenFile } from './seen-file.ts';
 
 const NO_LINES = new Lines(NO_BYTES);
 
@@ -103,10 +103,10 @@ function candidateOf(
 /** Drops what the report merely repeats, and gives each remaining finding and remediation an id of its own. */
 function identify({ seen, files, candidates }: CandidateFile): Candidate[] {
   const repeated = new Set<Candidate>();
-  for (const alike of groupBy(candidates, ({ finding }) => finding.id).values()) {
+  for (const alike of Map.groupBy(candidates, ({ finding }) => finding.id).values()) {
     if (alike.length === 1) continue;
     const twins = [
-      ...groupBy(alike, ({ finding, reported }) =>
+      ...Map.groupBy(alike, ({ finding, reported }) =>
         JSON.stringify([finding.span ?? reported.place, finding.remediations]),
       ).values(),
     ];
@@ -149,9 +149,9 @@ export function candidatesOf(report: Report, files: ReportFiles): CandidateFile[
     const file = files.see(reported.path);
     const seen = file instanceof FixError ? undefined : file;
     const path = seen?.path ?? files.displayPath(reported.path);
-    getOrAdd(byPath, path, () => ({ path, files, seen, candidates: [] })).candidates.push(
-      candidateOf(reported, path, file, files),
-    );
+    byPath
+      .getOrInsertComputed(path, () => ({ path, files, seen, candidates: [] }))
+      .candidates.push(candidateOf(reported, path, file, files));
   }
   const sorted = [...byPath.values()].sort((a, b) => compareText(a.path, b.path));
   reconsider(sorted, files);

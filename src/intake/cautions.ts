@@ -1,8 +1,7 @@
-import { getOrAdd } from '../contracts/collections.js';
-import type { Caution, Finding, Fix, Sheet } from '../contracts/records.js';
-import { counted, some } from '../contracts/words.js';
-import { pathsOf } from '../planning/render.js';
-import { uncommittedFiles } from '../workspace/history.js';
+import type { Caution, Finding, Fix, Sheet } from '../contracts/records.ts';
+import { counted, some } from '../contracts/words.ts';
+import { pathsOf } from '../planning/render.ts';
+import { uncommittedFiles } from '../workspace/history.ts';
 
 const named = (...patterns: string[]): RegExp => new RegExp(`(^|/)(${patterns.join('|')})$`, 'i');
 
@@ -49,7 +48,7 @@ export function markCautions(root: string, sheets: readonly Sheet[], fixes: read
   const uncommitted = uncommittedFiles(root);
   const byFile = new Map<string, Caution[]>();
   const cautionsOf = (file: string): Caution[] =>
-    getOrAdd(byFile, file, () => [
+    byFile.getOrInsertComputed(file, () => [
       ...(uncommitted.has(file) ? ['uncommitted' as const] : []),
       ...KINDS.filter(([, pattern]) => pattern.test(file)).map(([kind]) => kind),
     ]);
@@ -59,7 +58,7 @@ export function markCautions(root: string, sheets: readonly Sheet[], fixes: read
     if (finding.cautions?.includes(caution)) return;
     finding.cautions = [...(finding.cautions ?? []), caution];
     if (!planned.has(finding.n)) return;
-    const tally = getOrAdd(tallies, caution, () => ({ count: 0, names: new Set<string>() }));
+    const tally = tallies.getOrInsertComputed(caution, () => ({ count: 0, names: new Set<string>() }));
     tally.count++;
     tally.names.add(name);
   };

@@ -1,8 +1,8 @@
-import type { Config } from '../contracts/config.js';
-import { InputError } from '../contracts/errors.js';
-import type { Scope } from '../planning/matching.js';
-import { gitText, headCommit } from '../workspace/git.js';
-import { commitNamed, DEFAULT_BRANCHES, differingFrom } from '../workspace/history.js';
+import type { Config } from '../contracts/config.ts';
+import { InputError } from '../contracts/errors.ts';
+import type { Scope } from '../planning/matching.ts';
+import { gitText, headCommit } from '../workspace/git.ts';
+import { commitNamed, DEFAULT_BRANCHES, differingFrom } from '../workspace/history.ts';
 
 /** The files that differ from where this branch left its base, uncommitted and untracked ones included. */
 function changedOnBranch(root: string, base: string | undefined): Set<string> {

@@ -1,15 +1,15 @@
-import { FixError } from '../contracts/errors.js';
-import { compareText } from '../contracts/hash.js';
-import type { Change, Edit, FileOperation } from '../contracts/records.js';
-import { inConflict } from '../planning/reconcile.js';
-import { byPositionAndOrder, sameEdit } from '../planning/weave.js';
-import { checkEdit } from '../regions/apply.js';
-import { spellingsOf } from '../reports/passages.js';
-import type { ReportedFix } from '../reports/report.js';
-import { withCrlf } from '../reports/source-text.js';
-import type { Placer } from './placer.js';
-import type { ReportFiles } from './report-files.js';
-import type { SeenFile } from './seen-file.js';
+import { FixError } from '../contracts/errors.ts';
+import { compareText } from '../contracts/hash.ts';
+import type { Change, Edit, FileOperation } from '../contracts/records.ts';
+import { inConflict } from '../planning/reconcile.ts';
+import { byPositionAndOrder, sameEdit } from '../planning/weave.ts';
+import { checkEdit } from '../regions/apply.ts';
+import { spellingsOf } from '../reports/passages.ts';
+import type { ReportedFix } from '../reports/report.ts';
+import { withCrlf } from '../reports/source-text.ts';
+import type { Placer } from './placer.ts';
+import type { ReportFiles } from './report-files.ts';
+import type { SeenFile } from './seen-file.ts';
 
 export const missing = (file: SeenFile): FixError =>
   new FixError(

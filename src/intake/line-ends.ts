@@ -1,6 +1,6 @@
-import type { Finding, Range } from '../contracts/records.js';
-import type { ReportedFinding } from '../reports/report.js';
-import type { SeenFile } from './seen-file.js';
+import type { Finding, Range } from '../contracts/records.ts';
+import type { ReportedFinding } from '../reports/report.ts';
+import type { SeenFile } from './seen-file.ts';
 
 const SPACE = 0x20;
 const REACH = 200;

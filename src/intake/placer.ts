@@ -1,12 +1,12 @@
-import { attempt, FixError } from '../contracts/errors.js';
-import type { Range } from '../contracts/records.js';
-import { locate } from '../regions/locate.js';
-import { findText, linesOf, type Passage } from '../reports/passages.js';
-import type { Place, Position, Quote, ReportedFinding } from '../reports/report.js';
-import { DISAGREEMENT, NOT_UTF8, OUTSIDE } from '../reports/source-text.js';
-import { followQuote, quoteInPlace } from './quotes.js';
-import type { ReportFiles } from './report-files.js';
-import type { SeenFile } from './seen-file.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import type { Range } from '../contracts/records.ts';
+import { locate } from '../regions/locate.ts';
+import { findText, linesOf, type Passage } from '../reports/passages.ts';
+import type { Place, Position, Quote, ReportedFinding } from '../reports/report.ts';
+import { DISAGREEMENT, NOT_UTF8, OUTSIDE } from '../reports/source-text.ts';
+import { followQuote, quoteInPlace } from './quotes.ts';
+import type { ReportFiles } from './report-files.ts';
+import type { SeenFile } from './seen-file.ts';
 
 const NOTEBOOK = new FixError('refused', "positions in a notebook address its cells, not the file's bytes");
 
@@ -19,16 +19,15 @@ interface CheckedQuote {
 
 /** Turns one finding's places into byte ranges, and notes how far they can be believed. */
 export class Placer {
+  readonly files: ReportFiles;
   /** Set once an edit rests on nothing but the file's date. */
   unproven = false;
   /** Set once an edit was placed by quoted text in a file that has changed. */
   unconfirmed = false;
   private readonly quotes: CheckedQuote[] = [];
 
-  constructor(
-    { quotes, path }: ReportedFinding,
-    readonly files: ReportFiles,
-  ) {
+  constructor({ quotes, path }: ReportedFinding, files: ReportFiles) {
+    this.files = files;
     for (const quote of quotes ?? []) {
       const file = files.see(quote.path ?? path);
       if (file instanceof FixError || file.freshness === 'proved' || !quote.text.trim()) continue;

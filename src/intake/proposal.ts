@@ -1,22 +1,21 @@
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import { shortId } from '../contracts/ids.js';
-import type { FileState, Finding, Fix, Movement, PlanContent, Setback, Settings, Sheet } from '../contracts/records.js';
-import type { Selector } from '../contracts/request.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { Drift, moveFix, UNCONFIRMED } from '../planning/drift.js';
-import { Guard } from '../planning/guard.js';
-import { Matcher, selectsAll } from '../planning/matching.js';
-import { reconcile } from '../planning/reconcile.js';
-import { bind } from '../planning/remainder.js';
-import { pathsOf } from '../planning/render.js';
-import { withNeeds } from '../planning/selection.js';
-import { movementsOf, orSetback, withConsequences } from '../planning/setbacks.js';
-import { type Suppression, Suppressions } from '../planning/suppression.js';
-import { Router } from '../routing/router.js';
-import { Snapshot } from '../snapshot/snapshot.js';
-import type { WritableFiles } from '../workspace/writable.js';
-import type { Candidate, CandidateFile } from './candidates.js';
-import { routeFindings, routeSetback } from './routing.js';
+import { shortId } from '../contracts/ids.ts';
+import type { FileState, Finding, Fix, Movement, PlanContent, Setback, Settings, Sheet } from '../contracts/records.ts';
+import type { Selector } from '../contracts/request.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { Drift, moveFix, UNCONFIRMED } from '../planning/drift.ts';
+import { Guard } from '../planning/guard.ts';
+import { Matcher, selectsAll } from '../planning/matching.ts';
+import { reconcile } from '../planning/reconcile.ts';
+import { bind } from '../planning/remainder.ts';
+import { pathsOf } from '../planning/render.ts';
+import { withNeeds } from '../planning/selection.ts';
+import { movementsOf, orSetback, withConsequences } from '../planning/setbacks.ts';
+import { type Suppression, Suppressions } from '../planning/suppression.ts';
+import { Router } from '../routing/router.ts';
+import { Snapshot } from '../snapshot/snapshot.ts';
+import type { WritableFiles } from '../workspace/writable.ts';
+import type { Candidate, CandidateFile } from './candidates.ts';
+import { routeFindings, routeSetback } from './routing.ts';
 
 export interface ProposalContext {
   ledger: Ledger;
@@ -44,6 +43,7 @@ export interface Proposal {
 const firstEditOf = (fix: Fix): { start: number; end: number } => fix.edits[0] ?? { start: 0, end: 0 };
 
 class Planner {
+  private readonly context: ProposalContext;
   private readonly sheets: Sheet[] = [];
   private readonly findings: Finding[] = [];
   private readonly setbacks: Setback[] = [];
@@ -57,7 +57,8 @@ class Planner {
   private readonly suppressions: Suppressions;
   private readonly router: Router;
 
-  constructor(private readonly context: ProposalContext) {
+  constructor(context: ProposalContext) {
+    this.context = context;
     this.matcher = new Matcher(context.selector);
     this.guard = context.guard ?? new Guard(context.disk.tree.root, context.home, context.settings);
     this.suppressions = context.suppressions ?? new Suppressions(context.ledger, context.repository);
@@ -77,7 +78,7 @@ class Planner {
     const drifts = new Map<string, Drift | undefined>();
     const bases = [...paths].map((path): Sheet['bases'][number] => {
       const seen = file.files.bytesAt(path);
-      const now = getOrAdd(this.files, path, () => disk.require(path));
+      const now = this.files.getOrInsertComputed(path, () => disk.require(path));
       drifts.set(path, Drift.between({ transitions: ledger.transitions, repository }, path, seen, now?.bytes ?? null));
       return [path, seen && ledger.blobs.put(seen)];
     });
@@ -177,7 +178,7 @@ class Planner {
 
   private holdVetoedGroups(): void {
     const grouped = this.suppressions.isEmpty ? [] : this.offered.filter(({ group }) => group !== undefined);
-    for (const members of groupBy(grouped, ({ group }) => group).values()) {
+    for (const members of Map.groupBy(grouped, ({ group }) => group).values()) {
       const veto = this.suppressions.ofGroup(members.map(({ n }) => this.findingOf(n)));
       if (veto) for (const { n } of members) this.setbacks.push({ n, ...veto });
     }

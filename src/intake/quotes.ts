@@ -1,10 +1,10 @@
 // Text that a report quotes proves the positions inside it, and lets them follow it when it has moved.
-import { attempt, FixError } from '../contracts/errors.js';
-import type { Range } from '../contracts/records.js';
-import { CR, LF } from '../regions/lines.js';
-import { findAtLineStart, spellingsOf } from '../reports/passages.js';
-import type { Position, Quote } from '../reports/report.js';
-import { SourceText } from '../reports/source-text.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import type { Range } from '../contracts/records.ts';
+import { CR, LF } from '../regions/lines.ts';
+import { findAtLineStart, spellingsOf } from '../reports/passages.ts';
+import type { Position, Quote } from '../reports/report.ts';
+import { SourceText } from '../reports/source-text.ts';
 
 const withoutLastBreak = (text: string): string => text.replace(/\r?\n$/, '');
 

@@ -1,12 +1,11 @@
 import { hash } from 'node:crypto';
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError, InputError } from '../contracts/errors.js';
-import { revisionOf } from '../contracts/file-state.js';
-import { sha256 } from '../contracts/hash.js';
-import { withLf } from '../contracts/strings.js';
-import type { FileDigest, Report } from '../reports/report.js';
-import type { DiskFile } from '../workspace/files.js';
-import { fileAtCommit } from '../workspace/git.js';
+import { attempt, FixError, InputError } from '../contracts/errors.ts';
+import { revisionOf } from '../contracts/file-state.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { withLf } from '../contracts/strings.ts';
+import type { FileDigest, Report } from '../reports/report.ts';
+import type { DiskFile } from '../workspace/files.ts';
+import { fileAtCommit } from '../workspace/git.ts';
 import {
   checkedOutAt,
   commitNamed,
@@ -14,11 +13,11 @@ import {
   filesAtCommit,
   modifiedSince,
   uncommittedFiles,
-} from '../workspace/history.js';
-import type { WritableFiles } from '../workspace/writable.js';
-import type { ReportMemory, Sight } from './report-memory.js';
-import { ReportPaths } from './report-paths.js';
-import { SeenFile } from './seen-file.js';
+} from '../workspace/history.ts';
+import type { WritableFiles } from '../workspace/writable.ts';
+import type { ReportMemory, Sight } from './report-memory.ts';
+import { ReportPaths } from './report-paths.ts';
+import { SeenFile } from './seen-file.ts';
 
 /** Where and when a report was made. */
 export interface Origin {
@@ -43,6 +42,9 @@ const withoutCr = (bytes: Buffer): string => withLf(bytes.toString('latin1'));
 
 /** Finds the files that one report names, and the bytes that its positions address. */
 export class ReportFiles {
+  private readonly report: Report;
+  private readonly origin: Origin;
+  private readonly disk: WritableFiles;
   private readonly paths: ReportPaths;
   private readonly realPaths = new Map<string, string | FixError>();
   private readonly byWrittenPath = new Map<string, SeenFile | FixError>();
@@ -53,11 +55,10 @@ export class ReportFiles {
   private differing?: Set<string>;
   private edited?: Set<string>;
 
-  constructor(
-    private readonly report: Report,
-    private readonly origin: Origin,
-    private readonly disk: WritableFiles,
-  ) {
+  constructor(report: Report, origin: Origin, disk: WritableFiles) {
+    this.report = report;
+    this.origin = origin;
+    this.disk = disk;
     this.root = disk.tree.root;
     this.paths = new ReportPaths(report, origin, disk.tree);
     const revision = origin.justMade ? undefined : (origin.revision ?? report.revision);
@@ -68,11 +69,11 @@ export class ReportFiles {
   }
 
   see(written: string): SeenFile | FixError {
-    return getOrAdd(this.byWrittenPath, written, () => {
+    return this.byWrittenPath.getOrInsertComputed(written, () => {
       const real = this.realPathOf(written);
       return real instanceof FixError
         ? real
-        : attempt(() => getOrAdd(this.byRealPath, real, () => this.open(real, written)));
+        : attempt(() => this.byRealPath.getOrInsertComputed(real, () => this.open(real, written)));
     });
   }
 
@@ -111,7 +112,7 @@ export class ReportFiles {
   }
 
   private realPathOf(written: string): string | FixError {
-    return getOrAdd(this.realPaths, written, () => attempt(() => this.paths.resolve(written)));
+    return this.realPaths.getOrInsertComputed(written, () => attempt(() => this.paths.resolve(written)));
   }
 
   private open(real: string, written: string): SeenFile {
@@ -125,7 +126,7 @@ export class ReportFiles {
       real,
       bytes,
       freshness,
-      (revision) => !!revision && getOrAdd(verdicts, revision, () => holds(revision)),
+      (revision) => !!revision && verdicts.getOrInsertComputed(revision, () => holds(revision)),
       doubt,
     );
   }

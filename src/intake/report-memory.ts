@@ -1,6 +1,6 @@
-import { sha256 } from '../contracts/hash.js';
-import type { Ledger } from '../ledger/ledger.js';
-import type { Freshness, SeenFile } from './seen-file.js';
+import { sha256 } from '../contracts/hash.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { Freshness, SeenFile } from './seen-file.ts';
 
 const KIND = 'report';
 
@@ -13,14 +13,14 @@ type Remembered = [path: string, [digest: string, freshness: Freshness]][];
 
 /** The bytes that one report was read against before, so that it stays usable after Remedy has landed part of it. */
 export class ReportMemory {
+  private readonly ledger: Ledger;
+  private readonly repository: string;
   private readonly key: string;
   private readonly sights: Map<string, Remembered[number][1]>;
 
-  constructor(
-    private readonly ledger: Ledger,
-    private readonly repository: string,
-    report: Uint8Array,
-  ) {
+  constructor(ledger: Ledger, repository: string, report: Uint8Array) {
+    this.ledger = ledger;
+    this.repository = repository;
     this.key = `${repository} ${sha256(report)}`;
     this.sights = new Map(ledger.memos.get<Remembered>(KIND, this.key));
   }

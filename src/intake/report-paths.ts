@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { attempt, FixError } from '../contracts/errors.js';
-import type { Report } from '../reports/report.js';
-import { isWithin, type Tree } from '../workspace/tree.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import type { Report } from '../reports/report.ts';
+import { isWithin, type Tree } from '../workspace/tree.ts';
 
 const isWindowsPath = (written: string): boolean => /^(\/?[a-z]:[\\/]|\\\\)/i.test(written);
 const withSlashes = (written: string): string =>
@@ -13,15 +13,15 @@ const withSlashes = (written: string): string =>
 
 /** Turns the paths that a report writes into real paths of this repository. */
 export class ReportPaths {
+  private readonly report: Report;
+  private readonly tree: Tree;
   /** The folder that the report was made in, as the report would write it. */
   private readonly madeIn?: string;
   private readonly bases: string[];
 
-  constructor(
-    private readonly report: Report,
-    { directory, sourceRoot }: { directory: string; sourceRoot?: string },
-    private readonly tree: Tree,
-  ) {
+  constructor(report: Report, { directory, sourceRoot }: { directory: string; sourceRoot?: string }, tree: Tree) {
+    this.report = report;
+    this.tree = tree;
     const madeIn =
       sourceRoot && (isWindowsPath(sourceRoot) ? withSlashes(sourceRoot) : path.resolve(directory, sourceRoot));
     this.madeIn = madeIn;

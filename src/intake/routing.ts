@@ -1,8 +1,8 @@
-import type { Route, Setback, Sheet } from '../contracts/records.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { policyCoverage } from '../routing/coverage.js';
-import type { Router } from '../routing/router.js';
-import type { Candidate, CandidateFile } from './candidates.js';
+import type { Route, Setback, Sheet } from '../contracts/records.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { policyCoverage } from '../routing/coverage.ts';
+import type { Router } from '../routing/router.ts';
+import type { Candidate, CandidateFile } from './candidates.ts';
 
 /** What an imported record says, where the file itself gives no reason. */
 function recordedRoute({ finding: { record } }: Candidate): Route | undefined {

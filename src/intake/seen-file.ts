@@ -1,8 +1,7 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import { findHunk, type Passage } from '../reports/passages.js';
-import type { Hunk } from '../reports/report.js';
-import { SourceText } from '../reports/source-text.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import { findHunk, type Passage } from '../reports/passages.ts';
+import type { Hunk } from '../reports/report.ts';
+import { SourceText } from '../reports/source-text.ts';
 
 /** Why the bytes are believed, or not believed, to be those that the producer saw. */
 export type Freshness =
@@ -20,6 +19,10 @@ const ADVICE = 'make a new report, or name the commit that it was made on with -
 
 /** One file as its report saw it. */
 export class SeenFile {
+  readonly path: string;
+  public freshness: Freshness;
+  readonly isAt: (revision: string | undefined) => boolean;
+  public doubt?: FixError;
   readonly exists: boolean;
   readonly text: SourceText;
   private readonly hunks = new Map<Hunk, Passage | FixError>();
@@ -30,12 +33,16 @@ export class SeenFile {
    * @param doubt set when the report's positions cannot be believed: the outcome of each finding that has nothing else
    */
   constructor(
-    readonly path: string,
+    path: string,
     bytes: Buffer | null,
-    public freshness: Freshness,
-    readonly isAt: (revision: string | undefined) => boolean,
-    public doubt?: FixError,
+    freshness: Freshness,
+    isAt: (revision: string | undefined) => boolean,
+    doubt?: FixError,
   ) {
+    this.path = path;
+    this.freshness = freshness;
+    this.isAt = isAt;
+    this.doubt = doubt;
     this.exists = bytes !== null;
     this.text = new SourceText(bytes ?? Buffer.alloc(0));
     if (freshness === 'changed') this.condemn('its hash differs');
@@ -52,7 +59,7 @@ export class SeenFile {
 
   /** Throws FixError. A hunk is sought once, however many edits it has. */
   passageOf(hunk: Hunk): Passage {
-    const passage = getOrAdd(this.hunks, hunk, () => attempt(() => findHunk(this.text, hunk, !this.doubt)));
+    const passage = this.hunks.getOrInsertComputed(hunk, () => attempt(() => findHunk(this.text, hunk, !this.doubt)));
     if (passage instanceof FixError) throw (!hunk.text && this.doubt) || passage;
     return passage;
   }

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { z } from 'zod';
-import { messageOf } from '../contracts/errors.js';
-import { LIMITS, mebibytes } from '../contracts/limits.js';
-import type { Command } from '../contracts/records.js';
-import { decode } from '../contracts/strings.js';
-import { firstFault } from '../contracts/wire-shared.js';
-import { clip } from '../contracts/words.js';
-import type { Scratch } from '../scratch/scratch.js';
+import { messageOf } from '../contracts/errors.ts';
+import { LIMITS, mebibytes } from '../contracts/limits.ts';
+import type { Command } from '../contracts/records.ts';
+import { decode } from '../contracts/strings.ts';
+import { firstFault } from '../contracts/wire-shared.ts';
+import { clip } from '../contracts/words.ts';
+import type { Scratch } from '../scratch/scratch.ts';
 
 const QUOTED_LENGTH = 500;
 const FENCE = /^```(?:json)?[ \t]*\r?\n([\s\S]*?)^```/gim;

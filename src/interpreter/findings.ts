@@ -1,13 +1,12 @@
 // The question that a campaign puts to the interpreter, and its reply as a report.
 import { z } from 'zod';
-import { groupBy } from '../contracts/collections.js';
-import type { Finding } from '../contracts/records.js';
-import { clip } from '../contracts/words.js';
-import type { Lines } from '../regions/lines.js';
-import { fromSimpleFix, SimpleFixSchema } from '../reports/formats/simple.js';
-import { bytePosition } from '../reports/producers.js';
-import type { ReportedFinding } from '../reports/report.js';
-import type { InterpreterRequest } from './ask.js';
+import type { Finding } from '../contracts/records.ts';
+import { clip } from '../contracts/words.ts';
+import type { Lines } from '../regions/lines.ts';
+import { fromSimpleFix, SimpleFixSchema } from '../reports/formats/simple.ts';
+import { bytePosition } from '../reports/producers.ts';
+import type { ReportedFinding } from '../reports/report.ts';
+import type { InterpreterRequest } from './ask.ts';
 
 const EXCERPT_LINES = 5;
 const EXCERPT_LENGTH = 4000;
@@ -50,7 +49,7 @@ export function requestFor(open: readonly OpenFinding[]): InterpreterRequest {
 /** A proposal that names an open finding becomes that finding's fix. Any other stands by itself. */
 export function findingsIn(proposals: z.infer<typeof Proposals>, open: readonly OpenFinding[]): ReportedFinding[] {
   const byId = new Map(open.map((each) => [each.finding.id, each]));
-  return [...groupBy(proposals, ({ findingId }) => byId.get(findingId ?? ''))].flatMap(([asked, own]) => {
+  return [...Map.groupBy(proposals, ({ findingId }) => byId.get(findingId ?? ''))].flatMap(([asked, own]) => {
     const parts = own.map((proposal) => fromSimpleFix(proposal, 'interpreter'));
     if (!asked) return parts;
     const { id, tool, rule, message, severity, path, span, record } = asked.finding;

@@ -1,9 +1,9 @@
-import { required } from '../contracts/collections.js';
-import type { Fix, SearchBudget } from '../contracts/records.js';
-import { withDependants, withNeeds } from '../planning/selection.js';
-import type { Suspects } from './suspects.js';
-import { type Asking, BudgetSpent, Trials } from './trials.js';
-import { isIn, minus, type Unit, unitsOf } from './units.js';
+import { required } from '../contracts/collections.ts';
+import type { Fix, SearchBudget } from '../contracts/records.ts';
+import { withDependants, withNeeds } from '../planning/selection.ts';
+import type { Suspects } from './suspects.ts';
+import { type Asking, BudgetSpent, Trials } from './trials.ts';
+import { isIn, minus, type Unit, unitsOf } from './units.ts';
 
 type Selection = ReadonlySet<number>;
 
@@ -39,6 +39,7 @@ const CONFIRMATIONS_WHEN_FLAKY = 5;
 const LARGEST_COMBINATION = 4;
 
 class Search<Failure> {
+  private readonly subject: Case<Failure>;
   private readonly trials: Trials<Failure>;
   private units: Unit[] = [];
   private convictions: Conviction<Failure>[] = [];
@@ -50,7 +51,8 @@ class Search<Failure> {
   private kind: unknown;
   private isFlaky = false;
 
-  constructor(private readonly subject: Case<Failure>) {
+  constructor(subject: Case<Failure>) {
+    this.subject = subject;
     this.trials = new Trials(subject.budget);
     this.standing = new Set(subject.fixes.map(({ n }) => n));
   }

@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import type { PlanContent } from '../contracts/records.js';
-import { footprintsOf } from '../planning/footprints.js';
-import { pathsOf, render } from '../planning/render.js';
-import { Lines } from '../regions/lines.js';
+import type { PlanContent } from '../contracts/records.ts';
+import { footprintsOf } from '../planning/footprints.ts';
+import { pathsOf, render } from '../planning/render.ts';
+import { Lines } from '../regions/lines.ts';
 
 /** The fixes that a failure points at. */
 export interface Suspects {
@@ -36,16 +35,16 @@ function segmentsMatched(text: string, end: number, file: string): number {
 /** The files, of those given, that a command's output names by an absolute, relative or bare name. */
 export function mentionsIn(output: string, files: Iterable<string>): Mentions {
   const mentions = new Map<string, number[]>();
-  for (const [name, namesakes] of groupBy(files, (file) => path.posix.basename(file))) {
+  for (const [name, namesakes] of Map.groupBy(files, (file) => path.posix.basename(file))) {
     for (let at = output.indexOf(name); at !== -1; at = output.indexOf(name, at + 1)) {
       const end = at + name.length;
       const after = output.slice(end, end + 24);
       if (NAME_GOES_ON.test(after)) continue;
-      const byLength = groupBy(namesakes, (file) => segmentsMatched(output, end, file));
+      const byLength = Map.groupBy(namesakes, (file) => segmentsMatched(output, end, file));
       byLength.delete(0);
       const line = LINE_AFTER_NAME.exec(after)?.[1];
       for (const file of byLength.get(Math.max(...byLength.keys())) ?? []) {
-        getOrAdd(mentions, file, () => []).push(...(line ? [Number(line)] : []));
+        mentions.getOrInsert(file, []).push(...(line ? [Number(line)] : []));
       }
     }
   }

@@ -1,5 +1,5 @@
-import type { SearchBudget } from '../contracts/records.js';
-import { packSelection } from '../planning/selection.js';
+import type { SearchBudget } from '../contracts/records.ts';
+import { packSelection } from '../planning/selection.ts';
 
 /** `verify` asks about a selection that could land; `narrow` and `confirm` look for the last such run's failure. */
 export type Purpose = 'verify' | 'baseline' | 'narrow' | 'confirm';
@@ -25,12 +25,15 @@ const CLOSING_RUNS = 2;
 
 /** The runs of one search: what they cost and what they showed. */
 export class Trials<Failure> {
+  private readonly budget: SearchBudget;
   runs = 0;
   passes = 0;
   private milliseconds = 0;
   private last = { key: '', failures: 0, isComplete: false };
 
-  constructor(private readonly budget: SearchBudget) {}
+  constructor(budget: SearchBudget) {
+    this.budget = budget;
+  }
 
   get runsLeft(): number {
     return this.budget.runs - this.runs;

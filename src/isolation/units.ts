@@ -1,12 +1,11 @@
-import { groupBy } from '../contracts/collections.js';
-import type { Fix } from '../contracts/records.js';
+import type { Fix } from '../contracts/records.ts';
 
 /** Fixes that the search cannot part: a group, or one fix. */
 export type Unit = readonly number[];
 
 /** The units in plan order, except that each comes after those it needs. So every prefix can land. */
 export function unitsOf(fixes: readonly Fix[]): Unit[] {
-  const groups = [...groupBy(fixes, ({ n, group }) => group ?? n).values()];
+  const groups = [...Map.groupBy(fixes, ({ n, group }) => group ?? n).values()];
   const groupOf = new Map(groups.flatMap((group) => group.map(({ n }) => [n, group] as const)));
   const visited = new Set<Fix[]>();
   const units: Unit[] = [];

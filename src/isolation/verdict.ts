@@ -1,7 +1,7 @@
-import type { Fix, Setback } from '../contracts/records.js';
-import { counted, some } from '../contracts/words.js';
-import { pathsOf } from '../planning/render.js';
-import type { Judgement } from './isolate.js';
+import type { Fix, Setback } from '../contracts/records.ts';
+import { counted, some } from '../contracts/words.ts';
+import { pathsOf } from '../planning/render.ts';
+import type { Judgement } from './isolate.ts';
 
 /** A failure in words: "the gate `npm test` exited 1", and what it printed. */
 export interface Account {

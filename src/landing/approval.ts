@@ -1,19 +1,18 @@
 import { randomBytes } from 'node:crypto';
-import { configurationOf, record, type Step, StepError } from '../campaign/step.js';
-import { getOrAdd } from '../contracts/collections.js';
-import type { ApprovalV1 } from '../contracts/decision.js';
-import { InputError } from '../contracts/errors.js';
-import { tokenOf } from '../contracts/ids.js';
-import type { Plan } from '../contracts/records.js';
-import { counted } from '../contracts/words.js';
-import { type Authenticated, authenticate } from '../identity/authenticate.js';
-import type { RecordedDecision } from '../ledger/decisions.js';
-import type { Landing } from '../ledger/landings.js';
-import { unpackSelection, withNeeds } from '../planning/selection.js';
-import { presentableUnsigned } from '../review/authority.js';
-import { sendToBranch } from '../review/lifecycle.js';
-import { worktreeOf } from '../review/place.js';
-import { changedSettings } from '../settings/settings.js';
+import { configurationOf, record, type Step, StepError } from '../campaign/step.ts';
+import type { ApprovalV1 } from '../contracts/decision.ts';
+import { InputError } from '../contracts/errors.ts';
+import { tokenOf } from '../contracts/ids.ts';
+import type { Plan } from '../contracts/records.ts';
+import { counted } from '../contracts/words.ts';
+import { type Authenticated, authenticate } from '../identity/authenticate.ts';
+import type { RecordedDecision } from '../ledger/decisions.ts';
+import type { Landing } from '../ledger/landings.ts';
+import { unpackSelection, withNeeds } from '../planning/selection.ts';
+import { presentableUnsigned } from '../review/authority.ts';
+import { sendToBranch } from '../review/lifecycle.ts';
+import { worktreeOf } from '../review/place.ts';
+import { changedSettings } from '../settings/settings.ts';
 
 type Approver = Pick<RecordedDecision, 'statement' | 'by' | 'signer'>;
 
@@ -40,7 +39,7 @@ export function withQuorum(plan: Plan, approvals: readonly Approver[]): Readonly
   const approvers = new Map<number, Approver[]>();
   approvals.forEach((approval, index) => {
     for (const n of selections[index] ?? []) {
-      const others = getOrAdd(approvers, n, () => []);
+      const others = approvers.getOrInsert(n, []);
       if (others.every(({ by, signer }) => by !== approval.by && signer !== approval.signer)) others.push(approval);
     }
   });

@@ -1,20 +1,20 @@
-import { record, type Step, StepError } from '../campaign/step.js';
-import { builtInVetoes } from '../checks/built-in.js';
-import { hasChecks, withChecks } from '../checks/configured.js';
-import { Examiner } from '../checks/examiner.js';
-import { accountOf, attribute, type Examine, type Objection } from '../checks/objection.js';
-import { recordResults } from '../checks/summary.js';
-import { stillReported } from '../checks/unconfirmed.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Setback } from '../contracts/records.js';
-import { counted } from '../contracts/words.js';
-import { minus } from '../isolation/units.js';
-import { pathsOf } from '../planning/render.js';
-import { packSelection, readyFixes } from '../planning/selection.js';
-import { withConsequences } from '../planning/setbacks.js';
-import { regressionVetoes } from '../sdd/cycle/regression.js';
-import { followUpsBeyond } from '../splitting/queue.js';
-import { type Authority, authorise, isOutdated } from './approval.js';
+import { record, type Step, StepError } from '../campaign/step.ts';
+import { builtInVetoes } from '../checks/built-in.ts';
+import { hasChecks, withChecks } from '../checks/configured.ts';
+import { Examiner } from '../checks/examiner.ts';
+import { accountOf, attribute, type Examine, type Objection } from '../checks/objection.ts';
+import { recordResults } from '../checks/summary.ts';
+import { stillReported } from '../checks/unconfirmed.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { Setback } from '../contracts/records.ts';
+import { counted } from '../contracts/words.ts';
+import { minus } from '../isolation/units.ts';
+import { pathsOf } from '../planning/render.ts';
+import { packSelection, readyFixes } from '../planning/selection.ts';
+import { withConsequences } from '../planning/setbacks.ts';
+import { regressionVetoes } from '../sdd/cycle/regression.ts';
+import { followUpsBeyond } from '../splitting/queue.ts';
+import { type Authority, authorise, isOutdated } from './approval.ts';
 
 const ANSWERS = 'check answers';
 

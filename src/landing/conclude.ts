@@ -1,17 +1,17 @@
-import { record, type Step, StepError } from '../campaign/step.js';
-import { required } from '../contracts/collections.js';
-import { counted, grouped } from '../contracts/words.js';
-import type { LandingResult } from '../ledger/landings.js';
-import { unpackSelection } from '../planning/selection.js';
-import { suppressedFixes } from '../planning/suppression.js';
-import { keepForReview } from '../review/tested.js';
-import { readBack } from '../workspace/converge.js';
-import { authorise, isOutdated } from './approval.js';
-import { readJournal } from './journal.js';
-import { rollBack } from './rollback.js';
-import { nextCourse } from './search.js';
-import { settle } from './settle.js';
-import { failOn } from './writes.js';
+import { record, type Step, StepError } from '../campaign/step.ts';
+import { required } from '../contracts/collections.ts';
+import { counted, grouped } from '../contracts/words.ts';
+import type { LandingResult } from '../ledger/landings.ts';
+import { unpackSelection } from '../planning/selection.ts';
+import { suppressedFixes } from '../planning/suppression.ts';
+import { keepForReview } from '../review/tested.ts';
+import { readBack } from '../workspace/converge.ts';
+import { authorise, isOutdated } from './approval.ts';
+import { readJournal } from './journal.ts';
+import { rollBack } from './rollback.ts';
+import { nextCourse } from './search.ts';
+import { settle } from './settle.ts';
+import { failOn } from './writes.ts';
 
 function end(step: Step, id: string, result: LandingResult, problem?: string): void {
   const { plan, problems } = step.ledger.landings.get(id);

@@ -1,18 +1,18 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { record, type Step } from '../campaign/step.js';
-import { accountOf } from '../checks/objection.js';
-import type { Settings } from '../contracts/records.js';
-import { counted } from '../contracts/words.js';
-import type { Purpose, Question } from '../isolation/trials.js';
-import type { GateFailure } from '../ledger/landings.js';
-import { runCommand } from '../process/command.js';
-import { type Convergence, readBack, reversed } from '../workspace/converge.js';
-import { withRoomFor } from '../workspace/room.js';
-import { type Authority, authorise } from './approval.js';
-import { checkPart } from './checks.js';
-import { nextCourse } from './search.js';
-import { beginAttempt, failOn } from './writes.js';
+import { record, type Step } from '../campaign/step.ts';
+import { accountOf } from '../checks/objection.ts';
+import type { Settings } from '../contracts/records.ts';
+import { counted } from '../contracts/words.ts';
+import type { Purpose, Question } from '../isolation/trials.ts';
+import type { GateFailure } from '../ledger/landings.ts';
+import { runCommand } from '../process/command.ts';
+import { type Convergence, readBack, reversed } from '../workspace/converge.ts';
+import { withRoomFor } from '../workspace/room.ts';
+import { type Authority, authorise } from './approval.ts';
+import { checkPart } from './checks.ts';
+import { nextCourse } from './search.ts';
+import { beginAttempt, failOn } from './writes.ts';
 
 const PURPOSES: Record<Purpose, string> = {
   verify: 'verifying',

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { FileVersion } from '../contracts/records.js';
-import type { Ledger } from '../ledger/ledger.js';
-import type { Move } from '../workspace/converge.js';
-import { foldersAbove } from '../workspace/folders.js';
+import type { FileVersion } from '../contracts/records.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { Move } from '../workspace/converge.ts';
+import { foldersAbove } from '../workspace/folders.ts';
 
 /** The old and new bytes of one write, durable before the first file changes. */
 export interface Journal {

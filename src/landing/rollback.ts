@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { record, type Step } from '../campaign/step.js';
-import { required } from '../contracts/collections.js';
-import { messageOf } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import { counted } from '../contracts/words.js';
-import type { Landing } from '../ledger/landings.js';
-import { unpackSelection } from '../planning/selection.js';
-import { campaignFolder } from '../settings/home.js';
+import { record, type Step } from '../campaign/step.ts';
+import { required } from '../contracts/collections.ts';
+import { messageOf } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { counted } from '../contracts/words.ts';
+import type { Landing } from '../ledger/landings.ts';
+import { unpackSelection } from '../planning/selection.ts';
+import { campaignFolder } from '../settings/home.ts';
 import {
   type Convergence,
   converge,
@@ -15,11 +15,11 @@ import {
   type Move,
   type Obstacle,
   reversed,
-} from '../workspace/converge.js';
-import { removeEmptyFolders } from '../workspace/folders.js';
-import { stagedPath } from '../workspace/replace.js';
-import { readJournal } from './journal.js';
-import { beginAttempt } from './writes.js';
+} from '../workspace/converge.ts';
+import { removeEmptyFolders } from '../workspace/folders.ts';
+import { stagedPath } from '../workspace/replace.ts';
+import { readJournal } from './journal.ts';
+import { beginAttempt } from './writes.ts';
 
 /** Copies an original out of the ledger to where a person can get it, and says where that is. */
 function saveOriginal({ home }: Step, landing: Landing, { path: file, target: original }: Move): string {

@@ -1,13 +1,13 @@
-import { type Step, StepError } from '../campaign/step.js';
-import type { Fix, Setback } from '../contracts/records.js';
-import { clip } from '../contracts/words.js';
-import { isolate, type Judgement } from '../isolation/isolate.js';
-import { mentionsIn, suspectsAt } from '../isolation/suspects.js';
-import type { Asking, Question } from '../isolation/trials.js';
-import { type Account, setbacksOf } from '../isolation/verdict.js';
-import type { GateFailure } from '../ledger/landings.js';
-import { packSelection } from '../planning/selection.js';
-import type { Authority } from './approval.js';
+import { type Step, StepError } from '../campaign/step.ts';
+import type { Fix, Setback } from '../contracts/records.ts';
+import { clip } from '../contracts/words.ts';
+import { isolate, type Judgement } from '../isolation/isolate.ts';
+import { mentionsIn, suspectsAt } from '../isolation/suspects.ts';
+import type { Asking, Question } from '../isolation/trials.ts';
+import { type Account, setbacksOf } from '../isolation/verdict.ts';
+import type { GateFailure } from '../ledger/landings.ts';
+import { packSelection } from '../planning/selection.ts';
+import type { Authority } from './approval.ts';
 
 /** What follows from the trials so far. */
 export type Course =

@@ -1,20 +1,19 @@
-import { rememberVetoes } from '../campaign/remembering.js';
-import { revise } from '../campaign/revision.js';
-import { record, type Step } from '../campaign/step.js';
-import { markUndone } from '../campaign/undoing.js';
-import { getOrAdd } from '../contracts/collections.js';
-import { versionOf } from '../contracts/file-state.js';
-import type { Movement, Plan, PlanContent, Setback } from '../contracts/records.js';
-import { counted } from '../contracts/words.js';
-import type { Landing } from '../ledger/landings.js';
-import { bind, remainder } from '../planning/remainder.js';
-import { changesOf } from '../planning/render.js';
-import { readyFixes, unpackSelection } from '../planning/selection.js';
-import { withConsequences } from '../planning/setbacks.js';
-import { Suppressions } from '../planning/suppression.js';
-import type { FileChange } from '../regions/diff.js';
-import { Lines } from '../regions/lines.js';
-import { foldersAbove, removeEmptyFolders } from '../workspace/folders.js';
+import { rememberVetoes } from '../campaign/remembering.ts';
+import { revise } from '../campaign/revision.ts';
+import { record, type Step } from '../campaign/step.ts';
+import { markUndone } from '../campaign/undoing.ts';
+import { versionOf } from '../contracts/file-state.ts';
+import type { Movement, Plan, PlanContent, Setback } from '../contracts/records.ts';
+import { counted } from '../contracts/words.ts';
+import type { Landing } from '../ledger/landings.ts';
+import { bind, remainder } from '../planning/remainder.ts';
+import { changesOf } from '../planning/render.ts';
+import { readyFixes, unpackSelection } from '../planning/selection.ts';
+import { withConsequences } from '../planning/setbacks.ts';
+import { Suppressions } from '../planning/suppression.ts';
+import type { FileChange } from '../regions/diff.ts';
+import { Lines } from '../regions/lines.ts';
+import { foldersAbove, removeEmptyFolders } from '../workspace/folders.ts';
 
 /** How many lines each remaining fix moved because others landed above it. */
 function lineShifts(plan: Plan, rest: PlanContent, changes: readonly FileChange[]): Movement {
@@ -22,7 +21,7 @@ function lineShifts(plan: Plan, rest: PlanContent, changes: readonly FileChange[
   const byPath = new Map(changes.map((change) => [change.path, change]));
   const lines = new WeakMap<Buffer, Lines>();
   const lineAt = (bytes: Buffer, offset: number): number =>
-    getOrAdd(lines, bytes, () => new Lines(bytes)).indexAt(offset);
+    lines.getOrInsertComputed(bytes, () => new Lines(bytes)).indexAt(offset);
   const moved: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
   for (const { n, edits, round } of plan.fixes) {
     const edit = staying.has(n) && !round ? edits.at(-1) : undefined;

@@ -1,14 +1,14 @@
-import { record, type Step, StepError } from '../campaign/step.js';
-import { required } from '../contracts/collections.js';
-import { counted, some } from '../contracts/words.js';
-import type { Landing, OpenJournal } from '../ledger/landings.js';
-import { Guard } from '../planning/guard.js';
-import { changesOf, resultingFiles } from '../planning/render.js';
-import { packSelection, unpackSelection } from '../planning/selection.js';
-import { type Convergence, commit, type Move, type Obstacle, readBack, stage } from '../workspace/converge.js';
-import { type Authority, authorise } from './approval.js';
-import { readJournal, writeJournal } from './journal.js';
-import { nextCourse } from './search.js';
+import { record, type Step, StepError } from '../campaign/step.ts';
+import { required } from '../contracts/collections.ts';
+import { counted, some } from '../contracts/words.ts';
+import type { Landing, OpenJournal } from '../ledger/landings.ts';
+import { Guard } from '../planning/guard.ts';
+import { changesOf, resultingFiles } from '../planning/render.ts';
+import { packSelection, unpackSelection } from '../planning/selection.ts';
+import { type Convergence, commit, type Move, type Obstacle, readBack, stage } from '../workspace/converge.ts';
+import { type Authority, authorise } from './approval.ts';
+import { readJournal, writeJournal } from './journal.ts';
+import { nextCourse } from './search.ts';
 
 const labelOf = (landing: Landing): string => `${landing.id}-${landing.trials.length}`;
 

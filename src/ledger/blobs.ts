@@ -1,11 +1,15 @@
-import { InputError } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import type { FileState, FileVersion } from '../contracts/records.js';
-import type { Database } from './database.js';
+import { InputError } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { FileState, FileVersion } from '../contracts/records.ts';
+import type { Database } from './database.ts';
 
 /** Bytes by their digest: file versions, sheets, a plan's fixes, journals. */
 export class Blobs {
-  constructor(private readonly database: Database) {}
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
 
   put(bytes: Buffer): string {
     const digest = sha256(bytes);
@@ -14,9 +18,9 @@ export class Blobs {
   }
 
   find(digest: string): Buffer | undefined {
-    const row = this.database.one<{ bytes: ArrayBuffer }>('SELECT bytes FROM blobs WHERE digest = ?', digest);
+    const row = this.database.one<{ bytes: Uint8Array }>('SELECT bytes FROM blobs WHERE digest = ?', digest);
     if (!row) return undefined;
-    const bytes = Buffer.from(row.bytes);
+    const bytes = Buffer.from(row.bytes.buffer, row.bytes.byteOffset, row.bytes.length);
     // A signature covers digests, so it covers these bytes only while they still have theirs.
     if (sha256(bytes) !== digest) throw new Error(`The ledger is damaged: blob ${digest} has other content`);
     return bytes;

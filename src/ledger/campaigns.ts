@@ -1,7 +1,7 @@
-import { required } from '../contracts/collections.js';
-import type { CampaignEnd } from '../contracts/lifecycle.js';
-import type { CampaignRequest, IntakeSummary } from '../contracts/request.js';
-import type { Database } from './database.js';
+import { required } from '../contracts/collections.ts';
+import type { CampaignEnd } from '../contracts/lifecycle.ts';
+import type { CampaignRequest, IntakeSummary } from '../contracts/request.ts';
+import type { Database } from './database.ts';
 
 export interface Campaign {
   id: string;
@@ -21,7 +21,11 @@ export interface Campaign {
 type Row = Omit<Campaign, 'request' | 'intake'> & { request: string; intake: string | null };
 
 export class Campaigns {
-  constructor(private readonly database: Database) {}
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
 
   private select(condition: string, ...values: string[]): Campaign[] {
     return this.database.all<Row>(`SELECT * FROM campaigns WHERE ${condition}`, ...values).map((row) => ({

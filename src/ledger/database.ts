@@ -1,23 +1,22 @@
-import Libsql from 'libsql';
-import { getOrAdd } from '../contracts/collections.js';
-import { codeOf } from '../contracts/errors.js';
+import { DatabaseSync, type StatementSync } from 'node:sqlite';
 
 export type Value = string | number | Buffer | null;
 
 const BUSY_TIMEOUT_MS = 120_000;
 
-/** The one module that knows libsql. Values go in as an array, since a lone Buffer argument aborts the process. */
+const SQLITE_BUSY = 5;
+
 export class Database {
-  private readonly connection: Libsql.Database;
-  private readonly statements = new Map<string, Libsql.Statement>();
+  private readonly connection: DatabaseSync;
+  private readonly statements = new Map<string, StatementSync>();
 
   constructor(file: string) {
-    this.connection = new Libsql(file);
+    this.connection = new DatabaseSync(file);
     this.connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA synchronous = FULL`);
   }
 
-  private prepared(sql: string): Libsql.Statement {
-    return getOrAdd(this.statements, sql, () => this.connection.prepare(sql));
+  private prepared(sql: string): StatementSync {
+    return this.statements.getOrInsertComputed(sql, () => this.connection.prepare(sql));
   }
 
   exec(sql: string): void {
@@ -26,12 +25,11 @@ export class Database {
 
   /** Returns the number of rows changed. */
   run(sql: string, ...values: Value[]): number {
-    return this.prepared(sql).run(values).changes;
+    return Number(this.prepared(sql).run(...values).changes);
   }
 
-  /** Blobs come back as ArrayBuffer. */
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.prepared(sql).all(values) as Row[];
+    return this.prepared(sql).all(...values) as Row[];
   }
 
   one<Row>(sql: string, ...values: Value[]): Row | undefined {
@@ -49,14 +47,14 @@ export class Database {
   }
 
   private within<T>(begin: string, body: () => T): T {
-    if (this.connection.inTransaction) return body();
+    if (this.connection.isTransaction) return body();
     this.exec(begin);
     try {
       const result = body();
       this.exec('COMMIT');
       return result;
     } catch (error) {
-      if (this.connection.inTransaction) this.exec('ROLLBACK');
+      if (this.connection.isTransaction) this.exec('ROLLBACK');
       throw error;
     }
   }
@@ -69,7 +67,7 @@ export class Database {
 
 /** Takes a lock that the operating system releases however this process ends. Returns its release, if it was free. */
 export function tryLock(file: string): (() => void) | undefined {
-  const connection = new Libsql(file);
+  const connection = new DatabaseSync(file);
   try {
     connection.exec('PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF; BEGIN IMMEDIATE');
     return () => {
@@ -78,7 +76,7 @@ export function tryLock(file: string): (() => void) | undefined {
     };
   } catch (error) {
     connection.close();
-    if (codeOf(error) === 'SQLITE_BUSY') return undefined;
+    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return undefined;
     throw error;
   }
 }

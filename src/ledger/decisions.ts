@@ -1,5 +1,5 @@
-import type { SignedDecision, Statement } from '../contracts/decision.js';
-import type { Database } from './database.js';
+import type { SignedDecision, Statement } from '../contracts/decision.ts';
+import type { Database } from './database.ts';
 
 /** A decision whose signature was verified. Its id is the digest of its statement. */
 export interface RecordedDecision extends SignedDecision {
@@ -15,7 +15,11 @@ export interface RecordedDecision extends SignedDecision {
 }
 
 export class Decisions {
-  constructor(private readonly database: Database) {}
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
 
   /** False if it was recorded before. */
   add({

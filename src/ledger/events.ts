@@ -1,8 +1,8 @@
-import { canMove } from '../contracts/lifecycle.js';
-import type { Movement } from '../contracts/records.js';
-import type { Database } from './database.js';
-import { countFindings } from './sheets.js';
-import { moves, type PackedMovement, packMovement, Standings } from './standings.js';
+import { canMove } from '../contracts/lifecycle.ts';
+import type { Movement } from '../contracts/records.ts';
+import type { Database } from './database.ts';
+import { countFindings } from './sheets.ts';
+import { moves, type PackedMovement, packMovement, Standings } from './standings.ts';
 
 export interface NewEvent {
   campaign: string;
@@ -31,7 +31,11 @@ function eventOf({ id, campaign, plan, at, type, summary, data }: Row): LedgerEv
 
 /** What happened, in order. One event moves any number of findings, and is part of the history of each. */
 export class Events {
-  constructor(private readonly database: Database) {}
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
 
   record({ campaign, plan, type, summary, key, data, movements = [] }: NewEvent): void {
     this.database.transaction(() => {

@@ -1,6 +1,6 @@
-import { required } from '../contracts/collections.js';
-import type { Setback } from '../contracts/records.js';
-import type { Database } from './database.js';
+import { required } from '../contracts/collections.ts';
+import type { Setback } from '../contracts/records.ts';
+import type { Database } from './database.ts';
 
 /** A gate that did not exit 0, or a check that objects to what a search would keep. */
 export interface GateFailure {
@@ -63,7 +63,11 @@ export class FencedOut extends Error {
 }
 
 export class Landings {
-  constructor(private readonly database: Database) {}
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
 
   private select(condition: string, ...values: string[]): Landing[] {
     const sql = `SELECT id, campaign, plan, planDigest, root, state, progress FROM landings WHERE ${condition} ORDER BY rowid`;

@@ -1,19 +1,19 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { Blobs } from './blobs.js';
-import { Campaigns } from './campaigns.js';
-import { Database } from './database.js';
-import { Decisions } from './decisions.js';
-import { Events } from './events.js';
-import { Landings } from './landings.js';
-import { Marks } from './marks.js';
-import { Memos } from './memos.js';
-import { Plans } from './plans.js';
-import { Reviews } from './reviews.js';
-import { migrate } from './schema.js';
-import { SeriesStore } from './series.js';
-import { Sheets } from './sheets.js';
-import { Transitions } from './transitions.js';
+import { Blobs } from './blobs.ts';
+import { Campaigns } from './campaigns.ts';
+import { Database } from './database.ts';
+import { Decisions } from './decisions.ts';
+import { Events } from './events.ts';
+import { Landings } from './landings.ts';
+import { Marks } from './marks.ts';
+import { Memos } from './memos.ts';
+import { Plans } from './plans.ts';
+import { Reviews } from './reviews.ts';
+import { migrate } from './schema.ts';
+import { SeriesStore } from './series.ts';
+import { Sheets } from './sheets.ts';
+import { Transitions } from './transitions.ts';
 
 /** Makes an empty ledger under another name first: SQLite does not wait for its lock when it changes journal mode. */
 function create(file: string): void {

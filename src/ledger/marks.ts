@@ -1,9 +1,13 @@
-import type { Mark } from '../contracts/marks.js';
-import type { Database } from './database.js';
+import type { Mark } from '../contracts/marks.ts';
+import type { Database } from './database.ts';
 
 /** Standing rejections and vetoes, one row for each file. */
 export class Marks {
-  constructor(private readonly database: Database) {}
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
 
   set(repository: string, path: string, marks: readonly Mark[]): void {
     if (marks.length)

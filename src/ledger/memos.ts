@@ -1,8 +1,12 @@
-import type { Database } from './database.js';
+import type { Database } from './database.ts';
 
 /** Small JSON values by kind and key: identifiers, and results cached by content. */
 export class Memos {
-  constructor(private readonly database: Database) {}
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
 
   get<T>(kind: string, key: string): T | undefined {
     const row = this.database.one<{ value: string }>('SELECT value FROM memos WHERE kind = ? AND key = ?', kind, key);

@@ -1,10 +1,10 @@
-import { required } from '../contracts/collections.js';
-import { compareText, sha256 } from '../contracts/hash.js';
-import { planNameOf, tokenOf } from '../contracts/ids.js';
-import type { PlanPhase } from '../contracts/lifecycle.js';
-import type { Fix, Plan, PlanContent, PlanHeader } from '../contracts/records.js';
-import type { Blobs } from './blobs.js';
-import type { Database } from './database.js';
+import { required } from '../contracts/collections.ts';
+import { compareText, sha256 } from '../contracts/hash.ts';
+import { planNameOf, tokenOf } from '../contracts/ids.ts';
+import type { PlanPhase } from '../contracts/lifecycle.ts';
+import type { Fix, Plan, PlanContent, PlanHeader } from '../contracts/records.ts';
+import type { Blobs } from './blobs.ts';
+import type { Database } from './database.ts';
 
 /** The current version of a plan. */
 export interface Head {
@@ -26,12 +26,14 @@ export type PlanBinding = Omit<PlanHeader, 'files' | 'fixesDigest'>;
 const CACHED_PLANS = 2;
 
 export class Plans {
+  private readonly database: Database;
+  private readonly blobs: Blobs;
   private readonly recent = new Map<string, Plan>();
 
-  constructor(
-    private readonly database: Database,
-    private readonly blobs: Blobs,
-  ) {}
+  constructor(database: Database, blobs: Blobs) {
+    this.database = database;
+    this.blobs = blobs;
+  }
 
   private remember(plan: Plan): Plan {
     this.recent.delete(plan.digest);

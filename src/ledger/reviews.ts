@@ -1,9 +1,13 @@
-import { required } from '../contracts/collections.js';
-import type { Review } from '../contracts/review.js';
-import type { Database } from './database.js';
+import { required } from '../contracts/collections.ts';
+import type { Review } from '../contracts/review.ts';
+import type { Database } from './database.ts';
 
 export class Reviews {
-  constructor(private readonly database: Database) {}
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
 
   private select(condition: string, ...values: string[]): Review[] {
     return this.database

@@ -1,5 +1,5 @@
-import { SetupError } from '../contracts/errors.js';
-import type { Database } from './database.js';
+import { SetupError } from '../contracts/errors.ts';
+import type { Database } from './database.ts';
 
 /** Entry `n` takes a ledger from format `n` to `n + 1`. A released entry never changes. */
 const MIGRATIONS: readonly string[] = [

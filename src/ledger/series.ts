@@ -1,9 +1,13 @@
-import { required } from '../contracts/collections.js';
-import type { Series, Visit } from '../contracts/series.js';
-import type { Database } from './database.js';
+import { required } from '../contracts/collections.ts';
+import type { Series, Visit } from '../contracts/series.ts';
+import type { Database } from './database.ts';
 
 export class SeriesStore {
-  constructor(private readonly database: Database) {}
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
 
   private select(condition: string, ...values: string[]): Series[] {
     return this.database

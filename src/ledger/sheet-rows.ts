@@ -1,7 +1,5 @@
-// A sheet as it is stored. Rows in place of objects take less than half the bytes to hash, write and read.
-import { getOrAdd } from '../contracts/collections.js';
-import type { Edit, Finding, Remediation, Safety, Sheet } from '../contracts/records.js';
-import type { Severity } from '../contracts/wire-shared.js';
+import type { Edit, Finding, Remediation, Safety, Sheet } from '../contracts/records.ts';
+import type { Severity } from '../contracts/wire-shared.ts';
 
 /** An index into the sheet's `words`, which hold each repeated text once. */
 type Word = number;
@@ -34,7 +32,7 @@ export interface StoredSheet extends Omit<Sheet, 'findings'> {
 export function packSheet({ path, bases, findings }: Sheet): StoredSheet {
   const words = new Map<string, Word>();
   const next = (): Word => words.size;
-  const word = (text: string): Word => getOrAdd(words, text, next);
+  const word = (text: string): Word => words.getOrInsertComputed(text, next);
   const editRow = ({ path, start, end, text, order }: Edit): EditRow =>
     order === undefined ? [word(path), start, end, text] : [word(path), start, end, text, order];
   const remediationRow = ({ id, safety, edits, title, operations }: Remediation): RemediationRow => {

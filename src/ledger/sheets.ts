@@ -1,10 +1,10 @@
-import { firstIndex, getOrAdd } from '../contracts/collections.js';
-import { sha256 } from '../contracts/hash.js';
-import { idPrefix } from '../contracts/ids.js';
-import type { Finding, Sheet } from '../contracts/records.js';
-import type { Blobs } from './blobs.js';
-import type { Database } from './database.js';
-import { packSheet, type StoredSheet, unpackSheet } from './sheet-rows.js';
+import { firstIndex } from '../contracts/collections.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { idPrefix } from '../contracts/ids.ts';
+import type { Finding, Sheet } from '../contracts/records.ts';
+import type { Blobs } from './blobs.ts';
+import type { Database } from './database.ts';
+import { packSheet, type StoredSheet, unpackSheet } from './sheet-rows.ts';
 
 /** Enough to tell whether a sheet is worth loading. Its findings are numbered from `first`. */
 export interface SheetEntry {
@@ -23,17 +23,20 @@ export function countFindings(database: Database, campaign: string): number {
 
 /** A campaign's findings, one row for each file: a row for each finding would cost more than applying its fix. */
 export class Sheets {
-  constructor(
-    private readonly database: Database,
-    private readonly blobs: Blobs,
-  ) {}
+  private readonly database: Database;
+  private readonly blobs: Blobs;
+
+  constructor(database: Database, blobs: Blobs) {
+    this.database = database;
+    this.blobs = blobs;
+  }
 
   /** The findings' numbers must run on from `count`. Returns a digest of the sheets. */
   add(campaign: string, sheets: readonly Sheet[]): string {
     const digests = sheets.map((sheet) => {
       const { path, findings } = sheet;
       const rules = new Map<string, number>();
-      const ruleIndexes = findings.map(({ rule }) => getOrAdd(rules, rule, () => rules.size));
+      const ruleIndexes = findings.map(({ rule }) => rules.getOrInsertComputed(rule, () => rules.size));
       const digest = this.blobs.putJson(packSheet(sheet));
       const prefixes = [''];
       for (const finding of findings) {
@@ -88,7 +91,7 @@ export class Sheets {
     for (const n of numbers) {
       const entry = entries[firstIndex(entries.length, (at) => (entries[at] as SheetEntry).first > n) - 1];
       if (!entry) continue;
-      const sheet = getOrAdd(loaded, entry, () => this.load(entry));
+      const sheet = loaded.getOrInsertComputed(entry, () => this.load(entry));
       const finding = sheet.findings[n - entry.first];
       if (finding) found.set(n, { finding, sheet });
     }

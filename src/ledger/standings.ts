@@ -1,5 +1,5 @@
-import type { OutcomeCounts, RemediationStatus } from '../contracts/lifecycle.js';
-import type { Movement, Range, Standing } from '../contracts/records.js';
+import type { OutcomeCounts, RemediationStatus } from '../contracts/lifecycle.ts';
+import type { Movement, Range, Standing } from '../contracts/records.ts';
 
 /** A movement as stored: its members as runs, `[start, end, start, end, ...]`. */
 export type PackedMovement = Omit<Movement, 'members'> & { runs: number[] };
@@ -24,15 +24,14 @@ export function moves(movement: PackedMovement, n: number): boolean {
 
 /** Where each finding of a campaign stands: the sum of its events. */
 export class Standings {
+  private readonly movements: readonly PackedMovement[];
   // For each finding, the index of the last movement that set its outcome, and of the last that set its status.
   private readonly outcomeSetBy: Int32Array;
   private readonly statusSetBy: Int32Array;
   private readonly shifts = new Map<number, number>();
 
-  constructor(
-    count: number,
-    private readonly movements: readonly PackedMovement[],
-  ) {
+  constructor(count: number, movements: readonly PackedMovement[]) {
+    this.movements = movements;
     this.outcomeSetBy = new Int32Array(count).fill(-1);
     this.statusSetBy = new Int32Array(count).fill(-1);
     movements.forEach((movement, index) => {

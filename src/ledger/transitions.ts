@@ -1,5 +1,5 @@
-import type { Splice } from '../regions/position-map.js';
-import type { Database } from './database.js';
+import type { Splice } from '../regions/position-map.ts';
+import type { Database } from './database.ts';
 
 /** A change that Remedy landed in one file. `before` and `after` are digests, or null for absence. */
 export interface Transition {
@@ -21,7 +21,11 @@ const parsed = <R extends Row>(row: R): Omit<R, 'splices'> & Transition => ({
 
 /** Remedy's own edits, so that what refers to a file's old bytes can follow them. */
 export class Transitions {
-  constructor(private readonly database: Database) {}
+  private readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
 
   add(repository: string, landing: string, { path, newPath, before, after, splices }: Transition): void {
     const sql = 'INSERT INTO transitions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)';

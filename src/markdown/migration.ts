@@ -1,6 +1,6 @@
 // Where a document names old things on purpose.
-import type { Range } from '../contracts/records.js';
-import { childrenOf, type MarkdownNode, rangeOf, textOf } from './parse.js';
+import type { Range } from '../contracts/records.ts';
+import { childrenOf, type MarkdownNode, rangeOf, textOf } from './parse.ts';
 
 const LOOKS_BACK =
   /\b(former(ly)?|previously|renamed|no longer|deprecated|superseded|(?<!\b(is|are|be|been|being|was|were)\s)used to (be|live|have|call|use)|(was|were|been) (called|named|known as|moved|removed|replaced|dropped)|replaced (by|with)|(removed|dropped) in|migrat(e|ed|ing) from|old (name|path|location))\b/i;

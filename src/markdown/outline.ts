@@ -1,10 +1,10 @@
 import Slugger, { slug } from 'github-slugger';
-import { messageOf } from '../contracts/errors.js';
-import type { Range } from '../contracts/records.js';
-import { apart } from '../process/apart.js';
-import { elementsIn, isHeadingTag } from './html.js';
-import { isMigrationHeading, migrationContextsOf } from './migration.js';
-import { childrenOf, descendants, type MarkdownNode, parseMarkdown, parseMdx, rangeOf, textOf } from './parse.js';
+import { messageOf } from '../contracts/errors.ts';
+import type { Range } from '../contracts/records.ts';
+import { apart } from '../process/apart.ts';
+import { elementsIn, isHeadingTag } from './html.ts';
+import { isMigrationHeading, migrationContextsOf } from './migration.ts';
+import { childrenOf, descendants, type MarkdownNode, parseMarkdown, parseMdx, rangeOf, textOf } from './parse.ts';
 
 const EXTERNAL = /^([a-z][a-z0-9+.-]*:|\/\/)/i;
 // As Docusaurus, MkDocs, kramdown and Nextra write a heading's own id.
@@ -53,6 +53,7 @@ function valueOffset(tag: string, attribute: string): number {
 }
 
 class OutlineReader {
+  private readonly text: string;
   readonly outline: Outline = {
     links: [],
     externalLinks: 0,
@@ -66,7 +67,9 @@ class OutlineReader {
   private readonly slugger = new Slugger();
   private section?: { range: Range; depth: number };
 
-  constructor(private readonly text: string) {}
+  constructor(text: string) {
+    this.text = text;
+  }
 
   read(node: MarkdownNode): void {
     const { outline, text } = this;

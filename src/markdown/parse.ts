@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import type { MdastNode } from 'satteri';
-import { FixError } from '../contracts/errors.js';
-import type { Range } from '../contracts/records.js';
+import { FixError } from '../contracts/errors.ts';
+import type { Range } from '../contracts/records.ts';
 
 // Loaded on first use, so that an audit of unchanged documents does without it.
 const load = createRequire(import.meta.url);

@@ -1,19 +1,18 @@
-import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
-import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
+import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
-import { audit } from '../api/audit.js';
-import { diff } from '../api/diff.js';
-import { list } from '../api/findings.js';
-import { handoff, handoffIndex } from '../api/handoff.js';
-import { history } from '../api/history.js';
-import { Project } from '../api/project.js';
-import { propose, SimpleFixSchema } from '../api/propose.js';
-import { status } from '../api/status.js';
-import { whyVetoed } from '../api/veto.js';
-import { OUTCOMES } from '../contracts/lifecycle.js';
-import { clip } from '../contracts/words.js';
-import { installedBuild } from '../runtime/installation.js';
+import { audit } from '../api/audit.ts';
+import { diff } from '../api/diff.ts';
+import { list } from '../api/findings.ts';
+import { handoff, handoffIndex } from '../api/handoff.ts';
+import { history } from '../api/history.ts';
+import { Project } from '../api/project.ts';
+import { propose, SimpleFixSchema } from '../api/propose.ts';
+import { status } from '../api/status.ts';
+import { whyVetoed } from '../api/veto.ts';
+import { OUTCOMES } from '../contracts/lifecycle.ts';
+import { clip } from '../contracts/words.ts';
+import { installedBuild } from '../runtime/installation.ts';
 
 /** A client that lists this among its experimental capabilities gets caveats without asking each time. */
 const CAVEATS_CAPABILITY = 'remedy/handoff-caveats';

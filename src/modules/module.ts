@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Expression, ParseResult, Program, PropertyKey } from 'oxc-parser';
-import { apart } from '../process/apart.js';
+import { apart } from '../process/apart.ts';
 
 // Loaded on first use: most audits read no module.
 const load = createRequire(import.meta.url);

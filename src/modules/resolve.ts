@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { MODULE_EXTENSIONS } from './module.js';
+import { MODULE_EXTENSIONS } from './module.ts';
 
 export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(specifier);
 

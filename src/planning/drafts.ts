@@ -1,11 +1,10 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { isExecutable, sameState } from '../contracts/file-state.js';
-import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../contracts/records.js';
-import { bind } from './remainder.js';
-import { pathsOf, render } from './render.js';
-import type { KnownChange } from './route.js';
-import type { Ties } from './ties.js';
-import { type Strand, Weave } from './weave.js';
+import { isExecutable, sameState } from '../contracts/file-state.ts';
+import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../contracts/records.ts';
+import { bind } from './remainder.ts';
+import { pathsOf, render } from './render.ts';
+import type { KnownChange } from './route.ts';
+import type { Ties } from './ties.ts';
+import { type Strand, Weave } from './weave.ts';
 
 /** A file while the landings are taken back one after another, in memory. */
 interface Draft {
@@ -22,6 +21,7 @@ interface Draft {
 
 /** The checkout's files, changed in memory one round after another. */
 export class Drafts {
+  private readonly read: (path: string) => FileState | null;
   readonly applied = new Set<number>();
   /** Names that a rename has left. */
   readonly vacated = new Set<string>();
@@ -29,10 +29,12 @@ export class Drafts {
   private readonly byPath = new Map<string, Draft>();
   private round = 0;
 
-  constructor(private readonly read: (path: string) => FileState | null) {}
+  constructor(read: (path: string) => FileState | null) {
+    this.read = read;
+  }
 
   at(path: string): Draft {
-    return getOrAdd(this.byPath, path, () => {
+    return this.byPath.getOrInsertComputed(path, () => {
       const onDisk = this.vacated.has(path) ? null : this.read(path);
       const draft = { origin: path, onDisk, path, state: onDisk, strands: [], changes: [], operators: [] };
       this.drafts.push(draft);

@@ -1,26 +1,27 @@
-import { FixError } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Edit, Fix, Range } from '../contracts/records.js';
-import type { Transitions } from '../ledger/transitions.js';
-import { Haystack } from '../regions/haystack.js';
-import { relocate } from '../regions/locate.js';
-import { PositionMap } from '../regions/position-map.js';
-import { pathsOf } from './render.js';
+import { FixError } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { Edit, Fix, Range } from '../contracts/records.ts';
+import type { Transitions } from '../ledger/transitions.ts';
+import { Haystack } from '../regions/haystack.ts';
+import { relocate } from '../regions/locate.ts';
+import { PositionMap } from '../regions/position-map.ts';
+import { pathsOf } from './render.ts';
 
 export const UNCONFIRMED = 'its file has changed since, and its producer has not confirmed it';
 
 /** How one file's bytes differ from those that its fixes address. Null is absence. */
 export class Drift {
+  readonly now: Buffer | null;
+  private readonly ownEdits?: PositionMap[];
+  readonly appeared: boolean;
   private readonly old: Haystack;
   private readonly current: Haystack;
 
   /** @param ownEdits set when Remedy made the whole difference itself */
-  private constructor(
-    old: Buffer | null,
-    readonly now: Buffer | null,
-    private readonly ownEdits?: PositionMap[],
-    readonly appeared = old === null,
-  ) {
+  private constructor(old: Buffer | null, now: Buffer | null, ownEdits?: PositionMap[], appeared = old === null) {
+    this.now = now;
+    this.ownEdits = ownEdits;
+    this.appeared = appeared;
     this.old = new Haystack(old ?? Buffer.alloc(0));
     this.current = new Haystack(now ?? Buffer.alloc(0));
   }

@@ -1,7 +1,6 @@
-import { getOrAdd } from '../contracts/collections.js';
-import type { PlanContent, Range } from '../contracts/records.js';
-import { strandsByFile } from './render.js';
-import { type Strand, Weave } from './weave.js';
+import type { PlanContent, Range } from '../contracts/records.ts';
+import { strandsByFile } from './render.ts';
+import { type Strand, Weave } from './weave.ts';
 
 /** The bytes of the base file that an edit of fix `n` comes down on, whatever its round. */
 export interface Footprint extends Range {
@@ -13,7 +12,7 @@ export function footprintsOf(plan: PlanContent, selection: ReadonlySet<number>):
   const known = new Map<string, Footprint[]>();
   let strands: Map<string, Strand[]> | undefined;
   return (path) =>
-    getOrAdd(known, path, () => {
+    known.getOrInsertComputed(path, () => {
       strands ??= strandsByFile(plan.fixes);
       const own = strands.get(path) ?? [];
       const weave = new Weave(plan.files.get(path)?.bytes.length ?? 0, own);

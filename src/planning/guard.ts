@@ -1,17 +1,17 @@
 import path from 'node:path';
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import { NO_BYTES } from '../contracts/file-state.js';
-import type { FileState, Fix, Settings } from '../contracts/records.js';
-import { checkEdit, type ProtectedRegion } from '../regions/apply.js';
-import { generatedReason, generatedRegions, opensRegion } from '../regions/generated.js';
-import { CONFIG_FILE } from '../workspace/root.js';
-import { isWithin, realPathOf, Tree } from '../workspace/tree.js';
-import { generatorMatcher, pathMatcher } from './matching.js';
-import { pathsOf } from './render.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import { NO_BYTES } from '../contracts/file-state.ts';
+import type { FileState, Fix, Settings } from '../contracts/records.ts';
+import { checkEdit, type ProtectedRegion } from '../regions/apply.ts';
+import { generatedReason, generatedRegions, opensRegion } from '../regions/generated.ts';
+import { CONFIG_FILE } from '../workspace/root.ts';
+import { isWithin, realPathOf, Tree } from '../workspace/tree.ts';
+import { generatorMatcher, pathMatcher } from './matching.ts';
+import { pathsOf } from './render.ts';
 
 /** Decides where fixes may write. Like a Tree, it serves one step. */
 export class Guard {
+  private readonly home: string;
   private readonly tree: Tree;
   private readonly isAllowed: (file: string) => boolean;
   private readonly isProtected: (file: string) => boolean;
@@ -20,11 +20,8 @@ export class Guard {
   private readonly verdicts = new Map<string, FixError | true>();
   private readonly regions = new Map<string, ProtectedRegion[]>();
 
-  constructor(
-    root: string,
-    private readonly home: string,
-    settings: Settings,
-  ) {
+  constructor(root: string, home: string, settings: Settings) {
+    this.home = home;
     this.tree = new Tree(root);
     this.isAllowed = pathMatcher(settings.allowedRoots);
     this.isProtected = pathMatcher(settings.protected);
@@ -48,12 +45,12 @@ export class Guard {
 
   /** Throws FixError for a file that no fix may write. */
   permit(file: string): void {
-    const verdict = getOrAdd(this.verdicts, file, () => attempt(() => this.judge(file)));
+    const verdict = this.verdicts.getOrInsertComputed(file, () => attempt(() => this.judge(file)));
     if (verdict !== true) throw new FixError(verdict.outcome, `${file}: ${verdict.message}`);
   }
 
   private guarded(file: string, bytes: Buffer): ProtectedRegion[] {
-    return getOrAdd(this.regions, file, () => generatedRegions(file, bytes));
+    return this.regions.getOrInsertComputed(file, () => generatedRegions(file, bytes));
   }
 
   /** Throws FixError for a fix that may not be made to these files. */

@@ -1,9 +1,8 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { groupBy } from '../contracts/collections.js';
-import { idMatches, idPrefix } from '../contracts/ids.js';
-import type { Finding, Settings } from '../contracts/records.js';
-import type { FixSelector, Selector } from '../contracts/request.js';
+import { idMatches, idPrefix } from '../contracts/ids.ts';
+import type { Finding, Settings } from '../contracts/records.ts';
+import type { FixSelector, Selector } from '../contracts/request.ts';
 
 /** A pattern is a file, a folder or a glob. A name such as `[id].tsx` also matches itself. */
 export function pathMatcher(patterns: readonly string[]): (file: string) => boolean {
@@ -32,12 +31,14 @@ export type Scope = Selector & { files?: ReadonlySet<string> };
 
 /** A Selector, ready to be asked about many findings. */
 export class Matcher {
+  private readonly selector: Scope;
   private readonly paths?: (file: string) => boolean;
   private readonly ids?: Map<string, string[]>;
 
-  constructor(private readonly selector: Scope) {
+  constructor(selector: Scope) {
+    this.selector = selector;
     if (selector.paths?.length) this.paths = pathMatcher(selector.paths);
-    if (selector.ids?.length) this.ids = groupBy(selector.ids, idPrefix);
+    if (selector.ids?.length) this.ids = Map.groupBy(selector.ids, idPrefix);
   }
 
   get needsIds(): boolean {
@@ -59,7 +60,7 @@ export class Matcher {
 
   /** The ids that were asked for and match none of these, or several. */
   withoutOneMatch(ids: readonly string[]): string[] {
-    const known = groupBy(new Set(ids), idPrefix);
+    const known = Map.groupBy(new Set(ids), idPrefix);
     return (this.selector.ids ?? []).filter(
       (typed) => known.get(idPrefix(typed))?.filter((id) => idMatches(id, typed)).length !== 1,
     );

@@ -1,7 +1,7 @@
 // Plans outside the ledger, where their contents are Base64 by digest.
-import { required } from '../contracts/collections.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Fix, Plan, PlanHeader } from '../contracts/records.js';
+import { required } from '../contracts/collections.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { Fix, Plan, PlanHeader } from '../contracts/records.ts';
 
 type Contents = Readonly<Record<string, string>>;
 

@@ -1,6 +1,6 @@
-import { firstIndex, getOrAdd } from '../contracts/collections.js';
-import type { Edit, FileOperation, Fix } from '../contracts/records.js';
-import { byPositionAndOrder, sameEdit } from './weave.js';
+import { firstIndex } from '../contracts/collections.ts';
+import type { Edit, FileOperation, Fix } from '../contracts/records.ts';
+import { byPositionAndOrder, sameEdit } from './weave.ts';
 
 /** A fix that lost its place to another. */
 export interface Conflict {
@@ -78,7 +78,7 @@ const targetsOf = (operation: FileOperation): string[] =>
 /** Accepts the fixes of one round in the order given. A fix that conflicts with an accepted one loses whole. */
 export function reconcile(fixes: Iterable<Fix>): { accepted: Fix[]; conflicts: Conflict[] } {
   const files = new Map<string, FileClaims>();
-  const claimsOn = (path: string): FileClaims => getOrAdd(files, path, () => new FileClaims());
+  const claimsOn = (path: string): FileClaims => files.getOrInsertComputed(path, () => new FileClaims());
   const accepted: Fix[] = [];
   const conflicts: Conflict[] = [];
   for (const fix of fixes) {

@@ -1,7 +1,6 @@
-import { getOrAdd } from '../contracts/collections.js';
-import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../contracts/records.js';
-import { changesOf, pathsOf, resultingFiles, strandsByFile } from './render.js';
-import { type Strand, Weave } from './weave.js';
+import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../contracts/records.ts';
+import { changesOf, pathsOf, resultingFiles, strandsByFile } from './render.ts';
+import { type Strand, Weave } from './weave.ts';
 
 const operationKey = (operation: FileOperation): string => JSON.stringify(operation);
 
@@ -32,7 +31,7 @@ export function remainder(plan: PlanContent, landed: ReadonlySet<number>, droppe
       const applied = (strand: Strand): boolean =>
         strand.owners.some((n) => landed.has(n) || (strand.round < round && stays(n)));
       for (const [strand, edit] of weave.place(round, applied)) {
-        for (const n of strand.owners) getOrAdd(edits, n, () => []).push({ ...edit, path: pathNow(path) });
+        for (const n of strand.owners) edits.getOrInsert(n, []).push({ ...edit, path: pathNow(path) });
       }
     }
   }

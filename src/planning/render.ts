@@ -1,11 +1,11 @@
-import { getOrAdd, required } from '../contracts/collections.js';
-import { NO_BYTES, sameState } from '../contracts/file-state.js';
-import { compareText } from '../contracts/hash.js';
-import type { Change, FileOperation, FileState, Fix, PlanContent } from '../contracts/records.js';
-import { applyEdits } from '../regions/apply.js';
-import type { FileChange } from '../regions/diff.js';
-import { packSelection } from './selection.js';
-import { type Strand, Weave } from './weave.js';
+import { required } from '../contracts/collections.ts';
+import { NO_BYTES, sameState } from '../contracts/file-state.ts';
+import { compareText } from '../contracts/hash.ts';
+import type { Change, FileOperation, FileState, Fix, PlanContent } from '../contracts/records.ts';
+import { applyEdits } from '../regions/apply.ts';
+import type { FileChange } from '../regions/diff.ts';
+import { packSelection } from './selection.ts';
+import { type Strand, Weave } from './weave.ts';
 
 export const NEW_FILE_MODE = 0o644;
 
@@ -22,7 +22,7 @@ export function pathsOf({ edits, operations }: Change): string[] {
 export function strandsByFile(fixes: readonly Fix[]): Map<string, Strand[]> {
   const strands = new Map<string, Strand[]>();
   for (const { n, round = 0, edits } of fixes) {
-    for (const edit of edits) getOrAdd(strands, edit.path, () => []).push({ edit, round, owners: [n] });
+    for (const edit of edits) strands.getOrInsert(edit.path, []).push({ edit, round, owners: [n] });
   }
   return strands;
 }
@@ -47,7 +47,7 @@ export function render(plan: PlanContent, selection: ReadonlySet<number>): FileC
   const operations = new Map<string, FileOperation[]>();
   for (const fix of plan.fixes) {
     if (!fix.operations || !selection.has(fix.n)) continue;
-    for (const operation of fix.operations) getOrAdd(operations, operation.path, () => []).push(operation);
+    for (const operation of fix.operations) operations.getOrInsert(operation.path, []).push(operation);
   }
   const active = (strand: Strand): boolean => strand.owners.some((n) => selection.has(n));
 

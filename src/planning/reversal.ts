@@ -1,18 +1,17 @@
 // Working out the one change that takes landed fixes back in the files as they are now.
 import { isUtf8 } from 'node:buffer';
-import { groupBy } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import { isExecutable, NO_BYTES } from '../contracts/file-state.js';
-import type { Change, FileOperation, FileState, Fix, PlanContent, Setback } from '../contracts/records.js';
-import type { FileChange } from '../regions/diff.js';
-import { Drafts } from './drafts.js';
-import { reconcile } from './reconcile.js';
-import { pathsOf, render, strandsByFile } from './render.js';
-import { type KnownChange, mover } from './route.js';
-import { withDependants } from './selection.js';
-import { orSetback, withConsequences } from './setbacks.js';
-import { Ties } from './ties.js';
-import { type Hunk, type Strand, Weave } from './weave.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import { isExecutable, NO_BYTES } from '../contracts/file-state.ts';
+import type { Change, FileOperation, FileState, Fix, PlanContent, Setback } from '../contracts/records.ts';
+import type { FileChange } from '../regions/diff.ts';
+import { Drafts } from './drafts.ts';
+import { reconcile } from './reconcile.ts';
+import { pathsOf, render, strandsByFile } from './render.ts';
+import { type KnownChange, mover } from './route.ts';
+import { withDependants } from './selection.ts';
+import { orSetback, withConsequences } from './setbacks.ts';
+import { Ties } from './ties.ts';
+import { type Hunk, type Strand, Weave } from './weave.ts';
 
 /** What one landing wrote. */
 export interface Landed {
@@ -27,14 +26,13 @@ const stale = (reason: string): FixError => new FixError('stale', reason);
 
 /** Takes landings back, the latest first, and gives the result as a plan over the files on disk. */
 export class Reversal {
+  private readonly isApplied: (n: number) => boolean;
   readonly setbacks: Setback[] = [];
   private readonly ties = new Ties();
   private readonly drafts: Drafts;
 
-  constructor(
-    read: (path: string) => FileState | null,
-    private readonly isApplied: (n: number) => boolean,
-  ) {
+  constructor(read: (path: string) => FileState | null, isApplied: (n: number) => boolean) {
+    this.isApplied = isApplied;
     this.drafts = new Drafts(read);
   }
 
@@ -44,7 +42,7 @@ export class Reversal {
     const leaving = new Set([...withDependants(plan.fixes, wanted)].filter((n) => standing.has(n)));
     const fixes = plan.fixes.filter(({ n }) => leaving.has(n));
     for (const fix of fixes) this.ties.tie([fix.n, ...(fix.needs ?? []).filter((n) => leaving.has(n))]);
-    for (const [group, members] of groupBy(fixes, (fix) => fix.group))
+    for (const [group, members] of Map.groupBy(fixes, (fix) => fix.group))
       if (group !== undefined) this.ties.tie(members.map(({ n }) => n));
 
     const inverses = new Map(fixes.map(({ n }): [number, Required<Change>] => [n, { edits: [], operations: [] }]));
@@ -56,7 +54,7 @@ export class Reversal {
     const isWritten = ({ owners }: Strand): boolean => owners.some((n) => standing.has(n));
     // An edit, such as an import, stays while a fix that shared it does, even one that landed later.
     const stays = (n: number): boolean => this.isApplied(n) && !leaving.has(n) && !this.drafts.applied.has(n);
-    const touching = groupBy(
+    const touching = Map.groupBy(
       fixes.flatMap((fix) => pathsOf(fix).map((path) => ({ path, fix }))),
       ({ path }) => path,
     );

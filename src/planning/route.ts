@@ -1,9 +1,9 @@
-import { firstIndex } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import type { Range } from '../contracts/records.js';
-import { Haystack } from '../regions/haystack.js';
-import { relocate } from '../regions/locate.js';
-import type { PositionMap, Splice } from '../regions/position-map.js';
+import { firstIndex } from '../contracts/collections.ts';
+import { attempt, FixError } from '../contracts/errors.ts';
+import type { Range } from '../contracts/records.ts';
+import { Haystack } from '../regions/haystack.ts';
+import { relocate } from '../regions/locate.ts';
+import type { PositionMap, Splice } from '../regions/position-map.ts';
 
 /** A change to one file whose position map is known. */
 export interface KnownChange {

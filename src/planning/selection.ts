@@ -1,7 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import { LIMITS } from '../contracts/limits.js';
-import type { Fix } from '../contracts/records.js';
+import { LIMITS } from '../contracts/limits.ts';
+import type { Fix } from '../contracts/records.ts';
 
 /** The selection that stands for every ready fix of a plan. */
 export const ALL_READY = 'ready';
@@ -14,7 +13,7 @@ function spread(start: Iterable<number>, fixes: readonly Fix[], linked: (fix: Fi
   const tied = fixes.filter((fix) => fix.group !== undefined || linked(fix).length > 0);
   if (!tied.length) return reached;
   const byNumber = new Map(tied.map((fix) => [fix.n, fix]));
-  const groups = groupBy(tied, (fix) => fix.group);
+  const groups = Map.groupBy(tied, (fix) => fix.group);
   groups.delete(undefined);
   // A Set's iterator also visits what is added meanwhile.
   for (const n of reached) {
@@ -35,7 +34,7 @@ export function withNeeds(fixes: readonly Fix[], selection: Iterable<number>): S
 /** The given fixes and all that cannot land without them. */
 export function withDependants(fixes: readonly Fix[], removed: Iterable<number>): Set<number> {
   const dependants = new Map<number, number[]>();
-  for (const fix of fixes) for (const n of fix.needs ?? NONE) getOrAdd(dependants, n, () => []).push(fix.n);
+  for (const fix of fixes) for (const n of fix.needs ?? NONE) dependants.getOrInsert(n, []).push(fix.n);
   return spread(removed, fixes, (fix) => dependants.get(fix.n) ?? NONE);
 }
 
@@ -44,7 +43,7 @@ const readyIn = new WeakMap<readonly Fix[], ReadonlySet<number>>();
 const lastUnpacked = new WeakMap<readonly Fix[], { packed: string; selection: ReadonlySet<number> }>();
 
 export function readyFixes(fixes: readonly Fix[]): ReadonlySet<number> {
-  return getOrAdd(readyIn, fixes, () => {
+  return readyIn.getOrInsertComputed(fixes, () => {
     const held = withDependants(
       fixes,
       fixes.filter((fix) => fix.held).map((fix) => fix.n),

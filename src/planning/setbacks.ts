@@ -1,8 +1,7 @@
-import { groupBy } from '../contracts/collections.js';
-import { FixError } from '../contracts/errors.js';
-import type { Fix, Movement, Setback } from '../contracts/records.js';
-import { grouped } from '../contracts/words.js';
-import { withDependants } from './selection.js';
+import { FixError } from '../contracts/errors.ts';
+import type { Fix, Movement, Setback } from '../contracts/records.ts';
+import { grouped } from '../contracts/words.ts';
+import { withDependants } from './selection.ts';
 
 /** Runs a step for one fix. A FixError becomes its setback, and the result undefined. */
 export function orSetback<T>(n: number, setbacks: Setback[], step: () => T): T | undefined {
@@ -20,7 +19,7 @@ export const consequenceOf = (cause: Setback['outcome']): string => `it cannot l
 /** The setbacks, and one for each fix that cannot land without those fixes. */
 export function withConsequences(fixes: readonly Fix[], setbacks: readonly Setback[]): Setback[] {
   const all = new Map(setbacks.map((setback) => [setback.n, setback]));
-  for (const [cause, causes] of groupBy(setbacks, (setback) => setback.outcome)) {
+  for (const [cause, causes] of Map.groupBy(setbacks, (setback) => setback.outcome)) {
     const outcome = cause === 'vetoed' ? cause : 'deferred';
     const reason = consequenceOf(cause);
     for (const n of withDependants(
@@ -34,7 +33,7 @@ export function withConsequences(fixes: readonly Fix[], setbacks: readonly Setba
 }
 
 export function movementsOf(setbacks: readonly Setback[]): Movement[] {
-  return [...groupBy(setbacks, ({ outcome, reason }) => `${outcome} ${reason}`).values()].map((alike) => {
+  return [...Map.groupBy(setbacks, ({ outcome, reason }) => `${outcome} ${reason}`).values()].map((alike) => {
     const { outcome, reason } = alike[0] as Setback;
     const status = outcome === 'stale' || outcome === 'rejected' ? outcome : undefined;
     return { outcome, reason, status, members: alike.map(({ n }) => n).sort((a, b) => a - b) };
@@ -43,7 +42,7 @@ export function movementsOf(setbacks: readonly Setback[]): Movement[] {
 
 /** "2 stale", "1 rejected". */
 export function describeSetbacks(setbacks: readonly Setback[]): string[] {
-  return [...groupBy(setbacks, (setback) => setback.outcome)].map(
+  return [...Map.groupBy(setbacks, (setback) => setback.outcome)].map(
     ([outcome, alike]) => `${grouped(alike.length)} ${outcome}`,
   );
 }

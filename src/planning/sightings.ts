@@ -1,10 +1,8 @@
-// Finding marks again in another version of their file, and carrying them through Remedy's own changes.
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import type { Mark, Spot } from '../contracts/marks.js';
-import { Alignment } from '../regions/alignment.js';
-import type { Outline, OutlinedText } from '../regions/outline.js';
-import type { PositionMap } from '../regions/position-map.js';
-import { Trace } from '../regions/trace.js';
+import type { Mark, Spot } from '../contracts/marks.ts';
+import { Alignment } from '../regions/alignment.ts';
+import type { Outline, OutlinedText } from '../regions/outline.ts';
+import type { PositionMap } from '../regions/position-map.ts';
+import { Trace } from '../regions/trace.ts';
 
 // Older versions serve other branches and clones. The first is always kept.
 const KEPT_VERSIONS = 8;
@@ -24,7 +22,7 @@ type Clue = Omit<Sighting, 'line'>;
 /** Each twin is held by each mark that may be its own. Among very many, one such mark for each does as well. */
 function spread(lines: readonly number[], clues: readonly Clue[]): Sighting[] {
   if (lines.length === 1) return clues.map((clue) => ({ ...clue, line: lines[0] as number }));
-  const kinds = groupBy(clues, ({ mark, spot }) =>
+  const kinds = Map.groupBy(clues, ({ mark, spot }) =>
     JSON.stringify([mark.outcome, mark.rule, mark.message, mark.text, mark.correction?.whole, spot.from, spot.to]),
   );
   return [...kinds.values()].flatMap((alike) =>
@@ -47,7 +45,7 @@ export function sightingsIn(
   const groupsOf = ({ outline, line }: Spot): number[][] =>
     outline === text.digest
       ? [[line]]
-      : getOrAdd(alignments, outline, () => new Alignment(outlineOf(outline), text.outline)).of(line);
+      : alignments.getOrInsertComputed(outline, () => new Alignment(outlineOf(outline), text.outline)).of(line);
 
   const found = new Map<number[], Clue[]>();
   for (const mark of marks) {
@@ -55,16 +53,16 @@ export function sightingsIn(
     const best =
       spots.find(({ outline }) => outline === text.digest) ?? spots.findLast((spot) => groupsOf(spot).length);
     for (const spot of spots.filter(({ outline }) => outline === best?.outline))
-      for (const group of groupsOf(spot)) getOrAdd(found, group, () => []).push({ mark, spot });
+      for (const group of groupsOf(spot)) found.getOrInsert(group, []).push({ mark, spot });
   }
   return [...found].flatMap(([lines, clues]) => spread(lines, clues));
 }
 
 /** The mark with these spots as its latest. */
 export function withSpots(mark: Mark, spots: readonly Spot[]): Mark {
-  const versions = groupBy(mark.spots, ({ outline }) => outline);
+  const versions = Map.groupBy(mark.spots, ({ outline }) => outline);
   const [first] = versions.keys();
-  for (const [outline, own] of groupBy(spots, (spot) => spot.outline)) {
+  for (const [outline, own] of Map.groupBy(spots, (spot) => spot.outline)) {
     // An undo comes back to a known version, where the older spots are the more exact.
     const known = versions.get(outline);
     if (outline !== first) versions.delete(outline);
@@ -90,8 +88,7 @@ export function spotsAfter(
     const first = after.positionOf(trace.of(start).start);
     const last = after.positionOf(trace.of(end).end);
     const flagged = { start, end: start + Buffer.byteLength(mark.text.replaceAll('\n', '\r\n')) };
-    const isSame = getOrAdd(
-      sameLines,
+    const isSame = sameLines.getOrInsertComputed(
       `${line} ${first.line}`,
       () => before.lines.textOf(line) === after.lines.textOf(first.line),
     );
@@ -100,7 +97,7 @@ export function spotsAfter(
       const { start: lineStart, end: lineEnd } = after.lines.rangeOf(at);
       const from = at === first.line ? first.column : 0;
       const to = Math.max(from, at === last.line ? last.column : lineEnd - lineStart);
-      getOrAdd(moved, mark, () => []).push({ outline: after.digest, line: at, from, to, rewritten });
+      moved.getOrInsert(mark, []).push({ outline: after.digest, line: at, from, to, rewritten });
     }
   }
   return moved;

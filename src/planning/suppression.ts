@@ -1,15 +1,15 @@
-import { firstIndex, getOrAdd, groupBy } from '../contracts/collections.js';
-import { sha256 } from '../contracts/hash.js';
-import { shortId } from '../contracts/ids.js';
-import { type Correction, keyOfMark, type Mark } from '../contracts/marks.js';
-import type { Finding, Setback, Sheet } from '../contracts/records.js';
-import { evidenceHashOf } from '../identity/finding-id.js';
-import { SheetText } from '../identity/subject.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import type { Ledger } from '../ledger/ledger.js';
-import type { FileChange } from '../regions/diff.js';
-import { type Outline, OutlinedText } from '../regions/outline.js';
-import { type Sighting, sightingsIn, spotsAfter, withSpots } from './sightings.js';
+import { firstIndex } from '../contracts/collections.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { shortId } from '../contracts/ids.ts';
+import { type Correction, keyOfMark, type Mark } from '../contracts/marks.ts';
+import type { Finding, Setback, Sheet } from '../contracts/records.ts';
+import { evidenceHashOf } from '../identity/finding-id.ts';
+import { SheetText } from '../identity/subject.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import type { FileChange } from '../regions/diff.ts';
+import { type Outline, OutlinedText } from '../regions/outline.ts';
+import { type Sighting, sightingsIn, spotsAfter, withSpots } from './sightings.ts';
 
 // On a longer line a finding's evidence is only the part around it, so the rest of the line may change.
 const LONG_LINE_BYTES = 256;
@@ -41,7 +41,7 @@ function matchesByPlace({ sheet, text }: SheetText, sightings: readonly Sighting
   const placed = sheet.findings
     .flatMap((finding) => (finding.span ? [{ finding, ...text.positionOf(finding.span.start) }] : []))
     .sort((a, b) => a.column - b.column);
-  const byLine = groupBy(placed, ({ line, finding }) => `${line} ${finding.rule}`);
+  const byLine = Map.groupBy(placed, ({ line, finding }) => `${line} ${finding.rule}`);
   return sightings.flatMap(({ mark, spot: { from, to, rewritten }, line }) => {
     const row = byLine.get(`${line} ${mark.rule}`) ?? [];
     const firstAt = (column: number): number => firstIndex(row.length, (at) => (row[at]?.column ?? 0) >= column);
@@ -56,7 +56,7 @@ function matchesByPlace({ sheet, text }: SheetText, sightings: readonly Sighting
 /** For the marks that no line speaks for: about a whole file, imported, or on a long line. */
 function matchesByEvidence(file: SheetText, marks: readonly Mark[]): Match[] {
   if (!marks.length) return [];
-  const byEvidence = groupBy(marks, ({ rule, evidenceHash }) => `${evidenceHash} ${rule}`);
+  const byEvidence = Map.groupBy(marks, ({ rule, evidenceHash }) => `${evidenceHash} ${rule}`);
   return file.sheet.findings.flatMap((finding) => {
     const line =
       finding.span && !finding.record && file.text.lines.rangeOf(file.text.lines.indexAt(finding.span.start));
@@ -84,15 +84,16 @@ function heldBy(file: SheetText, { mark, finding, rewritten }: Match): string[] 
 
 /** A repository's standing rejections and vetoes. Changes stay in memory until `save`. */
 export class Suppressions {
+  private readonly ledger: Ledger;
+  readonly repository: string;
   private readonly paths: Set<string>;
   private readonly loaded = new Map<string, Mark[]>();
   private readonly changed = new Set<string>();
   private readonly unsavedOutlines = new Map<string, Buffer>();
 
-  constructor(
-    private readonly ledger: Ledger,
-    readonly repository: string,
-  ) {
+  constructor(ledger: Ledger, repository: string) {
+    this.ledger = ledger;
+    this.repository = repository;
     this.paths = new Set(ledger.marks.paths(repository));
   }
 
@@ -105,7 +106,9 @@ export class Suppressions {
   }
 
   private marksOn(path: string): Mark[] {
-    return this.concern(path) ? getOrAdd(this.loaded, path, () => this.ledger.marks.on(this.repository, path)) : [];
+    return this.concern(path)
+      ? this.loaded.getOrInsertComputed(path, () => this.ledger.marks.on(this.repository, path))
+      : [];
   }
 
   private readonly outlineOf = (digest: string): Outline =>
@@ -121,7 +124,7 @@ export class Suppressions {
     const sighted = new Set(sightings.map(({ mark }) => mark));
     const unsighted = marks.filter((mark) => !sighted.has(mark));
     for (const match of [...matchesByPlace(file, sightings), ...matchesByEvidence(file, unsighted)])
-      for (const id of heldBy(file, match)) getOrAdd(holding, id, () => []).push(match.mark);
+      for (const id of heldBy(file, match)) holding.getOrInsert(id, []).push(match.mark);
     return holding;
   }
 

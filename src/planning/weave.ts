@@ -1,6 +1,5 @@
-import { groupBy } from '../contracts/collections.js';
-import type { Edit, Range, Replacement } from '../contracts/records.js';
-import { byPosition } from '../regions/apply.js';
+import type { Edit, Range, Replacement } from '../contracts/records.ts';
+import { byPosition } from '../regions/apply.ts';
 
 /** One edit, with every fix that asks for it. It is made once if any of them is selected. */
 export interface Strand {
@@ -43,7 +42,7 @@ export class Weave {
   /** @param strands of one file, each with one owner; those of one round must not conflict */
   constructor(baseLength: number, strands: readonly Strand[]) {
     this.segments = [{ start: 0, end: baseLength }];
-    const rounds = [...groupBy(strands, (strand) => strand.round)].sort(([a], [b]) => a - b);
+    const rounds = [...Map.groupBy(strands, (strand) => strand.round)].sort(([a], [b]) => a - b);
     for (const [, round] of rounds) this.addRound(shareIdentical(round));
   }
 

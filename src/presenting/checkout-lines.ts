@@ -1,7 +1,7 @@
-import type { Transition } from '../ledger/transitions.js';
-import type { Lines } from '../regions/lines.js';
-import { PositionMap } from '../regions/position-map.js';
-import { stretchesOf } from '../regions/stretches.js';
+import type { Transition } from '../ledger/transitions.ts';
+import type { Lines } from '../regions/lines.ts';
+import { PositionMap } from '../regions/position-map.ts';
+import { stretchesOf } from '../regions/stretches.ts';
 
 const MAX_DISTANCE = 2000;
 

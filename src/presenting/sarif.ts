@@ -1,8 +1,6 @@
-// Findings as SARIF 2.1.0, in the subset that code-scanning dashboards read.
-import { groupBy } from '../contracts/collections.js';
-import type { Finding, Range, Remediation, Standing } from '../contracts/records.js';
-import type { Coverage, Severity } from '../contracts/wire-shared.js';
-import type { Lines } from '../regions/lines.js';
+import type { Finding, Range, Remediation, Standing } from '../contracts/records.ts';
+import type { Coverage, Severity } from '../contracts/wire-shared.ts';
+import type { Lines } from '../regions/lines.ts';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warn: 'warning', info: 'note', off: 'none' };
 const ROOT = '%SRCROOT%';
@@ -41,7 +39,7 @@ function fixOf({ title, edits }: Remediation, files: ReadonlyMap<string, Lines>)
   return {
     description: title ? { text: title } : undefined,
     artifactChanges: Array.from(
-      groupBy(edits, ({ path }) => path),
+      Map.groupBy(edits, ({ path }) => path),
       ([path, own]) => ({
         artifactLocation: artifactOf(path),
         replacements: own.map((edit) => ({
@@ -92,8 +90,8 @@ function resultOf({ finding, standing: { outcome, reason }, line, isDismissed, f
 
 /** One run for each tool. A tool whose findings are all fixed keeps an empty run, which is what closes its alerts. */
 export function sarifOf(tools: Iterable<string>, open: readonly OpenFinding[], coverage: readonly Coverage[]): object {
-  const byTool = groupBy(open, ({ finding }) => finding.tool);
-  const gaps = groupBy(
+  const byTool = Map.groupBy(open, ({ finding }) => finding.tool);
+  const gaps = Map.groupBy(
     coverage.filter(({ status }) => status === 'partial' || status === 'not-analyzed'),
     ({ analyzer }) => analyzer,
   );

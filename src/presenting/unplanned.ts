@@ -1,16 +1,16 @@
 // Findings that a read-only command shows, outside any campaign.
-import type { FindingV1 } from '../contracts/finding.js';
-import { canonicalHash, sha256 } from '../contracts/hash.js';
-import type { Sheet } from '../contracts/records.js';
-import { repositoryOf } from '../identity/repository.js';
-import { type CandidateFile, candidatesOf } from '../intake/candidates.js';
-import { ReportFiles } from '../intake/report-files.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { pathsOf } from '../planning/render.js';
-import type { ReportedFinding } from '../reports/report.js';
-import { headCommit } from '../workspace/git.js';
-import { WritableFiles } from '../workspace/writable.js';
-import { findingV1, remediationV1, type ShownRemediation } from './wire.js';
+import type { FindingV1 } from '../contracts/finding.ts';
+import { canonicalHash, sha256 } from '../contracts/hash.ts';
+import type { Sheet } from '../contracts/records.ts';
+import { repositoryOf } from '../identity/repository.ts';
+import { type CandidateFile, candidatesOf } from '../intake/candidates.ts';
+import { ReportFiles } from '../intake/report-files.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { pathsOf } from '../planning/render.ts';
+import type { ReportedFinding } from '../reports/report.ts';
+import { headCommit } from '../workspace/git.ts';
+import { WritableFiles } from '../workspace/writable.ts';
+import { findingV1, remediationV1, type ShownRemediation } from './wire.ts';
 
 /** Findings that Remedy has just made about the checkout, with the ids that a campaign would give them. */
 export function candidatesIn(root: string, findings: ReportedFinding[]): CandidateFile[] {

@@ -1,22 +1,21 @@
 // The ledger's records in their V1 shapes.
 
-import { getOrAdd } from '../contracts/collections.js';
-import { revisionOf } from '../contracts/file-state.js';
-import type { FindingV1 } from '../contracts/finding.js';
-import { canonicalHash, compareText } from '../contracts/hash.js';
-import type { RemediationStatus } from '../contracts/lifecycle.js';
-import type { FileOperation, FileState, Finding, Remediation, Sheet } from '../contracts/records.js';
-import type { EditV1, RemediationV1 } from '../contracts/remediation.js';
-import type { IntakeSummary } from '../contracts/request.js';
-import { clip } from '../contracts/words.js';
-import { assertionKey, evidenceHashOf } from '../identity/finding-id.js';
-import type { Blobs } from '../ledger/blobs.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import { NEW_FILE_MODE, pathsOf, render } from '../planning/render.js';
-import { unifiedDiff } from '../regions/diff.js';
-import { Haystack } from '../regions/haystack.js';
-import { describeRegion } from '../regions/locate.js';
-import { policyCoverage } from '../routing/coverage.js';
+import { revisionOf } from '../contracts/file-state.ts';
+import type { FindingV1 } from '../contracts/finding.ts';
+import { canonicalHash, compareText } from '../contracts/hash.ts';
+import type { RemediationStatus } from '../contracts/lifecycle.ts';
+import type { FileOperation, FileState, Finding, Remediation, Sheet } from '../contracts/records.ts';
+import type { EditV1, RemediationV1 } from '../contracts/remediation.ts';
+import type { IntakeSummary } from '../contracts/request.ts';
+import { clip } from '../contracts/words.ts';
+import { assertionKey, evidenceHashOf } from '../identity/finding-id.ts';
+import type { Blobs } from '../ledger/blobs.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import { NEW_FILE_MODE, pathsOf, render } from '../planning/render.ts';
+import { unifiedDiff } from '../regions/diff.ts';
+import { Haystack } from '../regions/haystack.ts';
+import { describeRegion } from '../regions/locate.ts';
+import { policyCoverage } from '../routing/coverage.ts';
 
 /** What a record says of its origin. A finding outside any campaign has this much, too. */
 type Provenance = Pick<Campaign, 'repository'> & { intake: Pick<IntakeSummary, 'commit' | 'configurationHash'> | null };
@@ -91,7 +90,10 @@ export function remediationV1(
   );
   const haystacks = new Map<string, Haystack>();
   const edits = remediation.edits.map((edit): EditV1 => {
-    const file = getOrAdd(haystacks, edit.path, () => new Haystack(files.get(edit.path)?.bytes ?? Buffer.alloc(0)));
+    const file = haystacks.getOrInsertComputed(
+      edit.path,
+      () => new Haystack(files.get(edit.path)?.bytes ?? Buffer.alloc(0)),
+    );
     const [lineStart, lineEnd] = [edit.start, Math.max(edit.start, edit.end - 1)].map(
       (offset) => file.lines.indexAt(offset) + 1,
     ) as [number, number];

@@ -1,7 +1,7 @@
 // Answers the calls of `apart`, until its parent's pipe closes.
-import { messageOf } from '../contracts/errors.js';
-import type { Call, Reply } from './apart.js';
-import { readFrame, writeFrame } from './frames.js';
+import { messageOf } from '../contracts/errors.ts';
+import type { Call, Reply } from './apart.ts';
+import { readFrame, writeFrame } from './frames.ts';
 
 writeFrame(1, 'ready');
 for (let call = readFrame<Call>(0); call; call = readFrame<Call>(0)) {

@@ -4,8 +4,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { codeOf, SetupError } from '../contracts/errors.js';
-import { readFrame, writeFrame } from './frames.js';
+import { codeOf, SetupError } from '../contracts/errors.ts';
+import { readFrame, writeFrame } from './frames.ts';
 
 export interface Call {
   module: string;
@@ -20,7 +20,7 @@ export interface Reply<Value = unknown> {
 
 type Pipe = Record<'reading' | 'writing', number>;
 
-const PROGRAM = fileURLToPath(new URL('./apart-process.js', import.meta.url));
+const PROGRAM = fileURLToPath(new URL(`./apart-process${path.extname(import.meta.url)}`, import.meta.url));
 
 /** The parent's ends of the pipes. The process ends when they close. */
 let child: Pipe | undefined;

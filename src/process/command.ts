@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { commandEnvironment } from './environment.js';
-import { killGroup, spawnTethered } from './tether.js';
+import { commandEnvironment } from './environment.ts';
+import { killGroup, spawnTethered } from './tether.ts';
 
 const KEPT_OUTPUT_BYTES = 32_768;
 // A process that left the group can hold the pipes open for ever.

@@ -1,10 +1,10 @@
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Outline } from './outline.js';
+import { sha256 } from '../contracts/hash.ts';
+import type { Outline } from './outline.ts';
 
 type Occurrences = Map<string, number[]>;
 
-const occurrencesIn = ({ hashes }: Outline): Occurrences => groupBy(hashes.keys(), (line) => hashes[line] as string);
+const occurrencesIn = ({ hashes }: Outline): Occurrences =>
+  Map.groupBy(hashes.keys(), (line) => hashes[line] as string);
 
 /** For each line, the nearest landmarks above and below it. */
 function landmarksAround({ hashes }: Outline, isLandmark: (hash: string) => boolean): string[] {
@@ -44,14 +44,15 @@ function cluesOf(outline: Outline, counts: (hash: string) => number[]): ((line: 
 
 /** Which lines of one version of a file are which lines of another, after edits that nobody recorded. */
 export class Alignment {
+  private readonly old: Outline;
+  private readonly now: Outline;
   private readonly occurrences: [Occurrences, Occurrences];
   private readonly successors = new Map<number, number[][]>();
   private clues?: ((line: number) => string)[][];
 
-  constructor(
-    private readonly old: Outline,
-    private readonly now: Outline,
-  ) {
+  constructor(old: Outline, now: Outline) {
+    this.old = old;
+    this.now = now;
     this.occurrences = [occurrencesIn(old), occurrencesIn(now)];
   }
 
@@ -67,12 +68,12 @@ export class Alignment {
 
   private pair(hash: string): void {
     let [olds = [], news = []] = this.occurrences.map((occurrences) => occurrences.get(hash));
-    const link = (line: number, group: number[]): unknown => getOrAdd(this.successors, line, () => []).push(group);
+    const link = (line: number, group: number[]): unknown => this.successors.getOrInsert(line, []).push(group);
     for (const line of olds) this.successors.set(line, []);
 
     const [oldClues = [], newClues = []] = news.length && olds.length + news.length > 2 ? this.allClues() : [];
     oldClues.forEach((clue, level) => {
-      const [before, after] = [groupBy(olds, clue), groupBy(news, newClues[level] as typeof clue)];
+      const [before, after] = [Map.groupBy(olds, clue), Map.groupBy(news, newClues[level] as typeof clue)];
       for (const [key, from] of before) {
         const to = key && after.get(key);
         if (!to) continue;

@@ -1,6 +1,6 @@
-import { FixError } from '../contracts/errors.js';
-import type { Range, Replacement } from '../contracts/records.js';
-import { collide, PositionMap, type Splice } from './position-map.js';
+import { FixError } from '../contracts/errors.ts';
+import type { Range, Replacement } from '../contracts/records.ts';
+import { collide, PositionMap, type Splice } from './position-map.ts';
 
 export interface ProtectedRegion extends Range {
   reason: string;

@@ -1,9 +1,9 @@
 import { formatPatch, type StructuredPatchHunk } from 'diff';
-import { isExecutable, NO_BYTES } from '../contracts/file-state.js';
-import type { FileState } from '../contracts/records.js';
-import { LF, Lines } from './lines.js';
-import type { PositionMap } from './position-map.js';
-import { type Block, differences } from './stretches.js';
+import { isExecutable, NO_BYTES } from '../contracts/file-state.ts';
+import type { FileState } from '../contracts/records.ts';
+import { LF, Lines } from './lines.ts';
+import type { PositionMap } from './position-map.ts';
+import { type Block, differences } from './stretches.ts';
 
 const CONTEXT_LINES = 3;
 // Past this many differing lines in one block, the shortest diff takes quadratic time and reads no better.

@@ -1,7 +1,7 @@
-import type { Replacement } from '../contracts/records.js';
-import { descendants, isMarkdown, type MarkdownNode, parseMarkdown } from '../markdown/parse.js';
-import { applyEdits, type ProtectedRegion } from './apply.js';
-import { Lines } from './lines.js';
+import type { Replacement } from '../contracts/records.ts';
+import { descendants, isMarkdown, type MarkdownNode, parseMarkdown } from '../markdown/parse.ts';
+import { applyEdits, type ProtectedRegion } from './apply.ts';
+import { Lines } from './lines.ts';
 
 const MARKER = /<!--\s*(\/?)(doc-bridge|remedy):generated\b(.*?)\s*-->/g;
 const CODE_MARKER = /^\s*(?:\/\/|#|--|;|\/\*|<!--)\s*(\/?)(remedy):generated\b(.*?)\s*(?:\*\/|-->)?\s*$/;

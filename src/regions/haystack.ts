@@ -1,7 +1,7 @@
-import { firstIndex, getOrAdd } from '../contracts/collections.js';
-import type { Range } from '../contracts/records.js';
-import { GRAM_BYTES, GramIndex } from './gram-index.js';
-import { LF, Lines } from './lines.js';
+import { firstIndex } from '../contracts/collections.ts';
+import type { Range } from '../contracts/records.ts';
+import { GRAM_BYTES, GramIndex } from './gram-index.ts';
+import { LF, Lines } from './lines.ts';
 
 // Below this size, scanning for each needle costs less than indexing the lines.
 const INDEXED_FROM_BYTES = 16_384;
@@ -16,12 +16,14 @@ interface Landmark {
 
 /** Exact search in one file, in time that does not grow with the file for each of its many edits. */
 export class Haystack {
+  readonly bytes: Buffer;
   readonly lines: Lines;
   private lineOffsets?: Map<string, number[]>;
   private grams?: GramIndex;
   private scans = 0;
 
-  constructor(readonly bytes: Buffer) {
+  constructor(bytes: Buffer) {
+    this.bytes = bytes;
     this.lines = new Lines(bytes);
   }
 
@@ -83,7 +85,7 @@ export class Haystack {
     if (!this.lineOffsets) {
       const offsets = new Map<string, number[]>();
       this.lines.starts.forEach((start, index) => {
-        getOrAdd(offsets, this.bytes.toString('latin1', start, this.lines.startOf(index + 1)), () => []).push(start);
+        offsets.getOrInsert(this.bytes.toString('latin1', start, this.lines.startOf(index + 1)), []).push(start);
       });
       this.lineOffsets = offsets;
     }

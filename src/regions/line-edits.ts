@@ -1,6 +1,6 @@
-import type { Replacement } from '../contracts/records.js';
-import { Lines } from './lines.js';
-import { differences } from './stretches.js';
+import type { Replacement } from '../contracts/records.ts';
+import { Lines } from './lines.ts';
+import { differences } from './stretches.ts';
 
 // Past this many differing lines the shortest diff takes quadratic time, and one edit spans them all.
 const MOST_DIFFERING_LINES = 1000;

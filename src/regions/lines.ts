@@ -1,5 +1,5 @@
-import { firstIndex } from '../contracts/collections.js';
-import type { Range } from '../contracts/records.js';
+import { firstIndex } from '../contracts/collections.ts';
+import type { Range } from '../contracts/records.ts';
 
 export const LF = 0x0a;
 export const CR = 0x0d;
@@ -8,11 +8,13 @@ const BEYOND_ASCII = /[\x80-\xff]/;
 
 /** A file's lines as git counts them: each ends after an LF. Indexes are zero-based. */
 export class Lines {
+  readonly bytes: Buffer;
   /** The last entry is the file's length when it ends in LF: an empty line that holds the end of the file. */
   readonly starts: number[] = [0];
   private latin1?: string;
 
-  constructor(readonly bytes: Buffer) {
+  constructor(bytes: Buffer) {
+    this.bytes = bytes;
     for (let at = bytes.indexOf(LF); at !== -1; at = bytes.indexOf(LF, at + 1)) this.starts.push(at + 1);
   }
 

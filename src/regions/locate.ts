@@ -1,14 +1,13 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { FixError } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import { LIMITS } from '../contracts/limits.js';
-import type { Range } from '../contracts/records.js';
-import type { EditV1 } from '../contracts/remediation.js';
-import { Alignment } from './alignment.js';
-import { isCodePointBoundary } from './apply.js';
-import type { Haystack } from './haystack.js';
-import { LF } from './lines.js';
-import { type Outline, OutlinedText } from './outline.js';
+import { FixError } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { LIMITS } from '../contracts/limits.ts';
+import type { Range } from '../contracts/records.ts';
+import type { EditV1 } from '../contracts/remediation.ts';
+import { Alignment } from './alignment.ts';
+import { isCodePointBoundary } from './apply.ts';
+import type { Haystack } from './haystack.ts';
+import { LF } from './lines.ts';
+import { type Outline, OutlinedText } from './outline.ts';
 
 /** Bytes that a record expects in a file, and how to find them again. */
 export type Region = Pick<EditV1, 'range' | 'original' | 'expectedRegionHash' | 'anchors'>;
@@ -96,8 +95,8 @@ const alignments = new WeakMap<Haystack, WeakMap<Haystack, Alignment>>();
 
 function alignmentOf(old: Haystack, current: Haystack): Alignment {
   const outlineOf = ({ bytes }: Haystack): Outline => new OutlinedText(bytes).outline;
-  const own = getOrAdd(alignments, old, () => new WeakMap());
-  return getOrAdd(own, current, () => new Alignment(outlineOf(old), outlineOf(current)));
+  const own = alignments.getOrInsertComputed(old, () => new WeakMap());
+  return own.getOrInsertComputed(current, () => new Alignment(outlineOf(old), outlineOf(current)));
 }
 
 /**

@@ -1,5 +1,5 @@
-import { sha256 } from '../contracts/hash.js';
-import { Lines } from './lines.js';
+import { sha256 } from '../contracts/hash.ts';
+import { Lines } from './lines.ts';
 
 const HASH_DIGITS = 12;
 
@@ -17,6 +17,7 @@ export interface Position {
 
 /** A file's bytes with their outline, which is the same in a CRLF checkout and holds none of the text. */
 export class OutlinedText {
+  readonly bytes: Buffer;
   readonly lines: Lines;
   readonly outline: Outline = { hashes: [], indents: [] };
   /** The outline as the ledger stores it. */
@@ -24,7 +25,8 @@ export class OutlinedText {
   readonly digest: string;
   private readonly textStarts: number[] = [];
 
-  constructor(readonly bytes: Buffer) {
+  constructor(bytes: Buffer) {
+    this.bytes = bytes;
     this.lines = new Lines(bytes);
     this.lines.starts.forEach((start, index) => {
       const line = this.lines.textOf(index);

@@ -1,13 +1,17 @@
-import { firstIndex } from '../contracts/collections.js';
-import type { Range, Replacement } from '../contracts/records.js';
+import { firstIndex } from '../contracts/collections.ts';
+import type { Range, Replacement } from '../contracts/records.ts';
 
 /** The old range `start..end` became the new range `newStart..newEnd`. */
 export type Splice = readonly [start: number, end: number, newStart: number, newEnd: number];
 
 /** Where each byte of one version of a file is in the next. */
 export class PositionMap {
+  readonly splices: readonly Splice[];
+
   /** @param splices in file order, not overlapping */
-  constructor(readonly splices: readonly Splice[]) {}
+  constructor(splices: readonly Splice[]) {
+    this.splices = splices;
+  }
 
   static of(sorted: readonly Replacement[]): PositionMap {
     let shift = 0;

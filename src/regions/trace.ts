@@ -1,8 +1,8 @@
-import { firstIndex, getOrAdd, groupBy } from '../contracts/collections.js';
-import type { Range } from '../contracts/records.js';
-import { LF } from './lines.js';
-import type { PositionMap, Splice } from './position-map.js';
-import { stretchesOf } from './stretches.js';
+import { firstIndex } from '../contracts/collections.ts';
+import type { Range } from '../contracts/records.ts';
+import { LF } from './lines.ts';
+import type { PositionMap, Splice } from './position-map.ts';
+import { stretchesOf } from './stretches.ts';
 
 // Past this many differing words, the shortest diff takes quadratic time.
 const MAX_DISTANCE = 500;
@@ -41,8 +41,8 @@ function byDiff(old: Word[], now: Word[]): Pair[] | undefined {
 
 /** A word that is there as often as before is taken to have kept its turn. */
 function byTurn(old: Word[], now: Word[]): Pair[] {
-  const successors = groupBy(now, ({ text }) => text);
-  return [...groupBy(old, ({ text }) => text)]
+  const successors = Map.groupBy(now, ({ text }) => text);
+  return [...Map.groupBy(old, ({ text }) => text)]
     .flatMap(([text, words]) => {
       const alike = successors.get(text);
       return alike?.length === words.length ? words.map((word, turn) => [word, alike[turn]] as Pair) : [];
@@ -52,13 +52,16 @@ function byTurn(old: Word[], now: Word[]): Pair[] {
 
 /** Follows single offsets through a change, also into a replacement that repeats most of its old text. */
 export class Trace {
+  private readonly before: Buffer;
+  private readonly after: Buffer;
+  private readonly map: PositionMap;
   private readonly kept = new Map<Splice, { pairs: Pair[]; words: Word[] }>();
 
-  constructor(
-    private readonly before: Buffer,
-    private readonly after: Buffer,
-    private readonly map: PositionMap,
-  ) {}
+  constructor(before: Buffer, after: Buffer, map: PositionMap) {
+    this.before = before;
+    this.after = after;
+    this.map = map;
+  }
 
   /** The first and last offset at which something that started at `offset` may start now. */
   of(offset: number): Landfall {
@@ -80,7 +83,7 @@ export class Trace {
 
   private within(splice: Splice, offset: number): Landfall {
     const [start, end, newStart, newEnd] = splice;
-    const { pairs, words } = getOrAdd(this.kept, splice, () => {
+    const { pairs, words } = this.kept.getOrInsertComputed(splice, () => {
       const [old, now] = [wordsIn(this.before, start, end), wordsIn(this.after, newStart, newEnd)];
       return { pairs: byDiff(old, now) ?? byTurn(old, now), words: now };
     });

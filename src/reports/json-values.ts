@@ -1,6 +1,6 @@
-import { InputError, messageOf } from '../contracts/errors.js';
-import { grouped } from '../contracts/words.js';
-import { REPORT_LIMITS, tooManyFindings } from './limits.js';
+import { InputError, messageOf } from '../contracts/errors.ts';
+import { grouped } from '../contracts/words.ts';
+import { REPORT_LIMITS, tooManyFindings } from './limits.ts';
 
 const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [0x22, 0x5c, 0x5b, 0x5d, 0x7b, 0x7d];
 
@@ -12,10 +12,13 @@ export const startsWithJson = (text: string): boolean => AT_START.test(text);
 
 /** Measures values without building them, so that one past a limit costs no memory. */
 class Scanner {
+  private readonly text: string;
   private containers = 0;
   private readonly members = new Uint32Array(REPORT_LIMITS.nesting + 1);
 
-  constructor(private readonly text: string) {}
+  constructor(text: string) {
+    this.text = text;
+  }
 
   /** Where the array or object that starts here ends; the text's end if it never does. */
   endOf(start: number): number {

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { getOrAdd } from '../contracts/collections.js';
-import { InputError } from '../contracts/errors.js';
-import { type Coverage, firstFault } from '../contracts/wire-shared.js';
-import { clip } from '../contracts/words.js';
-import type { ReportedFinding } from './report.js';
+import { InputError } from '../contracts/errors.ts';
+import { type Coverage, firstFault } from '../contracts/wire-shared.ts';
+import { clip } from '../contracts/words.ts';
+import type { ReportedFinding } from './report.ts';
 
 export function hasKeys(value: unknown, ...keys: string[]): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && keys.every((key) => key in value);
@@ -32,7 +31,7 @@ export function parseEntry<T, Result>(
   origin: { tool: string; path: string },
   convert: (entry: T) => Result,
 ): Result | ReportedFinding {
-  const parsed = (getOrAdd(compiled, schema, () => z.compile(schema)) as z.ZodType<T>).safeParse(value);
+  const parsed = (compiled.getOrInsertComputed(schema, () => z.compile(schema)) as z.ZodType<T>).safeParse(value);
   if (parsed.success) return convert(parsed.data);
   const reason = `the report's entry is malformed (${firstFault(parsed.error)})`;
   return {

@@ -1,6 +1,6 @@
-import { InputError } from '../contracts/errors.js';
-import { LIMITS } from '../contracts/limits.js';
-import { grouped } from '../contracts/words.js';
+import { InputError } from '../contracts/errors.ts';
+import { LIMITS } from '../contracts/limits.ts';
+import { grouped } from '../contracts/words.ts';
 
 /** A report past one of these is refused. docs/formats.md states them. */
 export const REPORT_LIMITS = {

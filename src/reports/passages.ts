@@ -1,9 +1,9 @@
 // Finds old text in a file. The match is exact, except that LF in a report may stand for the file's CRLF.
-import { FixError } from '../contracts/errors.js';
-import type { Range } from '../contracts/records.js';
-import { LF } from '../regions/lines.js';
-import type { Hunk } from './report.js';
-import { type SourceText, withCrlf } from './source-text.js';
+import { FixError } from '../contracts/errors.ts';
+import type { Range } from '../contracts/records.ts';
+import { LF } from '../regions/lines.ts';
+import type { Hunk } from './report.ts';
+import { type SourceText, withCrlf } from './source-text.ts';
 
 export interface Passage extends Range {
   /** Set when it matched only with CRLF for its LFs. */

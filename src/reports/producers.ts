@@ -1,8 +1,8 @@
 // How each producer counts, whichever format it writes.
-import type { Range } from '../contracts/records.js';
-import type { Severity } from '../contracts/wire-shared.js';
-import { byPosition } from '../regions/apply.js';
-import type { Counting, LinePosition, OffsetPosition, Position, ReportedEdit, ReportedFix } from './report.js';
+import type { Range } from '../contracts/records.ts';
+import type { Severity } from '../contracts/wire-shared.ts';
+import { byPosition } from '../regions/apply.ts';
+import type { Counting, LinePosition, OffsetPosition, Position, ReportedEdit, ReportedFix } from './report.ts';
 
 const ANY_LINE_END = ['\r\n', '\n', '\r'];
 

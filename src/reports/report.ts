@@ -1,7 +1,7 @@
-import type { FindingV1 } from '../contracts/finding.js';
-import type { FileOperation, Safety } from '../contracts/records.js';
-import type { Coverage, Severity } from '../contracts/wire-shared.js';
-import type { Region } from '../regions/locate.js';
+import type { FindingV1 } from '../contracts/finding.ts';
+import type { FileOperation, Safety } from '../contracts/records.ts';
+import type { Coverage, Severity } from '../contracts/wire-shared.ts';
+import type { Region } from '../regions/locate.ts';
 
 export type Unit = 'byte' | 'utf16' | 'codePoint';
 

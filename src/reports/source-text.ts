@@ -1,10 +1,10 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import { firstIndex, getOrAdd } from '../contracts/collections.js';
-import { FixError } from '../contracts/errors.js';
-import type { Range } from '../contracts/records.js';
-import { Haystack } from '../regions/haystack.js';
-import { CR } from '../regions/lines.js';
-import type { Counting, LinePosition, Position, Unit } from './report.js';
+import { firstIndex } from '../contracts/collections.ts';
+import { FixError } from '../contracts/errors.ts';
+import type { Range } from '../contracts/records.ts';
+import { Haystack } from '../regions/haystack.ts';
+import { CR } from '../regions/lines.ts';
+import type { Counting, LinePosition, Position, Unit } from './report.ts';
 
 const BOM = Buffer.from('\ufeff');
 const TAB = 0x09;
@@ -132,7 +132,7 @@ export class SourceText extends Haystack {
   private lineTable({ lineBreaks = DEFAULT_LINE_BREAKS }: Counting): Range[] {
     if (this.lastTable?.lineBreaks === lineBreaks) return this.lastTable.table;
     const pattern = lineBreaks.map((text) => Buffer.from(text).toString('hex').replace(/../g, '\\x$&')).join('|');
-    const table = getOrAdd(this.lineTables, pattern, () => {
+    const table = this.lineTables.getOrInsertComputed(pattern, () => {
       const lines: Range[] = [];
       let start = 0;
       for (const match of this.bytes.toString('latin1').matchAll(new RegExp(pattern, 'g'))) {

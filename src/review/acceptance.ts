@@ -1,10 +1,10 @@
-import { configurationOf, type Step } from '../campaign/step.js';
-import { InputError } from '../contracts/errors.js';
-import type { Presentation } from '../contracts/review.js';
-import type { Forge, PullRequest } from '../forges/forge.js';
-import { signedFixes } from '../landing/approval.js';
-import { fixesShown } from './facts.js';
-import type { Stage } from './stage.js';
+import { configurationOf, type Step } from '../campaign/step.ts';
+import { InputError } from '../contracts/errors.ts';
+import type { Presentation } from '../contracts/review.ts';
+import type { Forge, PullRequest } from '../forges/forge.ts';
+import { signedFixes } from '../landing/approval.ts';
+import { fixesShown } from './facts.ts';
+import type { Stage } from './stage.ts';
 
 /** Who has signed for every fix of a presentation, before it was made or since. */
 export function signerOf(step: Step, presentation: Presentation): string | undefined {

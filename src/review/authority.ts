@@ -1,7 +1,7 @@
-import { configurationOf, type Step } from '../campaign/step.js';
-import type { Plan } from '../contracts/records.js';
-import type { Venue } from '../contracts/review.js';
-import { readyFixes } from '../planning/selection.js';
+import { configurationOf, type Step } from '../campaign/step.ts';
+import type { Plan } from '../contracts/records.ts';
+import type { Venue } from '../contracts/review.ts';
+import { readyFixes } from '../planning/selection.ts';
 
 /** Whether only the user's own scanners and fixers wrote these fixes. */
 export const isOwnText = ({ fixes }: Plan, selection: ReadonlySet<number>): boolean =>

@@ -1,12 +1,12 @@
-import { record, type Step } from '../campaign/step.js';
-import { movementsOf } from '../planning/setbacks.js';
-import { Suppressions, suppressedFixes } from '../planning/suppression.js';
-import type { FileChange } from '../regions/diff.js';
-import { lineEdits } from '../regions/line-edits.js';
-import { PositionMap } from '../regions/position-map.js';
-import { filesAtCommit } from '../workspace/history.js';
-import { SEAL } from './commits.js';
-import type { Git } from './git.js';
+import { record, type Step } from '../campaign/step.ts';
+import { movementsOf } from '../planning/setbacks.ts';
+import { Suppressions, suppressedFixes } from '../planning/suppression.ts';
+import type { FileChange } from '../regions/diff.ts';
+import { lineEdits } from '../regions/line-edits.ts';
+import { PositionMap } from '../regions/position-map.ts';
+import { filesAtCommit } from '../workspace/history.ts';
+import { SEAL } from './commits.ts';
+import type { Git } from './git.ts';
 
 /** The commits by which Remedy's branches reached the base, the oldest first. A rebase leaves one for each rule. */
 async function arrivals(git: Git, base: string, merges: ReadonlySet<string>): Promise<string[]> {

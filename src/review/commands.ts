@@ -1,16 +1,15 @@
 // `/remedy reject` and `/remedy rebase` in a pull request's comments.
-import { recordRejection } from '../campaign/rejection.js';
-import { configurationOf, type Step } from '../campaign/step.js';
-import { getOrAdd } from '../contracts/collections.js';
-import { FORGE_SIGNER, type RejectionReason, RejectionReasonSchema, type RejectionV1 } from '../contracts/decision.js';
-import { sha256 } from '../contracts/hash.js';
-import { idMatches, shortId } from '../contracts/ids.js';
-import type { Finding, Remediation, Sheet } from '../contracts/records.js';
-import { counted, grouped } from '../contracts/words.js';
-import { SheetText } from '../identity/subject.js';
-import { KeyIndex, keyOf, keysIn, MOST_KEYS } from './keys.js';
-import { code } from './markdown.js';
-import type { Thread } from './thread.js';
+import { recordRejection } from '../campaign/rejection.ts';
+import { configurationOf, type Step } from '../campaign/step.ts';
+import { FORGE_SIGNER, type RejectionReason, RejectionReasonSchema, type RejectionV1 } from '../contracts/decision.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { idMatches, shortId } from '../contracts/ids.ts';
+import type { Finding, Remediation, Sheet } from '../contracts/records.ts';
+import { counted, grouped } from '../contracts/words.ts';
+import { SheetText } from '../identity/subject.ts';
+import { KeyIndex, keyOf, keysIn, MOST_KEYS } from './keys.ts';
+import { code } from './markdown.ts';
+import type { Thread } from './thread.ts';
 
 const USAGE = `Write \`/remedy rebase\`, or \`/remedy reject ID REASON\` with one of ${RejectionReasonSchema.options.map(code).join(', ')}.`;
 const ANSWER = 'answer-';
@@ -84,7 +83,7 @@ function reject(step: Step, thread: Thread, { comment, author, reason }: Ruling,
   const texts = new Map<Sheet, SheetText>();
   ledger.transaction(() => {
     const subjects = targets.map(({ sheet, finding, correction }) =>
-      getOrAdd(texts, sheet, () => new SheetText(ledger.blobs, sheet)).subjectOf(finding, correction),
+      texts.getOrInsertComputed(sheet, () => new SheetText(ledger.blobs, sheet)).subjectOf(finding, correction),
     );
     const content: RejectionV1 = {
       type: 'rejection',

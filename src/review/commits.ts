@@ -1,15 +1,14 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { groupBy } from '../contracts/collections.js';
-import { sameState } from '../contracts/file-state.js';
-import { compareText, sha256 } from '../contracts/hash.js';
-import type { FileState, PlanContent } from '../contracts/records.js';
-import { counted } from '../contracts/words.js';
-import { render, resultingFiles } from '../planning/render.js';
-import { withDependants } from '../planning/selection.js';
-import type { Git } from './git.js';
-import { code } from './markdown.js';
+import { sameState } from '../contracts/file-state.ts';
+import { compareText, sha256 } from '../contracts/hash.ts';
+import type { FileState, PlanContent } from '../contracts/records.ts';
+import { counted } from '../contracts/words.ts';
+import { render, resultingFiles } from '../planning/render.ts';
+import { withDependants } from '../planning/selection.ts';
+import type { Git } from './git.ts';
+import { code } from './markdown.ts';
 
 export const SEAL = 'Remedy-Seal: ';
 const NOBODY = { NAME: 'Remedy', EMAIL: 'remedy@localhost' };
@@ -37,7 +36,7 @@ function* byRule(
   // A group lands whole, but its commits need not: each is only a view of the one change.
   const untied = fixes.map((fix) => ({ ...fix, group: undefined }));
   const later = new Set(selection);
-  for (const [rule, own] of groupBy(ordered, ({ n }) => ruleOf(n))) {
+  for (const [rule, own] of Map.groupBy(ordered, ({ n }) => ruleOf(n))) {
     for (const { n } of own) later.delete(n);
     const out = withDependants(untied, later);
     yield [rule, new Set([...selection].filter((n) => !out.has(n)))];

@@ -1,12 +1,11 @@
-import type { Step } from '../campaign/step.js';
-import { groupBy } from '../contracts/collections.js';
-import { shortId, tokenOf } from '../contracts/ids.js';
-import type { Finding, Settings } from '../contracts/records.js';
-import type { Presentation, Review } from '../contracts/review.js';
-import { clip, counted, grouped } from '../contracts/words.js';
-import type { Description } from '../forges/forge.js';
-import { code, markdownTable } from './markdown.js';
-import { markerText } from './marker.js';
+import type { Step } from '../campaign/step.ts';
+import { shortId, tokenOf } from '../contracts/ids.ts';
+import type { Finding, Settings } from '../contracts/records.ts';
+import type { Presentation, Review } from '../contracts/review.ts';
+import { clip, counted, grouped } from '../contracts/words.ts';
+import type { Description } from '../forges/forge.ts';
+import { code, markdownTable } from './markdown.ts';
+import { markerText } from './marker.ts';
 
 const MOST_RULES = 30;
 const LIST_CHARACTERS = 7000;
@@ -52,7 +51,7 @@ export function describe(
     .map(({ n }) => n)
     .filter((n) => standings.of(n).outcome !== 'ready');
   const leftOut = Array.from(ledger.sheets.findings(campaign, vetoed).values(), ({ finding }) => finding);
-  const rules = [...groupBy(findings, ({ rule }) => rule)].sort(([, a], [, b]) => b.length - a.length);
+  const rules = [...Map.groupBy(findings, ({ rule }) => rule)].sort(([, a], [, b]) => b.length - a.length);
   const files = (some: readonly Finding[]): number => new Set(some.map(({ path }) => path)).size;
   const token = tokenOf({ name: plan, digest: presentation.planDigest });
   const sections = [

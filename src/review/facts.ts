@@ -1,10 +1,10 @@
-import type { Step } from '../campaign/step.js';
-import type { Config } from '../contracts/config.js';
-import { millisecondsOf } from '../contracts/duration.js';
-import type { Finding } from '../contracts/records.js';
-import type { Presentation } from '../contracts/review.js';
-import { unpackSelection } from '../planning/selection.js';
-import { keyOf } from './keys.js';
+import type { Step } from '../campaign/step.ts';
+import type { Config } from '../contracts/config.ts';
+import { millisecondsOf } from '../contracts/duration.ts';
+import type { Finding } from '../contracts/records.ts';
+import type { Presentation } from '../contracts/review.ts';
+import { unpackSelection } from '../planning/selection.ts';
+import { keyOf } from './keys.ts';
 
 export const pollOf = ({ poll = '5m' }: Config): number => millisecondsOf(poll);
 

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
-import { SetupError } from '../contracts/errors.js';
-import { nulFields } from '../contracts/strings.js';
-import { commandEnvironment } from '../process/environment.js';
-import { REPOSITORY_VARIABLES } from '../workspace/git.js';
+import { SetupError } from '../contracts/errors.ts';
+import { nulFields } from '../contracts/strings.ts';
+import { commandEnvironment } from '../process/environment.ts';
+import { REPOSITORY_VARIABLES } from '../workspace/git.ts';
 
 const TIMEOUT_MS = 30 * 60_000;
 const OWN_SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'gc.auto=0', 'maintenance.auto=false'];
@@ -23,10 +23,13 @@ const withoutPassword = (message: string): string => message.replace(/(:\/\/)[^\
 
 /** Git in one folder. It runs no hook and asks nothing. */
 export class Git {
-  constructor(
-    readonly folder: string,
-    private readonly shell: Shell,
-  ) {}
+  readonly folder: string;
+  private readonly shell: Shell;
+
+  constructor(folder: string, shell: Shell) {
+    this.folder = folder;
+    this.shell = shell;
+  }
 
   /** For commands whose exit status is their answer. */
   async attempt(

@@ -1,25 +1,25 @@
 // One look at a review, which decides what its workflow does next.
-import { isPaused } from '../campaign/state.js';
-import { configurationOf, record, type Step } from '../campaign/step.js';
-import { required } from '../contracts/collections.js';
-import type { Config } from '../contracts/config.js';
-import { HOUR_MS, millisecondsOf } from '../contracts/duration.js';
-import { sha256 } from '../contracts/hash.js';
-import { tokenOf } from '../contracts/ids.js';
-import { type Due, NO_SETUP, type Presentation, type Review } from '../contracts/review.js';
-import type { PullRequest } from '../forges/forge.js';
-import { signedFixes } from '../landing/approval.js';
-import { suppressedFixes } from '../planning/suppression.js';
-import { reviewerOf, signerOf } from './acceptance.js';
-import { obeyCommands } from './commands.js';
-import { isOwnCommit } from './commits.js';
-import { findingKeys, fixesShown, pollOf } from './facts.js';
-import { endReview, setProblem } from './lifecycle.js';
-import { markerText } from './marker.js';
-import { attemptKey } from './presentation.js';
-import { FOREIGN_COMMIT, moveLocalBranch } from './publication.js';
-import { Stage } from './stage.js';
-import { Thread } from './thread.js';
+import { isPaused } from '../campaign/state.ts';
+import { configurationOf, record, type Step } from '../campaign/step.ts';
+import { required } from '../contracts/collections.ts';
+import type { Config } from '../contracts/config.ts';
+import { HOUR_MS, millisecondsOf } from '../contracts/duration.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { tokenOf } from '../contracts/ids.ts';
+import { type Due, NO_SETUP, type Presentation, type Review } from '../contracts/review.ts';
+import type { PullRequest } from '../forges/forge.ts';
+import { signedFixes } from '../landing/approval.ts';
+import { suppressedFixes } from '../planning/suppression.ts';
+import { reviewerOf, signerOf } from './acceptance.ts';
+import { obeyCommands } from './commands.ts';
+import { isOwnCommit } from './commits.ts';
+import { findingKeys, fixesShown, pollOf } from './facts.ts';
+import { endReview, setProblem } from './lifecycle.ts';
+import { markerText } from './marker.ts';
+import { attemptKey } from './presentation.ts';
+import { FOREIGN_COMMIT, moveLocalBranch } from './publication.ts';
+import { Stage } from './stage.ts';
+import { Thread } from './thread.ts';
 
 const RETRY = 'It is tried again on the next base, after an hour, or at `remedy wait`.';
 const END: Due = { action: 'end' };
@@ -27,17 +27,20 @@ const END: Due = { action: 'end' };
 type Sighting = Pick<PullRequest, 'state' | 'head' | 'mergeCommit'>;
 
 class Inspection {
+  private readonly step: Step;
+  private readonly name: string;
+  private readonly stage: Stage;
+  private readonly isAsked: boolean;
   private readonly options: Config;
   private pull?: PullRequest;
   private thread?: Thread;
 
   /** @param isAsked a person is waiting for the answer, so what has failed is tried again */
-  constructor(
-    private readonly step: Step,
-    private readonly name: string,
-    private readonly stage: Stage,
-    private readonly isAsked: boolean,
-  ) {
+  constructor(step: Step, name: string, stage: Stage, isAsked: boolean) {
+    this.step = step;
+    this.name = name;
+    this.stage = stage;
+    this.isAsked = isAsked;
     this.options = configurationOf(step).options;
   }
 

@@ -1,6 +1,5 @@
-import { groupBy } from '../contracts/collections.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Finding } from '../contracts/records.js';
+import { sha256 } from '../contracts/hash.ts';
+import type { Finding } from '../contracts/records.ts';
 
 const LIKENESS_LENGTH = 6;
 const KEY_LENGTH = 10;
@@ -27,8 +26,8 @@ export class KeyIndex<T extends { key: string }> {
   private readonly byLikeness: Map<string, T[]>;
 
   constructor(entries: readonly T[]) {
-    this.byKey = groupBy(entries, ({ key }) => key);
-    this.byLikeness = groupBy(entries, ({ key }) => likenessOf(key));
+    this.byKey = Map.groupBy(entries, ({ key }) => key);
+    this.byLikeness = Map.groupBy(entries, ({ key }) => likenessOf(key));
   }
 
   named(keys: readonly string[]): T[] {

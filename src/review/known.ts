@@ -1,13 +1,12 @@
-import { configurationOf, type Step } from '../campaign/step.js';
-import { getOrAdd } from '../contracts/collections.js';
-import { BRANCH_PREFIX, type KnownReview, type Venue } from '../contracts/review.js';
-import type { Forge, PullRequest } from '../forges/forge.js';
-import { catchUp } from './catching-up.js';
-import { recallRejections } from './commands.js';
-import { markerIn } from './marker.js';
-import { checkoutOf } from './place.js';
-import { Stage } from './stage.js';
-import { Thread } from './thread.js';
+import { configurationOf, type Step } from '../campaign/step.ts';
+import { BRANCH_PREFIX, type KnownReview, type Venue } from '../contracts/review.ts';
+import type { Forge, PullRequest } from '../forges/forge.ts';
+import { catchUp } from './catching-up.ts';
+import { recallRejections } from './commands.ts';
+import { markerIn } from './marker.ts';
+import { checkoutOf } from './place.ts';
+import { Stage } from './stage.ts';
+import { Thread } from './thread.ts';
 
 async function knownOf(stage: Stage, pull: PullRequest): Promise<KnownReview[]> {
   const { number, url, state, branch, head, createdAt: openedAt } = pull;
@@ -24,7 +23,7 @@ async function survey(step: Step, stage: Stage, forge: Forge): Promise<KnownRevi
   const pulls: PullRequest[] = [];
   // Anyone who can read may open a pull request from one of Remedy's branches, and write what they like in it.
   for (const pull of await forge.pullRequests(BRANCH_PREFIX))
-    if (await getOrAdd(trusted, pull.author, () => forge.canWrite(pull.author))) pulls.push(pull);
+    if (await trusted.getOrInsertComputed(pull.author, () => forge.canWrite(pull.author))) pulls.push(pull);
   const merges = new Set(pulls.flatMap(({ mergeCommit }) => mergeCommit ?? []));
   if (configurationOf(step).options.once) await catchUp(step, stage.git, await stage.base(), merges);
   const threads = pulls.filter(({ comments }) => comments).map((pull) => new Thread(stage, forge, pull));

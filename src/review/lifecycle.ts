@@ -1,11 +1,11 @@
 // How a review begins and ends in the ledger.
-import { record, type Step } from '../campaign/step.js';
-import type { Setback } from '../contracts/records.js';
-import { BRANCH_PREFIX, type KnownReview, type Marker, type Review } from '../contracts/review.js';
-import { packSelection, readyFixes } from '../planning/selection.js';
-import { movementsOf } from '../planning/setbacks.js';
-import { findingKeys } from './facts.js';
-import { checkoutOf } from './place.js';
+import { record, type Step } from '../campaign/step.ts';
+import type { Setback } from '../contracts/records.ts';
+import { BRANCH_PREFIX, type KnownReview, type Marker, type Review } from '../contracts/review.ts';
+import { packSelection, readyFixes } from '../planning/selection.ts';
+import { movementsOf } from '../planning/setbacks.ts';
+import { findingKeys } from './facts.ts';
+import { checkoutOf } from './place.ts';
 
 function blank({ ledger, campaign }: Step, plan: string): Pick<Review, 'plan' | 'campaign' | 'label' | 'busy'> {
   return { plan, campaign: campaign.id, label: ledger.memos.get<string>('label', plan) ?? '', busy: true };

@@ -1,4 +1,4 @@
-import { clip } from '../contracts/words.js';
+import { clip } from '../contracts/words.ts';
 
 const LONGEST_TEXT = 200;
 

@@ -1,5 +1,5 @@
-import type { Marker } from '../contracts/review.js';
-import { keysIn, MOST_KEYS } from './keys.js';
+import type { Marker } from '../contracts/review.ts';
+import { keysIn, MOST_KEYS } from './keys.ts';
 
 const MARKER = /^<!-- remedy share=([a-z0-9-]+) scope=(\w+)(?: findings=([\w+/]*))? -->\r?$/gm;
 

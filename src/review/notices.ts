@@ -1,6 +1,6 @@
-import { configurationOf, record, type Step } from '../campaign/step.js';
-import { InputError } from '../contracts/errors.js';
-import { checkoutOf } from './place.js';
+import { configurationOf, record, type Step } from '../campaign/step.ts';
+import { InputError } from '../contracts/errors.ts';
+import { checkoutOf } from './place.ts';
 
 const TIMEOUT_MS = 10_000;
 const NOTICED = /^(review-|done$|halted$|cancelled$)/;

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Campaign } from '../ledger/campaigns.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { campaignFolder } from '../settings/home.js';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { campaignFolder } from '../settings/home.ts';
 
 export const worktreeOf = (home: string, campaign: string): string => path.join(campaignFolder(home, campaign), 'tree');
 

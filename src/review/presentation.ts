@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { tokenOfPlan } from '../campaign/revision.js';
-import { configurationOf, type Step, StepError } from '../campaign/step.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Review, Turn } from '../contracts/review.js';
-import { beginLanding, signedFixes } from '../landing/approval.js';
-import { packSelection, readyFixes } from '../planning/selection.js';
-import { isOwnText, presentableUnsigned } from './authority.js';
-import { setProblem } from './lifecycle.js';
-import { Stage } from './stage.js';
-import { prepareWorktree } from './worktree.js';
+import { tokenOfPlan } from '../campaign/revision.ts';
+import { configurationOf, type Step, StepError } from '../campaign/step.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { Review, Turn } from '../contracts/review.ts';
+import { beginLanding, signedFixes } from '../landing/approval.ts';
+import { packSelection, readyFixes } from '../planning/selection.ts';
+import { isOwnText, presentableUnsigned } from './authority.ts';
+import { setProblem } from './lifecycle.ts';
+import { Stage } from './stage.ts';
+import { prepareWorktree } from './worktree.ts';
 
 const TURN_POLL_MS = 50;
 

@@ -1,19 +1,19 @@
-import { record, type Step, StepError } from '../campaign/step.js';
-import { tokenOf } from '../contracts/ids.js';
-import type { Finding } from '../contracts/records.js';
-import type { Presentation, Review } from '../contracts/review.js';
-import { counted } from '../contracts/words.js';
-import type { Forge, PullRequest } from '../forges/forge.js';
-import { signerOf } from './acceptance.js';
-import { isOwnText } from './authority.js';
-import { commitByRule, isOwnCommit } from './commits.js';
-import { describe } from './description.js';
-import { findingsOf, fixesShown } from './facts.js';
-import type { Git } from './git.js';
-import { keyOf } from './keys.js';
-import { setProblem } from './lifecycle.js';
-import { unprotected } from './presentation.js';
-import { Stage } from './stage.js';
+import { record, type Step, StepError } from '../campaign/step.ts';
+import { tokenOf } from '../contracts/ids.ts';
+import type { Finding } from '../contracts/records.ts';
+import type { Presentation, Review } from '../contracts/review.ts';
+import { counted } from '../contracts/words.ts';
+import type { Forge, PullRequest } from '../forges/forge.ts';
+import { signerOf } from './acceptance.ts';
+import { isOwnText } from './authority.ts';
+import { commitByRule, isOwnCommit } from './commits.ts';
+import { describe } from './description.ts';
+import { findingsOf, fixesShown } from './facts.ts';
+import type { Git } from './git.ts';
+import { keyOf } from './keys.ts';
+import { setProblem } from './lifecycle.ts';
+import { unprotected } from './presentation.ts';
+import { Stage } from './stage.ts';
 
 export const FOREIGN_COMMIT = "The branch holds someone else's commit, so Remedy leaves it as it is.";
 

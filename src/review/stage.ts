@@ -1,10 +1,10 @@
-import { configurationOf, type Step } from '../campaign/step.js';
-import { InputError, SetupError } from '../contracts/errors.js';
-import { BRANCH_PREFIX, type ForgeAddress, type Venue } from '../contracts/review.js';
-import type { Forge } from '../forges/forge.js';
-import { connectForge, locateForge, tokenFor } from '../forges/locate.js';
-import { Git, type Shell } from './git.js';
-import { checkoutOf } from './place.js';
+import { configurationOf, type Step } from '../campaign/step.ts';
+import { InputError, SetupError } from '../contracts/errors.ts';
+import { BRANCH_PREFIX, type ForgeAddress, type Venue } from '../contracts/review.ts';
+import type { Forge } from '../forges/forge.ts';
+import { connectForge, locateForge, tokenFor } from '../forges/locate.ts';
+import { Git, type Shell } from './git.ts';
+import { checkoutOf } from './place.ts';
 
 type Context = Pick<Step, 'ledger' | 'home' | 'campaign'> & Shell;
 
@@ -56,14 +56,18 @@ async function findVenue(step: Context, git: Git): Promise<Venue> {
 
 /** A campaign's repository with its forge, for one step: where branches are read and pushed. */
 export class Stage {
+  private readonly step: Context;
+  readonly git: Git;
+  readonly venue: Venue;
+  readonly forge: Forge | undefined;
   private account?: Promise<string>;
 
-  private constructor(
-    private readonly step: Context,
-    readonly git: Git,
-    readonly venue: Venue,
-    readonly forge: Forge | undefined,
-  ) {}
+  private constructor(step: Context, git: Git, venue: Venue, forge: Forge | undefined) {
+    this.step = step;
+    this.git = git;
+    this.venue = venue;
+    this.forge = forge;
+  }
 
   static async of(step: Context): Promise<Stage> {
     const { ledger, campaign, env, signal } = step;

@@ -1,11 +1,11 @@
 import { diffWordsWithSpace } from 'diff';
-import { firstIndex } from '../contracts/collections.js';
-import { isExecutable } from '../contracts/file-state.js';
-import type { FileState, PlanContent, Range } from '../contracts/records.js';
-import { splitLines } from '../contracts/strings.js';
-import { render, strandsByFile } from '../planning/render.js';
-import { Weave } from '../planning/weave.js';
-import { stretchesOf } from '../regions/stretches.js';
+import { firstIndex } from '../contracts/collections.ts';
+import { isExecutable } from '../contracts/file-state.ts';
+import type { FileState, PlanContent, Range } from '../contracts/records.ts';
+import { splitLines } from '../contracts/strings.ts';
+import { render, strandsByFile } from '../planning/render.ts';
+import { Weave } from '../planning/weave.ts';
+import { stretchesOf } from '../regions/stretches.ts';
 
 // Past this many differences a file or a passage counts as rewritten, which keeps the time in bounds.
 const LIMIT = { maxEditLength: 4000 };

@@ -1,12 +1,12 @@
-import { configurationOf, type Step, StepError } from '../campaign/step.js';
-import type { Config } from '../contracts/config.js';
-import { InputError, messageOf, SetupError } from '../contracts/errors.js';
-import type { Due } from '../contracts/review.js';
-import { pollOf } from './facts.js';
-import { inspect } from './inspection.js';
-import { setProblem } from './lifecycle.js';
-import { deliverNotices } from './notices.js';
-import { endTurn } from './presentation.js';
+import { configurationOf, type Step, StepError } from '../campaign/step.ts';
+import type { Config } from '../contracts/config.ts';
+import { InputError, messageOf, SetupError } from '../contracts/errors.ts';
+import type { Due } from '../contracts/review.ts';
+import { pollOf } from './facts.ts';
+import { inspect } from './inspection.ts';
+import { setProblem } from './lifecycle.ts';
+import { deliverNotices } from './notices.ts';
+import { endTurn } from './presentation.ts';
 
 export const isPassing = (error: unknown): error is Error =>
   [SetupError, InputError, StepError].some((kind) => error instanceof kind);

@@ -1,9 +1,9 @@
-import type { Step } from '../campaign/step.js';
-import { required } from '../contracts/collections.js';
-import type { Plan, Setback } from '../contracts/records.js';
-import type { Turn } from '../contracts/review.js';
-import { settle } from '../landing/settle.js';
-import type { Landing } from '../ledger/landings.js';
+import type { Step } from '../campaign/step.ts';
+import { required } from '../contracts/collections.ts';
+import type { Plan, Setback } from '../contracts/records.ts';
+import type { Turn } from '../contracts/review.ts';
+import { settle } from '../landing/settle.ts';
+import type { Landing } from '../ledger/landings.ts';
 
 /** Ends a landing in the worktree. Its culprits leave the plan; what passed is to be published, and has not landed. */
 export function keepForReview(

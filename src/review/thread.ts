@@ -1,6 +1,5 @@
-import { getOrAdd } from '../contracts/collections.js';
-import type { Comment, Forge, PullRequest } from '../forges/forge.js';
-import type { Stage } from './stage.js';
+import type { Comment, Forge, PullRequest } from '../forges/forge.ts';
+import type { Stage } from './stage.ts';
 
 const TAGS = /^<!-- remedy ((?:\S+ )+)-->\s*$(?![\s\S])/m;
 
@@ -8,14 +7,17 @@ const tagsOf = ({ body }: Comment): string[] | undefined => TAGS.exec(body)?.[1]
 
 /** A pull request's comments, for one step. What Remedy has said is kept in tags, so the forge is its only memory. */
 export class Thread {
+  private readonly stage: Stage;
+  private readonly forge: Forge;
+  readonly pull: Pick<PullRequest, 'number' | 'url'>;
   private loaded?: Promise<Comment[]>;
   private readonly writers = new Map<string, Promise<boolean>>();
 
-  constructor(
-    private readonly stage: Stage,
-    private readonly forge: Forge,
-    readonly pull: Pick<PullRequest, 'number' | 'url'>,
-  ) {}
+  constructor(stage: Stage, forge: Forge, pull: Pick<PullRequest, 'number' | 'url'>) {
+    this.stage = stage;
+    this.forge = forge;
+    this.pull = pull;
+  }
 
   private comments(): Promise<Comment[]> {
     this.loaded ??= this.forge.comments(this.pull.number);
@@ -23,7 +25,7 @@ export class Thread {
   }
 
   canWrite(account: string): Promise<boolean> {
-    return getOrAdd(this.writers, account, () => this.forge.canWrite(account));
+    return this.writers.getOrInsertComputed(account, () => this.forge.canWrite(account));
   }
 
   /** The comments that are not Remedy's, though a person may share its account. Those in reviews count too. */

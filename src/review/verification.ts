@@ -1,25 +1,25 @@
 import path from 'node:path';
-import { withScratch } from '../campaign/scratch.js';
-import { configurationOf, record, type Step, StepError } from '../campaign/step.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import type { Finding, Plan, Setback, Settings } from '../contracts/records.js';
-import type { Presentation } from '../contracts/review.js';
-import { counted, grouped } from '../contracts/words.js';
-import { candidatesOf } from '../intake/candidates.js';
-import { ReportFiles } from '../intake/report-files.js';
-import { firstFailure } from '../landing/gates.js';
-import { settle } from '../landing/settle.js';
-import { packSelection, readyFixes, withDependants } from '../planning/selection.js';
-import { runReporter } from '../scratch/reporter.js';
-import { Tree } from '../workspace/tree.js';
-import { WritableFiles } from '../workspace/writable.js';
-import { findingsOf, fixesShown } from './facts.js';
-import { Git } from './git.js';
-import { endReview, freeBranch } from './lifecycle.js';
-import { checkoutOf } from './place.js';
-import { turnOf } from './presentation.js';
-import { moveLocalBranch } from './publication.js';
-import { droppedFixes } from './survivors.js';
+import { withScratch } from '../campaign/scratch.ts';
+import { configurationOf, record, type Step, StepError } from '../campaign/step.ts';
+import { attempt, FixError } from '../contracts/errors.ts';
+import type { Finding, Plan, Setback, Settings } from '../contracts/records.ts';
+import type { Presentation } from '../contracts/review.ts';
+import { counted, grouped } from '../contracts/words.ts';
+import { candidatesOf } from '../intake/candidates.ts';
+import { ReportFiles } from '../intake/report-files.ts';
+import { firstFailure } from '../landing/gates.ts';
+import { settle } from '../landing/settle.ts';
+import { packSelection, readyFixes, withDependants } from '../planning/selection.ts';
+import { runReporter } from '../scratch/reporter.ts';
+import { Tree } from '../workspace/tree.ts';
+import { WritableFiles } from '../workspace/writable.ts';
+import { findingsOf, fixesShown } from './facts.ts';
+import { Git } from './git.ts';
+import { endReview, freeBranch } from './lifecycle.ts';
+import { checkoutOf } from './place.ts';
+import { turnOf } from './presentation.ts';
+import { moveLocalBranch } from './publication.ts';
+import { droppedFixes } from './survivors.ts';
 
 /** Those of the findings that the scanners report in the worktree. */
 async function stillReported(step: Step, settings: Settings, findings: readonly Finding[]): Promise<number[]> {

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { configurationOf, record, type Step, StepError } from '../campaign/step.js';
-import { runCommand } from '../process/command.js';
-import { Git } from './git.js';
-import { checkoutOf, worktreeOf } from './place.js';
+import { configurationOf, record, type Step, StepError } from '../campaign/step.ts';
+import { runCommand } from '../process/command.ts';
+import { Git } from './git.ts';
+import { checkoutOf, worktreeOf } from './place.ts';
 
 /** What the worktree was last made ready at. Empty while it is being changed. */
 type Readiness = { commit?: string; setup?: string };

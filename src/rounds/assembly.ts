@@ -1,14 +1,13 @@
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import { sameState } from '../contracts/file-state.js';
-import { compareText } from '../contracts/hash.js';
-import type { Edit, Fix, Movement, PlanContent, Setback, Sheet } from '../contracts/records.js';
-import type { Proposal } from '../intake/proposal.js';
-import { bind, remainder } from '../planning/remainder.js';
-import { pathsOf } from '../planning/render.js';
-import { movementsOf, withConsequences } from '../planning/setbacks.js';
-import { Lines } from '../regions/lines.js';
-import type { Case, Reading } from './cases.js';
-import type { Rounds } from './rounds.js';
+import { sameState } from '../contracts/file-state.ts';
+import { compareText } from '../contracts/hash.ts';
+import type { Edit, Fix, Movement, PlanContent, Setback, Sheet } from '../contracts/records.ts';
+import type { Proposal } from '../intake/proposal.ts';
+import { bind, remainder } from '../planning/remainder.ts';
+import { pathsOf } from '../planning/render.ts';
+import { movementsOf, withConsequences } from '../planning/setbacks.ts';
+import { Lines } from '../regions/lines.ts';
+import type { Case, Reading } from './cases.ts';
+import type { Rounds } from './rounds.ts';
 
 const numbersOf = (items: readonly { n: number }[]): number[] => items.map(({ n }) => n);
 
@@ -42,7 +41,9 @@ export function checkoutLines({ book, base }: Rounds): (reading: Reading) => num
   return ({ finding: { path, span, line }, round }) => {
     const bytes = base.get(path)?.bytes;
     if (!round || !span || !bytes) return line;
-    return getOrAdd(lines, path, () => new Lines(bytes)).indexAt(book.history.inBase(path, round, span.start)) + 1;
+    return (
+      lines.getOrInsertComputed(path, () => new Lines(bytes)).indexAt(book.history.inBase(path, round, span.start)) + 1
+    );
   };
 }
 
@@ -57,7 +58,7 @@ function shiftsToCheckout(rounds: Rounds, cases: readonly Case[]): Movement {
 
 /** All rounds as one proposal. The findings are numbered from 0, file by file. */
 export function assemble(rounds: Rounds): Proposal {
-  const bySheet = [...groupBy(rounds.book.cases, ({ kept }) => kept.sheet)].sort(([a], [b]) =>
+  const bySheet = [...Map.groupBy(rounds.book.cases, ({ kept }) => kept.sheet)].sort(([a], [b]) =>
     compareText(a.path, b.path),
   );
   const cases = bySheet.flatMap(([, own]) => own.sort((a, b) => a.kept.finding.n - b.kept.finding.n));
@@ -79,7 +80,7 @@ export function assemble(rounds: Rounds): Proposal {
 export function connectedFiles(fixes: readonly Fix[], start: Iterable<string>): Set<string> {
   const linked = new Map<string, string[][]>();
   for (const paths of fixes.map(pathsOf))
-    if (paths.length > 1) for (const path of paths) getOrAdd(linked, path, () => []).push(paths);
+    if (paths.length > 1) for (const path of paths) linked.getOrInsert(path, []).push(paths);
   const reached = new Set(start);
   for (const path of reached) for (const paths of linked.get(path) ?? []) for (const other of paths) reached.add(other);
   return reached;

@@ -1,13 +1,13 @@
-import { getOrAdd, required } from '../contracts/collections.js';
-import type { Finding, Fix, Range, Setback } from '../contracts/records.js';
-import { findingIdOf, nameRemediations } from '../identity/finding-id.js';
-import type { CandidateFile } from '../intake/candidates.js';
-import type { Proposal } from '../intake/proposal.js';
-import { pathsOf } from '../planning/render.js';
-import { Lines } from '../regions/lines.js';
-import type { PositionMap } from '../regions/position-map.js';
-import { type Case, Pairing, type Reading } from './cases.js';
-import { EditHistory } from './history.js';
+import { required } from '../contracts/collections.ts';
+import type { Finding, Fix, Range, Setback } from '../contracts/records.ts';
+import { findingIdOf, nameRemediations } from '../identity/finding-id.ts';
+import type { CandidateFile } from '../intake/candidates.ts';
+import type { Proposal } from '../intake/proposal.ts';
+import { pathsOf } from '../planning/render.ts';
+import { Lines } from '../regions/lines.ts';
+import type { PositionMap } from '../regions/position-map.ts';
+import { type Case, Pairing, type Reading } from './cases.ts';
+import { EditHistory } from './history.ts';
 
 const NO_LINES = new Lines(Buffer.alloc(0));
 
@@ -40,7 +40,7 @@ export class Casebook {
   private readonly producers = new Map<Finding, Scan>();
 
   private lastScanOf(path: string): Map<string, Case[]> {
-    return getOrAdd(this.reported, path, () => new Map());
+    return this.reported.getOrInsertComputed(path, () => new Map());
   }
 
   /** Gives each finding that an earlier scan reported that one's id, and each new one an id that none has had. */
@@ -122,7 +122,7 @@ export class Casebook {
         if (!known) this.cases.push(entry);
         Object.assign(entry, { latest, span: finding.span, setback: setbacks.get(finding.n) });
         this.ids.add(finding.id);
-        getOrAdd(this.lastScanOf(sheet.path), producer, () => []).push(entry);
+        this.lastScanOf(sheet.path).getOrInsert(producer, []).push(entry);
         const fix = planned.get(finding.n);
         if (!fix) continue;
         if (correctionIn(entry.kept) !== correctionIn(latest)) entry.kept = latest;

@@ -1,6 +1,5 @@
-import { groupBy } from '../contracts/collections.js';
-import type { Finding, Fix, Range, Setback, Sheet } from '../contracts/records.js';
-import type { Lines } from '../regions/lines.js';
+import type { Finding, Fix, Range, Setback, Sheet } from '../contracts/records.ts';
+import type { Lines } from '../regions/lines.ts';
 
 /** A finding as one scan reported it. */
 export interface Reading {
@@ -41,10 +40,13 @@ const startOf = ({ span }: { span?: Range }): number => span?.start ?? 0;
 
 /** Pairs a scan's findings about one file with the cases of the scans before it. */
 export class Pairing {
+  private readonly findings: readonly Finding[];
   readonly pairs = new Map<Finding, Case>();
   private readonly taken = new Set<Case>();
 
-  constructor(private readonly findings: readonly Finding[]) {}
+  constructor(findings: readonly Finding[]) {
+    this.findings = findings;
+  }
 
   has(known: Case): boolean {
     return this.taken.has(known);
@@ -54,7 +56,7 @@ export class Pairing {
   private pairBy(cases: readonly Case[], keyOf: KeyOf, order: (known: Case, finding: Finding) => number): void {
     const left = cases.filter((known) => !this.taken.has(known)).sort((a, b) => startOf(a) - startOf(b));
     if (!left.length) return;
-    const queues = groupBy(left.reverse(), ({ latest, span }) => keyOf(latest.finding, span));
+    const queues = Map.groupBy(left.reverse(), ({ latest, span }) => keyOf(latest.finding, span));
     for (const finding of this.findings) {
       const queue = this.pairs.has(finding) ? undefined : queues.get(keyOf(finding, finding.span));
       while (queue?.length && order(queue.at(-1) as Case, finding) < 0) queue.pop();

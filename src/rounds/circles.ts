@@ -1,7 +1,7 @@
-import { required } from '../contracts/collections.js';
-import type { Finding, Setback } from '../contracts/records.js';
-import { some } from '../contracts/words.js';
-import type { Casebook } from './casebook.js';
+import { required } from '../contracts/collections.ts';
+import type { Finding, Setback } from '../contracts/records.ts';
+import { some } from '../contracts/words.ts';
+import type { Casebook } from './casebook.ts';
 
 /**
  * Withdraws the fixes in a file that led nowhere, and returns the setback of the next ones.

@@ -1,8 +1,7 @@
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import { NO_BYTES } from '../contracts/file-state.js';
-import type { Change, Finding, Remediation } from '../contracts/records.js';
-import { correctionOf } from '../identity/finding-id.js';
-import type { Candidate, CandidateFile } from '../intake/candidates.js';
+import { NO_BYTES } from '../contracts/file-state.ts';
+import type { Change, Finding, Remediation } from '../contracts/records.ts';
+import { correctionOf } from '../identity/finding-id.ts';
+import type { Candidate, CandidateFile } from '../intake/candidates.ts';
 
 /** A planned fix in a file that has changed since. */
 export interface Doubted {
@@ -48,7 +47,7 @@ export class Confirmation {
   private readonly confirmed = new WeakMap<CandidateFile, Map<Finding, Remediation>>();
 
   constructor(doubted: readonly Doubted[]) {
-    this.byPath = groupBy(doubted, ({ finding }) => finding.path);
+    this.byPath = Map.groupBy(doubted, ({ finding }) => finding.path);
     this.byId = new Map(doubted.map((each) => [each.finding.id, each]));
   }
 
@@ -59,7 +58,7 @@ export class Confirmation {
   }
 
   readonly screen = ({ finding }: Candidate, file: CandidateFile): Candidate['setback'] => {
-    const remediation = getOrAdd(this.confirmed, file, () => this.confirm(file)).get(finding);
+    const remediation = this.confirmed.getOrInsertComputed(file, () => this.confirm(file)).get(finding);
     if (!remediation) return { outcome: 'deferred', reason: 'the plan does not have this fix' };
     finding.remediations = [remediation];
     return undefined;
@@ -74,7 +73,7 @@ export class Confirmation {
     );
     for (const key of KEYS) {
       const open = this.byPath.get(path)?.filter((each) => !this.taken.has(each) && key.old(each)) ?? [];
-      const queues = groupBy(open.reverse(), (each) => `${key.old(each)} ${each.correction}`);
+      const queues = Map.groupBy(open.reverse(), (each) => `${key.old(each)} ${each.correction}`);
       for (const offer of offers) {
         const doubted = !this.pairs.has(offer.finding.id) && queues.get(`${key.now(offer)} ${offer.correction}`)?.pop();
         if (!doubted) continue;

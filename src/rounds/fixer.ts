@@ -1,14 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import { FixError } from '../contracts/errors.js';
-import { isExecutable, NO_BYTES } from '../contracts/file-state.js';
-import type { Command, FileOperation, FileState } from '../contracts/records.js';
-import type { CommandResult } from '../process/command.js';
-import { lineEdits } from '../regions/line-edits.js';
-import { BYTES } from '../reports/producers.js';
-import type { Report, ReportedEdit, ReportedFinding } from '../reports/report.js';
-import { commandsFor } from '../scratch/placeholder.js';
-import type { ReporterResult } from '../scratch/reporter.js';
-import type { Scratch, ScratchChange } from '../scratch/scratch.js';
+import { FixError } from '../contracts/errors.ts';
+import { isExecutable, NO_BYTES } from '../contracts/file-state.ts';
+import type { Command, FileOperation, FileState } from '../contracts/records.ts';
+import type { CommandResult } from '../process/command.ts';
+import { lineEdits } from '../regions/line-edits.ts';
+import { BYTES } from '../reports/producers.ts';
+import type { Report, ReportedEdit, ReportedFinding } from '../reports/report.ts';
+import { commandsFor } from '../scratch/placeholder.ts';
+import type { ReporterResult } from '../scratch/reporter.ts';
+import type { Scratch, ScratchChange } from '../scratch/scratch.ts';
 
 const RUNNERS = new Set(['npx', 'pnpm', 'yarn', 'bunx', 'uvx', 'uv', 'npm', 'exec', 'run', 'node', 'python', 'sh']);
 // Any other tool's status 1 may be a crash, as it is for an uncaught error in Node.js or Python.

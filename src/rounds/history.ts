@@ -1,8 +1,8 @@
-import { firstIndex, getOrAdd, groupBy } from '../contracts/collections.js';
-import type { Edit, Fix, Range } from '../contracts/records.js';
-import { pathsOf } from '../planning/render.js';
-import { byPositionAndOrder, sameEdit } from '../planning/weave.js';
-import { PositionMap, type Splice } from '../regions/position-map.js';
+import { firstIndex } from '../contracts/collections.ts';
+import type { Edit, Fix, Range } from '../contracts/records.ts';
+import { pathsOf } from '../planning/render.ts';
+import { byPositionAndOrder, sameEdit } from '../planning/weave.ts';
+import { PositionMap, type Splice } from '../regions/position-map.ts';
 
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
 // Past this many, the first fix that needs them stands for them all, so that the lists do not grow quadratically.
@@ -34,14 +34,14 @@ export interface Effect {
 function removersIn({ before, edits, owners }: Layer): Map<string, number[]> {
   const removers = new Map<string, number[]>();
   edits.forEach(({ start, end, text }, index) => {
-    const kept = groupBy(text.match(WORD) ?? [], (word) => word);
+    const kept = Map.groupBy(text.match(WORD) ?? [], (word) => word);
     for (const word of new Set(
       before
         .toString('utf8', start, end)
         .match(WORD)
         ?.filter((old) => !kept.get(old)?.pop()),
     ))
-      getOrAdd(removers, word, () => []).push(owners[index] as number);
+      removers.getOrInsert(word, []).push(owners[index] as number);
   });
   return removers;
 }
@@ -58,20 +58,20 @@ export class EditHistory {
   add(round: number, fixes: readonly Fix[], bytesBefore: (path: string) => Buffer): Map<string, PositionMap> {
     for (const fix of fixes) {
       this.roundOf.set(fix.n, round);
-      for (const path of pathsOf(fix)) getOrAdd(this.fixesByPath, path, () => []).push(fix.n);
+      for (const path of pathsOf(fix)) this.fixesByPath.getOrInsert(path, []).push(fix.n);
     }
     this.everyFix = [...this.roundOf.keys()];
     this.standIns.clear();
     const owned = fixes.flatMap(({ n, edits }) => edits.map((edit) => ({ n, edit })));
     const maps = new Map<string, PositionMap>();
-    for (const [path, all] of groupBy(owned, ({ edit }) => edit.path)) {
+    for (const [path, all] of Map.groupBy(owned, ({ edit }) => edit.path)) {
       all.sort((a, b) => byPositionAndOrder(a.edit, b.edit));
       const distinct = all.filter(({ edit }, index) => !index || !sameEdit(edit, all[index - 1]?.edit as Edit));
       const edits = distinct.map(({ edit }) => edit);
       const map = PositionMap.of(edits);
       const owners = distinct.map(({ n }) => n);
       const layer = { round, before: bytesBefore(path), edits, owners, map, inverse: map.invert() };
-      getOrAdd(this.layers, path, () => []).push(layer);
+      this.layers.getOrInsert(path, []).push(layer);
       maps.set(path, map);
     }
     return maps;
@@ -115,7 +115,7 @@ export class EditHistory {
   }
 
   private shared(list: readonly number[], n: number): readonly number[] {
-    const standIn = list.length > LONGEST_SHARED_LIST ? getOrAdd(this.standIns, list, () => n) : n;
+    const standIn = list.length > LONGEST_SHARED_LIST ? this.standIns.getOrInsertComputed(list, () => n) : n;
     return standIn === n ? list : [standIn];
   }
 

@@ -1,19 +1,19 @@
-import { builtInVetoes } from '../checks/built-in.js';
-import { getOrAdd, groupBy, required } from '../contracts/collections.js';
-import { NO_BYTES } from '../contracts/file-state.js';
-import { sha256 } from '../contracts/hash.js';
-import type { FileState, Finding, Fix, Setback } from '../contracts/records.js';
-import type { Candidate, CandidateFile } from '../intake/candidates.js';
-import { type Proposal, type ProposalContext, propose } from '../intake/proposal.js';
-import { Guard } from '../planning/guard.js';
-import { Matcher } from '../planning/matching.js';
-import { changesOf, pathsOf, resultingFiles } from '../planning/render.js';
-import { Suppressions } from '../planning/suppression.js';
-import type { FileChange } from '../regions/diff.js';
-import type { Scratch } from '../scratch/scratch.js';
-import type { WritableFiles } from '../workspace/writable.js';
-import { Casebook, type Scan } from './casebook.js';
-import { breakCircle } from './circles.js';
+import { builtInVetoes } from '../checks/built-in.ts';
+import { required } from '../contracts/collections.ts';
+import { NO_BYTES } from '../contracts/file-state.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { FileState, Finding, Fix, Setback } from '../contracts/records.ts';
+import type { Candidate, CandidateFile } from '../intake/candidates.ts';
+import { type Proposal, type ProposalContext, propose } from '../intake/proposal.ts';
+import { Guard } from '../planning/guard.ts';
+import { Matcher } from '../planning/matching.ts';
+import { changesOf, pathsOf, resultingFiles } from '../planning/render.ts';
+import { Suppressions } from '../planning/suppression.ts';
+import type { FileChange } from '../regions/diff.ts';
+import type { Scratch } from '../scratch/scratch.ts';
+import type { WritableFiles } from '../workspace/writable.ts';
+import { Casebook, type Scan } from './casebook.ts';
+import { breakCircle } from './circles.ts';
 
 export interface RoundsContext
   extends Pick<ProposalContext, 'ledger' | 'home' | 'repository' | 'settings' | 'selector'> {
@@ -29,6 +29,7 @@ const numbersOf = (fixes: readonly Fix[]): Set<number> => new Set(fixes.map(({ n
 
 /** The scratch copy on its way from the checkout's bytes to those that no tool has a fix for. */
 export class Rounds {
+  private readonly context: RoundsContext;
   readonly book = new Casebook();
   /** The files that fixes touch, as the checkout had them. */
   readonly base = new Map<string, FileState | null>();
@@ -44,7 +45,8 @@ export class Rounds {
   private readonly matcher: Matcher;
   private unrecorded?: () => void;
 
-  constructor(private readonly context: RoundsContext) {
+  constructor(context: RoundsContext) {
+    this.context = context;
     this.suppressions = new Suppressions(context.ledger, context.repository);
     this.matcher = new Matcher(context.selector);
   }
@@ -92,7 +94,7 @@ export class Rounds {
     const paths = [...starts.keys()].filter((path) => isOver || starts.get(path) !== undefined);
     if (!paths.length) return [];
     const findings = sheets.flatMap((sheet) => sheet.findings);
-    const byPath = groupBy(
+    const byPath = Map.groupBy(
       content.fixes.flatMap((fix) => pathsOf(fix).map((path) => ({ path, n: fix.n }))),
       ({ path }) => path,
     );
@@ -123,7 +125,7 @@ export class Rounds {
     if (!fixes.length) return;
     for (const [path, file] of files) {
       if (!this.base.has(path)) this.base.set(path, file);
-      getOrAdd(this.versions, path, () => new Map()).set(stateKey(file), round);
+      this.versions.getOrInsertComputed(path, () => new Map()).set(stateKey(file), round);
     }
     for (const [path, map] of book.history.add(round, fixes, (file) => files.get(file)?.bytes ?? NO_BYTES))
       book.move(path, map);

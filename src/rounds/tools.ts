@@ -1,22 +1,22 @@
 import path from 'node:path';
-import { Baselines } from '../checks/baselines.js';
-import { seedBaseline } from '../checks/command.js';
-import { FixError, InputError } from '../contracts/errors.js';
-import { LIMITS } from '../contracts/limits.js';
-import type { Command } from '../contracts/records.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { clip, counted, some } from '../contracts/words.js';
-import { candidatesOf } from '../intake/candidates.js';
-import { ReportFiles } from '../intake/report-files.js';
-import { Matcher } from '../planning/matching.js';
-import type { Report } from '../reports/report.js';
-import { takesFiles } from '../scratch/placeholder.js';
-import { runReporter } from '../scratch/reporter.js';
-import { commandKey } from '../settings/settings.js';
-import { WritableFiles } from '../workspace/writable.js';
-import type { Scan } from './casebook.js';
-import { runFixer, toolOf } from './fixer.js';
-import { Rounds, type RoundsContext } from './rounds.js';
+import { Baselines } from '../checks/baselines.ts';
+import { seedBaseline } from '../checks/command.ts';
+import { FixError, InputError } from '../contracts/errors.ts';
+import { LIMITS } from '../contracts/limits.ts';
+import type { Command } from '../contracts/records.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { clip, counted, some } from '../contracts/words.ts';
+import { candidatesOf } from '../intake/candidates.ts';
+import { ReportFiles } from '../intake/report-files.ts';
+import { Matcher } from '../planning/matching.ts';
+import type { Report } from '../reports/report.ts';
+import { takesFiles } from '../scratch/placeholder.ts';
+import { runReporter } from '../scratch/reporter.ts';
+import { commandKey } from '../settings/settings.ts';
+import { WritableFiles } from '../workspace/writable.ts';
+import type { Scan } from './casebook.ts';
+import { runFixer, toolOf } from './fixer.ts';
+import { Rounds, type RoundsContext } from './rounds.ts';
 
 // What tools keep up to date as they read, where git does not ignore it.
 const BY_PRODUCT = /(^|\/)(\.\w+cache|[^/]+\.(tsbuildinfo|lock|log))$/;
@@ -33,6 +33,7 @@ export interface ToolsContext extends RoundsContext {
 
 /** Runs the user's scanners until they have no fix left, then each fixer once, then the scanners again. */
 export class Tools {
+  private readonly context: ToolsContext;
   readonly rounds: Rounds;
   /** For each tool that crashed, a sentence and the start of its output. */
   readonly failures: string[] = [];
@@ -42,7 +43,8 @@ export class Tools {
   /** Work that nothing waits for, done while the next scan runs. */
   private readonly chores: (() => void)[] = [];
 
-  constructor(private readonly context: ToolsContext) {
+  constructor(context: ToolsContext) {
+    this.context = context;
     this.rounds = new Rounds(context);
     this.scanners = context.scanners;
   }

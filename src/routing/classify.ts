@@ -37,7 +37,7 @@ export const isMapping = (value: unknown): value is Fields =>
 function fieldsOf(frontmatter: string): Fields | undefined {
   const yaml = load('js-yaml') as typeof import('js-yaml');
   try {
-    const fields = yaml.load(frontmatter, { schema: yaml.FAILSAFE_SCHEMA });
+    const [fields] = yaml.loadAll(frontmatter, { schema: yaml.FAILSAFE_SCHEMA });
     return isMapping(fields) ? fields : {};
   } catch {
     return undefined;

@@ -1,6 +1,6 @@
-import type { Route } from '../contracts/records.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { clip } from '../contracts/words.js';
+import type { Route } from '../contracts/records.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { clip } from '../contracts/words.ts';
 
 /** Makes a routing visible where coverage is shown. */
 export function policyCoverage(path: string, { routing, reason }: Route): Coverage {

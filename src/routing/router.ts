@@ -1,16 +1,16 @@
-import { firstIndex, getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import type { Range, Route, Settings } from '../contracts/records.js';
-import { decode } from '../contracts/strings.js';
-import { type Outline, outlineOf } from '../markdown/outline.js';
-import { isMarkdown } from '../markdown/parse.js';
-import { generatorMatcher } from '../planning/matching.js';
-import { type GeneratedRegion, generatedReason, generatedRegions } from '../regions/generated.js';
-import type { SourceText } from '../reports/source-text.js';
-import { type Package, packagesIn } from '../snapshot/packages.js';
-import type { Snapshot } from '../snapshot/snapshot.js';
-import { type Classification, classify, isDocument } from './classify.js';
-import { versionFault } from './versions.js';
+import { firstIndex } from '../contracts/collections.ts';
+import { attempt, FixError } from '../contracts/errors.ts';
+import type { Range, Route, Settings } from '../contracts/records.ts';
+import { decode } from '../contracts/strings.ts';
+import { type Outline, outlineOf } from '../markdown/outline.ts';
+import { isMarkdown } from '../markdown/parse.ts';
+import { generatorMatcher } from '../planning/matching.ts';
+import { type GeneratedRegion, generatedReason, generatedRegions } from '../regions/generated.ts';
+import type { SourceText } from '../reports/source-text.ts';
+import { type Package, packagesIn } from '../snapshot/packages.ts';
+import type { Snapshot } from '../snapshot/snapshot.ts';
+import { type Classification, classify, isDocument } from './classify.ts';
+import { versionFault } from './versions.ts';
 
 /** A finding, as far as routing looks at it. */
 export interface Subject {
@@ -68,15 +68,14 @@ function isInMigration({ migration, migrationSections, oldCitations }: Profile, 
 
 /** Classifies a file and then routes its findings, whatever their source. */
 export class Router {
+  private readonly snapshot: () => Snapshot;
   private readonly generatorOf: (path: string) => string | undefined;
   private readonly profiles = new WeakMap<SourceText, Profile | FixError>();
   private packages?: Package[];
 
   /** @param snapshot called only for a document with version targets */
-  constructor(
-    generated: Settings['generated'],
-    private readonly snapshot: () => Snapshot,
-  ) {
+  constructor(generated: Settings['generated'], snapshot: () => Snapshot) {
+    this.snapshot = snapshot;
     this.generatorOf = generatorMatcher(generated);
   }
 
@@ -117,7 +116,7 @@ export class Router {
   }
 
   private profile(subject: Subject): Profile | FixError {
-    return getOrAdd(this.profiles, subject.text, () => attempt(() => this.profileOf(subject)));
+    return this.profiles.getOrInsertComputed(subject.text, () => attempt(() => this.profileOf(subject)));
   }
 
   /** The strongest rule that applies. */

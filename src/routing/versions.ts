@@ -1,8 +1,8 @@
 import { createRequire } from 'node:module';
 import { unescape as percentDecoded } from 'node:querystring';
-import { foldersAround } from '../contracts/paths.js';
-import type { Package } from '../snapshot/packages.js';
-import { isMapping } from './classify.js';
+import { foldersAround } from '../contracts/paths.ts';
+import type { Package } from '../snapshot/packages.ts';
+import { isMapping } from './classify.ts';
 
 const load = createRequire(import.meta.url);
 
@@ -28,7 +28,7 @@ function faultOf(document: string, purl: string, declared: unknown, packages: re
   if (!version) return `${purl} is not a versioned npm package of this repository`;
   // With no range, the document follows whatever version the package around it depends on.
   const owners = [...foldersAround(document)].flatMap((folder) => packages.filter((each) => each.folder === folder));
-  const inherits = declared === null || declared === 'null' || declared === '~';
+  const inherits = declared === '' || declared === 'null' || declared === '~';
   const range = inherits ? (owners[0]?.name === name ? version : owners[0]?.dependencies[name]) : declared;
   if (typeof range !== 'string') return `its target ${purl} has no version range`;
   if (range.startsWith('workspace:')) return undefined;

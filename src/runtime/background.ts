@@ -1,8 +1,8 @@
 // The program of the background engine. Its output goes to engine.log.
-import { messageOf } from '../contracts/errors.js';
-import { openHome } from '../settings/home.js';
-import { runEngine } from './engine.js';
-import { ALREADY_RUNNING, tryEngineLock } from './engine-lock.js';
+import { messageOf } from '../contracts/errors.ts';
+import { openHome } from '../settings/home.ts';
+import { runEngine } from './engine.ts';
+import { ALREADY_RUNNING, tryEngineLock } from './engine-lock.ts';
 
 const home = openHome(process.env);
 const release = tryEngineLock(home);

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, Connection } from '@temporalio/client';
 import { msToTs } from '@temporalio/common';
-import { messageOf, SetupError } from '../contracts/errors.js';
-import { ATTRIBUTES } from '../contracts/temporal.js';
-import type { Target } from './connection.js';
+import { messageOf, SetupError } from '../contracts/errors.ts';
+import { ATTRIBUTES } from '../contracts/temporal.ts';
+import type { Target } from './connection.ts';
 
 const RETENTION_SECONDS = 365 * 24 * 3600;
 const READY_TIMEOUT_MS = 30_000;

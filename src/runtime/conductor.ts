@@ -5,10 +5,10 @@ import {
   type ScheduleOptions,
   type ScheduleSpec,
 } from '@temporalio/client';
-import { millisecondsOf } from '../contracts/duration.js';
-import type { Series } from '../contracts/series.js';
-import { type SeriesInput, sharedQueueOf, sweepWorkflowId, WORKFLOW_TASK_TIMEOUT } from '../contracts/temporal.js';
-import type { Ledger } from '../ledger/ledger.js';
+import { millisecondsOf } from '../contracts/duration.ts';
+import type { Series } from '../contracts/series.ts';
+import { type SeriesInput, sharedQueueOf, sweepWorkflowId, WORKFLOW_TASK_TIMEOUT } from '../contracts/temporal.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 
 export interface ConductorOptions {
   taskQueue: string;
@@ -19,11 +19,15 @@ export interface ConductorOptions {
 
 /** Keeps Temporal's schedules and sweeps as the ledger's series say that they should be. */
 export class Conductor {
-  constructor(
-    private readonly client: Client,
-    private readonly ledger: Ledger,
-    private readonly options: ConductorOptions,
-  ) {}
+  private readonly client: Client;
+  private readonly ledger: Ledger;
+  private readonly options: ConductorOptions;
+
+  constructor(client: Client, ledger: Ledger, options: ConductorOptions) {
+    this.client = client;
+    this.ledger = ledger;
+    this.options = options;
+  }
 
   private inputOf({ id, isList }: Series): SeriesInput {
     const { searchable, share } = this.options;

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf, SetupError } from '../contracts/errors.js';
+import { messageOf, SetupError } from '../contracts/errors.ts';
 
 export interface Target {
   address: string;

@@ -4,10 +4,10 @@ import fs from 'node:fs';
 import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
-import type { SignedDecision } from '../contracts/decision.js';
-import { messageOf, SetupError } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import type { WorkflowEvent } from './temporal-history.js';
+import type { SignedDecision } from '../contracts/decision.ts';
+import { messageOf, SetupError } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { WorkflowEvent } from './temporal-history.ts';
 
 const LONGEST_SOCKET_PATH = 100;
 
@@ -63,7 +63,7 @@ function socketPath(home: string): string {
 function readAll(socket: net.Socket): Promise<string> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
-    socket.on('data', (chunk) => chunks.push(chunk));
+    socket.on('data', (chunk: Buffer) => chunks.push(chunk));
     socket.once('end', () => resolve(Buffer.concat(chunks).toString()));
     socket.on('error', reject);
   });

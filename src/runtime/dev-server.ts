@@ -3,9 +3,9 @@ import net from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
-import { SetupError } from '../contracts/errors.js';
-import { ATTRIBUTES } from '../contracts/temporal.js';
-import { killGroup, spawnTethered } from '../process/tether.js';
+import { SetupError } from '../contracts/errors.ts';
+import { ATTRIBUTES } from '../contracts/temporal.ts';
+import { killGroup, spawnTethered } from '../process/tether.ts';
 
 const LOOPBACK = '127.0.0.1';
 const START_TIMEOUT_MS = 60_000;

@@ -1,18 +1,18 @@
 import { type Client, type WorkflowExecutionDescription, WorkflowNotFoundError } from '@temporalio/client';
-import { campaignState, isVerifying, unfinishedPlans } from '../campaign/state.js';
-import { batches } from '../contracts/collections.js';
-import type { SignedDecision } from '../contracts/decision.js';
-import { messageOf } from '../contracts/errors.js';
-import type { Queue } from '../contracts/review.js';
+import { campaignState, isVerifying, unfinishedPlans } from '../campaign/state.ts';
+import { batches } from '../contracts/collections.ts';
+import type { SignedDecision } from '../contracts/decision.ts';
+import { messageOf } from '../contracts/errors.ts';
+import type { Queue } from '../contracts/review.ts';
 import {
   type CampaignInput,
   campaignWorkflowId,
   remediationWorkflowId,
   SIGNALS,
   WORKFLOW_TASK_TIMEOUT,
-} from '../contracts/temporal.js';
-import { DUE_VERIFICATIONS } from '../contracts/verification.js';
-import type { Ledger } from '../ledger/ledger.js';
+} from '../contracts/temporal.ts';
+import { DUE_VERIFICATIONS } from '../contracts/verification.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 
 const ACTIVITY_STARTED = 2;
 const ACTIVITY_CANCEL_REQUESTED = 3;
@@ -30,15 +30,18 @@ async function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
 
 /** Starts and messages the workflows of one ledger's campaigns. */
 export class Dispatcher {
+  private readonly client: Client;
+  private readonly ledger: Ledger;
+  private readonly options: { taskQueue: string; searchable: boolean };
   /** The campaigns that were asked to run since the last look for stalled workflows, and the runs that it suspected. */
   private readonly driven = new Set<string>();
   private suspects = new Set<string>();
 
-  constructor(
-    private readonly client: Client,
-    private readonly ledger: Ledger,
-    private readonly options: { taskQueue: string; searchable: boolean },
-  ) {}
+  constructor(client: Client, ledger: Ledger, options: { taskQueue: string; searchable: boolean }) {
+    this.client = client;
+    this.ledger = ledger;
+    this.options = options;
+  }
 
   /** Starts the campaign's workflow unless it runs. One that was terminated or lost starts again from the ledger. */
   async ensureRunning(campaign: string): Promise<void> {

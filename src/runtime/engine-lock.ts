@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { tryLock } from '../ledger/database.js';
+import { tryLock } from '../ledger/database.ts';
 
 /** The exit status of a background engine that found another one running. */
 export const ALREADY_RUNNING = 75;

@@ -3,17 +3,16 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Client } from '@temporalio/client';
-import { getOrAdd } from '../contracts/collections.js';
-import { messageOf, SetupError } from '../contracts/errors.js';
-import { sharedQueueOf } from '../contracts/temporal.js';
-import { Ledger } from '../ledger/ledger.js';
-import { clusterOf } from './connection.js';
-import { type EngineInfo, listen, type Operations, targetOf } from './control.js';
-import { type DevServer, type Ports, startDevServer } from './dev-server.js';
-import { installedBuild } from './installation.js';
-import { tendReserve } from './reserve.js';
-import { ensureServerBinary } from './server-binary.js';
-import type { CreateWorker } from './worker.js';
+import { messageOf, SetupError } from '../contracts/errors.ts';
+import { sharedQueueOf } from '../contracts/temporal.ts';
+import { Ledger } from '../ledger/ledger.ts';
+import { clusterOf } from './connection.ts';
+import { type EngineInfo, listen, type Operations, targetOf } from './control.ts';
+import { type DevServer, type Ports, startDevServer } from './dev-server.ts';
+import { installedBuild } from './installation.ts';
+import { tendReserve } from './reserve.ts';
+import { ensureServerBinary } from './server-binary.ts';
+import type { CreateWorker } from './worker.ts';
 
 const SUPERVISION_MS = 1000;
 // How often the workflows that only wait on timers are started again, should they have been lost.
@@ -73,11 +72,11 @@ export async function runEngine(options: EngineOptions): Promise<void> {
     // The SDK loads while the server starts.
     const [cluster, { Dispatcher }, { Conductor }, { createWorkers, standalone }, { workflowEvents }] =
       await Promise.all([
-        import('./cluster.js'),
-        import('./dispatcher.js'),
-        import('./conductor.js'),
-        import('./worker.js'),
-        import('./temporal-history.js'),
+        import('./cluster.ts'),
+        import('./dispatcher.ts'),
+        import('./conductor.ts'),
+        import('./worker.ts'),
+        import('./temporal-history.ts'),
         server?.listening,
       ]);
     const target = server ? { address: server.address, namespace: 'default' } : clusterOf(env);
@@ -99,7 +98,7 @@ export async function runEngine(options: EngineOptions): Promise<void> {
     const report = (what: string) => (error: unknown) => notify(`Cannot ${what}: ${messageOf(error)}`);
     const shared = new Map<string, Promise<unknown>>();
     const share = (queue: string): void =>
-      void getOrAdd(shared, queue, () => workers.share(queue).catch(report(`poll ${queue}`)));
+      void shared.getOrInsertComputed(queue, () => workers.share(queue).catch(report(`poll ${queue}`)));
     const conductor = new Conductor(client, ledger, { taskQueue, searchable, share: server ? undefined : share });
     if (options.joins) share(sharedQueueOf(options.joins));
 

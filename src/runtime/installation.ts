@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
-const built = (file: string): string => fileURLToPath(new URL(`../../${file}`, import.meta.url));
+/** A file of the build, which the source finds in the same place as the built code does. */
+export const built = (file: string): string =>
+  fileURLToPath(new URL(`dist/${file}`, import.meta.resolve('remedy-engine/package.json')));
 
 export const WORKFLOW_BUNDLE = built('workflow-bundle.js');
 export const ENGINE_PROGRAM = built('src/runtime/background.js');

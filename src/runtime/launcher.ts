@@ -3,11 +3,11 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SetupError } from '../contracts/errors.js';
-import { withAbsoluteFiles } from './connection.js';
-import { call, EngineGone, type EngineInfo, type Operations, targetOf } from './control.js';
-import { ALREADY_RUNNING, tryEngineLock } from './engine-lock.js';
-import { ENGINE_PROGRAM, installedBuild } from './installation.js';
+import { SetupError } from '../contracts/errors.ts';
+import { withAbsoluteFiles } from './connection.ts';
+import { call, EngineGone, type EngineInfo, type Operations, targetOf } from './control.ts';
+import { ALREADY_RUNNING, tryEngineLock } from './engine-lock.ts';
+import { ENGINE_PROGRAM, installedBuild } from './installation.ts';
 
 const POLL_MS = 15;
 const START_TIMEOUT_MS = 120_000;
@@ -67,7 +67,7 @@ const logOf = (home: string): string => path.join(home, 'engine.log');
 async function spawnEngine({ home, env, notify }: Host): Promise<{ child: ChildProcess; output: () => string }> {
   const binary = env.TEMPORAL_ADDRESS
     ? undefined
-    : await (await import('./server-binary.js')).ensureServerBinary(env, notify);
+    : await (await import('./server-binary.ts')).ensureServerBinary(env, notify);
   const size = fs.statSync(logOf(home), { throwIfNoEntry: false })?.size ?? 0;
   const log = fs.openSync(logOf(home), size > LONGEST_LOG_BYTES ? 'w' : 'a');
   const start = fs.fstatSync(log).size;

@@ -1,10 +1,10 @@
 import { WorkflowNotFoundError } from '@temporalio/client';
-import type { DecisionKeys, Verdict } from '../campaign/verdict.js';
-import type { SignedDecision } from '../contracts/decision.js';
-import { InputError } from '../contracts/errors.js';
-import { remediationWorkflowId, SIGNALS } from '../contracts/temporal.js';
-import { connect } from './cluster.js';
-import { clusterOf } from './connection.js';
+import type { DecisionKeys, Verdict } from '../campaign/verdict.ts';
+import type { SignedDecision } from '../contracts/decision.ts';
+import { InputError } from '../contracts/errors.ts';
+import { remediationWorkflowId, SIGNALS } from '../contracts/temporal.ts';
+import { connect } from './cluster.ts';
+import { clusterOf } from './connection.ts';
 
 /** Signals a plan's workflow straight, and asks the worker that holds its ledger for the result. */
 export async function sendApproval(

@@ -2,7 +2,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { SetupError } from '../contracts/errors.js';
+import { SetupError } from '../contracts/errors.ts';
 
 const MIB = 2 ** 20;
 const RESERVE_BYTES = 16 * MIB;

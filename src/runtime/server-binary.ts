@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
-import { messageOf, SetupError } from '../contracts/errors.js';
-import { CACHE_FOLDER } from '../settings/home.js';
+import { messageOf, SetupError } from '../contracts/errors.ts';
+import { CACHE_FOLDER } from '../settings/home.ts';
 
 const CLI_VERSION = '1.7.0';
 const DOWNLOADS = 'https://temporal.download/cli/archive';

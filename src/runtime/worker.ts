@@ -6,11 +6,10 @@ import {
   Worker,
   type WorkerOptions,
 } from '@temporalio/worker';
-import { type Activities, createActivities } from '../../activities/index.js';
-import type { Services } from '../../activities/step.js';
-import { getOrAdd } from '../contracts/collections.js';
-import type { Target } from './connection.js';
-import { WORKFLOW_BUNDLE } from './installation.js';
+import { type Activities, createActivities } from '../../activities/index.ts';
+import type { Services } from '../../activities/step.ts';
+import type { Target } from './connection.ts';
+import { WORKFLOW_BUNDLE } from './installation.ts';
 
 /** What a worker needs to serve Remedy, apart from the workflows' code. */
 export type RemedyWorkerOptions = WorkerOptions & { activities: Activities };
@@ -64,7 +63,7 @@ export async function createWorkers(
     maxConcurrentActivityTaskExecutions: 2000,
   });
   const runs = new Map<Worker, Promise<void>>();
-  const run = (worker: Worker): Promise<void> => getOrAdd(runs, worker, () => worker.run());
+  const run = (worker: Worker): Promise<void> => runs.getOrInsertComputed(worker, () => worker.run());
   return {
     run: () => run(main),
     async share(taskQueue) {

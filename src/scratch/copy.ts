@@ -1,15 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { attempt, codeOf, InputError } from '../contracts/errors.js';
-import { LIMITS, mebibytes } from '../contracts/limits.js';
-import { literalPattern } from '../contracts/strings.js';
-import { grouped } from '../contracts/words.js';
-import { isAbsent } from '../workspace/files.js';
-import { nearestWith } from '../workspace/root.js';
-import { isWithin, realPathOf } from '../workspace/tree.js';
-import type { Mirror } from './mirror.js';
-import { isCache, isInstalled } from './sources.js';
+import { attempt, codeOf, InputError } from '../contracts/errors.ts';
+import { LIMITS, mebibytes } from '../contracts/limits.ts';
+import { grouped } from '../contracts/words.ts';
+import { isAbsent } from '../workspace/files.ts';
+import { nearestWith } from '../workspace/root.ts';
+import { isWithin, realPathOf } from '../workspace/tree.ts';
+import type { Mirror } from './mirror.ts';
+import { isCache, isInstalled } from './sources.ts';
 
 const FILES_PER_TURN = 256;
 // Installers write the checkout's absolute path into these: launchers, and Python's editable installs.
@@ -24,7 +23,7 @@ const refusal = (cause: string): InputError =>
 /** The text with every mention of one folder turned into another. */
 export function withFolder(text: string, from: string, to: string): string {
   if (!text.includes(from)) return text;
-  return text.replace(new RegExp(`(?<![\\w.-])${literalPattern(from)}(?![\\w.-])`, 'g'), () => to);
+  return text.replace(new RegExp(`(?<![\\w.-])${RegExp.escape(from)}(?![\\w.-])`, 'g'), () => to);
 }
 
 /** It was removed meanwhile, or the user's own tools cannot read it either. */
@@ -32,18 +31,22 @@ export const isOutOfReach = (error: unknown): boolean => isAbsent(error) || code
 
 /** Copies dependencies and links so that nothing in the copy leads back to the checkout. */
 export class DependencyCopier {
+  private readonly checkout: string;
+  private readonly root: string;
+  private readonly home: string;
+  private readonly mirror: Mirror;
+  private readonly signal?: AbortSignal;
   /** Real folders, each with its place in the copy. */
   private readonly places: [from: string, to: string][];
   private files = 0;
   private bytes = 0;
 
-  constructor(
-    private readonly checkout: string,
-    private readonly root: string,
-    private readonly home: string,
-    private readonly mirror: Mirror,
-    private readonly signal?: AbortSignal,
-  ) {
+  constructor(checkout: string, root: string, home: string, mirror: Mirror, signal?: AbortSignal) {
+    this.checkout = checkout;
+    this.root = root;
+    this.home = home;
+    this.mirror = mirror;
+    this.signal = signal;
     this.places = [[checkout, root]];
   }
 

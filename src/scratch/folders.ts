@@ -2,7 +2,7 @@ import { execFile, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
-import { codeOf } from '../contracts/errors.js';
+import { codeOf } from '../contracts/errors.ts';
 
 const parentIn = (home: string): string => path.join(home, 'scratch');
 

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../contracts/errors.js';
-import { LIMITS, mebibytes } from '../contracts/limits.js';
-import type { Command } from '../contracts/records.js';
-import { clip } from '../contracts/words.js';
-import { readReport } from '../reports/read.js';
-import type { Report } from '../reports/report.js';
-import { commandsFor } from './placeholder.js';
-import type { Scratch } from './scratch.js';
+import { InputError } from '../contracts/errors.ts';
+import { LIMITS, mebibytes } from '../contracts/limits.ts';
+import type { Command } from '../contracts/records.ts';
+import { clip } from '../contracts/words.ts';
+import { readReport } from '../reports/read.ts';
+import type { Report } from '../reports/report.ts';
+import { commandsFor } from './placeholder.ts';
+import type { Scratch } from './scratch.ts';
 
 const QUOTED_BYTES = 2000;
 // From here on, the status is the shell's: not found, not executable, or killed.

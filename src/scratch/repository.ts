@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { gitBytes, gitText } from '../workspace/git.js';
+import { gitBytes, gitText } from '../workspace/git.ts';
 
 const COPIED = ['HEAD', 'index', 'shallow', 'info/exclude'];
 

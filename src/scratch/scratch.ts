@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { attempt, FixError, InputError } from '../contracts/errors.js';
-import { sameState } from '../contracts/file-state.js';
-import { compareText, sha256 } from '../contracts/hash.js';
-import type { Command, FileState } from '../contracts/records.js';
-import { type CommandOptions, type CommandResult, runCommand } from '../process/command.js';
-import { Tree } from '../workspace/tree.js';
-import { DependencyCopier, isOutOfReach, withFolder } from './copy.js';
-import { newFolder, removeFolder } from './folders.js';
-import { Mirror } from './mirror.js';
-import { mirrorRepository } from './repository.js';
-import { type Listing, listSources } from './sources.js';
-import { keepSpare, type Spare, takeSpare } from './spare.js';
+import { attempt, FixError, InputError } from '../contracts/errors.ts';
+import { sameState } from '../contracts/file-state.ts';
+import { compareText, sha256 } from '../contracts/hash.ts';
+import type { Command, FileState } from '../contracts/records.ts';
+import { type CommandOptions, type CommandResult, runCommand } from '../process/command.ts';
+import { Tree } from '../workspace/tree.ts';
+import { DependencyCopier, isOutOfReach, withFolder } from './copy.ts';
+import { newFolder, removeFolder } from './folders.ts';
+import { Mirror } from './mirror.ts';
+import { mirrorRepository } from './repository.ts';
+import { type Listing, listSources } from './sources.ts';
+import { keepSpare, type Spare, takeSpare } from './spare.ts';
 
 export interface ScratchOptions {
   home: string;
@@ -43,6 +43,9 @@ const isUntouched = (a?: fs.Stats, b?: fs.Stats): boolean =>
 
 /** A private copy of a checkout, where commands can run on bytes that nobody has approved for the real tree. */
 export class Scratch {
+  readonly folder: string;
+  private readonly mirror: Mirror;
+  private readonly options: ScratchOptions;
   readonly root: string;
   /** The project's own files when they were copied: in the checkout, and here. */
   private sources = new Map<string, fs.Stats>();
@@ -52,11 +55,10 @@ export class Scratch {
   private digests?: Map<string, string>;
 
   /** @param folder holds the copy, and has room beside it for a command's output */
-  private constructor(
-    readonly folder: string,
-    private readonly mirror: Mirror,
-    private readonly options: ScratchOptions,
-  ) {
+  private constructor(folder: string, mirror: Mirror, options: ScratchOptions) {
+    this.folder = folder;
+    this.mirror = mirror;
+    this.options = options;
     this.root = path.join(folder, 'copy', path.basename(options.checkout));
   }
 

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { gitBytes } from '../workspace/git.js';
+import { gitBytes } from '../workspace/git.ts';
 
 /** A folder's entries, by path relative to it. */
 export interface Listing {

@@ -1,6 +1,6 @@
 // The last copy is kept for a while: bringing it up to date costs far less than copying the dependencies again.
-import { removeFolder, removeFolderAtExit } from './folders.js';
-import type { Mirror } from './mirror.js';
+import { removeFolder, removeFolderAtExit } from './folders.ts';
+import type { Mirror } from './mirror.ts';
 
 const KEPT_MS = 10 * 60_000;
 

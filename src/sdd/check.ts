@@ -1,13 +1,13 @@
-import { compareText } from '../contracts/hash.js';
-import type { Counting, Place, ReportedFinding, ReportedFix } from '../reports/report.js';
-import type { Fault } from './checks/fault.js';
-import { sourceFaults } from './checks/sources.js';
-import { decisionFaults, linkFaults, portalFaults } from './checks/specs.js';
-import { cycleFaults, ticketFaults, unreadablePages } from './checks/tickets.js';
-import { indexFaults, trackerFaults } from './checks/trackers.js';
-import type { Span } from './page.js';
-import type { TextChange } from './trackers.js';
-import type { SpecTree } from './tree.js';
+import { compareText } from '../contracts/hash.ts';
+import type { Counting, Place, ReportedFinding, ReportedFix } from '../reports/report.ts';
+import type { Fault } from './checks/fault.ts';
+import { sourceFaults } from './checks/sources.ts';
+import { decisionFaults, linkFaults, portalFaults } from './checks/specs.ts';
+import { cycleFaults, ticketFaults, unreadablePages } from './checks/tickets.ts';
+import { indexFaults, trackerFaults } from './checks/trackers.ts';
+import type { Span } from './page.ts';
+import type { TextChange } from './trackers.ts';
+import type { SpecTree } from './tree.ts';
 
 export const TOOL = 'remedy sdd';
 const COUNTING: Counting = { unit: 'utf16', countsBom: true };

@@ -1,10 +1,9 @@
 import fs from 'node:fs';
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError, InputError } from '../contracts/errors.js';
-import { Snapshot } from '../snapshot/snapshot.js';
-import { commitNamed, differingFrom, uncommittedFiles } from '../workspace/history.js';
-import { Tree } from '../workspace/tree.js';
-import { type Files, SpecTree } from './tree.js';
+import { attempt, FixError, InputError } from '../contracts/errors.ts';
+import { Snapshot } from '../snapshot/snapshot.ts';
+import { commitNamed, differingFrom, uncommittedFiles } from '../workspace/history.ts';
+import { Tree } from '../workspace/tree.ts';
+import { type Files, SpecTree } from './tree.ts';
 
 /** The project's own files, each read at most once. */
 export function filesOf(root: string): Files {
@@ -15,7 +14,7 @@ export function filesOf(root: string): Files {
     const state = attempt(() => tree.read(entries.get(file) === 'link' ? tree.contain(`${root}/${file}`) : file));
     return state instanceof FixError ? null : (state?.bytes ?? null);
   };
-  return { paths: [...entries.keys()], read: (file) => getOrAdd(known, file, () => load(file)) ?? undefined };
+  return { paths: [...entries.keys()], read: (file) => known.getOrInsertComputed(file, () => load(file)) ?? undefined };
 }
 
 export function openSpecTree(root: string): SpecTree {

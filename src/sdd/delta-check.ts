@@ -1,9 +1,9 @@
-import { type Check, WHOLE_FILE } from '../checks/check.js';
-import type { CheckContext } from '../checks/configured.js';
-import { SPEC_TREE_CHECK } from '../contracts/spec-driven.js';
-import { faultsOf } from './check.js';
-import { filesOf } from './checkout.js';
-import { overlaid, SpecTree } from './tree.js';
+import { type Check, WHOLE_FILE } from '../checks/check.ts';
+import type { CheckContext } from '../checks/configured.ts';
+import { SPEC_TREE_CHECK } from '../contracts/spec-driven.ts';
+import { faultsOf } from './check.ts';
+import { filesOf } from './checkout.ts';
+import { overlaid, SpecTree } from './tree.ts';
 
 /** `sdd check` as a check of a change. A tree with no ticket has nothing to check. */
 export function specTreeCheck({ root, changed }: CheckContext): Check {

@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { Page, type TextEdit } from './page.js';
-import { taskIdsIn } from './ticket.js';
+import { Page, type TextEdit } from './page.ts';
+import { taskIdsIn } from './ticket.ts';
 
 const HEADER_LINES = 20;
 const HEADER_BYTES = 8192;

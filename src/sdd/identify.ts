@@ -1,8 +1,8 @@
-import type { CandidateFile } from '../intake/candidates.js';
-import { candidatesIn } from '../presenting/unplanned.js';
-import type { ReportedFinding } from '../reports/report.js';
-import { reportedFault } from './check.js';
-import type { Fault } from './checks/fault.js';
+import type { CandidateFile } from '../intake/candidates.ts';
+import { candidatesIn } from '../presenting/unplanned.ts';
+import type { ReportedFinding } from '../reports/report.ts';
+import { reportedFault } from './check.ts';
+import type { Fault } from './checks/fault.ts';
 
 /** The faults by file, with the ids that a campaign would give them. */
 export function identified(

@@ -55,15 +55,16 @@ export const titleOf = (heading: Line): string => heading.text.replace(/^#+\s+(\
 
 /** One text file of a spec-driven tree. */
 export class Page {
+  readonly path: string;
+  readonly text: string;
   readonly lines: Line[];
   /** The lines outside code fences. */
   readonly prose: Line[];
   private readonly lineBreak: string;
 
-  constructor(
-    readonly path: string,
-    readonly text: string,
-  ) {
+  constructor(path: string, text: string) {
+    this.path = path;
+    this.text = text;
     this.lines = linesOf(text);
     this.prose = this.lines.filter(({ fenced }) => !fenced);
     this.lineBreak = /\r\n?|\n/.exec(text)?.[0] ?? '\n';

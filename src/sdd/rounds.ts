@@ -1,8 +1,8 @@
-import { FixError } from '../contracts/errors.js';
-import { code, type Line, plain, type Section, type TextEdit } from './page.js';
-import { Table, tableText } from './table.js';
-import { BOXES, bulletAt, type Status, type Ticket } from './ticket.js';
-import type { SpecTree } from './tree.js';
+import { FixError } from '../contracts/errors.ts';
+import { code, type Line, plain, type Section, type TextEdit } from './page.ts';
+import { Table, tableText } from './table.ts';
+import { BOXES, bulletAt, type Status, type Ticket } from './ticket.ts';
+import type { SpecTree } from './tree.ts';
 
 const LOG = 'EXECUTION_LOG';
 

@@ -1,4 +1,4 @@
-import type { Line, Page, Span, TextEdit } from './page.js';
+import type { Line, Page, Span, TextEdit } from './page.ts';
 
 /** Its span runs from pipe to pipe; its text is trimmed. */
 export interface Cell extends Span {
@@ -30,14 +30,15 @@ export function tableText(headings: readonly string[], rows: readonly (readonly 
 
 /** A table whose columns are found by their headings. Blank lines do not end it. */
 export class Table {
+  readonly page: Page;
+  private readonly lines: Line[];
   readonly rows: Row[];
   private readonly columns: string[];
   private readonly header: Row;
 
-  private constructor(
-    readonly page: Page,
-    private readonly lines: Line[],
-  ) {
+  private constructor(page: Page, lines: Line[]) {
+    this.page = page;
+    this.lines = lines;
     this.header = rowOf(lines[0] as Line);
     this.columns = this.header.cells.map(({ text }) => text.replace(/[*`]/g, '').toLowerCase());
     this.rows = lines.slice(1).flatMap((line) => (isRuler(line) ? [] : [rowOf(line)]));

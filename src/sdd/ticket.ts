@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { type Line, type Page, type Section, type Span, titleOf } from './page.js';
-import { Table } from './table.js';
+import { type Line, type Page, type Section, type Span, titleOf } from './page.ts';
+import { Table } from './table.ts';
 
 export const BOXES = { TODO: '[ ]', IN_PROGRESS: '[~]', DONE: '[x]', BLOCKED: '[!]' } as const;
 export type Status = keyof typeof BOXES;
@@ -84,6 +84,7 @@ const TEST_TARGETS = /^[-*] \*\*Target Test Files?:/;
 
 /** One task's ticket, in any of the dialects that the templates have had. */
 export class Ticket {
+  readonly page: Page;
   readonly path: string;
   readonly id: string;
   readonly scope: string;
@@ -94,7 +95,8 @@ export class Ticket {
   readonly dependencies: string[];
   private readonly fields: Map<string, Field>;
 
-  constructor(readonly page: Page) {
+  constructor(page: Page) {
+    this.page = page;
     this.path = page.path;
     this.scope = page.path.split('/')[1] as string;
     this.meta = page.section(/^Meta\b/i);

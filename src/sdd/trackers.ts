@@ -1,9 +1,8 @@
 import path from 'node:path';
-import { groupBy } from '../contracts/collections.js';
-import { Page, plain, type TextEdit } from './page.js';
-import { type Row, tableText } from './table.js';
-import { BOXES, type Status, statusIn, type Ticket } from './ticket.js';
-import { bare, type SpecTree, trackerPath } from './tree.js';
+import { Page, plain, type TextEdit } from './page.ts';
+import { type Row, tableText } from './table.ts';
+import { BOXES, type Status, statusIn, type Ticket } from './ticket.ts';
+import { bare, type SpecTree, trackerPath } from './tree.ts';
 
 /** Edits of text, and the files among them that do not exist yet. */
 export interface TextChange {
@@ -57,7 +56,7 @@ function addedRows(tree: SpecTree, scope: string, entries: readonly Entry[]): Te
 export function rowChanges(tree: SpecTree, entries: readonly Entry[]): Map<Ticket, TextChange> {
   const changes = new Map<Ticket, TextChange>();
   const missing = entries.filter(({ ticket }) => !tree.rowOf(ticket));
-  for (const [scope, added] of groupBy(missing, ({ ticket }) => ticket.scope)) {
+  for (const [scope, added] of Map.groupBy(missing, ({ ticket }) => ticket.scope)) {
     const change = addedRows(tree, scope, added);
     for (const { ticket } of added) changes.set(ticket, change);
   }

@@ -1,10 +1,9 @@
 import path from 'node:path';
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import { compareText } from '../contracts/hash.js';
-import { Header, hasHeader } from './header.js';
-import { type Line, Page } from './page.js';
-import { type Row, Table } from './table.js';
-import { type Status, statusIn, TICKET_PATH, Ticket, taskIdsIn } from './ticket.js';
+import { compareText } from '../contracts/hash.ts';
+import { Header, hasHeader } from './header.ts';
+import { type Line, Page } from './page.ts';
+import { type Row, Table } from './table.ts';
+import { type Status, statusIn, TICKET_PATH, Ticket, taskIdsIn } from './ticket.ts';
 
 export const ROOT_TRACKER = 'tasks/README.md';
 export const PORTAL = 'specs/README.md';
@@ -60,6 +59,7 @@ interface Tracker {
 
 /** The tickets, trackers, specs and source headers of a spec-driven repository, each read when first asked for. */
 export class SpecTree {
+  readonly files: Files;
   readonly paths: readonly string[];
   readonly tickets: Ticket[];
   readonly byId: Map<string, Ticket[]>;
@@ -69,12 +69,13 @@ export class SpecTree {
   private readonly trackers = new Map<string, Tracker | null>();
   private targets?: Map<string, { ticket: Ticket }[]>;
 
-  constructor(readonly files: Files) {
+  constructor(files: Files) {
+    this.files = files;
     this.paths = files.paths.toSorted(compareText);
     this.known = new Set(this.paths);
     this.tickets = this.pagesWhere((file) => TICKET_PATH.test(file)).map((page) => new Ticket(page));
-    this.byId = groupBy(this.tickets, ({ id }) => id);
-    this.byScope = groupBy(this.tickets, ({ scope }) => scope);
+    this.byId = Map.groupBy(this.tickets, ({ id }) => id);
+    this.byScope = Map.groupBy(this.tickets, ({ scope }) => scope);
   }
 
   has(file: string): boolean {
@@ -86,7 +87,7 @@ export class SpecTree {
       const bytes = this.has(file) ? this.files.read(file) : undefined;
       return bytes ? new Page(file, bytes.toString()) : null;
     };
-    return getOrAdd(this.pages, file, read) ?? undefined;
+    return this.pages.getOrInsertComputed(file, read) ?? undefined;
   }
 
   pagesWhere(matches: (file: string) => boolean): Page[] {
@@ -124,7 +125,7 @@ export class SpecTree {
       }
       return tracker;
     };
-    return getOrAdd(this.trackers, scope, read) ?? undefined;
+    return this.trackers.getOrInsertComputed(scope, read) ?? undefined;
   }
 
   rowOf(ticket: Ticket): Row | undefined {
@@ -154,7 +155,7 @@ export class SpecTree {
 
   /** The tickets that list a file among their target files. */
   targeting(file: string): Ticket[] {
-    this.targets ??= groupBy(
+    this.targets ??= Map.groupBy(
       this.tickets.flatMap((ticket) => ticket.phases.flatMap(({ files }) => files.map((name) => ({ name, ticket })))),
       ({ name }) => name,
     );

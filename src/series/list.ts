@@ -1,12 +1,11 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { groupBy } from '../contracts/collections.js';
-import { InputError, messageOf } from '../contracts/errors.js';
-import { decodeText } from '../contracts/text.js';
-import { grouped } from '../contracts/words.js';
-import { webAddressOf } from '../forges/locate.js';
-import { realPathOf } from '../workspace/tree.js';
+import { InputError, messageOf } from '../contracts/errors.ts';
+import { decodeText } from '../contracts/text.ts';
+import { grouped } from '../contracts/words.ts';
+import { webAddressOf } from '../forges/locate.ts';
+import { realPathOf } from '../workspace/tree.ts';
 
 const MOST_REPOSITORIES = 50_000;
 const MOST_BYTES = 2 ** 24;
@@ -43,5 +42,5 @@ export function readRepositoryList(file: string): string[] {
     return realPathOf(path.resolve(path.dirname(file), written));
   });
   if (!entries.length) throw new InputError(`${file} lists no repository`);
-  return Array.from(groupBy(entries, identityOf).values(), ([first]) => first as string);
+  return Array.from(Map.groupBy(entries, identityOf).values(), ([first]) => first as string);
 }

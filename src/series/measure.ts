@@ -1,11 +1,11 @@
-import { compareText } from '../contracts/hash.js';
-import type { Outcome } from '../contracts/lifecycle.js';
-import type { Measure } from '../contracts/series.js';
-import { clip } from '../contracts/words.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { ownerLabel } from '../splitting/codeowners.js';
-import { codeOwnersOf } from '../splitting/owners.js';
+import { compareText } from '../contracts/hash.ts';
+import type { Outcome } from '../contracts/lifecycle.ts';
+import type { Measure } from '../contracts/series.ts';
+import { clip } from '../contracts/words.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { ownerLabel } from '../splitting/codeowners.ts';
+import { codeOwnersOf } from '../splitting/owners.ts';
 
 // A measure passes through Temporal, so its size is bounded.
 const MOST_ROWS = 500;

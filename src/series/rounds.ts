@@ -1,8 +1,8 @@
 // The steps that run where a series was ordered.
 import { randomBytes } from 'node:crypto';
-import { sha256 } from '../contracts/hash.js';
-import type { Stretch, VisitRef, VisitResult } from '../contracts/series.js';
-import type { Ledger } from '../ledger/ledger.js';
+import { sha256 } from '../contracts/hash.ts';
+import type { Stretch, VisitRef, VisitResult } from '../contracts/series.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 
 // About 2,500 events of history.
 const VISITS_PER_STRETCH = 200;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import envPaths from 'env-paths';
-import { messageOf, SetupError } from '../contracts/errors.js';
+import { messageOf, SetupError } from '../contracts/errors.ts';
 
 const folders = envPaths('remedy', { suffix: '' });
 

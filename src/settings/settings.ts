@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Config, ConfigSchema } from '../contracts/config.js';
-import { InputError, messageOf } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Command, Settings } from '../contracts/records.js';
-import type { CampaignRequest } from '../contracts/request.js';
-import { decodeText } from '../contracts/text.js';
-import { firstFault } from '../contracts/wire-shared.js';
-import { withoutRetiredKeys } from '../identity/keys.js';
-import { signerLine } from '../identity/signer.js';
-import { CONFIG_FILE } from '../workspace/root.js';
-import { isWithin, realPathOf } from '../workspace/tree.js';
+import { type Config, ConfigSchema } from '../contracts/config.ts';
+import { InputError, messageOf } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { Command, Settings } from '../contracts/records.ts';
+import type { CampaignRequest } from '../contracts/request.ts';
+import { decodeText } from '../contracts/text.ts';
+import { firstFault } from '../contracts/wire-shared.ts';
+import { withoutRetiredKeys } from '../identity/keys.ts';
+import { signerLine } from '../identity/signer.ts';
+import { CONFIG_FILE } from '../workspace/root.ts';
+import { isWithin, realPathOf } from '../workspace/tree.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 1800;
 const DEFAULT_SEARCH_RUNS = 200;
@@ -25,7 +25,7 @@ export interface Configuration {
   interpreter?: Command;
 }
 
-function readText(file: string): string {
+export function readText(file: string): string {
   try {
     return decodeText(fs.readFileSync(file));
   } catch (error) {

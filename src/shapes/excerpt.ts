@@ -1,12 +1,10 @@
-// One fix as marked, coloured lines. Only text and kinds: whoever shows it makes the markup.
-import { groupBy } from '../contracts/collections.js';
-import type { Change, Edit, FileOperation } from '../contracts/records.js';
-import { Weave } from '../planning/weave.js';
-import { applyEdits } from '../regions/apply.js';
-import { hunksOf } from '../regions/diff.js';
-import type { Lines } from '../regions/lines.js';
-import { tokenEdits } from './token-diff.js';
-import { type Dialect, dialectOf, type Token, type TokenKind, tokenize } from './tokens.js';
+import type { Change, Edit, FileOperation } from '../contracts/records.ts';
+import { Weave } from '../planning/weave.ts';
+import { applyEdits } from '../regions/apply.ts';
+import { hunksOf } from '../regions/diff.ts';
+import type { Lines } from '../regions/lines.ts';
+import { tokenEdits } from './token-diff.ts';
+import { type Dialect, dialectOf, type Token, type TokenKind, tokenize } from './tokens.ts';
 
 const CONTEXT_LINES = 3;
 const MOST_LINES = 2000;
@@ -135,7 +133,7 @@ function contextSpans(line: string, dialect: Dialect): Span[] {
 
 /** @param fileOf the text that the change's edits address */
 export function excerptOf({ edits, operations = [] }: Change, fileOf: (path: string) => Lines): FileExcerpt[] {
-  const byPath = groupBy(edits, (edit) => edit.path);
+  const byPath = Map.groupBy(edits, (edit) => edit.path);
   return [...new Set([...byPath.keys(), ...operations.map(({ path }) => path)])].map((path) => {
     const own = operations.filter((operation) => operation.path === path);
     const file = fileOf(path);

@@ -1,14 +1,15 @@
 import { isAscii } from 'node:buffer';
-import type { Edit } from '../contracts/records.js';
-import { byPositionAndOrder } from '../planning/weave.js';
-import { LF } from '../regions/lines.js';
-import { type Dialect, dialectOf, longStrings, tokenEnd } from './tokens.js';
+import type { Edit } from '../contracts/records.ts';
+import { byPositionAndOrder } from '../planning/weave.ts';
+import { LF } from '../regions/lines.ts';
+import { type Dialect, dialectOf, longStrings, tokenEnd } from './tokens.ts';
 
 // How far along a line an edit's surroundings are read. A minified file is one line.
 const REACH = 300;
 
 /** A file, prepared for the many edits that address it. */
 export class Source {
+  readonly bytes: Buffer;
   readonly dialect: Dialect;
   /** One character for each byte, so that offsets are shared. */
   private readonly characters: string;
@@ -17,10 +18,8 @@ export class Source {
   readonly start: number;
   private inside?: Uint8Array;
 
-  constructor(
-    path: string,
-    readonly bytes: Buffer,
-  ) {
+  constructor(path: string, bytes: Buffer) {
+    this.bytes = bytes;
     this.dialect = dialectOf(path);
     this.characters = bytes.toString('latin1');
     this.isAscii = isAscii(bytes);

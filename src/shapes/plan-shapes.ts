@@ -1,13 +1,12 @@
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import { type ShapePart, shapeText } from '../contracts/grouping.js';
-import { sha256 } from '../contracts/hash.js';
-import type { Edit, PlanContent } from '../contracts/records.js';
-import { abridged } from '../contracts/words.js';
-import { strandsByFile } from '../planning/render.js';
-import { type Strand, Weave } from '../planning/weave.js';
-import { applyEdits } from '../regions/apply.js';
-import { type Passage, passagesOf, Source } from './passages.js';
-import { shapeOf } from './shape.js';
+import { type ShapePart, shapeText } from '../contracts/grouping.ts';
+import { sha256 } from '../contracts/hash.ts';
+import type { Edit, PlanContent } from '../contracts/records.ts';
+import { abridged } from '../contracts/words.ts';
+import { strandsByFile } from '../planning/render.ts';
+import { type Strand, Weave } from '../planning/weave.ts';
+import { applyEdits } from '../regions/apply.ts';
+import { type Passage, passagesOf, Source } from './passages.ts';
+import { shapeOf } from './shape.ts';
 
 const ID_DIGITS = 10;
 // A rewrite's shape is as long as the rewrite. Its id stands for all of it.
@@ -49,21 +48,21 @@ interface Shelf {
 export function shapesOf(plan: PlanContent): ShapeGroup[] {
   const textOf = textsByRound(plan);
   const shelves = new Map<string, Shelf>();
-  for (const [round, fixes] of groupBy(plan.fixes, (fix) => fix.round ?? 0)) {
+  for (const [round, fixes] of Map.groupBy(plan.fixes, (fix) => fix.round ?? 0)) {
     const sources = new Map<string, Source>();
     const passagesIn = (path: string, edits: readonly Edit[]): Passage[] =>
       passagesOf(
-        getOrAdd(sources, path, () => new Source(path, textOf(path, round))),
+        sources.getOrInsertComputed(path, () => new Source(path, textOf(path, round))),
         edits,
       );
     for (const { n, edits, operations } of fixes) {
       const only = edits.length === 1 && edits[0];
       const passages = only
         ? passagesIn(only.path, edits)
-        : [...groupBy(edits, ({ path }) => path)].flatMap(([path, own]) => passagesIn(path, own));
+        : [...Map.groupBy(edits, ({ path }) => path)].flatMap(([path, own]) => passagesIn(path, own));
       const { parts, introduced } = shapeOf(passages, operations);
-      const { variants } = getOrAdd(shelves, shapeText(parts), (): Shelf => ({ parts, variants: new Map() }));
-      getOrAdd(variants, introduced, () => []).push(n);
+      const { variants } = shelves.getOrInsertComputed(shapeText(parts), (): Shelf => ({ parts, variants: new Map() }));
+      variants.getOrInsert(introduced, []).push(n);
     }
   }
   return Array.from(shelves, ([text, { parts, variants }]) => ({

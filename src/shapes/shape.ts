@@ -1,9 +1,8 @@
-import { getOrAdd } from '../contracts/collections.js';
-import type { ShapePart } from '../contracts/grouping.js';
-import type { FileOperation } from '../contracts/records.js';
-import type { Passage } from './passages.js';
-import { type TokenEdit, tokenEdits } from './token-diff.js';
-import { type Token, tokenize } from './tokens.js';
+import type { ShapePart } from '../contracts/grouping.ts';
+import type { FileOperation } from '../contracts/records.ts';
+import type { Passage } from './passages.ts';
+import { type TokenEdit, tokenEdits } from './token-diff.ts';
+import { type Token, tokenize } from './tokens.ts';
 
 export interface Shape {
   parts: ShapePart[];
@@ -33,7 +32,7 @@ function abstract(edits: readonly TokenEdit[]): { from: string; to: string }[] {
     // A keyword can be a property's name too, as in `['delete']` to `.delete`.
     if (!pieces || (!pieces[1] && '`}'.includes(pieces[0])))
       return (token.kind === 'keyword' && placeholders.get(token.text)) || token.text;
-    return pieces[0] + getOrAdd(placeholders, pieces[1], () => placeholder(placeholders.size)) + pieces[2];
+    return pieces[0] + placeholders.getOrInsertComputed(pieces[1], () => placeholder(placeholders.size)) + pieces[2];
   };
   return edits.map(({ removed, added }) => ({ from: removed.map(word).join(' '), to: added.map(word).join(' ') }));
 }

@@ -1,5 +1,5 @@
-import { differences } from '../regions/stretches.js';
-import type { Token } from './tokens.js';
+import { differences } from '../regions/stretches.ts';
+import type { Token } from './tokens.ts';
 
 // Past this many differing tokens the shortest diff is slow to find, and the change is a rewrite anyway.
 const MAX_DISTANCE = 200;

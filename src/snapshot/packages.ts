@@ -1,7 +1,7 @@
-import { folderOf } from '../contracts/paths.js';
-import { type Manifest, readManifest } from '../modules/manifest.js';
-import { isTestData } from './scope.js';
-import type { Snapshot } from './snapshot.js';
+import { folderOf } from '../contracts/paths.ts';
+import { type Manifest, readManifest } from '../modules/manifest.ts';
+import { isTestData } from './scope.ts';
+import type { Snapshot } from './snapshot.ts';
 
 export interface Package extends Manifest {
   folder: string;

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { attempt, FixError } from '../contracts/errors.js';
-import { foldersAround, foldersOf } from '../contracts/paths.js';
-import type { FileState } from '../contracts/records.js';
-import { decode, nulFields } from '../contracts/strings.js';
-import { listSources } from '../scratch/sources.js';
-import { gitBytes } from '../workspace/git.js';
-import { Tree } from '../workspace/tree.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import { foldersAround, foldersOf } from '../contracts/paths.ts';
+import type { FileState } from '../contracts/records.ts';
+import { decode, nulFields } from '../contracts/strings.ts';
+import { listSources } from '../scratch/sources.ts';
+import { gitBytes } from '../workspace/git.ts';
+import { Tree } from '../workspace/tree.ts';
 
 /** Files as they would be after a change. A null file is deleted. */
 export type Overlay = ReadonlyMap<string, FileState | null>;
@@ -16,16 +16,17 @@ type Entry = 'file' | 'link' | 'opaque';
 
 /** The files that a commit of the working tree would hold, under their exact names on any file system. */
 export class Snapshot {
+  readonly root: string;
+  readonly overlay: Overlay;
   readonly entries = new Map<string, Entry>();
   readonly folders: Set<string>;
   /** What git's index does not know of. */
   readonly untracked: string[] = [];
   private readonly tree: Tree;
 
-  constructor(
-    readonly root: string,
-    readonly overlay: Overlay = new Map(),
-  ) {
+  constructor(root: string, overlay: Overlay = new Map()) {
+    this.root = root;
+    this.overlay = overlay;
     this.tree = new Tree(root);
     const arguments_ = ['ls-files', '-z', '-t', '--stage', '--deleted', '--others', '--exclude-standard'];
     const listed = fs.existsSync(`${root}/.git`) && gitBytes(root, arguments_);

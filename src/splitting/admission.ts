@@ -1,21 +1,21 @@
-import { countFinished, isPaused, unfinishedPlans } from '../campaign/state.js';
-import { configurationOf, record, type Step } from '../campaign/step.js';
-import { required } from '../contracts/collections.js';
-import type { Config } from '../contracts/config.js';
-import { HOUR_MS } from '../contracts/duration.js';
-import type { Fix, Plan } from '../contracts/records.js';
-import type { KnownReview, Queue } from '../contracts/review.js';
-import { counted } from '../contracts/words.js';
-import { bind } from '../planning/remainder.js';
-import { pathsOf } from '../planning/render.js';
-import { packSelection, unpackSelection, withDependants } from '../planning/selection.js';
-import { findingKeys, pollOf } from '../review/facts.js';
-import { KeyIndex } from '../review/keys.js';
-import { adoptReview, beginReview } from '../review/lifecycle.js';
-import { checkoutOf } from '../review/place.js';
-import { Carver } from './carve.js';
-import { defer, queuedFixes } from './queue.js';
-import type { Share } from './shares.js';
+import { countFinished, isPaused, unfinishedPlans } from '../campaign/state.ts';
+import { configurationOf, record, type Step } from '../campaign/step.ts';
+import { required } from '../contracts/collections.ts';
+import type { Config } from '../contracts/config.ts';
+import { HOUR_MS } from '../contracts/duration.ts';
+import type { Fix, Plan } from '../contracts/records.ts';
+import type { KnownReview, Queue } from '../contracts/review.ts';
+import { counted } from '../contracts/words.ts';
+import { bind } from '../planning/remainder.ts';
+import { pathsOf } from '../planning/render.ts';
+import { packSelection, unpackSelection, withDependants } from '../planning/selection.ts';
+import { findingKeys, pollOf } from '../review/facts.ts';
+import { KeyIndex } from '../review/keys.ts';
+import { adoptReview, beginReview } from '../review/lifecycle.ts';
+import { checkoutOf } from '../review/place.ts';
+import { Carver } from './carve.ts';
+import { defer, queuedFixes } from './queue.ts';
+import type { Share } from './shares.ts';
 
 const OPEN_REVIEWS = 10;
 const OPEN_PLANS = 100;
@@ -24,6 +24,9 @@ const nameOf = ({ pull, branch }: KnownReview): string => pull?.url ?? branch;
 
 /** One look at a campaign's queue. It opens the shares that have room, so that no two open ones have a file in common. */
 export class Admitter {
+  private readonly step: Step;
+  private readonly queue: Queue;
+  private others: KnownReview[];
   private readonly options: Config;
   private readonly whole: Plan;
   private readonly shares: Share[];
@@ -33,11 +36,10 @@ export class Admitter {
   private index?: KeyIndex<{ n: number; key: string }>;
 
   /** @param others the repository's reviews that are not this campaign's */
-  constructor(
-    private readonly step: Step,
-    private readonly queue: Queue,
-    private others: KnownReview[],
-  ) {
+  constructor(step: Step, queue: Queue, others: KnownReview[]) {
+    this.step = step;
+    this.queue = queue;
+    this.others = others;
     const { ledger, campaign } = step;
     this.options = configurationOf(step).options;
     this.whole = ledger.plans.load(queue.whole);

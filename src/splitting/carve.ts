@@ -1,22 +1,22 @@
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import type { Fix, PlanContent } from '../contracts/records.js';
-import { remainder } from '../planning/remainder.js';
-import { pathsOf } from '../planning/render.js';
-import { withDependants } from '../planning/selection.js';
+import type { Fix, PlanContent } from '../contracts/records.ts';
+import { remainder } from '../planning/remainder.ts';
+import { pathsOf } from '../planning/render.ts';
+import { withDependants } from '../planning/selection.ts';
 
 /** Cuts plans out of the one with all of a campaign's fixes, each bound to the bytes that those before it have left. */
 export class Carver {
+  private readonly whole: PlanContent;
+  private readonly landed: ReadonlySet<number>;
   private readonly byNumber: Map<number, Fix>;
   private readonly byFile = new Map<string, Fix[]>();
   private readonly followUps: Map<string | undefined, Fix[]>;
 
-  constructor(
-    private readonly whole: PlanContent,
-    private readonly landed: ReadonlySet<number>,
-  ) {
+  constructor(whole: PlanContent, landed: ReadonlySet<number>) {
+    this.whole = whole;
+    this.landed = landed;
     this.byNumber = new Map(whole.fixes.map((fix) => [fix.n, fix]));
-    this.followUps = groupBy(whole.fixes, ({ followsUp }) => followsUp?.[0]);
-    for (const fix of whole.fixes) for (const file of pathsOf(fix)) getOrAdd(this.byFile, file, () => []).push(fix);
+    this.followUps = Map.groupBy(whole.fixes, ({ followsUp }) => followsUp?.[0]);
+    for (const fix of whole.fixes) for (const file of pathsOf(fix)) this.byFile.getOrInsert(file, []).push(fix);
   }
 
   /** Those of the fixes that need nothing but each other and what has landed. */

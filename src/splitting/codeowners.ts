@@ -1,5 +1,4 @@
 import picomatch from 'picomatch';
-import { getOrAdd } from '../contracts/collections.js';
 
 const OWNER = /^(@[\w.-]+(\/[\w.-]+)?|[^@\s]+@[^@\s]+)$/;
 
@@ -21,14 +20,13 @@ function matcherOf(pattern: string): Rule['matches'] {
 
 /** Who owns each file, by GitHub's rules: the last line that matches decides, and a faulty line is skipped. */
 export class CodeOwners {
+  readonly name: string;
   readonly faults: string[] = [];
   private readonly rules: Rule[] = [];
   private readonly known = new Map<string, string[]>();
 
-  constructor(
-    text: string,
-    readonly name = 'CODEOWNERS',
-  ) {
+  constructor(text: string, name = 'CODEOWNERS') {
+    this.name = name;
     text.split(/\r\n?|\n/).forEach((line, index) => {
       const words: string[] = line.match(/(\\.|\S)+/g) ?? [];
       const comment = words.findIndex((word) => word.startsWith('#'));
@@ -52,7 +50,7 @@ export class CodeOwners {
   }
 
   ownersOf(file: string): string[] {
-    return getOrAdd(this.known, file, () => this.rules.findLast((rule) => rule.matches(file))?.owners ?? []);
+    return this.known.getOrInsertComputed(file, () => this.rules.findLast((rule) => rule.matches(file))?.owners ?? []);
   }
 }
 

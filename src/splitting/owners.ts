@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Step } from '../campaign/step.js';
-import { InputError } from '../contracts/errors.js';
-import { decodeText } from '../contracts/text.js';
-import { checkoutOf } from '../review/place.js';
-import { CodeOwners } from './codeowners.js';
+import type { Step } from '../campaign/step.ts';
+import { InputError } from '../contracts/errors.ts';
+import { checkoutOf } from '../review/place.ts';
+import { readText } from '../settings/settings.ts';
+import { CodeOwners } from './codeowners.ts';
 
 /** In GitHub's order. The first that exists is the only one read. */
 const LOCATIONS = ['.github/CODEOWNERS', 'CODEOWNERS', 'docs/CODEOWNERS'];
@@ -16,7 +16,7 @@ type Context = Pick<Step, 'ledger' | 'campaign'>;
 
 function readOwners(root: string): OwnersFile {
   const name = LOCATIONS.find((file) => fs.statSync(path.join(root, file), { throwIfNoEntry: false })?.isFile());
-  return { name, text: name && decodeText(fs.readFileSync(path.join(root, name))) };
+  return { name, text: name && readText(path.join(root, name)) };
 }
 
 /** A review campaign goes by the default branch's owners, which the checkout may not have. */

@@ -1,15 +1,15 @@
-import { configurationOf, record, type Step } from '../campaign/step.js';
-import { required } from '../contracts/collections.js';
-import { canonicalHash, sha256 } from '../contracts/hash.js';
-import type { Fix, Plan } from '../contracts/records.js';
-import type { Queue } from '../contracts/review.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { pathsOf } from '../planning/render.js';
-import { packSelection, unpackSelection } from '../planning/selection.js';
-import { movementsOf } from '../planning/setbacks.js';
-import type { CodeOwners } from './codeowners.js';
-import { requireCodeOwners } from './owners.js';
-import { splitIntoShares } from './shares.js';
+import { configurationOf, record, type Step } from '../campaign/step.ts';
+import { required } from '../contracts/collections.ts';
+import { canonicalHash, sha256 } from '../contracts/hash.ts';
+import type { Fix, Plan } from '../contracts/records.ts';
+import type { Queue } from '../contracts/review.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { pathsOf } from '../planning/render.ts';
+import { packSelection, unpackSelection } from '../planning/selection.ts';
+import { movementsOf } from '../planning/setbacks.ts';
+import type { CodeOwners } from './codeowners.ts';
+import { requireCodeOwners } from './owners.ts';
+import { splitIntoShares } from './shares.ts';
 
 /** The plan that intake made, or an empty one: a scan that finds nothing still has earlier reviews to look after. */
 function wholePlan(step: Step): Plan {

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { batches, groupBy } from '../contracts/collections.js';
-import { compareText, sha256 } from '../contracts/hash.js';
-import type { Fix } from '../contracts/records.js';
-import type { SplitKey } from '../contracts/review.js';
-import { clip, some } from '../contracts/words.js';
-import { pathsOf } from '../planning/render.js';
-import { ownerLabel } from './codeowners.js';
+import { batches } from '../contracts/collections.ts';
+import { compareText, sha256 } from '../contracts/hash.ts';
+import type { Fix } from '../contracts/records.ts';
+import type { SplitKey } from '../contracts/review.ts';
+import { clip, some } from '../contracts/words.ts';
+import { pathsOf } from '../planning/render.ts';
+import { ownerLabel } from './codeowners.ts';
 
 const SLUG_LENGTH = 48;
 const HASH_BITS = 32;
@@ -48,14 +48,14 @@ function partsOf(units: Unit[], splitting: Splitting, part = ''): [part: string,
   const { maxFixes = Infinity, maxFiles = Infinity } = splitting;
   const fixes = units.flat();
   if (units.length === 1 || (fixes.length <= maxFixes && filesOf(fixes).length <= maxFiles)) return [[part, units]];
-  const byFile = groupBy(units, (unit) => filesOf(unit)[0] ?? '');
+  const byFile = Map.groupBy(units, (unit) => filesOf(unit)[0] ?? '');
   if (byFile.size === 1 || part.length === HASH_BITS) {
     const heaviest = units.reduce((most, unit) => Math.max(most, unit.length), 1);
     const size = filesOf(fixes).length > maxFiles ? 1 : Math.max(1, Math.floor(maxFixes / heaviest));
     return [...batches(units, size)].map((batch, index) => [`${part}.${index}`, batch]);
   }
   const bitOf = (file: string): number => (Number.parseInt(sha256(file).slice(0, 8), 16) >>> part.length) & 1;
-  return [...groupBy(byFile, ([file]) => bitOf(file))].flatMap(([bit, files]) =>
+  return [...Map.groupBy(byFile, ([file]) => bitOf(file))].flatMap(([bit, files]) =>
     partsOf(
       files.flatMap(([, own]) => own),
       splitting,
@@ -81,19 +81,21 @@ export function splitIntoShares(fixes: readonly Fix[], splitting: Splitting, sco
     const resolver = pathsOf(fix).length ? undefined : byNumber.get(fix.needs?.at(-1) ?? -1);
     return fix.group ?? (resolver ? unitOf(resolver) : fix.n);
   };
-  const units = groupBy(fixes, unitOf).values();
-  const shares = [...groupBy(units, (unit) => JSON.stringify(labelsOf(unit, splitting)))].flatMap(([key, alike]) => {
-    const labels = Object.entries(JSON.parse(key) as Labels);
-    const label = labels.map(([, values]) => some(values, 3)).join(', ');
-    return partsOf(alike, splitting).map(([part, own]) => ({
-      name: `${slugOf(label)}-${sha256(`${scope} ${key} ${part}`).slice(0, 8)}`,
-      label,
-      owner: labels.find(([by]) => by === 'owner')?.[1].join(),
-      members: own.flat().map(({ n }) => n),
-    }));
-  });
+  const units = Map.groupBy(fixes, unitOf).values();
+  const shares = [...Map.groupBy(units, (unit) => JSON.stringify(labelsOf(unit, splitting)))].flatMap(
+    ([key, alike]) => {
+      const labels = Object.entries(JSON.parse(key) as Labels);
+      const label = labels.map(([, values]) => some(values, 3)).join(', ');
+      return partsOf(alike, splitting).map(([part, own]) => ({
+        name: `${slugOf(label)}-${sha256(`${scope} ${key} ${part}`).slice(0, 8)}`,
+        label,
+        owner: labels.find(([by]) => by === 'owner')?.[1].join(),
+        members: own.flat().map(({ n }) => n),
+      }));
+    },
+  );
   shares.sort((a, b) => b.members.length - a.members.length || compareText(a.name, b.name));
-  return [...groupBy(shares, ({ owner }) => owner).values()]
+  return [...Map.groupBy(shares, ({ owner }) => owner).values()]
     .flatMap((own) => own.map((share, turn) => ({ share, turn })))
     .sort((a, b) => a.turn - b.turn || compareText(a.share.name, b.share.name))
     .map(({ share }) => share);

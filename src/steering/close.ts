@@ -1,15 +1,15 @@
-import { unfinishedPlans } from '../campaign/state.js';
-import { record, type Step, StepError } from '../campaign/step.js';
-import type { CampaignEnd } from '../contracts/lifecycle.js';
-import type { Queue } from '../contracts/review.js';
-import { DUE_VERIFICATIONS } from '../contracts/verification.js';
-import { abandonLanding } from '../landing/conclude.js';
-import { readyFixes } from '../planning/selection.js';
-import { movementsOf } from '../planning/setbacks.js';
-import { deliverNotices } from '../review/notices.js';
-import { removeWorktree } from '../review/worktree.js';
-import { emptyQueue } from '../splitting/queue.js';
-import { verifyCampaign } from '../verification/due.js';
+import { unfinishedPlans } from '../campaign/state.ts';
+import { record, type Step, StepError } from '../campaign/step.ts';
+import type { CampaignEnd } from '../contracts/lifecycle.ts';
+import type { Queue } from '../contracts/review.ts';
+import { DUE_VERIFICATIONS } from '../contracts/verification.ts';
+import { abandonLanding } from '../landing/conclude.ts';
+import { readyFixes } from '../planning/selection.ts';
+import { movementsOf } from '../planning/setbacks.ts';
+import { deliverNotices } from '../review/notices.ts';
+import { removeWorktree } from '../review/worktree.ts';
+import { emptyQueue } from '../splitting/queue.ts';
+import { verifyCampaign } from '../verification/due.ts';
 
 const SUMMARIES = {
   done: 'The campaign is done',

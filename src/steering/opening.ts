@@ -1,19 +1,19 @@
 // What the campaign's own workflow does for splits and reviews.
 
-import { countFinished, isPaused, unfinishedPlans } from '../campaign/state.js';
-import { record, type Step } from '../campaign/step.js';
-import { InputError } from '../contracts/errors.js';
-import type { Admission, Queue, Turn } from '../contracts/review.js';
-import { pollOf } from '../review/facts.js';
-import { otherReviews, refreshKnown } from '../review/known.js';
-import { worktreeOf } from '../review/place.js';
-import { unprotected } from '../review/presentation.js';
-import { Stage } from '../review/stage.js';
-import { isPassing, optionsOf } from '../review/tending.js';
-import { prepareWorktree } from '../review/worktree.js';
-import { Admitter } from '../splitting/admission.js';
-import { rememberOwners, requireCodeOwners } from '../splitting/owners.js';
-import { ensureQueue } from '../splitting/queue.js';
+import { countFinished, isPaused, unfinishedPlans } from '../campaign/state.ts';
+import { record, type Step } from '../campaign/step.ts';
+import { InputError } from '../contracts/errors.ts';
+import type { Admission, Queue, Turn } from '../contracts/review.ts';
+import { pollOf } from '../review/facts.ts';
+import { otherReviews, refreshKnown } from '../review/known.ts';
+import { worktreeOf } from '../review/place.ts';
+import { unprotected } from '../review/presentation.ts';
+import { Stage } from '../review/stage.ts';
+import { isPassing, optionsOf } from '../review/tending.ts';
+import { prepareWorktree } from '../review/worktree.ts';
+import { Admitter } from '../splitting/admission.ts';
+import { rememberOwners, requireCodeOwners } from '../splitting/owners.ts';
+import { ensureQueue } from '../splitting/queue.ts';
 
 function refuse({ ledger, campaign }: Step, error: Error): void {
   ledger.campaigns.end(campaign.id, error instanceof InputError ? 'invalid' : 'halted', error.message);

@@ -1,10 +1,10 @@
-import { recordRejection } from '../campaign/rejection.js';
-import { configurationOf, record, type Step } from '../campaign/step.js';
-import type { ApprovalV1, RejectionV1 } from '../contracts/decision.js';
-import { InputError } from '../contracts/errors.js';
-import { refusalKey } from '../contracts/ids.js';
-import { type Authenticated, authenticate } from '../identity/authenticate.js';
-import { recordApproval } from '../landing/approval.js';
+import { recordRejection } from '../campaign/rejection.ts';
+import { configurationOf, record, type Step } from '../campaign/step.ts';
+import type { ApprovalV1, RejectionV1 } from '../contracts/decision.ts';
+import { InputError } from '../contracts/errors.ts';
+import { refusalKey } from '../contracts/ids.ts';
+import { type Authenticated, authenticate } from '../identity/authenticate.ts';
+import { recordApproval } from '../landing/approval.ts';
 
 export interface Receipt {
   /** How many of the signals were dealt with. The rest wait for the landing to end. */

@@ -7,13 +7,14 @@ import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
-import { groups } from '../api/groups.js';
-import type { Project } from '../api/project.js';
-import { status } from '../api/status.js';
-import { InputError, messageOf } from '../contracts/errors.js';
-import { sha256 } from '../contracts/hash.js';
-import { LIMITS } from '../contracts/limits.js';
-import { proceduresOf } from './procedures.js';
+import { groups } from '../api/groups.ts';
+import type { Project } from '../api/project.ts';
+import { status } from '../api/status.ts';
+import { InputError, messageOf } from '../contracts/errors.ts';
+import { sha256 } from '../contracts/hash.ts';
+import { LIMITS } from '../contracts/limits.ts';
+import { built } from '../runtime/installation.ts';
+import { proceduresOf } from './procedures.ts';
 
 const LOOPBACK = '127.0.0.1';
 const BYTES_PER_NUMBER = 9;
@@ -63,7 +64,7 @@ function appOf(project: Project, secret: string, port: number): Hono {
 
   app.get('/:secret', (c) => c.redirect(`/${secret}/`));
   for (const [route, [file, type]] of Object.entries(FILES)) {
-    const content = fs.readFileSync(new URL(`../../page/${file}`, import.meta.url), 'utf8');
+    const content = fs.readFileSync(built(`page/${file}`), 'utf8');
     app.get(`/:secret/${route}`, (c) => c.body(content, 200, { 'Content-Type': `${type}; charset=utf-8` }));
   }
   const limit = bodyLimit({

@@ -1,14 +1,13 @@
-import { groupBy } from '../contracts/collections.js';
-import { FixError, InputError } from '../contracts/errors.js';
-import { lineAt } from '../contracts/strings.js';
-import { counted, some } from '../contracts/words.js';
-import { isModule, readModule } from '../modules/module.js';
-import { pathMatcher } from '../planning/matching.js';
-import { type Answer, type Hit, isBuilt, isProducer, isVendored, type Mechanism, wordPattern } from './catalogue.js';
-import type { Frozen } from './frozen.js';
-import type { Inquiry } from './inquiry.js';
-import { Packages } from './packages.js';
-import { type Export, Tracer, unsearched } from './trace.js';
+import { FixError, InputError } from '../contracts/errors.ts';
+import { lineAt } from '../contracts/strings.ts';
+import { counted, some } from '../contracts/words.ts';
+import { isModule, readModule } from '../modules/module.ts';
+import { pathMatcher } from '../planning/matching.ts';
+import { type Answer, type Hit, isBuilt, isProducer, isVendored, type Mechanism, wordPattern } from './catalogue.ts';
+import type { Frozen } from './frozen.ts';
+import type { Inquiry } from './inquiry.ts';
+import { Packages } from './packages.ts';
+import { type Export, Tracer, unsearched } from './trace.ts';
 
 const BOUNDARY = 'as a whole word, in the tracked files and those that git does not ignore';
 const ARCHIVE = /\.(zip|jar|war|whl|t?gz|bz2|xz|zst|br|7z)$/i;
@@ -90,7 +89,7 @@ export function absenceInquiries(frozen: Frozen, names: readonly string[], paths
 
   return [...found.hits].map(([name, own]): Inquiry => {
     const hits = [...own, ...(outside.hits.get(name) ?? [])];
-    const originals = groupBy(hits, ({ path }) => frozen.digest(path));
+    const originals = Map.groupBy(hits, ({ path }) => frozen.digest(path));
     const isPlain = (file: string): boolean => !isProducer(file) && !isBuilt(file) && !isVendored(file);
     const offers = new Map(hits.map(({ path }) => [path, isPlain(path) ? exportsOf(frozen, path, name) : []]));
     const mechanismOf = (hit: Hit): Mechanism => {
@@ -102,7 +101,7 @@ export function absenceInquiries(frozen: Frozen, names: readonly string[], paths
       if (manifests.includes(path) || packages.enteredBy(path)) return 'entry-point';
       return offers.get(path)?.some((offer) => offer.name !== name) ? 'alias' : 'use';
     };
-    const byMechanism = new Map<Mechanism, Hit[]>([['use', []], ...groupBy(hits, mechanismOf)]);
+    const byMechanism = new Map<Mechanism, Hit[]>([['use', []], ...Map.groupBy(hits, mechanismOf)]);
     const answers = [...byMechanism].flatMap(([mechanism, places]): Answer[] => {
       const basis = `${counted(found.files, 'file')} searched; ${places.length ? `${counted(places.length, 'file')} of this kind` : hits.length ? 'no ordinary file' : 'none'} with the name`;
       const answer: Answer = { mechanism, hits: places, where: places.length ? undefined : paths, basis };

@@ -1,5 +1,4 @@
-import { literalPattern } from '../contracts/strings.js';
-import type { Question } from '../contracts/verification.js';
+import type { Question } from '../contracts/verification.ts';
 
 /** The ways in which a claim can be false although the scan says otherwise. */
 export const CATALOGUE = {
@@ -64,7 +63,7 @@ export function wordPattern(name: string): RegExp {
   const [first, last] = [new RegExp(`^${part}`, 'u'), new RegExp(`${part}$`, 'u')];
   // In a generator's string the name may follow an escape such as \n.
   return new RegExp(
-    `${edge(first, `(?:(?<!${part})|(?<=\\\\[nt]))`)}${literalPattern(name)}${edge(last, `(?!${part})`)}`,
+    `${edge(first, `(?:(?<!${part})|(?<=\\\\[nt]))`)}${RegExp.escape(name)}${edge(last, `(?!${part})`)}`,
     'u',
   );
 }

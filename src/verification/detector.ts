@@ -1,14 +1,14 @@
-import { CheckFailure, type CheckFinding } from '../checks/check.js';
-import { type CheckContext, hasChecks, withChecks } from '../checks/configured.js';
-import { InputError } from '../contracts/errors.js';
-import type { Settings } from '../contracts/records.js';
-import { clip, some } from '../contracts/words.js';
-import { lineFree } from '../identity/finding-id.js';
-import type { Campaign } from '../ledger/campaigns.js';
-import type { Landing } from '../ledger/landings.js';
-import type { Ledger } from '../ledger/ledger.js';
-import { unpackSelection } from '../planning/selection.js';
-import type { Answer, Hit } from './catalogue.js';
+import { CheckFailure, type CheckFinding } from '../checks/check.ts';
+import { type CheckContext, hasChecks, withChecks } from '../checks/configured.ts';
+import { InputError } from '../contracts/errors.ts';
+import type { Settings } from '../contracts/records.ts';
+import { clip, some } from '../contracts/words.ts';
+import { lineFree } from '../identity/finding-id.ts';
+import type { Campaign } from '../ledger/campaigns.ts';
+import type { Landing } from '../ledger/landings.ts';
+import type { Ledger } from '../ledger/ledger.ts';
+import { unpackSelection } from '../planning/selection.ts';
+import type { Answer, Hit } from './catalogue.ts';
 
 const UNCONFIRMED = 'as far as the text shows: no detector has looked again';
 

@@ -1,9 +1,9 @@
-import { isVerifying } from '../campaign/state.js';
-import { configurationOf, readAtRest, record, type Step } from '../campaign/step.js';
-import { messageOf } from '../contracts/errors.js';
-import { DUE_VERIFICATIONS, VERIFICATIONS, type Verification } from '../contracts/verification.js';
-import { clip, counted } from '../contracts/words.js';
-import { verifyClaims } from './verify.js';
+import { isVerifying } from '../campaign/state.ts';
+import { configurationOf, readAtRest, record, type Step } from '../campaign/step.ts';
+import { messageOf } from '../contracts/errors.ts';
+import { DUE_VERIFICATIONS, VERIFICATIONS, type Verification } from '../contracts/verification.ts';
+import { clip, counted } from '../contracts/words.ts';
+import { verifyClaims } from './verify.ts';
 
 /** What goes wrong here is a limit of the verification, and no failure of the campaign. */
 async function verificationOf(step: Step): Promise<Verification> {

@@ -1,12 +1,11 @@
 import fs from 'node:fs';
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import { revisionOf } from '../contracts/file-state.js';
-import { compareText, sha256 } from '../contracts/hash.js';
-import { nulFields } from '../contracts/strings.js';
-import { Snapshot } from '../snapshot/snapshot.js';
-import { gitBytes } from '../workspace/git.js';
-import { Tree } from '../workspace/tree.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import { revisionOf } from '../contracts/file-state.ts';
+import { compareText, sha256 } from '../contracts/hash.ts';
+import { nulFields } from '../contracts/strings.ts';
+import { Snapshot } from '../snapshot/snapshot.ts';
+import { gitBytes } from '../workspace/git.ts';
+import { Tree } from '../workspace/tree.ts';
 
 /** `id` is git's for the file's content; a plain folder has none. */
 export interface Entry {
@@ -29,12 +28,14 @@ function entryOf(record: string): Entry {
 
 /** The checkout as one verification sees it. A file that bears on a claim is read once, and names the revision. */
 export class Frozen {
+  readonly root: string;
   private readonly tree: Tree;
   private readonly contents = new Map<string, Content>();
   private readonly digests = new Map<string, string | null>();
   private surveyed?: Survey;
 
-  constructor(readonly root: string) {
+  constructor(root: string) {
+    this.root = root;
     this.tree = new Tree(root);
   }
 
@@ -47,7 +48,7 @@ export class Frozen {
   }
 
   read(file: string): Content {
-    return getOrAdd(this.contents, file, () => this.peek(file));
+    return this.contents.getOrInsertComputed(file, () => this.peek(file));
   }
 
   /** Empty for a file that is absent or cannot be read. */
@@ -57,7 +58,7 @@ export class Frozen {
   }
 
   digest(file: string): string | null {
-    return getOrAdd(this.digests, file, () => {
+    return this.digests.getOrInsertComputed(file, () => {
       const content = this.read(file);
       return content instanceof Buffer ? sha256(content) : null;
     });

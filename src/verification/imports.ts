@@ -1,11 +1,10 @@
 import path from 'node:path';
-import { getOrAdd } from '../contracts/collections.js';
-import { FixError } from '../contracts/errors.js';
-import { isModule, type ModuleFacts, readModule } from '../modules/module.js';
-import { isRelative, resolveSpecifier } from '../modules/resolve.js';
-import { buildKeyOf, stemOf } from './catalogue.js';
-import type { Frozen } from './frozen.js';
-import type { Package } from './packages.js';
+import { FixError } from '../contracts/errors.ts';
+import { isModule, type ModuleFacts, readModule } from '../modules/module.ts';
+import { isRelative, resolveSpecifier } from '../modules/resolve.ts';
+import { buildKeyOf, stemOf } from './catalogue.ts';
+import type { Frozen } from './frozen.ts';
+import type { Package } from './packages.ts';
 
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*(['"`])([^'"`\n$]*)(?:\1(?!\s*\+)|(\$|\1))/g;
 const COMPONENT = /\.(vue|svelte|astro|mdx)$/;
@@ -19,13 +18,15 @@ export interface Mention {
 
 /** Who imports what. Specifiers are found by pattern, so that only the files that matter are parsed. */
 export class Imports {
+  private readonly frozen: Frozen;
   /** The modules that could not be read, each with the cause. */
   readonly unread = new Map<string, string>();
   private readonly byName = new Map<string, Omit<Mention, 'isCertain'>[]>();
   private readonly computed: Omit<Mention, 'isCertain'>[] = [];
   private readonly parsed = new Map<string, ModuleFacts>();
 
-  constructor(private readonly frozen: Frozen) {
+  constructor(frozen: Frozen) {
+    this.frozen = frozen;
     for (const importer of frozen.survey.files.filter((file) => isModule(file) || COMPONENT.test(file))) {
       const content = frozen.peek(importer);
       if (content instanceof FixError) this.unread.set(importer, content.message);
@@ -34,13 +35,13 @@ export class Imports {
         : []) {
         const target = isRelative(specifier) ? path.posix.join(importer, '..', specifier) : specifier;
         if (goesOn) this.computed.push({ importer, specifier });
-        else getOrAdd(this.byName, stemOf(target.replace(/\/$/, '')), () => []).push({ importer, specifier });
+        else this.byName.getOrInsert(stemOf(target.replace(/\/$/, '')), []).push({ importer, specifier });
       }
     }
   }
 
   factsOf(file: string): ModuleFacts {
-    return getOrAdd(this.parsed, file, () => readModule(file, this.frozen.text(file)));
+    return this.parsed.getOrInsertComputed(file, () => readModule(file, this.frozen.text(file)));
   }
 
   /** The imports that mean a module, which need not exist any more, by its path or as a package's entry point. */

@@ -1,7 +1,7 @@
-import type { Claim, Question } from '../contracts/verification.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { clip, counted, some } from '../contracts/words.js';
-import { type Answer, CATALOGUE, type Hit, type Mechanism } from './catalogue.js';
+import type { Claim, Question } from '../contracts/verification.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { clip, counted, some } from '../contracts/words.ts';
+import { type Answer, CATALOGUE, type Hit, type Mechanism } from './catalogue.ts';
 
 const DISPOSITIONS: readonly Question['disposition'][] = ['correction-requested', 'uncertain', 'supported'];
 

@@ -1,7 +1,6 @@
 import path from 'node:path';
-import { getOrAdd } from '../contracts/collections.js';
-import { buildKeyOf } from './catalogue.js';
-import type { Frozen } from './frozen.js';
+import { buildKeyOf } from './catalogue.ts';
+import type { Frozen } from './frozen.ts';
 
 export interface Package {
   manifest: string;
@@ -18,9 +17,12 @@ const stringsIn = (value: unknown): string[] =>
 
 /** The npm packages of a repository. */
 export class Packages {
+  private readonly frozen: Frozen;
   private readonly byFolder = new Map<string, Package | null>();
 
-  constructor(private readonly frozen: Frozen) {}
+  constructor(frozen: Frozen) {
+    this.frozen = frozen;
+  }
 
   private parse(manifest: string): Package | null {
     try {
@@ -48,7 +50,7 @@ export class Packages {
       if (this.frozen.isFile(manifest)) return this.parse(manifest);
       return folder === '.' ? null : (this.around(folder) ?? null);
     };
-    return getOrAdd(this.byFolder, folder, find) ?? undefined;
+    return this.byFolder.getOrInsertComputed(folder, find) ?? undefined;
   }
 
   /** The package whose entry point is this file, or is built from it. */

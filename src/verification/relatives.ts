@@ -1,12 +1,11 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import { getOrAdd, groupBy } from '../contracts/collections.js';
-import { counted, some } from '../contracts/words.js';
-import { isModule } from '../modules/module.js';
-import { type Answer, buildKeyOf, type Hit, isBuilt, isProducer, stemOf } from './catalogue.js';
-import type { Entry, Frozen } from './frozen.js';
-import { Packages } from './packages.js';
-import { DISTINCTIVE_LENGTH, type OldLine, type Rewrite, Traces, trimmedLines } from './rewrite.js';
+import { counted, some } from '../contracts/words.ts';
+import { isModule } from '../modules/module.ts';
+import { type Answer, buildKeyOf, type Hit, isBuilt, isProducer, stemOf } from './catalogue.ts';
+import type { Entry, Frozen } from './frozen.ts';
+import { Packages } from './packages.ts';
+import { DISTINCTIVE_LENGTH, type OldLine, type Rewrite, Traces, trimmedLines } from './rewrite.ts';
 
 const gitIdOf = (bytes: Buffer): string => hash('sha1', Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]));
 
@@ -17,6 +16,8 @@ type Suspect = [file: string, sources: Rewrite[]];
 
 /** The committed files that stand in for fixed ones: their copies, what is built from them, and their templates. */
 export class Relatives {
+  private readonly frozen: Frozen;
+  private readonly rewrites: readonly Rewrite[];
   private readonly byId: Map<string, Rewrite[]>;
   private readonly byStem: Map<string, Rewrite[]>;
   private readonly byName: Map<string, Rewrite[]>;
@@ -24,21 +25,19 @@ export class Relatives {
   private readonly traces = new Map<readonly Rewrite[], Traces>();
 
   /** @param isKnown whether the campaign has its own word on a file, which is then no omission */
-  constructor(
-    private readonly frozen: Frozen,
-    private readonly rewrites: readonly Rewrite[],
-    isKnown: (file: string) => boolean,
-  ) {
-    this.byId = groupBy(rewrites, ({ old }) => gitIdOf(old));
-    this.byStem = groupBy(rewrites, ({ path }) => stemOf(path));
-    this.byName = groupBy(rewrites, ({ path }) => posix.basename(path));
+  constructor(frozen: Frozen, rewrites: readonly Rewrite[], isKnown: (file: string) => boolean) {
+    this.frozen = frozen;
+    this.rewrites = rewrites;
+    this.byId = Map.groupBy(rewrites, ({ old }) => gitIdOf(old));
+    this.byStem = Map.groupBy(rewrites, ({ path }) => stemOf(path));
+    this.byName = Map.groupBy(rewrites, ({ path }) => posix.basename(path));
     this.candidates = frozen
       .committed()
       .flatMap(({ path, id }) => (isKnown(path) ? [] : [{ path, id, kind: kindOf(path) }]));
   }
 
   private tracesOf(sources: readonly Rewrite[]): Traces {
-    return getOrAdd(this.traces, sources, () => new Traces(sources));
+    return this.traces.getOrInsertComputed(sources, () => new Traces(sources));
   }
 
   private linesOf(file: string): string[] {
@@ -118,7 +117,7 @@ export class Relatives {
         !isBuilt(path) &&
         !/(^|\/)(tests?|__tests__|scripts|examples?|bench)\/|\.(test|spec|config)\./.test(path),
     );
-    for (const [found, sources] of groupBy(shipped, ({ path }) => packages.around(path)))
+    for (const [found, sources] of Map.groupBy(shipped, ({ path }) => packages.around(path)))
       for (const entry of found?.entries ?? [])
         if (isBuilt(entry) && isModule(entry) && !/\.d\.\w+$/.test(entry)) bundles.set(entry, sources);
     return bundles;
@@ -129,7 +128,7 @@ export class Relatives {
     const suspects = this.candidates.filter(({ path }) => isBuilt(path) || /(^|\/)lib\//.test(path));
     if (!suspects.length) return [];
     const bundles = this.bundles();
-    const byKey = groupBy(
+    const byKey = Map.groupBy(
       this.rewrites.filter(({ path }) => !isBuilt(path)),
       ({ path }) => buildKeyOf(path),
     );

@@ -1,9 +1,9 @@
-import { some } from '../contracts/words.js';
-import { isModule, readModule } from '../modules/module.js';
-import type { Frozen } from './frozen.js';
-import type { Inquiry } from './inquiry.js';
-import type { Rewrite } from './rewrite.js';
-import { type Export, Tracer, unsearched } from './trace.js';
+import { some } from '../contracts/words.ts';
+import { isModule, readModule } from '../modules/module.ts';
+import type { Frozen } from './frozen.ts';
+import type { Inquiry } from './inquiry.ts';
+import type { Rewrite } from './rewrite.ts';
+import { type Export, Tracer, unsearched } from './trace.ts';
 
 // The parts of a module that can name an export. They only decide whether it is worth parsing.
 const EXPORTING =

@@ -1,12 +1,12 @@
-import { FixError } from '../contracts/errors.js';
-import type { Coverage } from '../contracts/wire-shared.js';
-import { counted, some } from '../contracts/words.js';
-import { pathMatcher } from '../planning/matching.js';
-import type { Answer, Hit } from './catalogue.js';
-import type { Frozen } from './frozen.js';
-import type { Inquiry } from './inquiry.js';
-import { Relatives } from './relatives.js';
-import { type Rewrite, Traces, trimmedLines } from './rewrite.js';
+import { FixError } from '../contracts/errors.ts';
+import type { Coverage } from '../contracts/wire-shared.ts';
+import { counted, some } from '../contracts/words.ts';
+import { pathMatcher } from '../planning/matching.ts';
+import type { Answer, Hit } from './catalogue.ts';
+import type { Frozen } from './frozen.ts';
+import type { Inquiry } from './inquiry.ts';
+import { Relatives } from './relatives.ts';
+import { type Rewrite, Traces, trimmedLines } from './rewrite.ts';
 
 export interface Resolution {
   owner: string;

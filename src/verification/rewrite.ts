@@ -1,5 +1,5 @@
-import type { LandedChange } from '../campaign/landed.js';
-import type { Blobs } from '../ledger/blobs.js';
+import type { LandedChange } from '../campaign/landed.ts';
+import type { Blobs } from '../ledger/blobs.ts';
 
 // A shorter line, such as a closing brace, is in too many files to be evidence.
 const TELLING_LENGTH = 8;
@@ -11,16 +11,15 @@ export const trimmedLines = (text: string): string[] => text.split('\n').map((li
 
 /** What a campaign did to one file. Its bytes are loaded only when a question needs them. */
 export class Rewrite implements LandedChange {
+  private readonly blobs: Pick<Blobs, 'get'>;
   readonly path: string;
   readonly before: string | null;
   readonly after: string | null;
   private loaded?: Buffer;
   private compared?: { removed: string[]; added: string[] };
 
-  constructor(
-    private readonly blobs: Pick<Blobs, 'get'>,
-    { path, before, after }: LandedChange,
-  ) {
+  constructor(blobs: Pick<Blobs, 'get'>, { path, before, after }: LandedChange) {
+    this.blobs = blobs;
     [this.path, this.before, this.after] = [path, before, after];
   }
 

@@ -1,9 +1,9 @@
-import { lineAt } from '../contracts/strings.js';
-import { counted, some } from '../contracts/words.js';
-import { type Answer, type Hit, wordPattern } from './catalogue.js';
-import type { Frozen } from './frozen.js';
-import { Imports, type Mention } from './imports.js';
-import { Packages } from './packages.js';
+import { lineAt } from '../contracts/strings.ts';
+import { counted, some } from '../contracts/words.ts';
+import { type Answer, type Hit, wordPattern } from './catalogue.ts';
+import type { Frozen } from './frozen.ts';
+import { Imports, type Mention } from './imports.ts';
+import { Packages } from './packages.ts';
 
 /** A module's export, or with the name `*` the module itself. */
 export interface Export {
@@ -23,10 +23,12 @@ const describe = ({ module, name }: Export): string => (name === '*' ? module : 
 
 /** Follows exports to those who use them, through re-exports and package entry points, until no new one turns up. */
 export class Tracer {
+  private readonly frozen: Frozen;
   private readonly imports: Imports;
   private readonly packages: Packages;
 
-  constructor(private readonly frozen: Frozen) {
+  constructor(frozen: Frozen) {
+    this.frozen = frozen;
     this.imports = new Imports(frozen);
     this.packages = new Packages(frozen);
   }

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { batches } from '../contracts/collections.js';
-import { attempt, codeOf, FixError, messageOf } from '../contracts/errors.js';
-import { sameState } from '../contracts/file-state.js';
-import type { FileState } from '../contracts/records.js';
-import { isAbsent, type OpenFile, openDiskFile } from './files.js';
-import { closeAll, flush } from './flush.js';
-import { foldersAbove } from './folders.js';
-import { CHANGED_BY_OTHERS, replaceFile, stagedPath, writeStaged } from './replace.js';
-import { Tree } from './tree.js';
+import { batches } from '../contracts/collections.ts';
+import { attempt, codeOf, FixError, messageOf } from '../contracts/errors.ts';
+import { sameState } from '../contracts/file-state.ts';
+import type { FileState } from '../contracts/records.ts';
+import { isAbsent, type OpenFile, openDiskFile } from './files.ts';
+import { closeAll, flush } from './flush.ts';
+import { foldersAbove } from './folders.ts';
+import { CHANGED_BY_OTHERS, replaceFile, stagedPath, writeStaged } from './replace.ts';
+import { Tree } from './tree.ts';
 
 // Bounds the open descriptors, and the time for which the fence holds the ledger.
 const FILES_PER_BATCH = 150;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
-import { codeOf, FixError, messageOf } from '../contracts/errors.js';
-import { LIMITS, mebibytes } from '../contracts/limits.js';
-import type { FileState } from '../contracts/records.js';
+import { codeOf, FixError, messageOf } from '../contracts/errors.ts';
+import { LIMITS, mebibytes } from '../contracts/limits.ts';
+import type { FileState } from '../contracts/records.ts';
 
 export interface DiskFile extends FileState {
   stats: fs.Stats;

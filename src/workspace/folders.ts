@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { foldersOf } from '../contracts/paths.js';
+import { foldersOf } from '../contracts/paths.ts';
 
 /** Removes those of the folders, relative to the root, that hold nothing. Give the deepest first. */
 export function removeEmptyFolders(root: string, folders: Iterable<string>): void {

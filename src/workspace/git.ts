@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { LIMITS } from '../contracts/limits.js';
+import { LIMITS } from '../contracts/limits.ts';
 
 // A hook or an alias sets these for its own repository, which need not be the one that is asked about.
 export const REPOSITORY_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };

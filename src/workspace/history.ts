@@ -1,6 +1,6 @@
 // What git knows of a checkout's past. Paths are relative to `root`.
-import { nulFields } from '../contracts/strings.js';
-import { gitBytes, gitText } from './git.js';
+import { nulFields } from '../contracts/strings.ts';
+import { gitBytes, gitText } from './git.ts';
 
 export const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
 

@@ -1,10 +1,10 @@
 // Replacing one file: a staged copy beside it, then a rename.
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf } from '../contracts/errors.js';
-import { sameState } from '../contracts/file-state.js';
-import type { FileState } from '../contracts/records.js';
-import { type DiskFile, type OpenFile, readDiskFile, readOpenFile } from './files.js';
+import { codeOf } from '../contracts/errors.ts';
+import { sameState } from '../contracts/file-state.ts';
+import type { FileState } from '../contracts/records.ts';
+import { type DiskFile, type OpenFile, readDiskFile, readOpenFile } from './files.ts';
 
 export const CHANGED_BY_OTHERS = 'someone else changed it meanwhile';
 

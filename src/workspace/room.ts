@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { LIMITS } from '../contracts/limits.js';
-import type { Convergence } from './converge.js';
-import { createStaged, stagedPath } from './replace.js';
+import { LIMITS } from '../contracts/limits.ts';
+import type { Convergence } from './converge.ts';
+import { createStaged, stagedPath } from './replace.ts';
 
 const BLOCK_BYTES = 4096;
 // For the ledger and Temporal's database, which are often on the same disk.

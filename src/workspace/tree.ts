@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { getOrAdd } from '../contracts/collections.js';
-import { FixError, messageOf } from '../contracts/errors.js';
-import { type DiskFile, isAbsent, readDiskFile } from './files.js';
+import { FixError, messageOf } from '../contracts/errors.ts';
+import { type DiskFile, isAbsent, readDiskFile } from './files.ts';
 
 export function isWithin(folder: string, file: string): boolean {
   return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
@@ -20,10 +19,13 @@ export function realPathOf(file: string): string {
 
 /** One look at a checkout. It remembers which folders it has checked, so make a new one for each step. */
 export class Tree {
+  readonly root: string;
   private readonly plainFolders = new Map<string, boolean>();
 
   /** @param root a real path */
-  constructor(readonly root: string) {}
+  constructor(root: string) {
+    this.root = root;
+  }
 
   /** The repository-relative real path of a file, so that two names of one file cannot hide an overlap. */
   contain(absolute: string): string {
@@ -45,7 +47,7 @@ export class Tree {
     if (parts.some((part) => part.toLowerCase() === '.git'))
       throw new FixError('refused', "it is part of git's own files");
     const folder = path.dirname(file);
-    if (!getOrAdd(this.plainFolders, folder, () => realPathOf(folder) === folder)) {
+    if (!this.plainFolders.getOrInsertComputed(folder, () => realPathOf(folder) === folder)) {
       throw new FixError('refused', 'one of its folders is a symbolic link');
     }
     return file;

@@ -1,7 +1,6 @@
-import { getOrAdd } from '../contracts/collections.js';
-import { attempt, FixError } from '../contracts/errors.js';
-import type { DiskFile } from './files.js';
-import { Tree } from './tree.js';
+import { attempt, FixError } from '../contracts/errors.ts';
+import type { DiskFile } from './files.ts';
+import { Tree } from './tree.ts';
 
 /** The files that fixes would replace, each read once. */
 export class WritableFiles {
@@ -14,7 +13,7 @@ export class WritableFiles {
 
   /** Null for absence, and the cause for a file that cannot be replaced. */
   read(path: string): DiskFile | null | FixError {
-    return getOrAdd(this.files, path, () => {
+    return this.files.getOrInsertComputed(path, () => {
       const file = attempt(() => this.tree.read(path));
       if (file instanceof FixError) return new FixError(file.outcome, `${path}: ${file.message}`);
       if (file && file.stats.nlink > 1) {

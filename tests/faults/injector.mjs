@@ -2,7 +2,7 @@
 // When fault.json in REMEDY_HOME names a step of the write path, the nth time that step comes is struck.
 import fs from 'node:fs';
 import path from 'node:path';
-import Libsql from 'libsql';
+import { DatabaseSync } from 'node:sqlite';
 
 const { openSync, writeFileSync, renameSync, unlinkSync, fsync } = fs;
 const faultFile = path.join(process.env.REMEDY_HOME ?? '', 'fault.json');
@@ -66,8 +66,8 @@ if (process.argv[1]?.endsWith('background.js')) {
     if (isStaged(file)) reach('discard');
     unlinkSync(file);
   };
-  const { exec } = Libsql.prototype;
-  Libsql.prototype.exec = function (sql) {
+  const { exec } = DatabaseSync.prototype;
+  DatabaseSync.prototype.exec = function (sql) {
     if (sql === 'COMMIT') reach('ledger');
     exec.call(this, sql);
     if (sql === 'COMMIT') reach('after-ledger');

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { temporaryFolder } from './repo.js';
+import { temporaryFolder } from './repo.ts';
 
 /** Reports that real tools wrote about small sources, each with the files before and after the tool's own fixer. */
 export function unpackCorpus() {

@@ -6,9 +6,9 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import getPort from 'get-port';
 import which from 'which';
-import { killGroup, spawnTethered } from '../../dist/src/process/tether.js';
-import { CACHE_FOLDER } from '../../dist/src/settings/home.js';
-import { Repo, until } from './repo.js';
+import { killGroup, spawnTethered } from '../../src/process/tether.ts';
+import { CACHE_FOLDER } from '../../src/settings/home.ts';
+import { Repo, until } from './repo.ts';
 
 const PASSWORD = 'only-for-this-test';
 const NOBODY = 65534;

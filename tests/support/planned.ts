@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { candidatesOf } from '../../dist/src/intake/candidates.js';
-import { ReportFiles } from '../../dist/src/intake/report-files.js';
-import { reconcile } from '../../dist/src/planning/reconcile.js';
-import { pathsOf, render, resultingFiles } from '../../dist/src/planning/render.js';
-import { readReport } from '../../dist/src/reports/read.js';
-import { WritableFiles } from '../../dist/src/workspace/writable.js';
-import { temporaryFolder } from './repo.js';
+import { candidatesOf } from '../../src/intake/candidates.ts';
+import { ReportFiles } from '../../src/intake/report-files.ts';
+import { reconcile } from '../../src/planning/reconcile.ts';
+import { pathsOf, render, resultingFiles } from '../../src/planning/render.ts';
+import { readReport } from '../../src/reports/read.ts';
+import { WritableFiles } from '../../src/workspace/writable.ts';
+import { temporaryFolder } from './repo.ts';
 
 export const bytesOf = (report) =>
   Buffer.isBuffer(report) ? report : Buffer.from(typeof report === 'string' ? report : JSON.stringify(report));

@@ -5,8 +5,8 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Client, Connection } from '@temporalio/client';
 import { historyToJSON } from '@temporalio/common/proto-utils';
-import { startDevServer } from '../../dist/src/runtime/dev-server.js';
-import { findServerBinary } from '../../dist/src/runtime/server-binary.js';
+import { startDevServer } from '../../src/runtime/dev-server.ts';
+import { findServerBinary } from '../../src/runtime/server-binary.ts';
 
 const LARGEST_HISTORY_BYTES = 200_000;
 

@@ -4,8 +4,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inject, onTestFinished } from 'vitest';
-import { Project } from '../../dist/src/api/project.js';
-import { stopEngine } from '../../dist/src/runtime/launcher.js';
+import { Project } from '../../src/api/project.ts';
+import { stopEngine } from '../../src/runtime/launcher.ts';
 
 export const BIN = path.resolve(import.meta.dirname, '../../dist/src/cli/main.js');
 

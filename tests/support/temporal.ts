@@ -2,11 +2,11 @@ import { spawn } from 'node:child_process';
 import { Client, Connection } from '@temporalio/client';
 import getPort from 'get-port';
 import { onTestFinished } from 'vitest';
-import { findPlan, select } from '../../dist/src/api/plans.js';
-import { signDecision } from '../../dist/src/identity/signer.js';
-import { packSelection } from '../../dist/src/planning/selection.js';
-import { ensureEngine } from '../../dist/src/runtime/launcher.js';
-import { findServerBinary } from '../../dist/src/runtime/server-binary.js';
+import { findPlan, select } from '../../src/api/plans.ts';
+import { signDecision } from '../../src/identity/signer.ts';
+import { packSelection } from '../../src/planning/selection.ts';
+import { ensureEngine } from '../../src/runtime/launcher.ts';
+import { findServerBinary } from '../../src/runtime/server-binary.ts';
 import { temporaryFolder, until } from './repo.ts';
 
 async function connectTo(address) {

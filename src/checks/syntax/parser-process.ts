@@ -1,6 +1,6 @@
 // Parses what its parent sends. It is a process of its own because deep nesting crashes a native parser.
-import type { Source } from './dialects.js';
-import { firstFault } from './parsers.js';
+import type { Source } from './dialects.ts';
+import { firstFault } from './parsers.ts';
 
 process.on('message', async (sources: Source[]) => {
   const faults = [];

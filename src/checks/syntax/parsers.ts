@@ -1,5 +1,5 @@
-import { decode, lineAt } from '../../contracts/strings.js';
-import type { Dialect, Source, SyntaxFault } from './dialects.js';
+import { decode, lineAt } from '../../contracts/strings.ts';
+import type { Dialect, Source, SyntaxFault } from './dialects.ts';
 
 type Parser = (text: string, path: string) => SyntaxFault | undefined;
 
@@ -43,13 +43,13 @@ async function json(isStrict: boolean): Promise<Parser> {
 }
 
 async function yaml(allowsDuplicateKeys: boolean): Promise<Parser> {
-  const { FAILSAFE_SCHEMA, Type, YAMLException, loadAll } = await import('js-yaml');
-  // A tag means something only to the file's own reader.
-  const anyTag = (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true }));
-  const options = { schema: FAILSAFE_SCHEMA.extend(anyTag), json: allowsDuplicateKeys };
+  const { FAILSAFE_SCHEMA, YAMLException, loadAll, realMapTag, seqTag, strTag } = await import('js-yaml');
+  // A tag means something only to the file's own reader, so every tag is accepted. A key may be a list or a mapping.
+  const anyTag = [strTag, seqTag, realMapTag].map((tag) => ({ ...tag, tagName: '', matchByTagPrefix: true }));
+  const options = { schema: FAILSAFE_SCHEMA.withTags(realMapTag, anyTag), json: allowsDuplicateKeys };
   return (text) => {
     try {
-      loadAll(text, undefined, options);
+      loadAll(text, options);
       return undefined;
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
@@ -79,7 +79,7 @@ const LOADERS: Record<Dialect, () => Promise<Parser>> = {
   yaml: () => yaml(false),
   'yaml-grammar': () => yaml(true),
   toml,
-  python: async () => (await import('./python.js')).pythonFault,
+  python: async () => (await import('./python.ts')).pythonFault,
 };
 const loaded: Partial<Record<Dialect, Parser>> = {};
 

@@ -1,9 +1,9 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import os from 'node:os';
 import path from 'node:path';
-import { SetupError } from '../../contracts/errors.js';
-import { sha256 } from '../../contracts/hash.js';
-import type { Source, SyntaxFault } from './dialects.js';
+import { SetupError } from '../../contracts/errors.ts';
+import { sha256 } from '../../contracts/hash.ts';
+import type { Source, SyntaxFault } from './dialects.ts';
 
 type Faults = (SyntaxFault | undefined)[];
 
@@ -19,7 +19,7 @@ const faultless = new Set<string>();
 
 function start(): ChildProcess {
   const options = { serialization: 'advanced', stdio: 'ignore', env: {}, execArgv: [] as string[] } as const;
-  const child = fork(new URL('./parser-process.js', import.meta.url), options);
+  const child = fork(new URL(`./parser-process${path.extname(import.meta.url)}`, import.meta.url), options);
   child.on('error', () => {}).unref();
   child.channel?.unref();
   return child;

@@ -1,5 +1,5 @@
 import ruff from '@astral-sh/ruff-wasm-nodejs';
-import type { SyntaxFault } from './dialects.js';
+import type { SyntaxFault } from './dialects.ts';
 
 // Strings and comments are matched so that their brackets are passed over.
 const LIST_PART =

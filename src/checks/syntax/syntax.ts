@@ -1,9 +1,9 @@
-import type { FileChange } from '../../regions/diff.js';
-import type { CheckFinding } from '../check.js';
-import type { Delta } from '../delta.js';
-import { redact } from '../secrets.js';
-import { type Dialect, dialectsOf, type SyntaxFault } from './dialects.js';
-import { parseAll } from './pool.js';
+import type { FileChange } from '../../regions/diff.ts';
+import type { CheckFinding } from '../check.ts';
+import type { Delta } from '../delta.ts';
+import { redact } from '../secrets.ts';
+import { type Dialect, dialectsOf, type SyntaxFault } from './dialects.ts';
+import { parseAll } from './pool.ts';
 
 function findingOf(path: string, { message, line }: SyntaxFault): CheckFinding {
   return { rule: 'syntax', message: redact(message), severity: 'error', path, line, text: '' };

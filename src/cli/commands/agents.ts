@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { openReadingSession, openSession } from '../session.js';
-import { printable } from '../terminal.js';
+import { openReadingSession, openSession } from '../session.ts';
+import { printable } from '../terminal.ts';
 
 export function register(program: Command): void {
   program
@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .argument('[path]')
     .option('--caveats', 'add pending findings, analysed revisions and coverage, which legacy readers refuse')
     .action(async (path: string | undefined, options: { caveats?: boolean }, command: Command) => {
-      const [session, api] = await Promise.all([openReadingSession(command), import('../../api/handoff.js')]);
+      const [session, api] = await Promise.all([openReadingSession(command), import('../../api/handoff.ts')]);
       const { project } = session;
       const result = path === undefined ? api.handoffIndex(project, options) : api.handoff(project, path, options);
       await session.print(result, () => printable(JSON.stringify(result, null, 2)));
@@ -20,7 +20,7 @@ export function register(program: Command): void {
     .command('mcp')
     .description('serve the Model Context Protocol on standard input and output; no tool approves or rejects')
     .action(async (_flags: unknown, command: Command) => {
-      const [session, { serveMcp }] = await Promise.all([openSession(command), import('../../mcp/server.js')]);
+      const [session, { serveMcp }] = await Promise.all([openSession(command), import('../../mcp/server.ts')]);
       await serveMcp(session.project);
     });
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { openSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
-import { planFileOption } from './export.js';
-import { type ShapeFlag, shapeOption } from './groups.js';
+import { openSession, type SelectionFlags, selectorOf, withSelection } from '../session.ts';
+import { planFileOption } from './export.ts';
+import { type ShapeFlag, shapeOption } from './groups.ts';
 
 export function register(program: Command): void {
   withSelection(program.command('approve'))
@@ -18,11 +18,11 @@ export function register(program: Command): void {
         command: Command,
       ) => {
         if (flags.from) {
-          const [session, { approveExported }] = await Promise.all([openSession(command), import('../remote.js')]);
+          const [session, { approveExported }] = await Promise.all([openSession(command), import('../remote.ts')]);
           process.exitCode = await approveExported(session, flags.from, plan, flags.branch);
           return;
         }
-        const [session, { approveAndReport }] = await Promise.all([openSession(command), import('../deciding.js')]);
+        const [session, { approveAndReport }] = await Promise.all([openSession(command), import('../deciding.ts')]);
         process.exitCode = await approveAndReport(session, plan, {
           ...selectorOf(flags),
           shapes: flags.shape,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { EXIT } from '../exit.js';
-import { openReadingSession } from '../session.js';
+import { EXIT } from '../exit.ts';
+import { openReadingSession } from '../session.ts';
 
 export function register(program: Command): void {
   program
@@ -13,8 +13,8 @@ export function register(program: Command): void {
     .action(async (paths: string[], { since, coverage }: { since?: string; coverage?: boolean }, command: Command) => {
       const [session, { audit }, { auditText, coverageText, gapsText }] = await Promise.all([
         openReadingSession(command),
-        import('../../api/audit.js'),
-        import('../views/audit.js'),
+        import('../../api/audit.ts'),
+        import('../views/audit.ts'),
       ]);
       const result = audit(session.project, { since, paths });
       const records = result.findings.map(({ record }) => record);

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { CheckOptions } from '../../api/check.js';
-import { EXIT } from '../exit.js';
-import { openReadingSession, repeatable } from '../session.js';
+import type { CheckOptions } from '../../api/check.ts';
+import { EXIT } from '../exit.ts';
+import { openReadingSession, repeatable } from '../session.ts';
 
 type CheckFlags = CheckOptions & { check?: string[]; scan?: string[] };
 
@@ -19,8 +19,8 @@ export function register(program: Command): void {
     .action(async ({ check: checks, scan: scanners, ...flags }: CheckFlags, command: Command) => {
       const [session, { check }, { checkReportText }] = await Promise.all([
         openReadingSession(command),
-        import('../../api/check.js'),
-        import('../views/checks.js'),
+        import('../../api/check.ts'),
+        import('../views/checks.ts'),
       ]);
       const report = await check(session.project, { ...flags, checks, scanners });
       await session.print(report, () => checkReportText(report));

@@ -1,16 +1,16 @@
 import type { Command } from 'commander';
-import { EXIT } from '../exit.js';
-import { openReadingSession, openSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
-import { toJson } from '../terminal.js';
+import { EXIT } from '../exit.ts';
+import { openReadingSession, openSession, type SelectionFlags, selectorOf, withSelection } from '../session.ts';
+import { toJson } from '../terminal.ts';
 
-const load = () => Promise.all([import('../../api/decisions.js'), import('../views/decisions.js')]);
+const load = () => Promise.all([import('../../api/decisions.ts'), import('../views/decisions.ts')]);
 
 function registerExchange(parent: Command): void {
   parent
     .command('export')
     .description('print the signed decisions as JSON, for `decisions import` on another machine')
     .action(async (_flags: unknown, command: Command) => {
-      const [session, { exportDecisions }] = await Promise.all([openSession(command), import('../../api/exchange.js')]);
+      const [session, { exportDecisions }] = await Promise.all([openSession(command), import('../../api/exchange.ts')]);
       const exported = exportDecisions(session.project);
       await session.print(exported, () => toJson(exported));
     });
@@ -23,8 +23,8 @@ function registerExchange(parent: Command): void {
     .action(async (file: string, flags: { signers?: string }, command: Command) => {
       const [session, { importFile }, { importText }] = await Promise.all([
         openSession(command),
-        import('../../api/importing.js'),
-        import('../views/decisions.js'),
+        import('../../api/importing.ts'),
+        import('../views/decisions.ts'),
       ]);
       const summary = await importFile(session.project, file, flags.signers);
       await session.print(summary, () => importText(summary));

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { InputError, messageOf } from '../../contracts/errors.js';
-import { EXIT } from '../exit.js';
-import { openReadingSession, openSession } from '../session.js';
-import { indent, paint, printable } from '../terminal.js';
-import { configOf, type RunFlags } from './run.js';
+import { InputError, messageOf } from '../../contracts/errors.ts';
+import { EXIT } from '../exit.ts';
+import { openReadingSession, openSession } from '../session.ts';
+import { indent, paint, printable } from '../terminal.ts';
+import { configOf, type RunFlags } from './run.ts';
 
 export function register(program: Command): void {
   const worker = program.command('serve').summary('run the engine in the foreground');
@@ -16,7 +16,7 @@ export function register(program: Command): void {
     .option('--metrics <address>', 'serve Prometheus metrics on this port of loopback, or HOST:PORT')
     .action(async ({ metrics, ...flags }: RunFlags & { metrics?: string }, command: Command) => {
       if (metrics) process.env.REMEDY_METRICS = metrics;
-      const [session, { serve }] = await Promise.all([openSession(command), import('../../api/engine.js')]);
+      const [session, { serve }] = await Promise.all([openSession(command), import('../../api/engine.ts')]);
       await serve(session.project, Object.keys(flags).length ? configOf(flags) : undefined).catch((error: unknown) => {
         console.error(`remedy: ${printable(messageOf(error))}`);
         process.exit(error instanceof InputError ? EXIT.badInput : EXIT.halted);
@@ -28,7 +28,7 @@ export function register(program: Command): void {
     .command('stop')
     .description('stop the engine; its campaigns resume at the next command')
     .action(async (_flags: unknown, command: Command) => {
-      const [session, { stop }] = await Promise.all([openReadingSession(command), import('../../api/engine.js')]);
+      const [session, { stop }] = await Promise.all([openReadingSession(command), import('../../api/engine.ts')]);
       const stopped = await stop(session.project);
       await session.print({ stopped }, () => (stopped ? 'The engine has stopped.' : 'No engine was running.'));
     });
@@ -37,7 +37,7 @@ export function register(program: Command): void {
     .command('doctor')
     .description('diagnose the set-up')
     .action(async (_flags: unknown, command: Command) => {
-      const [session, { doctor }] = await Promise.all([openSession(command), import('../../api/doctor.js')]);
+      const [session, { doctor }] = await Promise.all([openSession(command), import('../../api/doctor.ts')]);
       const diagnoses = await doctor(session.project);
       const lines = diagnoses.map(({ name, ok, detail }) => {
         const mark = ok ? paint('green', 'ok  ') : paint('red', 'FAIL');

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { openReadingSession } from '../session.js';
-import { toJson } from '../terminal.js';
+import { openReadingSession } from '../session.ts';
+import { toJson } from '../terminal.ts';
 
 /** A plan file holds no findings to select by, so it is read and approved whole. */
 export const planFileOption = (): Option =>
@@ -21,7 +21,7 @@ export function register(program: Command): void {
     .action(async (token: string, _flags: unknown, command: Command) => {
       const [session, { exportPlan }] = await Promise.all([
         openReadingSession(command),
-        import('../../api/plan-file.js'),
+        import('../../api/plan-file.ts'),
       ]);
       process.stdout.write(`${toJson(exportPlan(session.project, token))}\n`);
     });

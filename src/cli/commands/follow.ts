@@ -1,13 +1,13 @@
 import { type Command, Option } from 'commander';
-import type { BurnDownKey } from '../../api/burn-down.js';
-import { exitOfCampaign } from '../exit.js';
-import { openReadingSession, openSession } from '../session.js';
-import { table } from '../terminal.js';
-import type { BurnDownFormat } from '../views/series.js';
+import type { BurnDownKey } from '../../api/burn-down.ts';
+import { exitOfCampaign } from '../exit.ts';
+import { openReadingSession, openSession } from '../session.ts';
+import { table } from '../terminal.ts';
+import type { BurnDownFormat } from '../views/series.ts';
 
 type StatusFlags = { all?: boolean; by?: BurnDownKey; format?: BurnDownFormat };
 
-const loadSeries = () => Promise.all([import('../../api/series.js'), import('../views/series.js')]);
+const loadSeries = () => Promise.all([import('../../api/series.ts'), import('../views/series.ts')]);
 
 export function register(program: Command): void {
   program
@@ -22,9 +22,9 @@ export function register(program: Command): void {
     .action(async (campaign: string | undefined, flags: StatusFlags, command: Command) => {
       const [session, { campaigns }, { describeOutcomes }, { printBurnDown, printStatus }] = await Promise.all([
         openReadingSession(command),
-        import('../../api/status.js'),
-        import('../views/campaign.js'),
-        import('../views/status.js'),
+        import('../../api/status.ts'),
+        import('../views/campaign.ts'),
+        import('../views/status.ts'),
       ]);
       if (flags.by || flags.format) return printBurnDown(session, campaign, flags);
       if (!flags.all) return printStatus(session, campaign);
@@ -45,10 +45,10 @@ export function register(program: Command): void {
     .action(async (campaign: string | undefined, _flags: unknown, command: Command) => {
       const [session, { wait }, { printCampaign }] = await Promise.all([
         openSession(command),
-        import('../../api/follow.js'),
-        import('../views/campaign.js'),
+        import('../../api/follow.ts'),
+        import('../views/campaign.ts'),
       ]);
-      const series = (await import('../../api/series-status.js')).seriesNamed(session.project, campaign);
+      const series = (await import('../../api/series-status.ts')).seriesNamed(session.project, campaign);
       if (series) {
         const [{ waitForSeries }, { printSeries }] = await loadSeries();
         process.exitCode = await printSeries(session, await waitForSeries(session.project, series.id));
@@ -66,10 +66,10 @@ export function register(program: Command): void {
     .action(async (campaign: string | undefined, _flags: unknown, command: Command) => {
       const [session, { cancel }, { printCampaign }] = await Promise.all([
         openSession(command),
-        import('../../api/follow.js'),
-        import('../views/campaign.js'),
+        import('../../api/follow.ts'),
+        import('../views/campaign.ts'),
       ]);
-      const { seriesAround, seriesNamed } = await import('../../api/series-status.js');
+      const { seriesAround, seriesNamed } = await import('../../api/series-status.ts');
       const series = seriesAround(session.project, campaign);
       // One repository of a list can be cancelled alone, but a schedule would only start it again.
       const isNamed = !!seriesNamed(session.project, campaign);

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { GROUPINGS, type Grouping } from '../../contracts/grouping.js';
-import { openReadingSession, repeatable } from '../session.js';
+import { GROUPINGS, type Grouping } from '../../contracts/grouping.ts';
+import { openReadingSession, repeatable } from '../session.ts';
 
 export interface ShapeFlag {
   shape?: string[];
@@ -18,9 +18,9 @@ export function register(program: Command): void {
     .action(async (plan: string | undefined, { by }: { by: Grouping }, command: Command) => {
       const [session, { groups }, { status }, { groupsText }] = await Promise.all([
         openReadingSession(command),
-        import('../../api/groups.js'),
-        import('../../api/status.js'),
-        import('../views/groups.js'),
+        import('../../api/groups.ts'),
+        import('../../api/status.ts'),
+        import('../views/groups.ts'),
       ]);
       const tokens = plan ? [plan] : status(session.project).plans;
       const plans = tokens.map((token) => groups(session.project, token, by));

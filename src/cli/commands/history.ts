@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
-import { EXIT } from '../exit.js';
-import { openReadingSession } from '../session.js';
-import { inline, paint, toJson } from '../terminal.js';
+import { EXIT } from '../exit.ts';
+import { openReadingSession } from '../session.ts';
+import { inline, paint, toJson } from '../terminal.ts';
 
 interface HistoryFlags {
   export?: string | true;
@@ -13,7 +13,7 @@ interface HistoryFlags {
 
 async function verify(file: string, approvers: string | undefined, command: Command): Promise<void> {
   const { C: directory, json } = command.optsWithGlobals<{ C?: string; json?: boolean }>();
-  const verdict = (await import('../../api/attest.js')).verifyHistory(file, { directory, approvers });
+  const verdict = (await import('../../api/attest.ts')).verifyHistory(file, { directory, approvers });
   const lines = [
     ...verdict.proofs.map((proof) => `${paint('green', 'ok  ')}  ${inline(proof)}`),
     ...verdict.faults.map((fault) => `${paint('red', 'FAIL')}  ${inline(fault)}`),
@@ -39,8 +39,8 @@ export function register(program: Command): void {
       const { project } = session;
       if (!flags.export) {
         const [{ history }, { timelineText }] = await Promise.all([
-          import('../../api/history.js'),
-          import('../views/timeline.js'),
+          import('../../api/history.ts'),
+          import('../views/timeline.ts'),
         ]);
         const events = await history(project, id);
         return session.print(events, () => timelineText(events));
@@ -48,7 +48,7 @@ export function register(program: Command): void {
       // In `history --export CAMPAIGN`, the word after the flag is no file name.
       const named = flags.export === true ? undefined : flags.export;
       const [campaign, file] = !id && named && project.ledger.campaigns.find(named) ? [named] : [id, named];
-      const exported = await (await import('../../api/attest.js')).exportHistory(project, campaign);
+      const exported = await (await import('../../api/attest.ts')).exportHistory(project, campaign);
       if (!file) return session.print(exported, () => toJson(exported));
       fs.writeFileSync(path.resolve(project.directory, file), toJson(exported), { mode: 0o600 });
       await session.print(

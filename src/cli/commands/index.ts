@@ -1,24 +1,24 @@
-import * as agents from './agents.js';
-import * as approve from './approve.js';
-import * as audit from './audit.js';
-import * as check from './check.js';
-import * as decisions from './decisions.js';
-import * as engine from './engine.js';
-import * as exportPlan from './export.js';
-import * as follow from './follow.js';
-import * as groups from './groups.js';
-import * as history from './history.js';
-import * as init from './init.js';
-import * as read from './read.js';
-import * as reject from './reject.js';
-import * as report from './report.js';
-import * as run from './run.js';
-import * as sdd from './sdd.js';
-import * as series from './series.js';
-import * as ui from './ui.js';
-import * as undo from './undo.js';
-import * as upkeep from './upkeep.js';
-import * as verify from './verify.js';
+import * as agents from './agents.ts';
+import * as approve from './approve.ts';
+import * as audit from './audit.ts';
+import * as check from './check.ts';
+import * as decisions from './decisions.ts';
+import * as engine from './engine.ts';
+import * as exportPlan from './export.ts';
+import * as follow from './follow.ts';
+import * as groups from './groups.ts';
+import * as history from './history.ts';
+import * as init from './init.ts';
+import * as read from './read.ts';
+import * as reject from './reject.ts';
+import * as report from './report.ts';
+import * as run from './run.ts';
+import * as sdd from './sdd.ts';
+import * as series from './series.ts';
+import * as ui from './ui.ts';
+import * as undo from './undo.ts';
+import * as upkeep from './upkeep.ts';
+import * as verify from './verify.ts';
 
 /** In the order of the help. Each imports what its actions need only when they run, so that every command starts quickly. */
 export const COMMAND_GROUPS = [

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { OUTCOMES, type Outcome } from '../../contracts/lifecycle.js';
-import { openReadingSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
-import { printable } from '../terminal.js';
-import { planFileOption } from './export.js';
-import { type ShapeFlag, shapeOption } from './groups.js';
+import { OUTCOMES, type Outcome } from '../../contracts/lifecycle.ts';
+import { openReadingSession, type SelectionFlags, selectorOf, withSelection } from '../session.ts';
+import { printable } from '../terminal.ts';
+import { planFileOption } from './export.ts';
+import { type ShapeFlag, shapeOption } from './groups.ts';
 
 type DiffFlags = SelectionFlags & ShapeFlag & { unsafe?: boolean; since?: string; from?: string };
 
@@ -19,14 +19,14 @@ export function register(program: Command): void {
         flags: SelectionFlags & ShapeFlag & { outcome?: Outcome[] },
         command: Command,
       ) => {
-        const [session, { list }] = await Promise.all([openReadingSession(command), import('../../api/findings.js')]);
+        const [session, { list }] = await Promise.all([openReadingSession(command), import('../../api/findings.ts')]);
         const rows = list(session.project, {
           campaign,
           ...selectorOf(flags),
           shapes: flags.shape,
           outcomes: flags.outcome,
         });
-        await session.print(rows, async () => (await import('../views/records.js')).findingTable(rows));
+        await session.print(rows, async () => (await import('../views/records.ts')).findingTable(rows));
       },
     );
 
@@ -35,14 +35,14 @@ export function register(program: Command): void {
     .description('show a campaign, plan, finding or remediation whole')
     .argument('<id>')
     .action(async (id: string, _flags: unknown, command: Command) => {
-      const [session, { show }] = await Promise.all([openReadingSession(command), import('../../api/show.js')]);
+      const [session, { show }] = await Promise.all([openReadingSession(command), import('../../api/show.ts')]);
       const shown = show(session.project, id);
       if (shown.kind === 'bytes')
         return void process.stdout.write(process.stdout.isTTY ? printable(shown.record.toString()) : shown.record);
       await session.print(shown.record, async () => {
         if (shown.kind === 'campaign')
-          return (await import('../views/campaign.js')).campaignText(session, shown.record);
-        const { findingText, planText } = await import('../views/records.js');
+          return (await import('../views/campaign.ts')).campaignText(session, shown.record);
+        const { findingText, planText } = await import('../views/records.ts');
         if (shown.kind === 'plan') return planText(shown.record);
         return findingText(shown.detail, shown.kind === 'remediation' ? shown.record.id : undefined);
       });
@@ -64,13 +64,13 @@ export function register(program: Command): void {
     .addOption(planFileOption())
     .action(async (plan: string, flags: DiffFlags, command: Command) => {
       if (flags.since)
-        return (await import('../views/changes.js')).printChanges(await openReadingSession(command), plan, flags.since);
-      const [session, { diff }] = await Promise.all([openReadingSession(command), import('../../api/diff.js')]);
+        return (await import('../views/changes.ts')).printChanges(await openReadingSession(command), plan, flags.since);
+      const [session, { diff }] = await Promise.all([openReadingSession(command), import('../../api/diff.ts')]);
       const patch = flags.from
-        ? (await import('../remote.js')).exportedPatch(session, flags.from, plan)
+        ? (await import('../remote.ts')).exportedPatch(session, flags.from, plan)
         : diff(session.project, plan, { ...selectorOf(flags), shapes: flags.shape, unsafe: flags.unsafe });
       // Only a terminal gets it changed: anywhere else it must apply byte for byte.
       if (!session.json && !process.stdout.isTTY) return void process.stdout.write(patch);
-      await session.print({ plan, diff: patch }, async () => (await import('../views/patch.js')).patchText(patch));
+      await session.print({ plan, diff: patch }, async () => (await import('../views/patch.ts')).patchText(patch));
     });
 }

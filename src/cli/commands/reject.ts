@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { RejectionReason } from '../../contracts/decision.js';
-import { openSession, type SelectionFlags, selectorOf, withSelection } from '../session.js';
-import { type ShapeFlag, shapeOption } from './groups.js';
+import type { RejectionReason } from '../../contracts/decision.ts';
+import { openSession, type SelectionFlags, selectorOf, withSelection } from '../session.ts';
+import { type ShapeFlag, shapeOption } from './groups.ts';
 
 export function register(program: Command): void {
   withSelection(program.command('reject'))
@@ -19,8 +19,8 @@ export function register(program: Command): void {
       ) => {
         const [session, { reject }, { printCampaign }] = await Promise.all([
           openSession(command),
-          import('../../api/reject.js'),
-          import('../views/campaign.js'),
+          import('../../api/reject.ts'),
+          import('../views/campaign.ts'),
         ]);
         const selector = selectorOf({ ...flags, id: [...ids, ...(flags.id ?? [])] });
         const summary = await reject(session.project, {

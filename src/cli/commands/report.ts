@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Command, Option } from 'commander';
-import { InputError, messageOf } from '../../contracts/errors.js';
-import { openReadingSession } from '../session.js';
-import { inline, toJson } from '../terminal.js';
+import { InputError, messageOf } from '../../contracts/errors.ts';
+import { openReadingSession } from '../session.ts';
+import { inline, toJson } from '../terminal.ts';
 
 interface ReportFlags {
   format?: 'html' | 'sarif';
@@ -32,8 +32,8 @@ export function register(program: Command): void {
       const format = flags.format ?? (/\.(sarif|json)$/i.test(flags.output ?? '') ? 'sarif' : 'html');
       const content =
         format === 'sarif'
-          ? `${toJson((await import('../../api/sarif.js')).sarif(project, campaign))}\n`
-          : await (await import('../../ui/report.js')).htmlReport(project, campaign);
+          ? `${toJson((await import('../../api/sarif.ts')).sarif(project, campaign))}\n`
+          : await (await import('../../ui/report.ts')).htmlReport(project, campaign);
       if (flags.output === '-') return void process.stdout.write(content);
       const file = path.resolve(project.directory, flags.output ?? `remedy-${campaign}.${format}`);
       await fs.promises.writeFile(file, content).catch((error) => {

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { RunOptions } from '../../api/run.js';
-import type { Config } from '../../contracts/config.js';
-import { InputError } from '../../contracts/errors.js';
-import { withCampaignFlags } from '../campaign-flags.js';
-import { cancellable, openSession, repeatable, type SelectionFlags, selectorOf, withSelection } from '../session.js';
+import type { RunOptions } from '../../api/run.ts';
+import type { Config } from '../../contracts/config.ts';
+import { InputError } from '../../contracts/errors.ts';
+import { withCampaignFlags } from '../campaign-flags.ts';
+import { cancellable, openSession, repeatable, type SelectionFlags, selectorOf, withSelection } from '../session.ts';
 
 export type RunFlags = SelectionFlags &
   RunOptions & { check?: string[]; gate?: string[]; scan?: string[]; fixer?: string[] };
@@ -58,16 +58,16 @@ export function register(program: Command): void {
   withCampaignFlags(run).action(async (names: string[], flags: RunFlags, command: Command) => {
     const [session, { run }, { showAndDecide }, { readConfig }] = await Promise.all([
       openSession(command),
-      import('../../api/run.js'),
-      import('../deciding.js'),
-      import('../../settings/settings.js'),
+      import('../../api/run.ts'),
+      import('../deciding.ts'),
+      import('../../settings/settings.ts'),
     ]);
     if (flags.repos ?? readConfig(session.project.root).repos) {
       if (names.length)
         throw new InputError('A report is about one repository, so --repos needs --scan or --fixer in its place');
       const [{ runOver }, { printSeries }] = await Promise.all([
-        import('../../api/series.js'),
-        import('../views/series.js'),
+        import('../../api/series.ts'),
+        import('../views/series.ts'),
       ]);
       process.exitCode = await printSeries(session, await runOver(session.project, configOf(flags)));
       return;

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
-import type { SddFixOptions } from '../../api/sdd-fix.js';
-import { ACTIONS, type Action, type Amendment } from '../../contracts/spec-driven.js';
-import { EXIT } from '../exit.js';
-import { cancellable, openReadingSession, openSession, repeatable } from '../session.js';
+import type { SddFixOptions } from '../../api/sdd-fix.ts';
+import { ACTIONS, type Action, type Amendment } from '../../contracts/spec-driven.ts';
+import { EXIT } from '../exit.ts';
+import { cancellable, openReadingSession, openSession, repeatable } from '../session.ts';
 
 function registerCheck(sdd: Command): void {
   sdd
@@ -13,8 +13,8 @@ function registerCheck(sdd: Command): void {
     .action(async (paths: string[], { since }: { since?: string }, command: Command) => {
       const [session, { sddCheck }, { checkText }] = await Promise.all([
         openReadingSession(command),
-        import('../../api/sdd-check.js'),
-        import('../views/sdd.js'),
+        import('../../api/sdd-check.ts'),
+        import('../views/sdd.ts'),
       ]);
       const result = sddCheck(session.project, { since, paths });
       await session.print(session.json && result.records(), () => checkText(result, session.commandLine('sdd', 'fix')));
@@ -38,8 +38,8 @@ function registerFix(sdd: Command): void {
     .action(async (names: string[], { test, gate, ...flags }: FixFlags, command: Command) => {
       const [session, { sddFix }, { showCycle }] = await Promise.all([
         openSession(command),
-        import('../../api/sdd-fix.js'),
-        import('../sdd-deciding.js'),
+        import('../../api/sdd-fix.ts'),
+        import('../sdd-deciding.ts'),
       ]);
       const findings = names.map((name) => (name === '-' ? { name: 'standard input', content: process.stdin } : name));
       const started: string[] = [];
@@ -81,8 +81,8 @@ function registerEdit(sdd: Command): void {
     .action(async (lines: string[], { as: action, task: tasks, campaign, ...rest }: EditFlags, command: Command) => {
       const [session, { sddEdit }, { showCycle }] = await Promise.all([
         openSession(command),
-        import('../../api/sdd-fix.js'),
-        import('../sdd-deciding.js'),
+        import('../../api/sdd-fix.ts'),
+        import('../sdd-deciding.ts'),
       ]);
       const edit = { ...rest, ...(action && { action }), ...(tasks && { tasks }) };
       const edits = Object.fromEntries(lines.map((line) => [line, edit]));
@@ -98,8 +98,8 @@ function registerStatus(sdd: Command): void {
     .action(async (campaign: string | undefined, _flags: unknown, command: Command) => {
       const [session, { sddStatus }, { cycleText }] = await Promise.all([
         openReadingSession(command),
-        import('../../api/sdd-status.js'),
-        import('../views/sdd.js'),
+        import('../../api/sdd-status.ts'),
+        import('../views/sdd.ts'),
       ]);
       const summary = sddStatus(session.project, campaign);
       await session.print(summary, () => cycleText(session, summary));

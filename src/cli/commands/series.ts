@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { openSession } from '../session.js';
+import { openSession } from '../session.ts';
 
 const PAUSING = {
   pause: 'open, regenerate, remind and expire nothing, and skip scheduled scans',
@@ -15,8 +15,8 @@ export function register(program: Command): void {
       .action(async (id: string | undefined, _flags: unknown, command: Command) => {
         const [session, api, { printStatus }] = await Promise.all([
           openSession(command),
-          import('../../api/pause.js'),
-          import('../views/status.js'),
+          import('../../api/pause.ts'),
+          import('../views/status.ts'),
         ]);
         await api[name](session.project, id);
         await printStatus(session, id, { details: false, next: name === 'resume' });
@@ -30,8 +30,8 @@ export function register(program: Command): void {
     .action(async (id: string | undefined, _flags: unknown, command: Command) => {
       const [session, { retry }, { printSeries }] = await Promise.all([
         openSession(command),
-        import('../../api/series.js'),
-        import('../views/series.js'),
+        import('../../api/series.ts'),
+        import('../views/series.ts'),
       ]);
       process.exitCode = await printSeries(session, await retry(session.project, id));
     });

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { openSession } from '../session.js';
+import { openSession } from '../session.ts';
 
 function portNumber(value: string): number {
   if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError('It must be a port number.');
@@ -12,7 +12,7 @@ export function register(program: Command): void {
     .description('serve the review page on this machine, and print its address')
     .option('--port <port>', 'the port to listen on (default: a free one)', portNumber)
     .action(async (flags: { port?: number }, command: Command) => {
-      const [session, { serveReviewPage }] = await Promise.all([openSession(command), import('../../ui/server.js')]);
+      const [session, { serveReviewPage }] = await Promise.all([openSession(command), import('../../ui/server.ts')]);
       // The browser is not started from here: other users could read the secret in its command line.
       const { url } = await serveReviewPage(session.project, flags);
       await session.print({ url }, () => url);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { exitOfApproval } from '../exit.js';
-import { cancellable, openSession, repeatable, type SelectionFlags, selectorOf, withSelection } from '../session.js';
+import { exitOfApproval } from '../exit.ts';
+import { cancellable, openSession, repeatable, type SelectionFlags, selectorOf, withSelection } from '../session.ts';
 
 type Flags = SelectionFlags & { gate?: string[]; plan?: boolean };
 
@@ -13,9 +13,9 @@ export function register(program: Command): void {
     .action(async (campaign: string | undefined, flags: Flags, command: Command) => {
       const [session, { planUndo, undo }, { showAndDecide }, { printCampaign }] = await Promise.all([
         openSession(command),
-        import('../../api/undo.js'),
-        import('../deciding.js'),
-        import('../views/campaign.js'),
+        import('../../api/undo.ts'),
+        import('../deciding.ts'),
+        import('../views/campaign.ts'),
       ]);
       let started: string | undefined;
       const options = { campaign, ...selectorOf(flags), gates: flags.gate, onStart: (id: string) => (started = id) };

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import { mebibytes } from '../../contracts/limits.js';
-import { counted } from '../../contracts/words.js';
-import { openSession } from '../session.js';
-import { inline } from '../terminal.js';
+import { mebibytes } from '../../contracts/limits.ts';
+import { counted } from '../../contracts/words.ts';
+import { openSession } from '../session.ts';
+import { inline } from '../terminal.ts';
 
 export function register(program: Command): void {
   program
@@ -13,7 +13,7 @@ export function register(program: Command): void {
     )
     .argument('[file]', 'a private key, or the public key of one that your SSH agent holds')
     .action(async (file: string | undefined, _flags: unknown, command: Command) => {
-      const [session, { currentKey, useKey }] = await Promise.all([openSession(command), import('../../api/key.js')]);
+      const [session, { currentKey, useKey }] = await Promise.all([openSession(command), import('../../api/key.ts')]);
       const key = file === undefined ? currentKey(session.project) : useKey(session.project, file);
       const warning =
         'It has no passphrase, so any program that runs as you can approve. `remedy key FILE` switches to one that has.';
@@ -31,7 +31,7 @@ export function register(program: Command): void {
     .description('delete the saved originals of campaigns that have ended')
     .option('--older-than <days>', 'only those that ended this many days ago', '30')
     .action(async (flags: { olderThan: string }, command: Command) => {
-      const [session, { prune }] = await Promise.all([openSession(command), import('../../api/prune.js')]);
+      const [session, { prune }] = await Promise.all([openSession(command), import('../../api/prune.ts')]);
       const pruned = prune(session.project, Number(flags.olderThan.replace(/(?<=\d)d$/, '') || Number.NaN));
       await session.print(
         pruned,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { EXIT } from '../exit.js';
-import { openSession, repeatable } from '../session.js';
+import { EXIT } from '../exit.ts';
+import { openSession, repeatable } from '../session.ts';
 
 export function register(program: Command): void {
   program
@@ -15,8 +15,8 @@ export function register(program: Command): void {
     .action(async (campaign: string | undefined, flags: { absent?: string[]; path?: string[] }, command: Command) => {
       const [session, { verify }, { verificationText }] = await Promise.all([
         openSession(command),
-        import('../../api/verify.js'),
-        import('../views/verification.js'),
+        import('../../api/verify.ts'),
+        import('../views/verification.ts'),
       ]);
       const verification = await verify(session.project, { campaign, absent: flags.absent, paths: flags.path });
       await session.print(verification, () => verificationText(verification));

@@ -1,8 +1,7 @@
-import type { AuditedFinding, AuditResult } from '../../api/audit.js';
-import { groupBy } from '../../contracts/collections.js';
-import type { Coverage } from '../../contracts/wire-shared.js';
-import { counted } from '../../contracts/words.js';
-import { inline, paint } from '../terminal.js';
+import type { AuditedFinding, AuditResult } from '../../api/audit.ts';
+import type { Coverage } from '../../contracts/wire-shared.ts';
+import { counted } from '../../contracts/words.ts';
+import { inline, paint } from '../terminal.ts';
 
 function findingText({ record, line, message, reason, replacement }: AuditedFinding): string {
   const { assertion, category, severity, routing } = record;
@@ -13,7 +12,9 @@ function findingText({ record, line, message, reason, replacement }: AuditedFind
 
 export function auditText({ findings }: AuditResult, fixCommand: string): string {
   const fixable = findings.filter(({ replacement }) => replacement).length;
-  const routes = [...groupBy(findings, ({ record }) => record.routing)].map(([name, all]) => `${all.length} ${name}`);
+  const routes = [...Map.groupBy(findings, ({ record }) => record.routing)].map(
+    ([name, all]) => `${all.length} ${name}`,
+  );
   return [
     ...findings.map(findingText),
     findings.length ? `\n${counted(findings.length, 'finding')}: ${routes.join(', ')}.` : 'No findings.',

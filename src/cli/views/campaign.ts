@@ -1,12 +1,12 @@
-import { type Overview, overview } from '../../api/findings.js';
-import type { CampaignSummary } from '../../api/status.js';
-import { OUTCOMES, type Outcome, type OutcomeCounts } from '../../contracts/lifecycle.js';
-import { counted, grouped } from '../../contracts/words.js';
-import type { Session } from '../session.js';
-import { indent, inline, paint, printable, table } from '../terminal.js';
-import { checksText } from './checks.js';
-import { sharesText } from './reviews.js';
-import { claimsText } from './verification.js';
+import { type Overview, overview } from '../../api/findings.ts';
+import type { CampaignSummary } from '../../api/status.ts';
+import { OUTCOMES, type Outcome, type OutcomeCounts } from '../../contracts/lifecycle.ts';
+import { counted, grouped } from '../../contracts/words.ts';
+import type { Session } from '../session.ts';
+import { indent, inline, paint, printable, table } from '../terminal.ts';
+import { checksText } from './checks.ts';
+import { sharesText } from './reviews.ts';
+import { claimsText } from './verification.ts';
 
 const SHOWN_RULES = 30;
 const SHOWN_REASONS = 8;

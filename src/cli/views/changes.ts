@@ -1,9 +1,9 @@
-import { changesSince } from '../../api/changes.js';
-import type { FindingRow } from '../../api/findings.js';
-import { counted } from '../../contracts/words.js';
-import type { Session } from '../session.js';
-import { patchText } from './patch.js';
-import { findingTable } from './records.js';
+import { changesSince } from '../../api/changes.ts';
+import type { FindingRow } from '../../api/findings.ts';
+import { counted } from '../../contracts/words.ts';
+import type { Session } from '../session.ts';
+import { patchText } from './patch.ts';
+import { findingTable } from './records.ts';
 
 const section = (title: string, rows: FindingRow[]): string[] =>
   rows.length ? [`${counted(rows.length, 'fix')} ${title}:\n${findingTable(rows)}`] : [];

@@ -1,12 +1,11 @@
-import type { CheckOutcome, CheckReport } from '../../api/check.js';
-import type { CampaignSummary } from '../../api/status.js';
-import { type CheckSummary, findingText, type ShownFinding } from '../../contracts/checks.js';
-import { groupBy } from '../../contracts/collections.js';
-import type { Baseline } from '../../contracts/records.js';
-import { counted, grouped } from '../../contracts/words.js';
-import type { Session } from '../session.js';
-import { indent, inline, paint, printable } from '../terminal.js';
-import { hasOwnReviews } from './reviews.js';
+import type { CheckOutcome, CheckReport } from '../../api/check.ts';
+import type { CampaignSummary } from '../../api/status.ts';
+import { type CheckSummary, findingText, type ShownFinding } from '../../contracts/checks.ts';
+import type { Baseline } from '../../contracts/records.ts';
+import { counted, grouped } from '../../contracts/words.ts';
+import type { Session } from '../session.ts';
+import { indent, inline, paint, printable } from '../terminal.ts';
+import { hasOwnReviews } from './reviews.ts';
 
 const SHOWN_FINDINGS = 5;
 const SHOWN_RESOLVED_IN_CI = 100;
@@ -16,7 +15,7 @@ export function checksText(session: Session, summary: CampaignSummary): string {
   // Fixes that were rolled back or undone resolve nothing.
   const isWritten = summary.outcomes.applied || hasOwnReviews(summary);
   const current = summary.checks.filter(({ resolvedCount }) => isWritten || !resolvedCount);
-  return [...groupBy(current, ({ check }) => check)]
+  return [...Map.groupBy(current, ({ check }) => check)]
     .flatMap(([check, own]) => {
       const [{ introducedCount, introduced, legacyCount, resolvedCount, resolved, listing }] = own as [CheckSummary];
       if (own.length > 1) {

@@ -1,8 +1,8 @@
-import type { DecisionRow, HeldRow } from '../../api/decisions.js';
-import type { ImportSummary } from '../../api/exchange.js';
-import { shortId } from '../../contracts/ids.js';
-import { clip, counted, grouped } from '../../contracts/words.js';
-import { inline, table } from '../terminal.js';
+import type { DecisionRow, HeldRow } from '../../api/decisions.ts';
+import type { ImportSummary } from '../../api/exchange.ts';
+import { shortId } from '../../contracts/ids.ts';
+import { clip, counted, grouped } from '../../contracts/words.ts';
+import { inline, table } from '../terminal.ts';
 
 const SHOWN_REASON = 100;
 

@@ -1,10 +1,10 @@
-import { type Card, cards } from '../../api/cards.js';
-import type { FixGroup, PlanGroups } from '../../api/groups.js';
-import { operationText, shapeText } from '../../contracts/grouping.js';
-import { abridged, clip, counted, grouped, some } from '../../contracts/words.js';
-import type { ExcerptLine } from '../../shapes/excerpt.js';
-import type { Session } from '../session.js';
-import { inline, paint, table } from '../terminal.js';
+import { type Card, cards } from '../../api/cards.ts';
+import type { FixGroup, PlanGroups } from '../../api/groups.ts';
+import { operationText, shapeText } from '../../contracts/grouping.ts';
+import { abridged, clip, counted, grouped, some } from '../../contracts/words.ts';
+import type { ExcerptLine } from '../../shapes/excerpt.ts';
+import type { Session } from '../session.ts';
+import { inline, paint, table } from '../terminal.ts';
 
 const WIDTH = 100;
 // How much of a long line is shown before its first change.

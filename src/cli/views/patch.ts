@@ -1,4 +1,4 @@
-import { paint, printable, type Style } from '../terminal.js';
+import { paint, printable, type Style } from '../terminal.ts';
 
 function styleOf(line: string, inHunk: boolean): Style | undefined {
   if (line.startsWith('@@')) return 'cyan';

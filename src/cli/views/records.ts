@@ -1,9 +1,9 @@
-import type { FindingRow } from '../../api/findings.js';
-import type { FindingDetail, Shown } from '../../api/show.js';
-import { shortId } from '../../contracts/ids.js';
-import { counted } from '../../contracts/words.js';
-import { indent, inline, paint, printable, table } from '../terminal.js';
-import { patchText } from './patch.js';
+import type { FindingRow } from '../../api/findings.ts';
+import type { FindingDetail, Shown } from '../../api/show.ts';
+import { shortId } from '../../contracts/ids.ts';
+import { counted } from '../../contracts/words.ts';
+import { indent, inline, paint, printable, table } from '../terminal.ts';
+import { patchText } from './patch.ts';
 
 export function findingTable(rows: readonly FindingRow[]): string {
   if (!rows.length) return 'No findings match.';

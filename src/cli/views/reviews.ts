@@ -1,6 +1,6 @@
-import type { CampaignSummary } from '../../api/status.js';
-import { counted, grouped, some } from '../../contracts/words.js';
-import { inline, table } from '../terminal.js';
+import type { CampaignSummary } from '../../api/status.ts';
+import { counted, grouped, some } from '../../contracts/words.ts';
+import { inline, table } from '../terminal.ts';
 
 /** A campaign's reviews or shares, and what still waits in its queue. */
 export function sharesText({ campaign, reviews, queued, paused, problems }: CampaignSummary): string {

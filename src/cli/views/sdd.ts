@@ -1,10 +1,10 @@
-import type { SddCheckResult } from '../../api/sdd-check.js';
-import type { CycleSummary } from '../../api/sdd-status.js';
-import { SPEC_TREE_CHECK } from '../../contracts/spec-driven.js';
-import { abridged, clip, counted, some } from '../../contracts/words.js';
-import type { Session } from '../session.js';
-import { inline, paint, table } from '../terminal.js';
-import { campaignText } from './campaign.js';
+import type { SddCheckResult } from '../../api/sdd-check.ts';
+import type { CycleSummary } from '../../api/sdd-status.ts';
+import { SPEC_TREE_CHECK } from '../../contracts/spec-driven.ts';
+import { abridged, clip, counted, some } from '../../contracts/words.ts';
+import type { Session } from '../session.ts';
+import { inline, paint, table } from '../terminal.ts';
+import { campaignText } from './campaign.ts';
 
 const CELL_LENGTH = 100;
 const SHOWN_QUESTIONS = 20;

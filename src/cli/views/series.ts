@@ -1,12 +1,12 @@
 import { stringify } from 'csv-stringify/sync';
-import type { BurnDown } from '../../api/burn-down.js';
-import type { SeriesSummary } from '../../api/series-status.js';
-import { counted, grouped } from '../../contracts/words.js';
-import { markdownTable } from '../../review/markdown.js';
-import { EXIT } from '../exit.js';
-import type { Session } from '../session.js';
-import { inline, paint, table } from '../terminal.js';
-import { describeOutcomes } from './campaign.js';
+import type { BurnDown } from '../../api/burn-down.ts';
+import type { SeriesSummary } from '../../api/series-status.ts';
+import { counted, grouped } from '../../contracts/words.ts';
+import { markdownTable } from '../../review/markdown.ts';
+import { EXIT } from '../exit.ts';
+import type { Session } from '../session.ts';
+import { inline, paint, table } from '../terminal.ts';
+import { describeOutcomes } from './campaign.ts';
 
 const SHOWN_ROUNDS = 12;
 

@@ -1,11 +1,11 @@
-import type { BurnDownKey } from '../../api/burn-down.js';
-import { seriesNamed, seriesStatus } from '../../api/series-status.js';
-import { status } from '../../api/status.js';
-import type { Session } from '../session.js';
-import { type CampaignView, printCampaign } from './campaign.js';
-import type { BurnDownFormat } from './series.js';
+import type { BurnDownKey } from '../../api/burn-down.ts';
+import { seriesNamed, seriesStatus } from '../../api/series-status.ts';
+import { status } from '../../api/status.ts';
+import type { Session } from '../session.ts';
+import { type CampaignView, printCampaign } from './campaign.ts';
+import type { BurnDownFormat } from './series.ts';
 
-const load = () => Promise.all([import('./series.js'), import('../../api/burn-down.js')]);
+const load = () => Promise.all([import('./series.ts'), import('../../api/burn-down.ts')]);
 
 /** Prints where a campaign or a series stands. A scheduled campaign comes with its burn-down. */
 export async function printStatus(session: Session, id: string | undefined, view?: CampaignView): Promise<void> {

@@ -1,5 +1,5 @@
-import type { HistoryEvent } from '../../api/history.js';
-import { indent, inline, paint, printable } from '../terminal.js';
+import type { HistoryEvent } from '../../api/history.ts';
+import { indent, inline, paint, printable } from '../terminal.ts';
 
 const SHOWN_OUTPUT_LINES = 10;
 

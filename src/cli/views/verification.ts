@@ -1,9 +1,9 @@
-import type { CampaignSummary } from '../../api/status.js';
-import type { FindingV1 } from '../../contracts/finding.js';
-import type { Question, Verification } from '../../contracts/verification.js';
-import { counted, grouped, some } from '../../contracts/words.js';
-import type { Session } from '../session.js';
-import { indent, inline, paint, type Style } from '../terminal.js';
+import type { CampaignSummary } from '../../api/status.ts';
+import type { FindingV1 } from '../../contracts/finding.ts';
+import type { Question, Verification } from '../../contracts/verification.ts';
+import { counted, grouped, some } from '../../contracts/words.ts';
+import type { Session } from '../session.ts';
+import { indent, inline, paint, type Style } from '../terminal.ts';
 
 const SHOWN_CORRECTIONS = 20;
 const STYLES: Record<Question['disposition'], Style> = {

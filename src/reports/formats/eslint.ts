@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Safety } from '../../contracts/records.js';
-import type { Coverage } from '../../contracts/wire-shared.js';
-import { gap, hasEntryWith, hasKeys, parseEntry, parseWhole } from '../json.js';
-import { ESLINT, linePosition } from '../producers.js';
-import type { Reader, ReportedFinding, ReportedFix } from '../report.js';
+import type { Safety } from '../../contracts/records.ts';
+import type { Coverage } from '../../contracts/wire-shared.ts';
+import { gap, hasEntryWith, hasKeys, parseEntry, parseWhole } from '../json.ts';
+import { ESLINT, linePosition } from '../producers.ts';
+import type { Reader, ReportedFinding, ReportedFix } from '../report.ts';
 
 const FixSchema = z.object({ range: z.tuple([z.number(), z.number()]), text: z.string() });
 const MessageSchema = z.object({

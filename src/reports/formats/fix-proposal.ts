@@ -1,11 +1,11 @@
 // doc-bridge's FixProposalV1: whole files, before and after.
 
 import { z } from 'zod';
-import { canonicalHash } from '../../contracts/hash.js';
-import { splitLines } from '../../contracts/strings.js';
-import { differences } from '../../regions/stretches.js';
-import { hasKeys, parseWhole } from '../json.js';
-import type { Hunk, Reader, ReportedEdit, ReportedFinding } from '../report.js';
+import { canonicalHash } from '../../contracts/hash.ts';
+import { splitLines } from '../../contracts/strings.ts';
+import { differences } from '../../regions/stretches.ts';
+import { hasKeys, parseWhole } from '../json.ts';
+import type { Hunk, Reader, ReportedEdit, ReportedFinding } from '../report.ts';
 
 const TOOL = 'doc-bridge';
 const MOST_CHANGED_LINES = 2000;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { gap, hasKeys, parseEntries, parseWhole } from '../json.js';
-import { BYTES, bytePosition, linePosition, severityNamed } from '../producers.js';
-import type { Reader, ReportedEdit, ReportedFinding, ReportedFix } from '../report.js';
+import { gap, hasKeys, parseEntries, parseWhole } from '../json.ts';
+import { BYTES, bytePosition, linePosition, severityNamed } from '../producers.ts';
+import type { Reader, ReportedEdit, ReportedFinding, ReportedFix } from '../report.ts';
 
 const TOOL = 'golangci-lint';
 

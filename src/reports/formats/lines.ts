@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import { REPORT_LIMITS, tooManyFindings } from '../limits.js';
-import { linePosition, severityNamed } from '../producers.js';
-import type { Counting, Reader, ReportedFinding } from '../report.js';
+import { REPORT_LIMITS, tooManyFindings } from '../limits.ts';
+import { linePosition, severityNamed } from '../producers.ts';
+import type { Counting, Reader, ReportedFinding } from '../report.ts';
 
 const TOOL = 'lines';
 const COUNTING: Counting = { unit: 'unknown', countsBom: 'unknown' };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { hasEntryWith, parseEntries } from '../json.js';
-import { linePosition, MARKDOWNLINT, severityNamed } from '../producers.js';
-import type { Reader, ReportedEdit, ReportedFinding } from '../report.js';
+import { hasEntryWith, parseEntries } from '../json.ts';
+import { linePosition, MARKDOWNLINT, severityNamed } from '../producers.ts';
+import type { Reader, ReportedEdit, ReportedFinding } from '../report.ts';
 
 const TOOL = 'markdownlint';
 const WHOLE_LINE = -1;

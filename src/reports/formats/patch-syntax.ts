@@ -1,6 +1,6 @@
 // The syntax of unified diffs, as git, GNU diff and formatters write them.
-import { InputError } from '../../contracts/errors.js';
-import { REPORT_LIMITS, tooManyFindings } from '../limits.js';
+import { InputError } from '../../contracts/errors.ts';
+import { REPORT_LIMITS, tooManyFindings } from '../limits.ts';
 
 export interface PatchHunk {
   /** The zero-based old line that it starts at. */
@@ -45,11 +45,14 @@ function nameIn(header: string): string | null {
 }
 
 class PatchParser {
+  private readonly lines: string[];
   readonly files: FilePatch[] = [];
   private at = 0;
   private hunks = 0;
 
-  constructor(private readonly lines: string[]) {}
+  constructor(lines: string[]) {
+    this.lines = lines;
+  }
 
   parse(): FilePatch[] {
     while (this.at < this.lines.length) {

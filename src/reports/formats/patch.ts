@@ -1,13 +1,13 @@
 import { stripVTControlCharacters } from 'node:util';
-import { isExecutable } from '../../contracts/file-state.js';
-import { sha256 } from '../../contracts/hash.js';
-import type { FileOperation } from '../../contracts/records.js';
-import { withLf } from '../../contracts/strings.js';
-import { counted } from '../../contracts/words.js';
-import { gap } from '../json.js';
-import type { FileDigest, Hunk, Reader, Readings, ReportedEdit, ReportedFinding, ReportedFix } from '../report.js';
-import { type FilePatch, type PatchHunk, parsePatch, unquote } from './patch-syntax.js';
-import { creationOf } from './simple.js';
+import { isExecutable } from '../../contracts/file-state.ts';
+import { sha256 } from '../../contracts/hash.ts';
+import type { FileOperation } from '../../contracts/records.ts';
+import { withLf } from '../../contracts/strings.ts';
+import { counted } from '../../contracts/words.ts';
+import { gap } from '../json.ts';
+import type { FileDigest, Hunk, Reader, Readings, ReportedEdit, ReportedFinding, ReportedFix } from '../report.ts';
+import { type FilePatch, type PatchHunk, parsePatch, unquote } from './patch-syntax.ts';
+import { creationOf } from './simple.ts';
 
 const TOOL = 'patch';
 const HEADER = /^(?:diff --(?:git|cc|combined) |--- [^\n]*\n\+\+\+ )/m;

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { getOrAdd } from '../../contracts/collections.js';
-import { hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.js';
+import { hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.ts';
 import {
   alternativesOf,
   excludeEachOther,
@@ -8,8 +7,8 @@ import {
   type Profile,
   profileOf,
   severityNamed,
-} from '../producers.js';
-import type { Counting, LinePosition, Reader, ReportedEdit, ReportedFinding } from '../report.js';
+} from '../producers.ts';
+import type { Counting, LinePosition, Reader, ReportedEdit, ReportedFinding } from '../report.ts';
 
 const TOOL = 'rdjson';
 const SPECIFIED: Counting = { unit: 'byte', countsBom: 'unknown' };
@@ -89,7 +88,7 @@ export const rdjson: Reader = {
         return findingOf(
           entry,
           tool,
-          getOrAdd(profiles, tool, () => profileOf(tool)),
+          profiles.getOrInsertComputed(tool, () => profileOf(tool)),
           entry.severity || result.severity,
         );
       }),

@@ -1,7 +1,7 @@
-import { type FindingV1, FindingV1Schema } from '../../contracts/finding.js';
-import { type RemediationV1, RemediationV1Schema } from '../../contracts/remediation.js';
-import { hasKeys, parseEntry } from '../json.js';
-import type { Counting, Reader, ReportedFinding } from '../report.js';
+import { type FindingV1, FindingV1Schema } from '../../contracts/finding.ts';
+import { type RemediationV1, RemediationV1Schema } from '../../contracts/remediation.ts';
+import { hasKeys, parseEntry } from '../json.ts';
+import type { Counting, Reader, ReportedFinding } from '../report.ts';
 
 const TOOL = 'remedy';
 const COUNTING: Counting = { unit: 'byte', countsBom: false };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { gap, hasEntryWith, parseEntries } from '../json.js';
-import { linePosition, RUFF, severityNamed } from '../producers.js';
-import type { Position, Reader, ReportedFinding } from '../report.js';
+import { gap, hasEntryWith, parseEntries } from '../json.ts';
+import { linePosition, RUFF, severityNamed } from '../producers.ts';
+import type { Position, Reader, ReportedFinding } from '../report.ts';
 
 const TOOL = 'ruff';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { gap, hasEntryWith, hasKeys, parseEntries } from '../json.js';
-import { bytePosition, excludeEachOther, linePosition, severityNamed } from '../producers.js';
-import type { Counting, Position, Quote, Reader, ReportedFinding, ReportedFix } from '../report.js';
+import { gap, hasEntryWith, hasKeys, parseEntries } from '../json.ts';
+import { bytePosition, excludeEachOther, linePosition, severityNamed } from '../producers.ts';
+import type { Counting, Position, Quote, Reader, ReportedFinding, ReportedFix } from '../report.ts';
 
 const TOOL = 'rustc';
 const COLUMNS: Counting = { unit: 'codePoint', countsBom: false };

@@ -1,9 +1,8 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { getOrAdd } from '../../contracts/collections.js';
-import { InputError } from '../../contracts/errors.js';
-import type { Profile } from '../producers.js';
-import type { FileDigest, Report } from '../report.js';
-import type { ArtifactLocation, Run } from './sarif-schema.js';
+import { InputError } from '../../contracts/errors.ts';
+import type { Profile } from '../producers.ts';
+import type { FileDigest, Report } from '../report.ts';
+import type { ArtifactLocation, Run } from './sarif-schema.ts';
 
 const ALGORITHMS: readonly FileDigest['algorithm'][] = ['sha512', 'sha256', 'sha1', 'md5'];
 const ROOTED = /^([a-z][a-z0-9+.-]*:[\\/]|\/)/i;
@@ -12,16 +11,18 @@ export type FileFacts = Required<Pick<Report, 'sources' | 'digests' | 'readings'
 
 /** The files of one run: their paths, and what the run says of their bytes. */
 export class Artifacts {
+  private readonly run: Run;
+  private readonly profile: Profile;
+  private readonly facts: FileFacts;
   private readonly paths = new Map<string, string>();
   private readonly encodings = new Map<string, string>();
   private readonly nested = new Set<string>();
   private readonly bases: Map<string, ArtifactLocation>;
 
-  constructor(
-    private readonly run: Run,
-    private readonly profile: Profile,
-    private readonly facts: FileFacts,
-  ) {
+  constructor(run: Run, profile: Profile, facts: FileFacts) {
+    this.run = run;
+    this.profile = profile;
+    this.facts = facts;
     this.bases = new Map(Object.entries(run.originalUriBaseIds ?? {}));
     for (const { location, contents, hashes, encoding, parentIndex } of run.artifacts ?? []) {
       const path = this.pathOf(location);
@@ -43,7 +44,9 @@ export class Artifacts {
     const { uri, uriBaseId } = (location?.uri ? location : listed) ?? {};
     if (!uri) return '';
     const baseId = uriBaseId ?? listed?.uriBaseId;
-    return getOrAdd(this.paths, baseId ? `${baseId}\0${uri}` : uri, () => this.decode(this.withBase(uri, baseId)));
+    return this.paths.getOrInsertComputed(baseId ? `${baseId}\0${uri}` : uri, () =>
+      this.decode(this.withBase(uri, baseId)),
+    );
   }
 
   /** Why this text cannot be written to the file as UTF-8, if the run shows that it cannot. */

@@ -1,5 +1,5 @@
-import type { Severity } from '../../contracts/wire-shared.js';
-import type { Component, Message, Result, Rule, Run } from './sarif-schema.js';
+import type { Severity } from '../../contracts/wire-shared.ts';
+import type { Component, Message, Result, Rule, Run } from './sarif-schema.ts';
 
 const SEVERITIES = { none: 'off', note: 'info', warning: 'warn', error: 'error' } as const;
 
@@ -11,10 +11,12 @@ export interface RuleOfResult {
 
 /** The rules of one run, and the levels and messages that its results leave to them. */
 export class Rules {
+  private readonly run: Run;
   private readonly byId = new Map<string, RuleOfResult>();
   private readonly overrides = new Map<Rule | string | undefined, keyof typeof SEVERITIES>();
 
-  constructor(private readonly run: Run) {
+  constructor(run: Run) {
+    this.run = run;
     for (const component of [...(run.tool.extensions ?? []), run.tool.driver]) {
       for (const descriptor of component.rules ?? []) {
         if (descriptor.id) this.byId.set(descriptor.id, { id: descriptor.id, descriptor, component });

@@ -1,15 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { appended } from '../../contracts/collections.js';
-import { InputError } from '../../contracts/errors.js';
-import type { Coverage } from '../../contracts/wire-shared.js';
-import { clip } from '../../contracts/words.js';
-import { gap, hasKeys, parseEntries, parseWhole } from '../json.js';
-import { alternativesOf, BYTES, linePosition, type Profile, profileOf } from '../producers.js';
-import type { Counting, OffsetPosition, Position, Quote, Reader, ReportedFinding, ReportedFix } from '../report.js';
-import { Artifacts, type FileFacts } from './sarif-artifacts.js';
-import { messageText, Rules } from './sarif-rules.js';
-import { type Fix, type Region, type Result, ResultSchema, type Run, RunSchema } from './sarif-schema.js';
+import { appended } from '../../contracts/collections.ts';
+import { InputError } from '../../contracts/errors.ts';
+import type { Coverage } from '../../contracts/wire-shared.ts';
+import { clip } from '../../contracts/words.ts';
+import { gap, hasKeys, parseEntries, parseWhole } from '../json.ts';
+import { alternativesOf, BYTES, linePosition, type Profile, profileOf } from '../producers.ts';
+import type { Counting, OffsetPosition, Position, Quote, Reader, ReportedFinding, ReportedFix } from '../report.ts';
+import { Artifacts, type FileFacts } from './sarif-artifacts.ts';
+import { messageText, Rules } from './sarif-rules.ts';
+import { type Fix, type Region, type Result, ResultSchema, type Run, RunSchema } from './sarif-schema.ts';
 
 const UNITS = { utf16CodeUnits: 'utf16', unicodeCodePoints: 'codePoint', bytes: 'byte' } as const;
 const NOT_A_PROBLEM = ['pass', 'notApplicable'];
@@ -39,16 +39,15 @@ function standingOf({ suppressions, baselineState, kind }: Result): string | und
 }
 
 class RunReader {
+  private readonly run: Run;
   private readonly tool: string;
   private readonly profile: Profile;
   private readonly counting: Counting;
   private readonly artifacts: Artifacts;
   private readonly rules: Rules;
 
-  constructor(
-    private readonly run: Run,
-    facts: FileFacts,
-  ) {
+  constructor(run: Run, facts: FileFacts) {
+    this.run = run;
     this.tool = run.tool.driver.name;
     this.profile = profileOf(this.tool);
     const known = this.profile.counting;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { gap, hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.js';
-import { BYTES, bytePosition, linePosition, severityNamed } from '../producers.js';
-import type { Reader, ReportedFinding } from '../report.js';
+import { gap, hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.ts';
+import { BYTES, bytePosition, linePosition, severityNamed } from '../producers.ts';
+import type { Reader, ReportedFinding } from '../report.ts';
 
 const TOOL = 'semgrep';
 /** What stands for the matched lines when Semgrep is not logged in. */

@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { getOrAdd } from '../../contracts/collections.js';
-import { hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.js';
-import { REPORT_LIMITS } from '../limits.js';
-import { CODE_POINTS_WITH_BOM, linePosition, severityNamed } from '../producers.js';
-import type { Counting, Position, Reader, ReportedFinding } from '../report.js';
+import { hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.ts';
+import { REPORT_LIMITS } from '../limits.ts';
+import { CODE_POINTS_WITH_BOM, linePosition, severityNamed } from '../producers.ts';
+import type { Counting, Position, Reader, ReportedFinding } from '../report.ts';
 
 const TOOL = 'shellcheck';
 const TAB_STOPS: Counting = { ...CODE_POINTS_WITH_BOM, tabWidth: 8 };
@@ -34,7 +33,7 @@ function findingsOf(comments: unknown[], counting: Counting): ReportedFinding[] 
   const serials = new Map<string, number>();
   return parseEntries(CommentSchema, comments, TOOL, (comment) => {
     const replacements = comment.fix?.replacements ?? [];
-    const serial = getOrAdd(serials, comment.file + JSON.stringify(replacements), () => serials.size + 1);
+    const serial = serials.getOrInsertComputed(comment.file + JSON.stringify(replacements), () => serials.size + 1);
     const edits = replacements.map((each) => ({
       place: positionOf(each),
       text: each.replacement,

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { SeveritySchema } from '../../contracts/wire-shared.js';
-import { hasEntryWith, hasKeys, parseEntry } from '../json.js';
-import { BYTES, severityNamed } from '../producers.js';
-import type { Place, Reader, ReportedFinding, ReportedFix } from '../report.js';
+import { SeveritySchema } from '../../contracts/wire-shared.ts';
+import { hasEntryWith, hasKeys, parseEntry } from '../json.ts';
+import { BYTES, severityNamed } from '../producers.ts';
+import type { Place, Reader, ReportedFinding, ReportedFix } from '../report.ts';
 
 const TOOL = 'proposal';
 

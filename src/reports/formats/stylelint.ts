@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { gap, hasEntryWith, parseEntry, parseWhole } from '../json.js';
-import { linePosition, severityNamed } from '../producers.js';
-import type { Counting, Reader, ReportedFinding } from '../report.js';
+import { gap, hasEntryWith, parseEntry, parseWhole } from '../json.ts';
+import { linePosition, severityNamed } from '../producers.ts';
+import type { Counting, Reader, ReportedFinding } from '../report.ts';
 
 const TOOL = 'stylelint';
 const COUNTING: Counting = { unit: 'utf16', countsBom: false };

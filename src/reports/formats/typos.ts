@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { groupBy } from '../../contracts/collections.js';
-import { gap, hasEntryWith, hasKeys, parseEntries } from '../json.js';
-import { alternativesOf, BYTES, linePosition } from '../producers.js';
-import type { Reader, ReportedFinding, ReportedFix } from '../report.js';
+import { gap, hasEntryWith, hasKeys, parseEntries } from '../json.ts';
+import { alternativesOf, BYTES, linePosition } from '../producers.ts';
+import type { Reader, ReportedFinding, ReportedFix } from '../report.ts';
 
 const TOOL = 'typos';
 
@@ -50,7 +49,7 @@ function corrected(path: string, typos: Typo[], choice: number): string | undefi
 
 /** A file is renamed once, so the typos in its name that have one correction each are one finding. */
 function inName(path: string, typos: Typo[]): ReportedFinding[] {
-  const kinds = groupBy(typos, (typo) => typo.corrections?.length === 1 || typo);
+  const kinds = Map.groupBy(typos, (typo) => typo.corrections?.length === 1 || typo);
   return Array.from(kinds.values(), (together) => {
     const choices = together[0]?.corrections ?? [];
     const fixes = choices.flatMap((_, choice): ReportedFix[] => {
@@ -71,7 +70,7 @@ function findingsOf(entries: unknown[]): ReportedFinding[] {
     return [];
   });
   const renames = Array.from(
-    groupBy(named.values(), ({ path }) => path),
+    Map.groupBy(named.values(), ({ path }) => path),
     ([path, typos]) => inName(path, typos),
   );
   return [...renames, ...findings].flat();

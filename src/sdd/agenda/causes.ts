@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { withScratch } from '../../campaign/scratch.js';
-import type { Step } from '../../campaign/step.js';
-import { askInterpreter } from '../../interpreter/ask.js';
-import type { Configuration } from '../../settings/settings.js';
-import type { SpecTree } from '../tree.js';
-import { classify, type Item, specsFor, ticketsOf } from './classify.js';
+import { withScratch } from '../../campaign/scratch.ts';
+import type { Step } from '../../campaign/step.ts';
+import { askInterpreter } from '../../interpreter/ask.ts';
+import type { Configuration } from '../../settings/settings.ts';
+import type { SpecTree } from '../tree.ts';
+import { classify, type Item, specsFor, ticketsOf } from './classify.ts';
 
 const INSTRUCTIONS = [
   'For each finding, read its tickets and specs, and say why the mistake was made.',

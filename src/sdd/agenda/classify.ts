@@ -1,15 +1,15 @@
 import path from 'node:path';
-import type { Action, Amendment } from '../../contracts/spec-driven.js';
-import { some } from '../../contracts/words.js';
-import type { ReportedFix } from '../../reports/report.js';
-import type { Fault } from '../checks/fault.js';
-import { headerFault } from '../checks/sources.js';
-import { obstacleTo } from '../rounds.js';
-import { TICKET_PATH, type Ticket, taskIdsIn } from '../ticket.js';
-import { isSpec, PORTAL, type SpecTree } from '../tree.js';
-import { linesAt, type Remark } from './remark.js';
-import { ancestorsOf } from './schedule.js';
-import { testFileFor } from './targets.js';
+import type { Action, Amendment } from '../../contracts/spec-driven.ts';
+import { some } from '../../contracts/words.ts';
+import type { ReportedFix } from '../../reports/report.ts';
+import type { Fault } from '../checks/fault.ts';
+import { headerFault } from '../checks/sources.ts';
+import { obstacleTo } from '../rounds.ts';
+import { TICKET_PATH, type Ticket, taskIdsIn } from '../ticket.ts';
+import { isSpec, PORTAL, type SpecTree } from '../tree.ts';
+import { linesAt, type Remark } from './remark.ts';
+import { ancestorsOf } from './schedule.ts';
+import { testFileFor } from './targets.ts';
 
 /** A finding of the input, with its place in the repository and all that was said about it. */
 export interface Item {

@@ -1,7 +1,7 @@
-import type { Annotations } from '../../contracts/spec-driven.js';
-import { childrenOf, descendants, type MarkdownNode, parseMarkdown, rangeOf } from '../../markdown/parse.js';
-import { taskIdsIn } from '../ticket.js';
-import { linesAt, type Remark } from './remark.js';
+import type { Annotations } from '../../contracts/spec-driven.ts';
+import { childrenOf, descendants, type MarkdownNode, parseMarkdown, rangeOf } from '../../markdown/parse.ts';
+import { taskIdsIn } from '../ticket.ts';
+import { linesAt, type Remark } from './remark.ts';
 
 const KEYS: Record<string, keyof Annotations> = {
   cause: 'cause',

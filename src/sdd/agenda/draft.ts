@@ -1,14 +1,13 @@
-import { getOrAdd } from '../../contracts/collections.js';
-import { type Agenda, type AgendaLine, CYCLE_RULES } from '../../contracts/spec-driven.js';
-import type { ReportedFinding, ReportedFix } from '../../reports/report.js';
-import { reportedFix, TOOL } from '../check.js';
-import type { Ticket } from '../ticket.js';
-import { type Entry, indexChanges, joined, rowChanges, type TextChange } from '../trackers.js';
-import { isSpec, type SpecTree } from '../tree.js';
-import { classify, type Item, specsFor, type Verdict } from './classify.js';
-import { batchesOf } from './schedule.js';
-import { specUpdate } from './spec-update.js';
-import { type Reopened, reopenTickets } from './tasks.js';
+import { type Agenda, type AgendaLine, CYCLE_RULES } from '../../contracts/spec-driven.ts';
+import type { ReportedFinding, ReportedFix } from '../../reports/report.ts';
+import { reportedFix, TOOL } from '../check.ts';
+import type { Ticket } from '../ticket.ts';
+import { type Entry, indexChanges, joined, rowChanges, type TextChange } from '../trackers.ts';
+import { isSpec, type SpecTree } from '../tree.ts';
+import { classify, type Item, specsFor, type Verdict } from './classify.ts';
+import { batchesOf } from './schedule.ts';
+import { specUpdate } from './spec-update.ts';
+import { type Reopened, reopenTickets } from './tasks.ts';
 
 // The root index counts all the reopens at once, so they land together.
 const REOPENS = 'sdd reopens';
@@ -55,8 +54,7 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
   const judged = items.map((item) => ({ item, verdict: judge(tree, item) }));
   const work = new Map<Ticket, Item[]>();
   for (const { item, verdict } of judged)
-    for (const ticket of verdict.action === 'reopen' ? verdict.tickets : [])
-      getOrAdd(work, ticket, () => []).push(item);
+    for (const ticket of verdict.action === 'reopen' ? verdict.tickets : []) work.getOrInsert(ticket, []).push(item);
   const reopened = reopenTickets(
     tree,
     new Map(tree.tickets.flatMap((each) => (work.has(each) ? [[each, work.get(each) ?? []]] : []))),

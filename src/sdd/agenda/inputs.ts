@@ -1,11 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
-import { InputError } from '../../contracts/errors.js';
-import { decodeText } from '../../contracts/text.js';
-import type { Severity } from '../../contracts/wire-shared.js';
-import { readReport } from '../../reports/read.js';
-import type { Report } from '../../reports/report.js';
-import { readComments } from './comments.js';
-import { linesAt, type Remark } from './remark.js';
+import { InputError } from '../../contracts/errors.ts';
+import { decodeText } from '../../contracts/text.ts';
+import type { Severity } from '../../contracts/wire-shared.ts';
+import { readReport } from '../../reports/read.ts';
+import type { Report } from '../../reports/report.ts';
+import { readComments } from './comments.ts';
+import { linesAt, type Remark } from './remark.ts';
 
 const AUDIT_LINE = /^\s*(F-\d+)\s*\|(.*\b(?:sev|loc|act)=.*)$/;
 const APPLIED_LINE = /^\s*~applied\s*\|\s*`?([^\s:`|]+)(?::(\d+))?/;

@@ -1,21 +1,21 @@
 import path from 'node:path';
-import type { Sourced } from '../../campaign/sources.js';
-import type { Step } from '../../campaign/step.js';
-import { FixError } from '../../contracts/errors.js';
-import type { CycleRequest } from '../../contracts/spec-driven.js';
-import { type CandidateFile, candidatesOf } from '../../intake/candidates.js';
-import { ReportFiles } from '../../intake/report-files.js';
-import { Suppressions } from '../../planning/suppression.js';
-import { sheetOf } from '../../presenting/unplanned.js';
-import { WritableFiles } from '../../workspace/writable.js';
-import { faultsOf } from '../check.js';
-import { changedSince } from '../checkout.js';
-import { isSource } from '../header.js';
-import { identified } from '../identify.js';
-import type { SpecTree } from '../tree.js';
-import type { Item } from './classify.js';
-import { readRemarks } from './inputs.js';
-import type { Remark } from './remark.js';
+import type { Sourced } from '../../campaign/sources.ts';
+import type { Step } from '../../campaign/step.ts';
+import { FixError } from '../../contracts/errors.ts';
+import type { CycleRequest } from '../../contracts/spec-driven.ts';
+import { type CandidateFile, candidatesOf } from '../../intake/candidates.ts';
+import { ReportFiles } from '../../intake/report-files.ts';
+import { Suppressions } from '../../planning/suppression.ts';
+import { sheetOf } from '../../presenting/unplanned.ts';
+import { WritableFiles } from '../../workspace/writable.ts';
+import { faultsOf } from '../check.ts';
+import { changedSince } from '../checkout.ts';
+import { isSource } from '../header.ts';
+import { identified } from '../identify.ts';
+import type { SpecTree } from '../tree.ts';
+import type { Item } from './classify.ts';
+import { readRemarks } from './inputs.ts';
+import type { Remark } from './remark.ts';
 
 type Unlabelled = Omit<Item, 'label'>;
 

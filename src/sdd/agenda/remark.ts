@@ -1,5 +1,5 @@
-import type { Annotations } from '../../contracts/spec-driven.js';
-import type { Place, ReportedFinding } from '../../reports/report.js';
+import type { Annotations } from '../../contracts/spec-driven.ts';
+import type { Place, ReportedFinding } from '../../reports/report.ts';
 
 /** A finding with what an audit or a reviewer said beside it. */
 export interface Remark extends ReportedFinding {

@@ -1,7 +1,6 @@
-import { groupBy } from '../../contracts/collections.js';
-import type { AgendaTask } from '../../contracts/spec-driven.js';
-import type { Ticket } from '../ticket.js';
-import type { SpecTree } from '../tree.js';
+import type { AgendaTask } from '../../contracts/spec-driven.ts';
+import type { Ticket } from '../ticket.ts';
+import type { SpecTree } from '../tree.ts';
 
 // Each has a copy of the checkout to itself.
 const EXECUTORS_AT_ONCE = 4;
@@ -20,7 +19,7 @@ export function batchesOf(tasks: readonly AgendaTask[]): string[][] {
   const ordered = tasks.toSorted((a, b) => a.after.length - b.after.length);
   for (const { name, after } of ordered)
     depths.set(name, Math.max(0, ...after.map((other) => depths.get(other) ?? 0)) + 1);
-  const layers = [...groupBy(tasks, ({ name }) => depths.get(name) ?? 0)].sort(([a], [b]) => a - b);
+  const layers = [...Map.groupBy(tasks, ({ name }) => depths.get(name) ?? 0)].sort(([a], [b]) => a - b);
   return layers.flatMap(([, layer]) => {
     const batches: { names: string[]; files: Set<string> }[] = [];
     for (const { name, files, tests } of layer) {

@@ -1,7 +1,7 @@
-import { shortId } from '../../contracts/ids.js';
-import { code, type Page, plain, type TextEdit } from '../page.js';
-import { Table } from '../table.js';
-import type { Item } from './classify.js';
+import { shortId } from '../../contracts/ids.ts';
+import { code, type Page, plain, type TextEdit } from '../page.ts';
+import { Table } from '../table.ts';
+import type { Item } from './classify.ts';
 
 /** `Entity: NAME | TYPE | PURPOSE` is a row of the inventory. */
 function inventoryRow(page: Page, text: string, citation: string): TextEdit | undefined {

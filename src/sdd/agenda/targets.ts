@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { hasHeader, isTestFile } from '../header.js';
-import type { Ticket } from '../ticket.js';
-import type { SpecTree } from '../tree.js';
+import { hasHeader, isTestFile } from '../header.ts';
+import type { Ticket } from '../ticket.ts';
+import type { SpecTree } from '../tree.ts';
 
 const TEST_NAMES: Record<string, (name: string) => string> = {
   '.go': (name) => `${name}_test.go`,

@@ -1,13 +1,13 @@
-import { groupBy, required } from '../../contracts/collections.js';
-import type { AgendaTask } from '../../contracts/spec-driven.js';
-import { clip, some } from '../../contracts/words.js';
-import type { TextEdit } from '../page.js';
-import { nextReopening, reopen } from '../rounds.js';
-import type { Ticket } from '../ticket.js';
-import type { SpecTree } from '../tree.js';
-import type { Item } from './classify.js';
-import { ancestorsOf } from './schedule.js';
-import { filesFor, testFileFor } from './targets.js';
+import { required } from '../../contracts/collections.ts';
+import type { AgendaTask } from '../../contracts/spec-driven.ts';
+import { clip, some } from '../../contracts/words.ts';
+import type { TextEdit } from '../page.ts';
+import { nextReopening, reopen } from '../rounds.ts';
+import type { Ticket } from '../ticket.ts';
+import type { SpecTree } from '../tree.ts';
+import type { Item } from './classify.ts';
+import { ancestorsOf } from './schedule.ts';
+import { filesFor, testFileFor } from './targets.ts';
 
 const REASON_LENGTH = 80;
 const NAME_LENGTH = 120;
@@ -24,7 +24,7 @@ export interface Reopened {
 
 /** One new round for each ticket, whatever the number of its findings. */
 export function reopenTickets(tree: SpecTree, work: ReadonlyMap<Ticket, Item[]>, date: string): Reopened[] {
-  const namesakes = groupBy(work.keys(), ({ id }) => id);
+  const namesakes = Map.groupBy(work.keys(), ({ id }) => id);
   const nameOf = (ticket: Ticket): string => {
     const index = namesakes.get(ticket.id)?.indexOf(ticket);
     return index ? `${ticket.id}.${index + 1}` : ticket.id;

@@ -1,7 +1,7 @@
-import type { Severity } from '../../contracts/wire-shared.js';
-import type { Line } from '../page.js';
-import type { Ticket } from '../ticket.js';
-import type { TextChange } from '../trackers.js';
+import type { Severity } from '../../contracts/wire-shared.ts';
+import type { Line } from '../page.ts';
+import type { Ticket } from '../ticket.ts';
+import type { TextChange } from '../trackers.ts';
 
 /** One thing that the check found. Its message holds no line number, so that it survives edits nearby. */
 export interface Fault {

@@ -1,6 +1,6 @@
-import { type Header, isSource } from '../header.js';
-import type { SpecTree } from '../tree.js';
-import { type Fault, fault } from './fault.js';
+import { type Header, isSource } from '../header.ts';
+import type { SpecTree } from '../tree.ts';
+import { type Fault, fault } from './fault.ts';
 
 export function headerFault(tree: SpecTree, header: Header): Fault | undefined {
   const { missing, page } = header;

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { foldersOf } from '../../contracts/paths.js';
-import { type Page, titleOf } from '../page.js';
-import { bare, fromRoot, isSpec, type Link, linksIn, PORTAL, type SpecTree } from '../tree.js';
-import { type Fault, fault } from './fault.js';
+import { foldersOf } from '../../contracts/paths.ts';
+import { type Page, titleOf } from '../page.ts';
+import { bare, fromRoot, isSpec, type Link, linksIn, PORTAL, type SpecTree } from '../tree.ts';
+import { type Fault, fault } from './fault.ts';
 
 const DECISION = /\bD-[A-Z-]*\d+\b/g;
 

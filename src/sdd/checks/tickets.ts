@@ -1,8 +1,8 @@
 import path from 'node:path';
-import type { Line } from '../page.js';
-import { TICKET_PATH, type Ticket } from '../ticket.js';
-import { isSpec, isTracker, PORTAL, type SpecTree } from '../tree.js';
-import { type Fault, fault } from './fault.js';
+import type { Line } from '../page.ts';
+import { TICKET_PATH, type Ticket } from '../ticket.ts';
+import { isSpec, isTracker, PORTAL, type SpecTree } from '../tree.ts';
+import { type Fault, fault } from './fault.ts';
 
 // Only the template's own: `Promise<void>` and `--url <file>` in a log are not placeholders.
 const PLACEHOLDER =

@@ -1,7 +1,7 @@
-import { statusIn, type Ticket } from '../ticket.js';
-import { indexChanges, indexRowOf, rowChanges } from '../trackers.js';
-import { bare, ROOT_TRACKER, type SpecTree, trackerPath } from '../tree.js';
-import { type Fault, fault } from './fault.js';
+import { statusIn, type Ticket } from '../ticket.ts';
+import { indexChanges, indexRowOf, rowChanges } from '../trackers.ts';
+import { bare, ROOT_TRACKER, type SpecTree, trackerPath } from '../tree.ts';
+import { type Fault, fault } from './fault.ts';
 
 function rowFault(tree: SpecTree, ticket: Ticket): Fault | undefined {
   const { id, status, path, scope } = ticket;

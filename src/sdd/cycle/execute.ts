@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { withScratch } from '../../campaign/scratch.js';
-import { record, type Step, StepError } from '../../campaign/step.js';
-import { FixError, InputError } from '../../contracts/errors.js';
-import type { Command, Settings } from '../../contracts/records.js';
-import type { AgendaTask } from '../../contracts/spec-driven.js';
-import { signedFixes } from '../../landing/approval.js';
-import type { Scratch } from '../../scratch/scratch.js';
-import { filesOf } from '../checkout.js';
-import { isTracker, SpecTree } from '../tree.js';
-import { fixersOf, proofsOf } from './proofs.js';
-import { Cycle, type Execution, type KeptChange } from './state.js';
+import { withScratch } from '../../campaign/scratch.ts';
+import { record, type Step, StepError } from '../../campaign/step.ts';
+import { FixError, InputError } from '../../contracts/errors.ts';
+import type { Command, Settings } from '../../contracts/records.ts';
+import type { AgendaTask } from '../../contracts/spec-driven.ts';
+import { signedFixes } from '../../landing/approval.ts';
+import type { Scratch } from '../../scratch/scratch.ts';
+import { filesOf } from '../checkout.ts';
+import { isTracker, SpecTree } from '../tree.ts';
+import { fixersOf, proofsOf } from './proofs.ts';
+import { Cycle, type Execution, type KeptChange } from './state.ts';
 
 const QUOTED_LENGTH = 2000;
 

@@ -1,15 +1,15 @@
-import { landedChanges } from '../../campaign/landed.js';
-import { readAtRest, record, type Step, StepError } from '../../campaign/step.js';
-import { compare } from '../../checks/delta.js';
-import type { Outcome } from '../../contracts/lifecycle.js';
-import type { Agenda, AgendaLine } from '../../contracts/spec-driven.js';
-import { counted } from '../../contracts/words.js';
-import { faultsOf } from '../check.js';
-import { filesOf } from '../checkout.js';
-import type { Fault } from '../checks/fault.js';
-import { identified } from '../identify.js';
-import { overlaid, SpecTree } from '../tree.js';
-import { Cycle, type FinalCheck } from './state.js';
+import { landedChanges } from '../../campaign/landed.ts';
+import { readAtRest, record, type Step, StepError } from '../../campaign/step.ts';
+import { compare } from '../../checks/delta.ts';
+import type { Outcome } from '../../contracts/lifecycle.ts';
+import type { Agenda, AgendaLine } from '../../contracts/spec-driven.ts';
+import { counted } from '../../contracts/words.ts';
+import { faultsOf } from '../check.ts';
+import { filesOf } from '../checkout.ts';
+import type { Fault } from '../checks/fault.ts';
+import { identified } from '../identify.ts';
+import { overlaid, SpecTree } from '../tree.ts';
+import { Cycle, type FinalCheck } from './state.ts';
 
 const SHOWN = 10;
 // With any other outcome a fix was turned down, or was never part of the plan.

@@ -1,7 +1,7 @@
-import type { FileVersion } from '../../contracts/records.js';
-import type { AgendaTask } from '../../contracts/spec-driven.js';
-import { isTestFile } from '../header.js';
-import type { Cycle } from './state.js';
+import type { FileVersion } from '../../contracts/records.ts';
+import type { AgendaTask } from '../../contracts/spec-driven.ts';
+import { isTestFile } from '../header.ts';
+import type { Cycle } from './state.ts';
 
 /** How one regression test is confirmed. */
 export interface Proof {

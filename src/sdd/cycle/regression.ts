@@ -1,14 +1,14 @@
-import { withScratch } from '../../campaign/scratch.js';
-import { record, type Step } from '../../campaign/step.js';
-import type { Command, Setback } from '../../contracts/records.js';
-import type { AgendaTask } from '../../contracts/spec-driven.js';
-import type { Authority } from '../../landing/approval.js';
-import { render, resultingFiles } from '../../planning/render.js';
-import { commandsFor } from '../../scratch/placeholder.js';
-import type { FileStates, Scratch } from '../../scratch/scratch.js';
-import { isTestFile } from '../header.js';
-import { type Proof, proofsOf } from './proofs.js';
-import { Cycle } from './state.js';
+import { withScratch } from '../../campaign/scratch.ts';
+import { record, type Step } from '../../campaign/step.ts';
+import type { Command, Setback } from '../../contracts/records.ts';
+import type { AgendaTask } from '../../contracts/spec-driven.ts';
+import type { Authority } from '../../landing/approval.ts';
+import { render, resultingFiles } from '../../planning/render.ts';
+import { commandsFor } from '../../scratch/placeholder.ts';
+import type { FileStates, Scratch } from '../../scratch/scratch.ts';
+import { isTestFile } from '../header.ts';
+import { type Proof, proofsOf } from './proofs.ts';
+import { Cycle } from './state.ts';
 
 const QUOTED_LENGTH = 2000;
 // From here on, the status is the shell's: the test did not run.

@@ -1,11 +1,11 @@
-import type { Source, Sourced } from '../../campaign/sources.js';
-import { readAtRest, StepError } from '../../campaign/step.js';
-import { InputError } from '../../contracts/errors.js';
-import { addRootCauses } from '../agenda/causes.js';
-import { draft } from '../agenda/draft.js';
-import { gatherItems } from '../agenda/items.js';
-import { openSpecTree } from '../checkout.js';
-import { Cycle } from './state.js';
+import type { Source, Sourced } from '../../campaign/sources.ts';
+import { readAtRest, StepError } from '../../campaign/step.ts';
+import { InputError } from '../../contracts/errors.ts';
+import { addRootCauses } from '../agenda/causes.ts';
+import { draft } from '../agenda/draft.ts';
+import { gatherItems } from '../agenda/items.ts';
+import { openSpecTree } from '../checkout.ts';
+import { Cycle } from './state.ts';
 
 /** The findings of `sdd fix`, each with the direct fix, spec update or reopen that answers it. */
 export const specDrivenFixes: Source = async (step, configuration) => {

@@ -1,6 +1,6 @@
-import type { FileVersion, Finding } from '../../contracts/records.js';
-import { type Agenda, type AgendaTask, CYCLE_RULES } from '../../contracts/spec-driven.js';
-import type { Ledger } from '../../ledger/ledger.js';
+import type { FileVersion, Finding } from '../../contracts/records.ts';
+import { type Agenda, type AgendaTask, CYCLE_RULES } from '../../contracts/spec-driven.ts';
+import type { Ledger } from '../../ledger/ledger.ts';
 
 export interface KeptChange {
   path: string;
@@ -25,10 +25,13 @@ export type TaskState = { state: 'planned' | 'reopened' | 'in-review' | 'done' }
 
 /** A spec-driven campaign's own records in the ledger. */
 export class Cycle {
-  constructor(
-    private readonly ledger: Ledger,
-    readonly campaign: string,
-  ) {}
+  private readonly ledger: Ledger;
+  readonly campaign: string;
+
+  constructor(ledger: Ledger, campaign: string) {
+    this.ledger = ledger;
+    this.campaign = campaign;
+  }
 
   get agenda(): Agenda | undefined {
     return this.ledger.memos.get('sdd-agenda', this.campaign);
