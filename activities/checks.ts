@@ -1,5 +1,5 @@
-import { offerPlan } from '../src/campaign/offer.ts';
-import { checkApproved } from '../src/landing/checks.ts';
+import { checkApproved } from '../src/remediation/apply/checks.ts';
+import { offerPlan } from '../src/remediation/validate/offer.ts';
 import { landingStep, planStep } from './step.ts';
 
 export const runBuiltInChecks = planStep((step, { plan }) => offerPlan(step, plan));

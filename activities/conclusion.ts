@@ -1,5 +1,5 @@
-import * as conclude from '../src/landing/conclude.ts';
-import * as close from '../src/steering/close.ts';
+import * as close from '../src/campaigns/close.ts';
+import * as conclude from '../src/remediation/apply/conclude.ts';
 import { type CampaignRef, campaignStep, type LandingRef, landingStep, planStep } from './step.ts';
 
 export const resumePlan = planStep(({ ledger, campaign }, { plan }) => ({

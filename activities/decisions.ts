@@ -1,4 +1,4 @@
-import { receiveSignals } from '../src/steering/signals.ts';
+import { receiveSignals } from '../src/remediation/decide/receive.ts';
 import { type PlanRef, planStep } from './step.ts';
 
 export const recordDecisions = planStep((step, { plan, signals }: PlanRef & { signals: unknown[] }) =>

@@ -1,4 +1,4 @@
-import * as evidence from '../src/campaign/evidence.ts';
+import * as evidence from '../src/remediation/validate/evidence.ts';
 import { planStep } from './step.ts';
 
 export const validateEvidence = planStep((step, { plan }) => evidence.validateEvidence(step, plan));

@@ -1,6 +1,6 @@
-import { takeIn } from '../src/campaign/intake.ts';
-import { placed } from '../src/review/place.ts';
-import { checkOwners, establishIsolation, isQueued } from '../src/steering/opening.ts';
+import { takeIn } from '../src/campaigns/intake.ts';
+import { checkOwners, establishIsolation, isQueued } from '../src/campaigns/open.ts';
+import { placed } from '../src/remediation/review/place.ts';
 import { campaignStep } from './step.ts';
 
 export const takeInFindings = campaignStep(async (step) => {

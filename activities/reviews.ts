@@ -1,8 +1,8 @@
-import * as presentation from '../src/review/presentation.ts';
-import { publish } from '../src/review/publication.ts';
-import { patiently, tend } from '../src/review/tending.ts';
-import * as verification from '../src/review/verification.ts';
-import * as opening from '../src/steering/opening.ts';
+import * as opening from '../src/campaigns/open.ts';
+import * as presentation from '../src/remediation/review/build.ts';
+import * as verification from '../src/remediation/review/merge.ts';
+import { publish } from '../src/remediation/review/publish.ts';
+import { patiently, tend } from '../src/remediation/review/tending.ts';
 import { type CampaignRef, campaignStep, type PlanRef, planStep } from './step.ts';
 
 export const admitPlans = campaignStep((step, { paused }: CampaignRef & { paused?: boolean }) =>

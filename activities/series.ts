@@ -1,7 +1,7 @@
 import { ApplicationFailure, Context } from '@temporalio/activity';
-import type { VisitRef, VisitResult } from '../src/contracts/series.ts';
-import * as rounds from '../src/series/rounds.ts';
-import * as visits from '../src/series/visits.ts';
+import * as visits from '../src/campaigns/series/repository-run.ts';
+import * as rounds from '../src/campaigns/series/sweep.ts';
+import type { VisitRef, VisitResult } from '../src/core/model/series.ts';
 import { heartbeating, type Services, type Unbound } from './step.ts';
 
 export interface SeriesRef {

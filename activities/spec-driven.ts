@@ -1,6 +1,6 @@
-import * as execute from '../src/sdd/cycle/execute.ts';
-import * as finalCheck from '../src/sdd/cycle/final-check.ts';
-import * as offer from '../src/sdd/cycle/offer.ts';
+import * as execute from '../src/agents/spec-driven/cycle/execute.ts';
+import * as finalCheck from '../src/agents/spec-driven/cycle/final-check.ts';
+import * as offer from '../src/agents/spec-driven/cycle/offer.ts';
 import { type CampaignRef, campaignStep } from './step.ts';
 
 type TaskRef = CampaignRef & { task: string };

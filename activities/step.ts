@@ -1,10 +1,10 @@
 import { ApplicationFailure, Context } from '@temporalio/activity';
-import { record, type Step, StepError } from '../src/campaign/step.ts';
-import { FixError, InputError, messageOf, SetupError } from '../src/contracts/errors.ts';
-import { campaignWorkflowId, remediationWorkflowId } from '../src/contracts/temporal.ts';
-import { FencedOut } from '../src/ledger/landings.ts';
-import type { Ledger } from '../src/ledger/ledger.ts';
-import { placed } from '../src/review/place.ts';
+import { FixError, InputError, messageOf, SetupError } from '../src/core/errors.ts';
+import { campaignWorkflowId, remediationWorkflowId } from '../src/core/model/temporal.ts';
+import { FencedOut } from '../src/platform/ledger/landings.ts';
+import type { Ledger } from '../src/platform/ledger/ledger.ts';
+import { placed } from '../src/remediation/review/place.ts';
+import { record, type Step, StepError } from '../src/remediation/step.ts';
 
 /** What a worker gives its activities. */
 export interface Services {

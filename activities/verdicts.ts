@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApplicationFailure, Context } from '@temporalio/activity';
-import { type DecisionKeys, type Verdict, verdictOf } from '../src/campaign/verdict.ts';
-import { tokenOf } from '../src/contracts/ids.ts';
+import { tokenOf } from '../src/core/model/ids.ts';
+import { type DecisionKeys, type Verdict, verdictOf } from '../src/remediation/decide/result.ts';
 import { heartbeating, type PlanRef, type Unbound } from './step.ts';
 
 const POLL_MS = 100;

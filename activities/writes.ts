@@ -1,6 +1,6 @@
-import { waitOnLease } from '../src/campaign/step.ts';
-import * as rollback from '../src/landing/rollback.ts';
-import { commitTrial, stageTrial } from '../src/landing/writes.ts';
+import * as rollback from '../src/remediation/apply/rollback.ts';
+import { commitTrial, stageTrial } from '../src/remediation/apply/writes.ts';
+import { waitOnLease } from '../src/remediation/step.ts';
 import { type LandingRef, landingStep, type TrialRef } from './step.ts';
 
 export const claimCheckout = landingStep((step, { landing }) =>

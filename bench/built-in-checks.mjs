@@ -1,7 +1,7 @@
 // Times the built-in checks on generated plans, with one bad fix in a thousand files.
 // Usage: node bench/built-in-checks.mjs [files]
 
-import { builtInVetoes } from '../src/checks/built-in.ts';
+import { builtInVetoes } from '../src/findings/checks/built-in.ts';
 import { seeded } from './support.mjs';
 
 const FILES = Number(process.argv[2] ?? 5000);

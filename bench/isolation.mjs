@@ -1,8 +1,8 @@
 // Counts the gate runs that a search for culprits takes, and exits 1 if any is over its bound.
 
-import { isolate } from '../src/isolation/isolate.ts';
-import { mentionsIn, suspectsAt } from '../src/isolation/suspects.ts';
-import { answerAll } from '../src/isolation/trials.ts';
+import { isolate } from '../src/plans/bisect/bisect.ts';
+import { mentionsIn, suspectsAt } from '../src/plans/bisect/suspects.ts';
+import { answerAll } from '../src/plans/bisect/trials.ts';
 import { seeded } from './support.mjs';
 
 const FIXES_IN_A_FILE = 20;

@@ -1,10 +1,10 @@
 // From a report's bytes to findings with byte positions and ids. Usage: node bench/readers.mjs [FINDINGS] [FORMAT]
 import fs from 'node:fs';
 import path from 'node:path';
-import { candidatesOf } from '../src/intake/candidates.ts';
-import { ReportFiles } from '../src/intake/report-files.ts';
-import { readReport } from '../src/reports/read.ts';
-import { WritableFiles } from '../src/workspace/writable.ts';
+import { candidatesOf } from '../src/findings/import/candidates.ts';
+import { ReportFiles } from '../src/findings/import/report-files.ts';
+import { readReport } from '../src/findings/reports/read.ts';
+import { WritableFiles } from '../src/platform/files/writable.ts';
 import { Bench, seeded } from './support.mjs';
 
 const [count = 100_000, only] = process.argv.slice(2);

@@ -7,9 +7,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
-import { connect } from '../src/runtime/cluster.ts';
-import { runningEngine } from '../src/runtime/launcher.ts';
-import { ensureServerBinary } from '../src/runtime/server-binary.ts';
+import { connect } from '../src/engine/cluster.ts';
+import { runningEngine } from '../src/engine/launcher.ts';
+import { ensureServerBinary } from '../src/engine/server-binary.ts';
 import { BIN, inBench, seeded } from './support.mjs';
 
 const FILES = 10;

@@ -3,10 +3,10 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { runningEngine } from '../src/runtime/launcher.ts';
+import { runningEngine } from '../src/engine/launcher.ts';
 
 export const RUNS = Number(process.env.RUNS ?? 3);
-export const BIN = path.resolve(import.meta.dirname, '../dist/src/cli/main.js');
+export const BIN = path.resolve(import.meta.dirname, '../dist/src/app/cli/main.js');
 
 /** Returns a function that gives a whole number below its argument. */
 export function seeded(seed = Number(process.env.SEED ?? 1)) {

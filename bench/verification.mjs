@@ -1,7 +1,7 @@
 // The verification that ends a campaign, beside that campaign's `run` and `approve` on a running engine.
 // Each repository also holds a template, and files that no fix changes.
 import fs from 'node:fs';
-import { Ledger } from '../src/ledger/ledger.ts';
+import { Ledger } from '../src/platform/ledger/ledger.ts';
 import { eslintReport, generate, write } from './edits.mjs';
 import { inBench, median, RUNS, seconds } from './support.mjs';
 

@@ -5,7 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 
 const WAITING = 3;
-const command = path.resolve(import.meta.dirname, '../dist/src/cli/main.js');
+const command = path.resolve(import.meta.dirname, '../dist/src/app/cli/main.js');
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'remedy-demo-'));
 const shop = path.join(folder, 'shop');
 const env = { ...process.env, REMEDY_HOME: path.join(folder, 'home'), TEMPORAL_ADDRESS: undefined };

@@ -1,7 +1,7 @@
 import { createContext } from 'preact';
 import { useContext, useLayoutEffect, useState } from 'preact/hooks';
-import { messageOf } from '../src/contracts/errors.ts';
-import type { Procedures } from '../src/ui/procedures.ts';
+import type { Procedures } from '../src/app/web/procedures.ts';
+import { messageOf } from '../src/core/errors.ts';
 
 export type Name = keyof Procedures;
 export type Input<N extends Name> = Parameters<Procedures[N]>[0];

@@ -1,6 +1,6 @@
 import { useContext, useLayoutEffect, useMemo, useReducer } from 'preact/hooks';
-import type { Card } from '../src/api/cards.ts';
-import { messageOf } from '../src/contracts/errors.ts';
+import type { Card } from '../src/app/api/queries/cards.ts';
+import { messageOf } from '../src/core/errors.ts';
 import { call, Pulse } from './api.ts';
 
 const CARDS_AT_ONCE = 100;

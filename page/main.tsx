@@ -1,6 +1,6 @@
 import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import { messageOf } from '../src/contracts/errors.ts';
+import { messageOf } from '../src/core/errors.ts';
 import { call, Pulse } from './api.ts';
 import { Notice } from './parts/states.tsx';
 import { useRoute } from './route.ts';

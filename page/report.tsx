@@ -1,8 +1,8 @@
 // The HTML report: the page's parts, rendered once.
 import { hash } from 'node:crypto';
 import { renderToString } from 'preact-render-to-string';
-import type { Account } from '../src/api/account.ts';
-import { counted, grouped, some } from '../src/contracts/words.ts';
+import type { Account } from '../src/app/api/queries/report.ts';
+import { counted, grouped, some } from '../src/core/words.ts';
 import { BurnDownChart } from './parts/burn-down.tsx';
 import { Caveats } from './parts/caveats.tsx';
 import { Claims } from './parts/claims.tsx';

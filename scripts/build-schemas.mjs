@@ -2,13 +2,13 @@
 import fs from 'node:fs';
 
 const SCHEMAS = {
-  config: ['contracts/config', 'ConfigSchema'],
-  finding: ['contracts/finding', 'FindingV1Schema'],
-  remediation: ['contracts/remediation', 'RemediationV1Schema'],
-  decision: ['contracts/decision', 'DecisionV1Schema'],
-  approval: ['contracts/decision', 'ApprovalV1Schema'],
-  'agent-handoff': ['contracts/handoff', 'AgentHandoffV1Schema'],
-  'simple-fix': ['reports/formats/simple', 'SimpleFixSchema'],
+  config: ['core/model/config', 'ConfigSchema'],
+  finding: ['core/model/finding', 'FindingV1Schema'],
+  remediation: ['core/model/remediation', 'RemediationV1Schema'],
+  decision: ['core/model/decision', 'DecisionV1Schema'],
+  approval: ['core/model/decision', 'ApprovalV1Schema'],
+  'agent-handoff': ['core/model/handoff', 'AgentHandoffV1Schema'],
+  'simple-fix': ['findings/reports/formats/simple', 'SimpleFixSchema'],
 };
 
 export async function buildSchemas() {

@@ -24,7 +24,7 @@ const filesIn = (folder) =>
 
 /** Bundling takes seconds, so it is repeated only when what it reads has changed. */
 async function bundleWorkflows(previous) {
-  const id = digestOf([...filesIn('workflows'), ...filesIn('src/contracts'), 'package-lock.json']);
+  const id = digestOf([...filesIn('workflows'), ...filesIn('src/core'), 'package-lock.json']);
   if (previous.workflows === id) return id;
   const { bundleWorkflowCode, DefaultLogger } = await import('@temporalio/worker');
   const { code } = await bundleWorkflowCode({

@@ -1,24 +1,18 @@
-export { type Account, account } from './api/account.ts';
-export { type ApprovalOptions, type ApprovalSummary, approve } from './api/approve.ts';
-export { exportHistory, type VerifyHistoryOptions, verifyHistory } from './api/attest.ts';
-export { type AuditedFinding, type AuditOptions, type AuditResult, audit } from './api/audit.ts';
-export { type BurnDown, type BurnDownKey, burnDown } from './api/burn-down.ts';
-export { type Card, type CardOptions, cards } from './api/cards.ts';
-export { changesSince, type PlanChanges } from './api/changes.ts';
-export { type CheckOptions, type CheckOutcome, type CheckReport, check } from './api/check.ts';
-export { type DecisionRow, decisions, forget, type HeldRow, held, withdraw } from './api/decisions.ts';
-export { diff } from './api/diff.ts';
-export { type Diagnosis, doctor } from './api/doctor.ts';
-export { serve, stop } from './api/engine.ts';
-export { type DecisionsExport, exportDecisions, type ImportSummary, importDecisions } from './api/exchange.ts';
-export { type FindingRow, type ListOptions, list, type Overview, overview } from './api/findings.ts';
-export { cancel, wait } from './api/follow.ts';
-export { type FixGroup, groups, type PlanGroups } from './api/groups.ts';
-export { type HandoffOptions, handoff, handoffIndex } from './api/handoff.ts';
-export { type HistoryEvent, history } from './api/history.ts';
-export { type Initialised, init } from './api/init.ts';
-export { currentKey, type KeyInfo, useKey } from './api/key.ts';
-export { pause, resume } from './api/pause.ts';
+export { type ApprovalOptions, type ApprovalSummary, approve } from './app/api/commands/approve.ts';
+export { exportHistory, type VerifyHistoryOptions, verifyHistory } from './app/api/commands/audit-record.ts';
+export { type DecisionRow, decisions, forget, type HeldRow, held, withdraw } from './app/api/commands/decisions.ts';
+export { type Diagnosis, doctor } from './app/api/commands/doctor.ts';
+export { serve, stop } from './app/api/commands/engine.ts';
+export {
+  type DecisionsExport,
+  exportDecisions,
+  type ImportSummary,
+  importDecisions,
+} from './app/api/commands/exchange.ts';
+export { cancel, wait } from './app/api/commands/follow.ts';
+export { type Initialised, init } from './app/api/commands/init.ts';
+export { currentKey, type KeyInfo, useKey } from './app/api/commands/key.ts';
+export { pause, resume } from './app/api/commands/pause.ts';
 export {
   approveRemotely,
   diffOfPlan,
@@ -26,9 +20,27 @@ export {
   type PlanFile,
   type RemoteApproval,
   readPlanFile,
-} from './api/plan-file.ts';
-export type { Selection } from './api/plans.ts';
-export { type Preview, preview } from './api/preview.ts';
+} from './app/api/commands/plan-file.ts';
+export { type ProposalSummary, propose, type SimpleFix } from './app/api/commands/propose.ts';
+export { type Pruned, prune } from './app/api/commands/prune.ts';
+export { type RejectOptions, reject } from './app/api/commands/reject.ts';
+export { type RunOptions, run } from './app/api/commands/run.ts';
+export { type SddFixOptions, sddEdit, sddFix } from './app/api/commands/sdd-fix.ts';
+export { cancelSeries, retry, runOver, waitForSeries } from './app/api/commands/series.ts';
+export type { ReportInput } from './app/api/commands/spool.ts';
+export { planUndo, type UndoOptions, type UndoSummary, undo } from './app/api/commands/undo.ts';
+export { Project, type ProjectOptions } from './app/api/project.ts';
+export { type AuditedFinding, type AuditOptions, type AuditResult, audit } from './app/api/queries/audit.ts';
+export { type BurnDown, type BurnDownKey, burnDown } from './app/api/queries/burn-down.ts';
+export { type Card, type CardOptions, cards } from './app/api/queries/cards.ts';
+export { changesSince, type PlanChanges } from './app/api/queries/changes.ts';
+export { type CheckOptions, type CheckOutcome, type CheckReport, check } from './app/api/queries/check.ts';
+export { diff } from './app/api/queries/diff.ts';
+export { type FindingRow, type ListOptions, list, type Overview, overview } from './app/api/queries/findings.ts';
+export { type FixGroup, groups, type PlanGroups } from './app/api/queries/groups.ts';
+export { type HandoffOptions, handoff, handoffIndex } from './app/api/queries/handoff.ts';
+export { type HistoryEvent, history } from './app/api/queries/history.ts';
+export { type Preview, preview } from './app/api/queries/preview.ts';
 export {
   type CampaignStanding,
   type LandingReport,
@@ -36,54 +48,47 @@ export {
   type Progress,
   progress,
   standing,
-} from './api/progress.ts';
-export { Project, type ProjectOptions } from './api/project.ts';
-export { type ProposalSummary, propose, type SimpleFix } from './api/propose.ts';
-export { type Pruned, prune } from './api/prune.ts';
-export { type RejectOptions, reject } from './api/reject.ts';
-export type { ReviewSummary } from './api/reviews.ts';
-export { type Revisions, revisionsSince } from './api/revisions.ts';
-export { type RunOptions, run } from './api/run.ts';
-export { sarif } from './api/sarif.ts';
-export { type SddCheckOptions, type SddCheckResult, sddCheck } from './api/sdd-check.ts';
-export { type SddFixOptions, sddEdit, sddFix } from './api/sdd-fix.ts';
-export { type CycleSummary, sddStatus } from './api/sdd-status.ts';
-export { type SearchOptions, search } from './api/search.ts';
-export { cancelSeries, retry, runOver, waitForSeries } from './api/series.ts';
-export { type RepositorySummary, type SeriesSummary, seriesStatus } from './api/series-status.ts';
-export { type FindingDetail, type Shown, show } from './api/show.ts';
-export type { ReportInput } from './api/spool.ts';
-export { type CampaignSummary, campaigns, status } from './api/status.ts';
-export { planUndo, type UndoOptions, type UndoSummary, undo } from './api/undo.ts';
-export { verificationOf } from './api/verification.ts';
-export { type VerifyOptions, verify } from './api/verify.ts';
-export { type Veto, whyVetoed } from './api/veto.ts';
-export type { AuditFile, AuditRecord } from './attesting/record.ts';
-export type { AuditVerdict } from './attesting/verify.ts';
-export type { CheckSummary, ShownFinding } from './contracts/checks.ts';
-export { type Config, ConfigSchema } from './contracts/config.ts';
+} from './app/api/queries/progress.ts';
+export { type Account, account } from './app/api/queries/report.ts';
+export type { ReviewSummary } from './app/api/queries/reviews.ts';
+export { type Revisions, revisionsSince } from './app/api/queries/revisions.ts';
+export { sarif } from './app/api/queries/sarif.ts';
+export { type SddCheckOptions, type SddCheckResult, sddCheck } from './app/api/queries/sdd-check.ts';
+export { type CycleSummary, sddStatus } from './app/api/queries/sdd-status.ts';
+export { type SearchOptions, search } from './app/api/queries/search.ts';
+export { type RepositorySummary, type SeriesSummary, seriesStatus } from './app/api/queries/series-status.ts';
+export { type FindingDetail, type Shown, show } from './app/api/queries/show.ts';
+export { type CampaignSummary, campaigns, status } from './app/api/queries/status.ts';
+export { verificationOf } from './app/api/queries/verification.ts';
+export { type VerifyOptions, verify } from './app/api/queries/verify.ts';
+export { type Veto, whyVetoed } from './app/api/queries/veto.ts';
+export type { Selection } from './app/api/selection.ts';
+export { htmlReport } from './app/web/report.ts';
+export { type ReviewPage, serveReviewPage } from './app/web/server.ts';
+export type { AuditFile, AuditRecord } from './campaigns/audit-record/record.ts';
+export type { AuditVerdict } from './campaigns/audit-record/verify.ts';
+export { InputError, SetupError } from './core/errors.ts';
+export type { CheckSummary, ShownFinding } from './core/model/checks.ts';
+export { type Config, ConfigSchema } from './core/model/config.ts';
 export {
   type ApprovalV1,
   ApprovalV1Schema,
   type DecisionV1,
   DecisionV1Schema,
   type RejectionReason,
-} from './contracts/decision.ts';
-export { InputError, SetupError } from './contracts/errors.ts';
-export { type FindingV1, FindingV1Schema } from './contracts/finding.ts';
-export { GROUPINGS, type Grouping, type ShapePart } from './contracts/grouping.ts';
-export { type AgentHandoffV1, AgentHandoffV1Schema, type HandoffIndex } from './contracts/handoff.ts';
+} from './core/model/decision.ts';
+export { type FindingV1, FindingV1Schema } from './core/model/finding.ts';
+export { GROUPINGS, type Grouping, type ShapePart } from './core/model/grouping.ts';
+export { type AgentHandoffV1, AgentHandoffV1Schema, type HandoffIndex } from './core/model/handoff.ts';
 export {
   type CampaignState,
   OUTCOMES,
   type Outcome,
   type OutcomeCounts,
   type RemediationStatus,
-} from './contracts/lifecycle.ts';
-export { type RemediationV1, RemediationV1Schema } from './contracts/remediation.ts';
-export type { FixSelector, Selector } from './contracts/request.ts';
-export type { Amendment } from './contracts/spec-driven.ts';
-export type { Verification } from './contracts/verification.ts';
-export type { Coverage, Evidence, Severity } from './contracts/wire-shared.ts';
-export { htmlReport } from './ui/report.ts';
-export { type ReviewPage, serveReviewPage } from './ui/server.ts';
+} from './core/model/lifecycle.ts';
+export { type RemediationV1, RemediationV1Schema } from './core/model/remediation.ts';
+export type { FixSelector, Selector } from './core/model/request.ts';
+export type { Amendment } from './core/model/spec-driven.ts';
+export type { Verification } from './core/model/verification.ts';
+export type { Coverage, Evidence, Severity } from './core/model/wire-shared.ts';

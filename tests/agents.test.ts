@@ -2,7 +2,7 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { z } from 'zod';
-import { AgentHandoffV1Schema } from '../src/contracts/handoff.ts';
+import { AgentHandoffV1Schema } from '../src/core/model/handoff.ts';
 import { handoff, handoffIndex } from '../src/index.ts';
 import { BIN, Repo } from './support/repo.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { builtInVetoes } from '../src/checks/built-in.ts';
+import { builtInVetoes } from '../src/findings/checks/built-in.ts';
 
 /** Each fix is `[path, old, text, more]`. A path that `files` lacks is created. */
 async function vetoes(files, fixes, baseline = 'delta') {

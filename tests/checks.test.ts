@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { check } from '../src/api/check.ts';
+import { check } from '../src/app/api/queries/check.ts';
+import { ensureEngine } from '../src/engine/launcher.ts';
 import { approve, list, run, show, status } from '../src/index.ts';
-import { ensureEngine } from '../src/runtime/launcher.ts';
 import { ownHome, Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { ApprovalV1Schema, DecisionV1Schema } from '../src/contracts/decision.ts';
-import { FindingV1Schema } from '../src/contracts/finding.ts';
-import { canonicalHash, canonicalJson, sha256 } from '../src/contracts/hash.ts';
-import { canMove, REMEDIATION_STATUSES } from '../src/contracts/lifecycle.ts';
-import { RemediationV1Schema } from '../src/contracts/remediation.ts';
-import { assertionKey, evidenceOf, findingIdOf } from '../src/identity/finding-id.ts';
-import { Lines } from '../src/regions/lines.ts';
+import { canonicalHash, canonicalJson, sha256 } from '../src/core/hash.ts';
+import { ApprovalV1Schema, DecisionV1Schema } from '../src/core/model/decision.ts';
+import { FindingV1Schema } from '../src/core/model/finding.ts';
+import { canMove, REMEDIATION_STATUSES } from '../src/core/model/lifecycle.ts';
+import { RemediationV1Schema } from '../src/core/model/remediation.ts';
+import { Lines } from '../src/core/text/lines.ts';
+import { assertionKey, evidenceOf, findingIdOf } from '../src/platform/identity/finding-id.ts';
 
 const H = 'a'.repeat(64);
 const finding = {

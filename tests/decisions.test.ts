@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { canonicalJson } from '../src/contracts/hash.ts';
-import { signerLine } from '../src/identity/signer.ts';
+import { canonicalJson } from '../src/core/hash.ts';
 import {
   approve,
   DecisionV1Schema,
@@ -16,6 +15,7 @@ import {
   status,
   withdraw,
 } from '../src/index.ts';
+import { signerLine } from '../src/platform/identity/signer.ts';
 import { ownHome, Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 

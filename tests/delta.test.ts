@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { siteOf } from '../src/checks/check.ts';
-import { compare, vetoing } from '../src/checks/delta.ts';
-import { render } from '../src/planning/render.ts';
-import { Lines } from '../src/regions/lines.ts';
-import { PositionMap } from '../src/regions/position-map.ts';
+import { Lines } from '../src/core/text/lines.ts';
+import { PositionMap } from '../src/core/text/position-map.ts';
+import { siteOf } from '../src/findings/checks/check.ts';
+import { compare, vetoing } from '../src/findings/checks/delta.ts';
+import { render } from '../src/plans/render.ts';
 
 /** Flags each `bad(...)`, as an error unless the file says `lenient`. */
 function lint(path, bytes, { spans = true, message = () => 'Bad call' }) {

@@ -3,9 +3,9 @@ import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { runningEngine } from '../src/engine/launcher.ts';
+import { ensureServerBinary } from '../src/engine/server-binary.ts';
 import { approve, history, list, stop } from '../src/index.ts';
-import { runningEngine } from '../src/runtime/launcher.ts';
-import { ensureServerBinary } from '../src/runtime/server-binary.ts';
 import { BIN, isAlive, ownHome, Repo, temporaryFolder, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 import { clientOf } from './support/temporal.ts';
@@ -117,7 +117,7 @@ test("history joins Temporal's events to the ledger's, and Temporal holds no sou
 });
 
 test('npm start lands the example', () => {
-  const { status, stdout } = spawnSync(process.execPath, [path.resolve(BIN, '../../../../examples/demo.mjs')], {
+  const { status, stdout } = spawnSync(process.execPath, [path.resolve(BIN, '../../../../../examples/demo.mjs')], {
     encoding: 'utf8',
   });
   expect(stdout).toMatch(/\$ remedy approve \S+@\w+[\s\S]*is done: 8 applied, 1 unsafe/);

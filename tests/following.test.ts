@@ -1,16 +1,16 @@
 // Seeded properties of the three things that follow text through edits: fixes, rejections and undo.
 import { describe, expect, test } from 'vitest';
-import { attempt, FixError } from '../src/contracts/errors.ts';
-import { remainder } from '../src/planning/remainder.ts';
-import { render } from '../src/planning/render.ts';
-import { Reversal } from '../src/planning/reversal.ts';
-import { withDependants, withNeeds } from '../src/planning/selection.ts';
-import { Alignment } from '../src/regions/alignment.ts';
-import { applyEdits } from '../src/regions/apply.ts';
-import { Haystack } from '../src/regions/haystack.ts';
-import { relocate } from '../src/regions/locate.ts';
-import { OutlinedText } from '../src/regions/outline.ts';
-import { Trace } from '../src/regions/trace.ts';
+import { attempt, FixError } from '../src/core/errors.ts';
+import { Alignment } from '../src/core/text/alignment.ts';
+import { applyEdits } from '../src/core/text/apply.ts';
+import { Haystack } from '../src/core/text/haystack.ts';
+import { relocate } from '../src/core/text/locate.ts';
+import { OutlinedText } from '../src/core/text/outline.ts';
+import { Trace } from '../src/core/text/word-trace.ts';
+import { remainder } from '../src/plans/remainder.ts';
+import { render } from '../src/plans/render.ts';
+import { Reversal } from '../src/plans/reversal.ts';
+import { withDependants, withNeeds } from '../src/plans/selection.ts';
 import { seeded } from './support/seeded.ts';
 
 const COMMON = ['var x = 1;', 'var y = "é😀";', '}', ''];

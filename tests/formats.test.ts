@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { canonicalHash } from '../src/contracts/hash.ts';
+import { canonicalHash } from '../src/core/hash.ts';
 import { planned, ruffEntry } from './support/planned.ts';
 
 const jsonLines = (...values) => values.map((value) => JSON.stringify(value)).join('\n');

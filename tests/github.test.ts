@@ -1,8 +1,8 @@
 import http from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
-import { SetupError } from '../src/contracts/errors.ts';
-import { connectForge, locateForge, tokenFor } from '../src/forges/locate.ts';
-import { commandEnvironment } from '../src/process/environment.ts';
+import { SetupError } from '../src/core/errors.ts';
+import { connectForge, locateForge, tokenFor } from '../src/platform/forges/locate.ts';
+import { commandEnvironment } from '../src/platform/process/environment.ts';
 import { startGitHub } from './support/github.ts';
 
 const HERE = '/repos/{owner}/{repo}';

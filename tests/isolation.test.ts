@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isolate } from '../src/isolation/isolate.ts';
-import { mentionsIn, suspectsAt } from '../src/isolation/suspects.ts';
-import { withNeeds } from '../src/planning/selection.ts';
+import { isolate } from '../src/plans/bisect/bisect.ts';
+import { mentionsIn, suspectsAt } from '../src/plans/bisect/suspects.ts';
+import { withNeeds } from '../src/plans/selection.ts';
 
 const numbers = (count, from = 0) => Array.from({ length: count }, (_, index) => from + index);
 const plain = (count) => numbers(count).map((n) => ({ n, edits: [] }));

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { COMMAND_GROUPS } from '../src/cli/commands/index.ts';
-import { ConfigSchema } from '../src/contracts/config.ts';
+import { COMMAND_GROUPS } from '../src/app/cli/commands/index.ts';
+import { ConfigSchema } from '../src/core/model/config.ts';
 import { CHECKOUT } from './support/installed.ts';
 
 const read = (...files) => files.map((file) => fs.readFileSync(path.join(CHECKOUT, file), 'utf8')).join('\n');

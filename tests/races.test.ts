@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { Dispatcher } from '../src/engine/workflow-client.ts';
 import { approve, history, list, reject, status, stop, wait } from '../src/index.ts';
-import { rollBack } from '../src/landing/rollback.ts';
-import { beginAttempt, commitTrial, stageTrial } from '../src/landing/writes.ts';
-import { Dispatcher } from '../src/runtime/dispatcher.ts';
-import { converge } from '../src/workspace/converge.ts';
+import { converge } from '../src/platform/files/converge.ts';
+import { rollBack } from '../src/remediation/apply/rollback.ts';
+import { beginAttempt, commitTrial, stageTrial } from '../src/remediation/apply/writes.ts';
 import { ownHome, Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 import { approvalOf, clientOf, signalTo, startCluster, workflowOf } from './support/temporal.ts';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { createTwoFilesPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../src/contracts/errors.ts';
+import { InputError } from '../src/core/errors.ts';
 import { unpackCorpus } from './support/corpus.ts';
 import { folderWith, planned, ruffEntry, sarifLog, sarifResult } from './support/planned.ts';
 

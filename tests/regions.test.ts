@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { sha256 } from '../src/contracts/hash.ts';
-import { reconcile } from '../src/planning/reconcile.ts';
-import { render, resultingFiles } from '../src/planning/render.ts';
-import { applyEdits } from '../src/regions/apply.ts';
-import { hunksOf, unifiedDiff } from '../src/regions/diff.ts';
-import { generatedRegions } from '../src/regions/generated.ts';
-import { Haystack } from '../src/regions/haystack.ts';
-import { locate } from '../src/regions/locate.ts';
+import { sha256 } from '../src/core/hash.ts';
+import { applyEdits } from '../src/core/text/apply.ts';
+import { Haystack } from '../src/core/text/haystack.ts';
+import { locate } from '../src/core/text/locate.ts';
+import { hunksOf, unifiedDiff } from '../src/core/text/unified-diff.ts';
+import { generatedRegions } from '../src/plans/generated.ts';
+import { reconcile } from '../src/plans/reconcile.ts';
+import { render, resultingFiles } from '../src/plans/render.ts';
 import { Repo } from './support/repo.ts';
 
 const edit = (start, end, text) => ({ start, end, text });

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { DefaultLogger, Runtime, Worker } from '@temporalio/worker';
 import { expect, test } from 'vitest';
-import { WORKFLOW_BUNDLE } from '../src/runtime/installation.ts';
+import { WORKFLOW_BUNDLE } from '../src/platform/process/installation.ts';
 import * as workflows from '../workflows/index.ts';
 
 Runtime.install({ logger: new DefaultLogger('ERROR'), telemetryOptions: { logging: { filter: 'off' } } });

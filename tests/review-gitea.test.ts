@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import http from 'node:http';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
-import { runningEngine, stopEngine } from '../src/runtime/launcher.ts';
+import { runningEngine, stopEngine } from '../src/engine/launcher.ts';
 import { startGitea } from './support/gitea.ts';
 import { ownHome } from './support/repo.ts';
 import { SCAN, WORD_SCANNER } from './support/word-scanner.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { reconcile } from '../src/planning/reconcile.ts';
-import { remainder } from '../src/planning/remainder.ts';
-import { render } from '../src/planning/render.ts';
-import { withDependants, withNeeds } from '../src/planning/selection.ts';
-import { EditHistory } from '../src/rounds/history.ts';
+import { EditHistory } from '../src/findings/scan/file-versions.ts';
+import { reconcile } from '../src/plans/reconcile.ts';
+import { remainder } from '../src/plans/remainder.ts';
+import { render } from '../src/plans/render.ts';
+import { withDependants, withNeeds } from '../src/plans/selection.ts';
 
 const text = fc.array(fc.constantFrom('a', 'b', '\n', 'é', '😀'), { maxLength: 4 }).map((parts) => parts.join(''));
 const edit = fc.record({ file: fc.constantFrom('f', 'f', 'g'), at: fc.nat(), length: fc.nat(3), text });

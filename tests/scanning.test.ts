@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { cancelSeries } from '../src/api/series.ts';
+import { cancelSeries } from '../src/app/api/commands/series.ts';
 import { approve, diff, list, progress, reject, run, show, status } from '../src/index.ts';
 import { Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';

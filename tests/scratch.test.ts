@@ -2,9 +2,9 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { commandsFor } from '../src/scratch/placeholder.ts';
-import { runReporter } from '../src/scratch/reporter.ts';
-import { Scratch } from '../src/scratch/scratch.ts';
+import { runReporter } from '../src/findings/scan/reporter.ts';
+import { commandsFor } from '../src/platform/scratch/placeholder.ts';
+import { Scratch } from '../src/platform/scratch/scratch.ts';
 import { Repo, temporaryFolder, until } from './support/repo.ts';
 
 const state = (text) => ({ bytes: Buffer.from(text), mode: 0o644 });

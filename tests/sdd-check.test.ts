@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { readRemarks } from '../src/sdd/agenda/inputs.ts';
-import { batchesOf } from '../src/sdd/agenda/schedule.ts';
-import { faultsOf } from '../src/sdd/check.ts';
-import { Page } from '../src/sdd/page.ts';
-import { nextReopening, reopen } from '../src/sdd/rounds.ts';
-import { SpecTree } from '../src/sdd/tree.ts';
+import { readRemarks } from '../src/agents/spec-driven/agenda/inputs.ts';
+import { batchesOf } from '../src/agents/spec-driven/agenda/schedule.ts';
+import { faultsOf } from '../src/findings/specs/check.ts';
+import { Page } from '../src/findings/specs/page.ts';
+import { nextReopening, reopen } from '../src/findings/specs/rounds.ts';
+import { SpecTree } from '../src/findings/specs/tree.ts';
 import { CART_SPEC, header, index, row, specTree, ticket, ticketPath, tracker } from './support/spec-tree.ts';
 
 const ONE = ticketPath(1);

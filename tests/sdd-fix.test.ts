@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { runningEngine } from '../src/engine/launcher.ts';
 import { approve, cancel, list, reject, run, sddCheck, sddEdit, sddFix, sddStatus, wait } from '../src/index.ts';
-import { runningEngine } from '../src/runtime/launcher.ts';
 import { ownHome, Repo, until } from './support/repo.ts';
 import { header, index, row, specTree, ticketPath, tracker } from './support/spec-tree.ts';
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { shapeText } from '../src/contracts/grouping.ts';
-import { Lines } from '../src/regions/lines.ts';
-import { excerptOf } from '../src/shapes/excerpt.ts';
-import { shapesOf } from '../src/shapes/plan-shapes.ts';
-import { dialectOf, tokenize } from '../src/shapes/tokens.ts';
+import { shapeText } from '../src/core/model/grouping.ts';
+import { Lines } from '../src/core/text/lines.ts';
+import { excerptOf } from '../src/plans/shapes/excerpt.ts';
+import { shapesOf } from '../src/plans/shapes/plan-shapes.ts';
+import { dialectOf, tokenize } from '../src/plans/shapes/tokens.ts';
 import { Repo } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 

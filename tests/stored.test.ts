@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { approve, diff, history, list, reject, stop, undo, wait } from '../src/index.ts';
-import { Database } from '../src/ledger/database.ts';
+import { Database } from '../src/platform/ledger/database.ts';
 import { ownHome, Repo, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 

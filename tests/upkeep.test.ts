@@ -2,16 +2,16 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { verifyHistory } from '../src/api/attest.ts';
-import { currentKey } from '../src/api/key.ts';
-import { prune } from '../src/api/prune.ts';
-import { sealOf } from '../src/attesting/record.ts';
-import { canonicalJson, sha256 } from '../src/contracts/hash.ts';
-import { sign } from '../src/identity/ssh.ts';
+import { verifyHistory } from '../src/app/api/commands/audit-record.ts';
+import { currentKey } from '../src/app/api/commands/key.ts';
+import { prune } from '../src/app/api/commands/prune.ts';
+import { sealOf } from '../src/campaigns/audit-record/record.ts';
+import { canonicalJson, sha256 } from '../src/core/hash.ts';
+import { runningEngine } from '../src/engine/launcher.ts';
 import { approve, diff, list, reject } from '../src/index.ts';
-import { Database } from '../src/ledger/database.ts';
-import { migrate } from '../src/ledger/schema.ts';
-import { runningEngine } from '../src/runtime/launcher.ts';
+import { sign } from '../src/platform/identity/ssh.ts';
+import { Database } from '../src/platform/ledger/database.ts';
+import { migrate } from '../src/platform/ledger/schema.ts';
 import { BIN, isAlive, ownHome, Repo, temporaryFolder, until } from './support/repo.ts';
 import { eslintReport } from './support/reports.ts';
 
@@ -90,13 +90,13 @@ test("pruning deletes an ended campaign's saved files, and none that a live one 
 describe('an upgrade', () => {
   test("replaces the other version's background engine, and its waiting plan lands", async () => {
     const repo = new Repo(FILES, { home: ownHome() });
-    const [dist, other] = [path.resolve(BIN, '../../..'), temporaryFolder()];
+    const [dist, other] = [path.resolve(BIN, '../../../..'), temporaryFolder()];
     fs.cpSync(dist, path.join(other, 'dist'), { recursive: true });
     fs.writeFileSync(path.join(other, 'dist/build.json'), '{ "version": "0.0.1", "id": "other" }');
     fs.cpSync(path.resolve(dist, '../package.json'), path.join(other, 'package.json'));
     fs.symlinkSync(path.resolve(dist, '../node_modules'), path.join(other, 'node_modules'));
     const args = [
-      path.join(other, 'dist/src/cli/main.js'),
+      path.join(other, 'dist/src/app/cli/main.js'),
       'run',
       repo.report(eslintReport(repo, [fix('one')])),
       '--json',

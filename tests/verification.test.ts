@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { handoff } from '../src/api/handoff.ts';
+import { handoff } from '../src/app/api/queries/handoff.ts';
 import { approve, run, undo, verificationOf, verify, wait } from '../src/index.ts';
 import { Repo } from './support/repo.ts';
 

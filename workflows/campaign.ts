@@ -9,8 +9,8 @@ import {
   TerminatedFailure,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { Admission } from '../src/contracts/review.ts';
-import { type CampaignInput, remediationWorkflowId, WORKFLOW_TASK_TIMEOUT } from '../src/contracts/temporal.ts';
+import type { Admission } from '../src/core/model/review.ts';
+import { type CampaignInput, remediationWorkflowId, WORKFLOW_TASK_TIMEOUT } from '../src/core/model/temporal.ts';
 import { remediation } from './remediation.ts';
 import { PauseSwitch, until } from './signals.ts';
 import { completeCycle } from './spec-driven.ts';

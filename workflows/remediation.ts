@@ -1,6 +1,6 @@
 import { continueAsNew, workflowInfo } from '@temporalio/workflow';
 import type { PlanRef } from '../activities/step.ts';
-import type { CampaignInput } from '../src/contracts/temporal.ts';
+import type { CampaignInput } from '../src/core/model/temporal.ts';
 import { compensate, land, offer } from './landing.ts';
 import { review } from './review.ts';
 import { Inbox } from './signals.ts';

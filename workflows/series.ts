@@ -6,13 +6,13 @@ import {
   ParentClosePolicy,
   startChild,
 } from '@temporalio/workflow';
-import type { VisitRef, VisitResult } from '../src/contracts/series.ts';
+import type { VisitRef, VisitResult } from '../src/core/model/series.ts';
 import {
   campaignWorkflowId,
   type SeriesInput,
   sweepWorkflowId,
   WORKFLOW_TASK_TIMEOUT,
-} from '../src/contracts/temporal.ts';
+} from '../src/core/model/temporal.ts';
 import { campaign } from './campaign.ts';
 import { step, watch } from './steps.ts';
 

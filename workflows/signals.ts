@@ -1,5 +1,5 @@
 import { condition, defineSignal, setHandler } from '@temporalio/workflow';
-import { SIGNALS } from '../src/contracts/temporal.ts';
+import { SIGNALS } from '../src/core/model/temporal.ts';
 
 /** Carries a signed decision. Its content is not trusted here: an activity verifies it. */
 export const decisionSignal = defineSignal<[unknown]>(SIGNALS.decision);

@@ -1,5 +1,5 @@
 import { upsertSearchAttributes } from '@temporalio/workflow';
-import { ATTRIBUTES, type CampaignInput } from '../src/contracts/temporal.ts';
+import { ATTRIBUTES, type CampaignInput } from '../src/core/model/temporal.ts';
 
 /** Lets people find and follow the workflow in Temporal's Web UI. */
 export function label({ searchable }: CampaignInput, values: Partial<Record<keyof typeof ATTRIBUTES, string>>): void {

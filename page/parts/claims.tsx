@@ -1,5 +1,5 @@
-import type { Claim, Verification } from '../../src/contracts/verification.ts';
-import { counted } from '../../src/contracts/words.ts';
+import type { Claim, Verification } from '../../src/core/model/verification.ts';
+import { counted } from '../../src/core/words.ts';
 import type { Tone } from './states.tsx';
 import { Sentence } from './text.tsx';
 

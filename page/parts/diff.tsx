@@ -1,6 +1,6 @@
-import { operationText, type ShapePart } from '../../src/contracts/grouping.ts';
-import { counted } from '../../src/contracts/words.ts';
-import type { ExcerptLine, FileExcerpt, Span } from '../../src/shapes/excerpt.ts';
+import { operationText, type ShapePart } from '../../src/core/model/grouping.ts';
+import { counted } from '../../src/core/words.ts';
+import type { ExcerptLine, FileExcerpt, Span } from '../../src/plans/shapes/excerpt.ts';
 import { visible } from './text.tsx';
 
 const INLINE_SPANS = 80;

@@ -1,7 +1,7 @@
-import type { Card } from '../../src/api/cards.ts';
-import type { LandingReport, Stage } from '../../src/api/progress.ts';
-import { counted } from '../../src/contracts/words.ts';
-import type { LandingResult } from '../../src/ledger/landings.ts';
+import type { Card } from '../../src/app/api/queries/cards.ts';
+import type { LandingReport, Stage } from '../../src/app/api/queries/progress.ts';
+import { counted } from '../../src/core/words.ts';
+import type { LandingResult } from '../../src/platform/ledger/landings.ts';
 import { Diff } from './diff.tsx';
 import type { Tone } from './states.tsx';
 import { capitalised, Output, Problem, Sentence, visible } from './text.tsx';

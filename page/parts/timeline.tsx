@@ -1,4 +1,4 @@
-import type { HistoryEvent } from '../../src/api/history.ts';
+import type { HistoryEvent } from '../../src/app/api/queries/history.ts';
 import { Output, Sentence, When } from './text.tsx';
 
 type Entry = Pick<HistoryEvent, 'at' | 'type' | 'summary' | 'data'> & Partial<HistoryEvent>;

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'preact/hooks';
-import type { FixGroup } from '../../src/api/groups.ts';
+import type { FixGroup } from '../../src/app/api/queries/groups.ts';
 
 export interface Ticks {
   /** The ticked fixes among those of the plan on screen. */

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { CampaignStanding } from '../../src/api/progress.ts';
+import type { CampaignStanding } from '../../src/app/api/queries/progress.ts';
 import { call, useCall } from '../api.ts';
 import { Dialog } from '../parts/dialog.tsx';
 import { STAGES } from '../parts/landings.tsx';

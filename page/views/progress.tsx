@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import type { CampaignStanding } from '../../src/api/progress.ts';
-import { grouped } from '../../src/contracts/words.ts';
+import type { CampaignStanding } from '../../src/app/api/queries/progress.ts';
+import { grouped } from '../../src/core/words.ts';
 import { useCall } from '../api.ts';
 import { type CardStore, useCard, useCardStore } from '../cards.ts';
 import { Claims } from '../parts/claims.tsx';

@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
-import { messageOf } from '../../src/contracts/errors.ts';
-import type { Verdict } from '../../src/ui/procedures.ts';
+import type { Verdict } from '../../src/app/web/procedures.ts';
+import { messageOf } from '../../src/core/errors.ts';
 import { call } from '../api.ts';
 
 /** What this page has asked the engine to do, and how the last of it ended. */

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect } from 'vitest';
+import { runningEngine, stopEngine } from '../../src/engine/launcher.ts';
 import { status } from '../../src/index.ts';
-import { runningEngine, stopEngine } from '../../src/runtime/launcher.ts';
 import { isAlive, Repo, until } from '../support/repo.ts';
 import { eslintReport } from '../support/reports.ts';
 import { arm, INJECTING, STEPS } from './arming.ts';

@@ -6,8 +6,8 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import getPort from 'get-port';
 import which from 'which';
-import { killGroup, spawnTethered } from '../../src/process/tether.ts';
-import { CACHE_FOLDER } from '../../src/settings/home.ts';
+import { killGroup, spawnTethered } from '../../src/platform/process/process-group.ts';
+import { CACHE_FOLDER } from '../../src/platform/settings/home.ts';
 import { Repo, until } from './repo.ts';
 
 const PASSWORD = 'only-for-this-test';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { parseMarkdown } from '../../src/markdown/parse.ts';
+import { parseMarkdown } from '../../src/platform/parsers/markdown/parse.ts';
 import { temporaryFolder } from './repo.ts';
 
 export const CHECKOUT = path.resolve(import.meta.dirname, '../..');

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { candidatesOf } from '../../src/intake/candidates.ts';
-import { ReportFiles } from '../../src/intake/report-files.ts';
-import { reconcile } from '../../src/planning/reconcile.ts';
-import { pathsOf, render, resultingFiles } from '../../src/planning/render.ts';
-import { readReport } from '../../src/reports/read.ts';
-import { WritableFiles } from '../../src/workspace/writable.ts';
+import { candidatesOf } from '../../src/findings/import/candidates.ts';
+import { ReportFiles } from '../../src/findings/import/report-files.ts';
+import { readReport } from '../../src/findings/reports/read.ts';
+import { reconcile } from '../../src/plans/reconcile.ts';
+import { pathsOf, render, resultingFiles } from '../../src/plans/render.ts';
+import { WritableFiles } from '../../src/platform/files/writable.ts';
 import { temporaryFolder } from './repo.ts';
 
 export const bytesOf = (report) =>

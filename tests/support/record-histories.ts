@@ -5,8 +5,8 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Client, Connection } from '@temporalio/client';
 import { historyToJSON } from '@temporalio/common/proto-utils';
-import { startDevServer } from '../../src/runtime/dev-server.ts';
-import { findServerBinary } from '../../src/runtime/server-binary.ts';
+import { startDevServer } from '../../src/engine/dev-server.ts';
+import { findServerBinary } from '../../src/engine/server-binary.ts';
 
 const LARGEST_HISTORY_BYTES = 200_000;
 

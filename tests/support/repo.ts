@@ -4,10 +4,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inject, onTestFinished } from 'vitest';
-import { Project } from '../../src/api/project.ts';
-import { stopEngine } from '../../src/runtime/launcher.ts';
+import { Project } from '../../src/app/api/project.ts';
+import { stopEngine } from '../../src/engine/launcher.ts';
 
-export const BIN = path.resolve(import.meta.dirname, '../../dist/src/cli/main.js');
+export const BIN = path.resolve(import.meta.dirname, '../../dist/src/app/cli/main.js');
 
 export const temporaryFolder = () => fs.mkdtempSync(path.join(inject('folder'), 't-'));
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { stopEngine } from '../../src/runtime/launcher.ts';
+import { stopEngine } from '../../src/engine/launcher.ts';
 
 /** One folder for the whole run. Its `home` serves every test that does not stop or kill the engine. */
 export default function setup({ provide }) {

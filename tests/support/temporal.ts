@@ -2,11 +2,11 @@ import { spawn } from 'node:child_process';
 import { Client, Connection } from '@temporalio/client';
 import getPort from 'get-port';
 import { onTestFinished } from 'vitest';
-import { findPlan, select } from '../../src/api/plans.ts';
-import { signDecision } from '../../src/identity/signer.ts';
-import { packSelection } from '../../src/planning/selection.ts';
-import { ensureEngine } from '../../src/runtime/launcher.ts';
-import { findServerBinary } from '../../src/runtime/server-binary.ts';
+import { findPlan, select } from '../../src/app/api/selection.ts';
+import { ensureEngine } from '../../src/engine/launcher.ts';
+import { findServerBinary } from '../../src/engine/server-binary.ts';
+import { packSelection } from '../../src/plans/selection.ts';
+import { signDecision } from '../../src/platform/identity/signer.ts';
 import { temporaryFolder, until } from './repo.ts';
 
 async function connectTo(address) {

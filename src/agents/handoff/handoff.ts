@@ -1,0 +1,109 @@
+import { InputError } from '../../core/errors.ts';
+import type { Config } from '../../core/model/config.ts';
+import { type AgentHandoffV1, HANDOFF_BOUNDS } from '../../core/model/handoff.ts';
+import { folderOf, liesIn } from '../../core/paths.ts';
+import { clip, counted, some } from '../../core/words.ts';
+import { joined } from '../../findings/docs/destinations.ts';
+import { generatedRegions } from '../../plans/generated.ts';
+import { generatorMatcher, pathMatcher } from '../../plans/matching.ts';
+import { isMarkdown } from '../../platform/parsers/markdown/parse.ts';
+import { checksFor } from './checks.ts';
+import type { Library } from './reading.ts';
+import type { Imports } from './related.ts';
+import { type Survey, shownPath } from './target.ts';
+
+const LONGEST_PATH = 512;
+const LONGEST_CHECK = 256;
+
+export interface HandoffContext extends Survey {
+  config: Config;
+  library: Library;
+  imports: Imports;
+}
+
+function editRootsOf({ snapshot, config }: HandoffContext, target: string): string[] {
+  const allowed = config.allowedRoots ?? ['.'];
+  if (pathMatcher(config.protected ?? [])(target) || generatorMatcher(config.generated ?? [])(target)) return [];
+  const folder = snapshot.folders.has(target) ? target : folderOf(target);
+  // A file at the root gives no licence to edit everything.
+  const widest = [folder || target, target].find((each) => pathMatcher(allowed)(shownPath(each)));
+  return widest === undefined
+    ? allowed.filter((root) => liesIn(target, joined('', root) ?? root))
+    : [shownPath(widest)];
+}
+
+/** What in the target must not be edited by hand. */
+function warningsAbout({ snapshot, config }: HandoffContext, target: string): string[] {
+  const files = [...snapshot.entries.keys()].filter((file) => liesIn(target, file)).sort();
+  const bytes = snapshot.isFile(target) && snapshot.read(target);
+  const regions = bytes instanceof Buffer ? generatedRegions(target, bytes) : [];
+  const kinds = [
+    { paths: config.protected ?? [], says: 'The settings protect' },
+    ...(config.generated ?? []).map(({ paths, generator }) => ({ paths, says: `\`${generator}\` generates` })),
+  ];
+  return [
+    ...kinds.flatMap(({ paths, says }) => {
+      const matching = files.filter(pathMatcher(paths));
+      return matching.length ? `Do not edit: ${says} ${some(matching)}.` : [];
+    }),
+    ...new Set(
+      regions.map(({ generator }) => `Do not edit between the generated markers: ${generator} writes that text.`),
+    ),
+  ];
+}
+
+/** A handoff with the legacy fields alone. Whatever a bound leaves out, a note says so. */
+export function handoffFor(context: HandoffContext, target: string): AgentHandoffV1 {
+  const { snapshot, packages, library, imports, config } = context;
+  if (!snapshot.has(target))
+    throw new InputError(`${target} is not a file or folder of this repository, or git ignores it`);
+  if (target.length > LONGEST_PATH)
+    throw new InputError(`A handoff holds no path longer than ${LONGEST_PATH} characters`);
+  const overflow: string[] = [];
+  const bounded = <T>(field: keyof typeof HANDOFF_BOUNDS, items: readonly T[], fits: (item: T) => boolean): T[] => {
+    const kept = items.filter(fits).slice(0, HANDOFF_BOUNDS[field]);
+    if (kept.length < items.length)
+      overflow.push(`${field} lists ${kept.length} of ${items.length}; the format has no room for the rest.`);
+    return kept;
+  };
+  const isShort = (path: string): boolean => path.length <= LONGEST_PATH;
+
+  const path = shownPath(target);
+  const own = packages.find(({ folder }) => folder === target);
+  const type = own ? 'package' : snapshot.folders.has(target) ? 'area' : isMarkdown(target) ? 'document' : 'module';
+  const { documents, humanDoc, isCited } = library.about(target);
+  const readBeforeEditing = bounded('readBeforeEditing', documents, isShort);
+  const commands = [...checksFor(context, config, target), ...(isCited || type === 'document' ? ['remedy audit'] : [])];
+  const lists = {
+    editRoots: bounded('editRoots', editRootsOf(context, target), isShort),
+    checks: bounded('checks', commands, ({ length }) => length <= LONGEST_CHECK),
+    related: bounded('related', imports.relatedTo(target), (each) => [each.path, ...each.evidence].every(isShort)),
+  };
+  const notes = [
+    ...overflow,
+    ...(documents.length ? [] : ['No current document describes this path.']),
+    ...(commands.length ? [] : ['No check is known for this path.']),
+    ...(lists.editRoots.length ? [] : ['The settings let no fix write here.']),
+    ...warningsAbout(context, target),
+  ];
+  const room = HANDOFF_BOUNDS.notes;
+  if (notes.length > room)
+    notes.splice(room - 1, Number.POSITIVE_INFINITY, `${counted(notes.length - room + 1, 'more note')} left out.`);
+  return {
+    type: 'agent-handoff',
+    schemaVersion: 1,
+    source: 'remedy',
+    target: { type, id: clip(own?.name || path, 256), path },
+    startHere: type === 'document' ? path : (readBeforeEditing[0] ?? path),
+    readBeforeEditing,
+    ...lists,
+    notes: notes.map((note) => clip(note, 1024)),
+    humanDoc: humanDoc && isShort(humanDoc) ? humanDoc : null,
+  };
+}
+
+/** The root, each package, and the folders at the top and under `src` and `lib`. */
+export function indexedTargets({ snapshot, packages }: Survey): string[] {
+  const areas = [...snapshot.folders].filter((folder) => /^((src|lib)\/)?[^./][^/]*$/.test(folder));
+  return [...new Set(['', ...packages.map(({ folder }) => folder), ...areas])].sort();
+}

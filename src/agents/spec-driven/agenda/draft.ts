@@ -1,0 +1,143 @@
+import { type Agenda, type AgendaLine, CYCLE_RULES } from '../../../core/model/spec-driven.ts';
+import type { ReportedFinding, ReportedFix } from '../../../findings/reports/report.ts';
+import { reportedFix, TOOL } from '../../../findings/specs/check.ts';
+import type { Ticket } from '../../../findings/specs/ticket.ts';
+import { type Entry, indexChanges, joined, rowChanges, type TextChange } from '../../../findings/specs/trackers.ts';
+import { isSpec, type SpecTree } from '../../../findings/specs/tree.ts';
+import { classify, type Item, specsFor, type Verdict } from './classify.ts';
+import { batchesOf } from './schedule.ts';
+import { specUpdate } from './spec-update.ts';
+import { type Reopened, reopenTickets } from './tasks.ts';
+
+// The root index counts all the reopens at once, so they land together.
+const REOPENS = 'sdd reopens';
+
+export interface Draft {
+  agenda: Agenda;
+  /** Findings with the fixes that were written here, against the tree as it is. */
+  findings: ReportedFinding[];
+  /** The items that keep the fix that they came with. */
+  selfFixing: Item[];
+}
+
+type Judged = { item: Item; verdict: Verdict };
+
+/** The changes of rows and counts, worked out together so that a direct fix and a reopen never disagree. */
+function trackerChanges(tree: SpecTree, judged: Judged[], reopened: Reopened[]): Map<Ticket | string, TextChange> {
+  const subjects = judged.flatMap(({ verdict }) => ('fault' in verdict ? (verdict.fault?.sets ?? []) : []));
+  const entries = new Map<Ticket, Entry>();
+  for (const ticket of subjects)
+    if (typeof ticket !== 'string' && ticket.status) entries.set(ticket, { ticket, status: ticket.status });
+  for (const { ticket, task } of reopened) entries.set(ticket, { ticket, status: 'TODO', reopens: task.reopens });
+  const scopes = [
+    ...subjects.filter((scope) => typeof scope === 'string'),
+    ...reopened.map(({ ticket }) => ticket.scope),
+  ];
+  const all = [...entries.values()];
+  return new Map<Ticket | string, TextChange>([...rowChanges(tree, all), ...indexChanges(tree, scopes, all)]);
+}
+
+/** A text for the spec is never left out in silence. */
+function judge(tree: SpecTree, item: Item): Verdict {
+  const verdict = classify(tree, item);
+  const file = item.said.specFile ?? specsFor(tree, item)[0];
+  if (!item.said.spec || verdict.action === 'drop' || verdict.action === 'ask') return verdict;
+  if (file && isSpec(file) && tree.page(file)) return verdict;
+  return {
+    action: 'ask',
+    detail: `${file ? `${file} is not a spec` : 'No spec is known for it'}. Which spec takes its text?`,
+  };
+}
+
+/** Turns findings into the plan's lines and their fixes: direct fixes, spec updates, and then reopens. */
+export function draft(tree: SpecTree, items: readonly Item[], date: string): Draft {
+  const judged = items.map((item) => ({ item, verdict: judge(tree, item) }));
+  const work = new Map<Ticket, Item[]>();
+  for (const { item, verdict } of judged)
+    for (const ticket of verdict.action === 'reopen' ? verdict.tickets : []) work.getOrInsert(ticket, []).push(item);
+  const reopened = reopenTickets(
+    tree,
+    new Map(tree.tickets.flatMap((each) => (work.has(each) ? [[each, work.get(each) ?? []]] : []))),
+    date,
+  );
+  const byTicket = new Map(reopened.map((each) => [each.ticket, each]));
+  const trackers = trackerChanges(tree, judged, reopened);
+  const setByReopen = new Set(reopened.flatMap(({ ticket }) => [ticket, ticket.scope]));
+
+  // A task's first finding carries its round. The others share one short edit of it, which ties them to the plan.
+  const roundOf = (item: Item, ticket: Ticket): (TextChange | undefined)[] => {
+    const {
+      items: [first],
+      edits,
+    } = byTicket.get(ticket) as Reopened;
+    return item === first
+      ? [{ edits }, trackers.get(ticket), trackers.get(ticket.scope)]
+      : [{ edits: edits.slice(1, 2) }];
+  };
+  const fixOf = ({ item, verdict }: Judged): Pick<ReportedFinding, 'fixes' | 'group' | 'setAside'> | undefined => {
+    const one = (change: TextChange): ReportedFix[] => [reportedFix(change, verdict.detail)];
+    if (verdict.action === 'reopen')
+      return { group: REOPENS, fixes: one(joined(verdict.tickets.flatMap((ticket) => roundOf(item, ticket)))) };
+    if (verdict.action !== 'direct' && verdict.action !== 'spec') {
+      const reason = verdict.action === 'ask' ? `the operator is asked: ${verdict.detail}` : verdict.detail;
+      return { fixes: [], setAside: { outcome: 'excluded', reason } };
+    }
+    const { sets, fix } = verdict.fault ?? {};
+    if (sets && fix)
+      return { group: setByReopen.has(sets) ? REOPENS : undefined, fixes: one(trackers.get(sets) ?? fix) };
+    if (fix || verdict.fix) return { fixes: fix ? one(fix) : [verdict.fix as ReportedFix] };
+    return item.remark.fixes.length ? undefined : { fixes: [] };
+  };
+
+  const result: Draft = {
+    agenda: { lines: [], tasks: reopened.map(({ task }) => task), batches: [] },
+    findings: [],
+    selfFixing: [],
+  };
+  result.agenda.batches = batchesOf(result.agenda.tasks);
+  judged.forEach(({ item, verdict }, index) => {
+    const { id, label, path, line, said, remark } = item;
+    const { tool, rule, message, severity, record, place } = remark;
+    const specs = specsFor(tree, item);
+    const isActedOn = verdict.action !== 'ask' && verdict.action !== 'drop';
+    const specFile = said.spec && isActedOn ? (said.specFile ?? specs[0]) : undefined;
+    const spec = specFile && tree.page(specFile);
+    const title = `Add to ${specFile} for ${label}`;
+    const update = spec ? [reportedFix({ edits: specUpdate(spec, item, date, index + 1) }, title)] : [];
+    const own = fixOf({ item, verdict });
+    const isUpdate = own && !own.fixes.length && update.length > 0;
+    const finding = { tool, rule, message, severity, record, id, path, place, selfEvident: true as const };
+    if (own) result.findings.push({ ...finding, ...own, fixes: isUpdate ? update : own.fixes });
+    else result.selfFixing.push(item);
+    if (specFile && !isUpdate) {
+      const gap = {
+        tool: TOOL,
+        rule: CYCLE_RULES.specGap,
+        severity,
+        path: specFile,
+        message: `${label}: ${said.spec}`,
+      };
+      result.findings.push({ ...gap, fixes: update, selfEvident: true });
+    }
+    const tasks =
+      verdict.action === 'reopen' ? verdict.tickets.map((ticket) => byTicket.get(ticket)?.task.name ?? '') : [];
+    const { cause, gap, test, testFile, note } = said;
+    const annotations = { cause, gap, spec: said.spec, specFile, test, testFile, note };
+    const { action, detail } = verdict;
+    const entry: AgendaLine = {
+      label,
+      findingId: id,
+      rule,
+      message,
+      path,
+      line,
+      action,
+      detail,
+      tasks,
+      specs,
+      ...annotations,
+    };
+    result.agenda.lines.push(entry);
+  });
+  return result;
+}

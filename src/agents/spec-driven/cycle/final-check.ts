@@ -1,0 +1,104 @@
+import { landedChanges } from '../../../campaigns/landed.ts';
+import type { Outcome } from '../../../core/model/lifecycle.ts';
+import type { Agenda, AgendaLine } from '../../../core/model/spec-driven.ts';
+import { counted } from '../../../core/words.ts';
+import { compare } from '../../../findings/checks/delta.ts';
+import { faultsOf } from '../../../findings/specs/check.ts';
+import { filesOf } from '../../../findings/specs/checkout.ts';
+import type { Fault } from '../../../findings/specs/checks/fault.ts';
+import { identified } from '../../../findings/specs/identify.ts';
+import { overlaid, SpecTree } from '../../../findings/specs/tree.ts';
+import { readAtRest, record, type Step, StepError } from '../../../remediation/step.ts';
+import { Cycle, type FinalCheck } from './state.ts';
+
+const SHOWN = 10;
+// With any other outcome a fix was turned down, or was never part of the plan.
+const FAILED: readonly Outcome[] = ['vetoed', 'stale', 'deferred'];
+
+const comparable = (fault: Fault) => ({ ...fault, line: 0, text: fault.line?.text ?? '', fault });
+
+/** The tree is checked with and without the cycle's changes, so that what others did meanwhile is not held against it. */
+function checkTree({ ledger, campaign }: Step, lines: readonly AgendaLine[]): Omit<FinalCheck, 'unfixed'> {
+  const files = filesOf(campaign.root);
+  const originals = new Map(
+    landedChanges(ledger, campaign).map(({ path, before }) => [path, before ? ledger.blobs.get(before) : null]),
+  );
+  const changed = new Set([
+    ...originals.keys(),
+    ...lines.filter(({ rule }) => rule === 'sdd/header').map(({ path }) => path),
+  ]);
+  const [before, after] = [overlaid(files, originals), files].map((each) => faultsOf(new SpecTree(each), changed)) as [
+    Fault[],
+    Fault[],
+  ];
+  const delta = compare(before.map(comparable), after.map(comparable), []);
+  const errors = delta.introduced.filter(({ severity }) => severity === 'error');
+  const introduced = new Set(errors.map((finding) => (finding as ReturnType<typeof comparable>).fault));
+  const meant = new Set(lines.map(({ findingId }) => findingId));
+  const returned = [...identified(campaign.root, after).byId]
+    .filter(([id, fault]) => introduced.has(fault) || meant.has(id))
+    .map(([id, { rule, path, line, message }]) => ({ id, rule, path, line: line?.number, message }));
+  return { returned, legacy: delta.legacy.filter(({ severity }) => severity === 'error').length };
+}
+
+/** What the cycle set out to fix and did not, each with the reason. */
+function unfixedIn(
+  { ledger, campaign }: Step,
+  cycle: Cycle,
+  { lines }: Agenda,
+): { line: AgendaLine; n: number; reason: string; awaitsTask: boolean }[] {
+  const [numbers, standings] = [cycle.numbers(), ledger.events.standings(campaign.id)];
+  return lines.flatMap((line) => {
+    const n = numbers.get(line.findingId);
+    if (n === undefined || line.action === 'ask' || line.action === 'drop') return [];
+    const { outcome, reason, status } = standings.of(n);
+    if (status !== 'merged')
+      return !FAILED.includes(outcome) ? [] : [{ line, n, reason: `${outcome}: ${reason}`, awaitsTask: false }];
+    return line.tasks.flatMap((name) => {
+      const task = cycle.stateOf({ name });
+      const why = task.state === 'failed' ? `${name}: ${task.reason}` : `${name} is reopened for it`;
+      return task.state === 'done' ? [] : [{ line, n, reason: why, awaitsTask: task.state === 'reopened' }];
+    });
+  });
+}
+
+/** Ends a cycle with the check. Throws the halt, if there is one. */
+export async function checkCycle(step: Step): Promise<void> {
+  const { ledger, campaign } = step;
+  const cycle = new Cycle(ledger, campaign.id);
+  const { agenda } = cycle;
+  if (!agenda || campaign.end || !ledger.plans.heads(campaign.id).length) return;
+  const { applied, rejected } = ledger.events.standings(campaign.id).counts();
+  if (rejected && !applied && !cycle.reopenedBy) throw new StepError('H_NO_AGREE: the plan was rejected');
+
+  const open = unfixedIn(step, cycle, agenda);
+  const openIds = new Set(open.map(({ line }) => line.findingId));
+  const attempted = agenda.lines.filter(
+    ({ action, findingId }) => !['ask', 'drop'].includes(action) && !openIds.has(findingId),
+  );
+  const [numbers, standings] = [cycle.numbers(), ledger.events.standings(campaign.id)];
+  const landed = attempted.filter(({ findingId }) => standings.statusOf(numbers.get(findingId) ?? -1) === 'merged');
+  const { returned, legacy } = await readAtRest(step, () => checkTree(step, landed));
+  const failed = open.filter(({ awaitsTask }) => !awaitsTask);
+  const problems = [
+    ...failed.map(({ line, reason }) => `${line.label} is not fixed: ${reason.split('\n')[0]}`),
+    ...returned.map(({ path, line, message }) => `${path}${line ? `:${line}` : ''}: ${message}`),
+  ];
+  ledger.transaction(() => {
+    cycle.setFinalCheck({ returned, legacy, unfixed: [...new Set(failed.map(({ line }) => line.findingId))] });
+    // A reopen that has landed is not yet a fix of the finding.
+    const waiting = open.filter(({ n }) => standings.statusOf(n) === 'merged');
+    record(step, {
+      type: 'sdd-checked',
+      key: `sdd-checked ${campaign.id}`,
+      summary: problems.length
+        ? `The final check found ${counted(problems.length, 'problem')}`
+        : 'The final check passed',
+      movements: waiting.map(({ n, reason }) => ({ members: [n], outcome: 'deferred', reason })),
+    });
+  });
+  if (!problems.length) return;
+  const rest = problems.length > SHOWN ? [`and ${problems.length - SHOWN} more`] : [];
+  const heading = 'H_VERIFY_FAIL: the final check failed. `remedy sdd fix --again` plans a cycle for what is left.';
+  throw new StepError([heading, ...problems.slice(0, SHOWN), ...rest].join('\n'));
+}

@@ -1,0 +1,133 @@
+import { isUtf8 } from 'node:buffer';
+import { attempt, FixError } from '../../../core/errors.ts';
+import type { FileState } from '../../../core/model/records.ts';
+import { type AgendaTask, CYCLE_RULES } from '../../../core/model/spec-driven.ts';
+import { counted } from '../../../core/words.ts';
+import { candidatesOf } from '../../../findings/import/candidates.ts';
+import { propose } from '../../../findings/import/proposal.ts';
+import { ReportFiles } from '../../../findings/import/report-files.ts';
+import type { Report, ReportedFinding } from '../../../findings/reports/report.ts';
+import { findingOf } from '../../../findings/scan/fixer.ts';
+import { reportedFix } from '../../../findings/specs/check.ts';
+import { filesOf } from '../../../findings/specs/checkout.ts';
+import { Header, isSource } from '../../../findings/specs/header.ts';
+import { Page } from '../../../findings/specs/page.ts';
+import { close } from '../../../findings/specs/rounds.ts';
+import { indexChanges, joined, rowChanges } from '../../../findings/specs/trackers.ts';
+import { overlaid, SpecTree } from '../../../findings/specs/tree.ts';
+import { WritableFiles } from '../../../platform/files/writable.ts';
+import { headCommit } from '../../../platform/git/git.ts';
+import { configurationOf, readAtRest, record, type Step, StepError } from '../../../remediation/step.ts';
+import { taskNamed } from './execute.ts';
+import { proofsOf } from './proofs.ts';
+import { Cycle, type Execution } from './state.ts';
+
+type Finished = Extract<Execution, { at: string }>;
+
+/** A new file with no header would veto the whole work, and Remedy knows what it should say. */
+function withHeader({ id }: AgendaTask, path: string, file: FileState | null): FileState | null {
+  if (!file || !isSource(path) || !isUtf8(file.bytes)) return file;
+  const header = new Header(path, file.bytes);
+  if (!header.missing.length) return file;
+  return { ...file, bytes: Buffer.from(new Page(path, file.bytes.toString()).edited([header.completion([id])])) };
+}
+
+/** The executor's changes and the close of its round, as one group. Throws FixError. */
+function reportOf(
+  { ledger, campaign }: Step,
+  cycle: Cycle,
+  task: AgendaTask,
+  execution: Finished,
+  disk: WritableFiles,
+): Report {
+  const { root } = campaign;
+  const changes = new Map<string, { before: FileState | null; after: FileState | null }>(
+    execution.changes.map(({ path, before, after }) => [
+      path,
+      {
+        before: ledger.blobs.getFile(before),
+        after: before ? ledger.blobs.getFile(after) : withHeader(task, path, ledger.blobs.getFile(after)),
+      },
+    ]),
+  );
+  const tests = proofsOf(cycle, task, [...changes.keys()]);
+  const files = [...changes.keys()].filter((file) => file !== task.ticket && !tests.some((test) => test.file === file));
+
+  const current = disk.require(task.ticket);
+  const { before, after } = changes.get(task.ticket) ?? { before: current, after: current };
+  const tree = new SpecTree(overlaid(filesOf(root), new Map([[task.ticket, after?.bytes ?? null]])));
+  const ticket = tree.tickets.find(({ path }) => path === task.ticket);
+  if (!ticket || !after) throw new FixError('stale', `${task.ticket} is gone`);
+  const closed = ticket.page.edited(close(ticket, task, { at: execution.at, files, tests }));
+  changes.set(task.ticket, { before, after: { mode: after.mode, bytes: Buffer.from(closed) } });
+
+  // The task and round are in each message, so that rejecting this work does not reject a later round's.
+  const author = `${task.name} round ${task.round}`;
+  const findings = [...changes].map(([path, change]) => findingOf(author, root, { path, ...change }));
+  const entries = [{ ticket, status: task.finishes ? 'DONE' : 'TODO' } as const];
+  const sync = joined([...rowChanges(tree, entries).values(), ...indexChanges(tree, [ticket.scope], entries).values()]);
+  for (const { path } of sync.edits.slice(0, 1)) {
+    const message = `${author} is closed in the trackers`;
+    findings.push({ tool: '', rule: '', severity: 'warn', path, message, fixes: [reportedFix(sync, message)] });
+  }
+  const asWork = (finding: ReportedFinding): ReportedFinding => ({
+    ...finding,
+    tool: 'executor',
+    rule: CYCLE_RULES.work,
+    group: task.name,
+    selfEvident: true,
+  });
+  const sources = [...changes].flatMap(([path, change]) =>
+    change.before ? [[`${root}/${path}`, change.before.bytes.toString()] as const] : [],
+  );
+  return { findings: findings.map(asWork), sources: new Map(sources) };
+}
+
+function openPlan(step: Step, cycle: Cycle, task: AgendaTask, execution: Finished): void {
+  const { ledger, home, campaign } = step;
+  const { id, root, repository } = campaign;
+  const { settings } = configurationOf(step);
+  const disk = new WritableFiles(root);
+  const fail = (reason: string): void => {
+    const failure = `its changes cannot land: ${reason}`;
+    cycle.setExecution(task.name, { failure });
+    record(step, { type: 'task-failed', summary: `${task.name} failed: ${failure}`, data: { task: task.name } });
+  };
+  const report = attempt(() => reportOf(step, cycle, task, execution, disk));
+  if (report instanceof FixError) {
+    fail(report.message);
+    return;
+  }
+  const files = candidatesOf(report, new ReportFiles(report, { directory: root }, disk));
+  const firstNumber = ledger.sheets.count(id);
+  const context = { ledger, home, repository, disk, settings, selector: {}, firstNumber };
+  const { sheets, content, movements } = propose(files, context);
+  const evidenceDigest = ledger.sheets.add(id, sheets);
+  const name = cycle.planOf(task.name);
+  const summary = `${task.name} comes back with changes to ${counted(content.files.size, 'file')}`;
+  record({ ...step, plan: name }, { type: 'found', summary, movements });
+  if (!content.fixes.length) {
+    fail([...new Set(movements.flatMap(({ reason }) => reason ?? []))].join('; '));
+    return;
+  }
+  cycle.setWork(task.name, content.fixes[0]?.n ?? firstNumber);
+  ledger.plans.add({ name, campaign: id, repository, parent: null, settings, evidenceDigest }, content);
+  ledger.plans.updateHead(name, { commit: headCommit(root) ?? null });
+}
+
+/** Makes a plan of what the executor changed, once. Returns its name while it is open. */
+export function offerWork(step: Step, name: string): Promise<string | null> {
+  const { ledger, campaign } = step;
+  const cycle = new Cycle(ledger, campaign.id);
+  const task = taskNamed(cycle, name);
+  const plan = cycle.planOf(name);
+  return readAtRest(step, () =>
+    ledger.transaction(() => {
+      const execution = cycle.execution(name);
+      if (!execution) throw new StepError('The executor has not run');
+      const isDue = !ledger.plans.findHead(plan) && !ledger.campaigns.get(campaign.id).end;
+      if (isDue && execution.failure === undefined) openPlan(step, cycle, task, execution);
+      return (ledger.plans.findHead(plan)?.phase ?? 'closed') === 'closed' ? null : plan;
+    }),
+  );
+}

@@ -1,0 +1,70 @@
+import type { Command, Setback } from '../../../core/model/records.ts';
+import type { AgendaTask } from '../../../core/model/spec-driven.ts';
+import { isTestFile } from '../../../findings/specs/header.ts';
+import { render, resultingFiles } from '../../../plans/render.ts';
+import { commandsFor } from '../../../platform/scratch/placeholder.ts';
+import type { FileStates, Scratch } from '../../../platform/scratch/scratch.ts';
+import type { Authority } from '../../../remediation/decide/approval.ts';
+import { withScratch } from '../../../remediation/scratch.ts';
+import { record, type Step } from '../../../remediation/step.ts';
+import { type Proof, proofsOf } from './proofs.ts';
+import { Cycle } from './state.ts';
+
+const QUOTED_LENGTH = 2000;
+// From here on, the status is the shell's: the test did not run.
+const SHELL_STATUS = 126;
+
+/** One run of a test, over these files. */
+interface Trial {
+  file: string;
+  states: FileStates;
+  mustPass: boolean;
+}
+
+function trialsOf({ ledger }: Step, task: AgendaTask, proofs: readonly Proof[], work: FileStates): Trial[] {
+  const isTest = (file: string): boolean =>
+    proofs.some((proof) => proof.file === file) || (isTestFile(file) && !task.files.includes(file));
+  const tests = [...work].filter(([file]) => isTest(file));
+  const withoutFix = ({ file, unfixed }: Proof): Trial => {
+    const code = [...unfixed].map(([path, version]) => [path, ledger.blobs.getFile(version)] as const);
+    return { file, states: new Map([...code, ...tests]), mustPass: false };
+  };
+  return [
+    ...proofs.filter(({ mustFail }) => mustFail).map(withoutFix),
+    ...proofs.map(({ file }) => ({ file, states: work, mustPass: true })),
+  ];
+}
+
+async function objectionTo(scratch: Scratch, test: Command, trials: readonly Trial[]): Promise<string | undefined> {
+  for (const { file, states, mustPass } of trials) {
+    const [command] = commandsFor(test, [file]);
+    if (!command) return `\`${test.run}\` does not take ${file}`;
+    scratch.revert();
+    scratch.set(states);
+    const { exitCode, ending, output } = await scratch.run(command);
+    const didFail = exitCode !== null && exitCode > 0 && exitCode < SHELL_STATUS;
+    if (mustPass ? exitCode === 0 : didFail) continue;
+    if (!mustPass && exitCode === 0) return `the regression test ${file} passes without the fix`;
+    return `the regression test ${file} ${ending} ${mustPass ? 'with' : 'without'} the fix\n${output.slice(-QUOTED_LENGTH)}`.trim();
+  }
+  return undefined;
+}
+
+/** Vetoes an executor's approved work unless its regression tests fail without the fix and pass with it. */
+export async function regressionVetoes(step: Step, { landing, plan, approved }: Authority): Promise<Setback[]> {
+  const cycle = new Cycle(step.ledger, step.campaign.id);
+  const task = cycle.agenda?.tasks.find(({ name }) => cycle.planOf(name) === landing.plan);
+  if (!task) return [];
+  const { settings } = plan.header;
+  const test = settings.regressionTest;
+  const work = resultingFiles(render(plan, approved));
+  const proofs = proofsOf(cycle, task, [...work.keys()]);
+  const reason = test
+    ? await withScratch(step, settings, (scratch) => objectionTo(scratch, test, trialsOf(step, task, proofs, work)))
+    : 'the settings name no command for its regression test';
+  if (reason) return [...approved].map((n) => ({ n, outcome: 'vetoed', reason }));
+  const result = proofs.some(({ mustFail }) => mustFail) ? 'fail without the fix and pass with it' : 'pass';
+  const summary = `The regression tests of ${task.name} ${result}`;
+  record(step, { type: 'regression-confirmed', key: `regression ${landing.id}`, summary });
+  return [];
+}

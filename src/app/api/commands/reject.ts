@@ -1,0 +1,82 @@
+import { InputError } from '../../../core/errors.ts';
+import { type RejectionReason, RejectionReasonSchema, type RejectionV1 } from '../../../core/model/decision.ts';
+import type { FixSelector } from '../../../core/model/request.ts';
+import type { Subject } from '../../../core/model/suppression.ts';
+import { some } from '../../../core/words.ts';
+import { ask } from '../../../engine/launcher.ts';
+import { selectsAll } from '../../../plans/matching.ts';
+import { type Authenticated, authenticate } from '../../../platform/identity/authenticate.ts';
+import { signDecision } from '../../../platform/identity/signer.ts';
+import { SheetText } from '../../../platform/identity/subject.ts';
+import { recordRejection } from '../../../remediation/decide/rejection.ts';
+import { configurationOf } from '../../../remediation/step.ts';
+import type { Project } from '../project.ts';
+import { matcherFor, matchingFindings } from '../queries/findings.ts';
+import { locateId } from '../queries/lookup.ts';
+import type { CampaignSummary } from '../queries/status.ts';
+import { wait } from './follow.ts';
+
+export interface RejectOptions extends FixSelector {
+  reason: RejectionReason;
+  /** Rejects the offered correction of each selected finding, and leaves the finding open. */
+  correctionsOnly?: boolean;
+  /** By default the latest that holds the ids. */
+  campaign?: string;
+}
+
+function targetsOf(project: Project, campaign: string, selector: RejectOptions): Subject[] {
+  const matcher = matcherFor(project, selector);
+  const targets: Subject[] = [];
+  let file: SheetText | undefined;
+  for (const { finding, sheet } of matchingFindings(project, campaign, selector)) {
+    if (file?.sheet !== sheet) file = new SheetText(project.ledger.blobs, sheet);
+    const corrections = finding.remediations.filter(
+      ({ id }, index) => matcher.names(id) || (selector.correctionsOnly && !index),
+    );
+    if (matcher.names(finding.id) || !corrections.length) targets.push(file.subjectOf(finding));
+    for (const correction of corrections) targets.push(file.subjectOf(finding, correction));
+  }
+  const unknown = matcher.withoutOneMatch(targets.map(({ target }) => target));
+  if (unknown.length)
+    throw new InputError(`${some(unknown)} does not name one finding or remediation of campaign ${campaign}`);
+  if (!targets.length) throw new InputError('The selection matches no finding');
+  return targets;
+}
+
+/** Signs and records a rejection. A finding's id suppresses the finding; a remediation's id only that correction. */
+export async function reject(
+  project: Project,
+  options: RejectOptions,
+): Promise<CampaignSummary & { rejected: number }> {
+  const { ledger, home } = project;
+  const reason = RejectionReasonSchema.safeParse(options.reason).data;
+  if (!reason) throw new InputError(`The reason must be one of ${RejectionReasonSchema.options.join(', ')}`);
+  if (selectsAll(options)) throw new InputError('Name what to reject: ids, --rule, --path or --shape');
+  const [firstId] = options.ids ?? [];
+  const campaign =
+    options.campaign === undefined && firstId
+      ? locateId(project, firstId).campaign
+      : project.campaign(options.campaign);
+  const targets = ledger.transaction(() => targetsOf(project, campaign.id, options));
+  const { repository } = campaign;
+  const signed = signDecision(project, {
+    type: 'rejection',
+    repository,
+    reason,
+    count: targets.length,
+    targetsDigest: ledger.blobs.putJson(targets),
+  });
+  try {
+    const rejection = authenticate(
+      signed,
+      configurationOf({ home, campaign }).allowedSigners,
+    ) as Authenticated<RejectionV1>;
+    // Recorded before it is signalled: it must hold also where no workflow is running.
+    recordRejection({ ledger, campaign }, rejection);
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`The rejection was refused: ${error.message}`) : error;
+  }
+  for (const { name, phase } of ledger.plans.heads(campaign.id))
+    if (phase !== 'closed') await ask(project, 'signal', name, signed);
+  return { ...(await wait(project, campaign.id)), rejected: targets.length };
+}

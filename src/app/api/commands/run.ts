@@ -1,0 +1,75 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { InputError } from '../../../core/errors.ts';
+import type { Config } from '../../../core/model/config.ts';
+import type { CampaignRequest } from '../../../core/model/request.ts';
+import { ensureEngine } from '../../../engine/launcher.ts';
+import { toolsForBareRun } from '../../../findings/detection/bare-run.ts';
+import { repositoryOf } from '../../../platform/identity/repository.ts';
+import { campaignFolder } from '../../../platform/settings/home.ts';
+import { configure } from '../../../platform/settings/settings.ts';
+import type { Project } from '../project.ts';
+import type { CampaignSummary } from '../queries/status.ts';
+import { follow, isAtRest } from './follow.ts';
+import { type ReportInput, spoolReports } from './spool.ts';
+
+/** Each option takes the place of its twin in remedy.config.json. Paths are relative to the project's folder. */
+export interface RunOptions extends Omit<Config, '$schema'> {
+  reports?: ReportInput[];
+  /** Called once the campaign exists, so that it can be cancelled while this call waits. */
+  onStart?: (campaign: string) => void;
+}
+
+type Start = Pick<RunOptions, 'reports' | 'onStart'> &
+  Pick<CampaignRequest, 'flags' | 'undo' | 'detected' | 'sdd'> & { directory?: string };
+
+/** Records a campaign of any kind, and follows it until it needs a person or ends. */
+export async function start(project: Project, { reports = [], onStart, ...request }: Start): Promise<CampaignSummary> {
+  const { ledger, home, root, directory } = project;
+  const id = `c${randomBytes(5).toString('hex')}`;
+  const folder = campaignFolder(home, id);
+  try {
+    const spooled = await spoolReports(reports, directory, path.join(folder, 'reports'));
+    await ensureEngine(project);
+    ledger.campaigns.add({
+      id,
+      root,
+      repository: repositoryOf(ledger.memos, root),
+      request: { directory: path.relative(root, directory), reports: spooled, ...request },
+    });
+  } catch (error) {
+    fs.rmSync(folder, { recursive: true, force: true });
+    throw error;
+  }
+  onStart?.(id);
+  const summary = await follow(project, id, { since: 0, until: () => isAtRest(project, id) });
+  if (summary.state === 'invalid') throw new InputError(summary.problems.join('\n'));
+  return summary;
+}
+
+/** A rejection that cannot be honoured must stop the run, or its fix would be offered again. */
+async function readDecisions(project: Project, flags: Config, options: Config): Promise<void> {
+  const fileOf = (key: 'decisions' | 'signers'): string | undefined =>
+    options[key] && path.resolve(flags[key] ? project.directory : project.root, options[key]);
+  const file = fileOf('decisions');
+  if (!file) return;
+  const { problems } = await (await import('./exchange.ts')).importFile(project, file, fileOf('signers'));
+  if (problems.length) throw new InputError([`${file} cannot be honoured:`, ...problems].join('\n'));
+}
+
+/** Starts a campaign and follows it until its plan waits for a decision. Nothing is written to the repository. */
+export async function run(
+  project: Project,
+  { reports, onStart, ...options }: RunOptions = {},
+): Promise<CampaignSummary> {
+  const flags = { ...options, paths: project.fromRoot(options.paths) };
+  const inForce = configure(project.home, project.root, { directory: '', flags }).options;
+  if (inForce.repos) throw new InputError('A list of repositories is run with `runOver`');
+  if (inForce.every && reports?.length)
+    throw new InputError('A report cannot be made again, so --every needs --scan or --fixer in its place');
+  await readDecisions(project, flags, inForce);
+  const detected = reports?.length ? undefined : toolsForBareRun(project, inForce);
+  if (inForce.every) return (await import('./series.ts')).runEvery(project, options, onStart);
+  return start(project, { reports, onStart, flags, detected });
+}

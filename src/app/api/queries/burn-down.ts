@@ -1,0 +1,70 @@
+import { measure } from '../../../campaigns/series/measure.ts';
+import { compareText } from '../../../core/hash.ts';
+import type { Measure } from '../../../core/model/series.ts';
+import type { Project } from '../project.ts';
+import { seriesAround } from './series-status.ts';
+
+export type BurnDownKey = 'rule' | 'owner' | 'repository';
+
+export interface BurnDown {
+  by: BurnDownKey;
+  /** `first` and `now` are each repository's first and latest scan. For a lone campaign, `now` is what it has not landed. */
+  rows: { name: string; first: number; now: number }[];
+  /** The findings in all repositories after each round. */
+  rounds: { at: string; findings: number }[];
+}
+
+type Reading = { repository: string; round: string; at: string; measure: Measure };
+
+function readingsOf(project: Project, id?: string): Reading[] {
+  const { ledger } = project;
+  const series = seriesAround(project, id);
+  if (series) {
+    return ledger.series
+      .visits(series.id)
+      .flatMap(({ position, round, at, measure: counts }) =>
+        counts ? [{ repository: String(series.repositories[position]), round, at, measure: counts }] : [],
+      );
+  }
+  const campaign = project.campaign(id);
+  const reading = (round: string, at: string, counts: Measure): Reading => ({
+    repository: campaign.root,
+    round,
+    at,
+    measure: counts,
+  });
+  return [
+    reading('first', campaign.startedAt, measure(ledger, campaign, [])),
+    reading('now', new Date().toISOString(), measure(ledger, campaign, ['rejected', 'applied'])),
+  ];
+}
+
+/** How the findings have fallen. In a series that is measured from the code, so fixes made by hand count too. */
+export function burnDown(
+  project: Project,
+  { by = 'rule', campaign }: { by?: BurnDownKey; campaign?: string } = {},
+): BurnDown {
+  const readings = readingsOf(project, campaign);
+  const rows = new Map<string, BurnDown['rows'][number]>();
+  for (const [repository, own] of Map.groupBy(readings, (reading) => reading.repository)) {
+    for (const [column, reading] of [
+      ['first', own[0]],
+      ['now', own.at(-1)],
+    ] as const) {
+      const counts: Measure['rule'] =
+        by === 'repository' ? [[repository, reading?.measure.findings ?? 0]] : (reading?.measure[by] ?? []);
+      for (const [name, count] of counts)
+        rows.getOrInsertComputed(name, () => ({ name, first: 0, now: 0 }))[column] += count;
+    }
+  }
+  const latest = new Map<string, number>();
+  const rounds = [...Map.groupBy(readings, ({ round }) => round).values()].map((own) => {
+    for (const reading of own) latest.set(reading.repository, reading.measure.findings);
+    return { at: String(own.at(-1)?.at), findings: [...latest.values()].reduce((sum, count) => sum + count, 0) };
+  });
+  return {
+    by,
+    rows: [...rows.values()].sort((a, b) => b.now - a.now || b.first - a.first || compareText(a.name, b.name)),
+    rounds,
+  };
+}

@@ -1,0 +1,99 @@
+import { attempt } from '../../../core/errors.ts';
+import type { Caution, Finding, Fix, Plan, Safety, Sheet, Standing } from '../../../core/model/records.ts';
+import type { Severity } from '../../../core/model/wire-shared.ts';
+import { Lines } from '../../../core/text/lines.ts';
+import { pathsOf } from '../../../plans/render.ts';
+import { excerptOf, type FileExcerpt, surroundings } from '../../../plans/shapes/excerpt.ts';
+import { textsByRound } from '../../../plans/shapes/plan-shapes.ts';
+import type { Project } from '../project.ts';
+import { findPlan } from '../selection.ts';
+
+/** A finding with its change as marked lines: what a reviewer looks at. */
+export interface Card extends Standing {
+  n: number;
+  findingId: string;
+  remediationId?: string;
+  tool: string;
+  rule: string;
+  severity: Severity;
+  path: string;
+  line: number;
+  message: string;
+  /** The text that the tool flagged. */
+  flagged: string;
+  cautions: Caution[];
+  safety?: Safety;
+  title?: string;
+  /** Present while the plan holds the fix. */
+  planned?: { round: number; needs: number; isGrouped: boolean; held?: string; passedBuiltInChecks: boolean };
+  files: FileExcerpt[];
+}
+
+export interface CardOptions {
+  /** A campaign, or a plan's token: the fixes are then shown as that version would write them. */
+  of: string;
+  numbers: readonly number[];
+}
+
+const indexes = new WeakMap<Plan, { fixes: Map<number, Fix>; textOf: ReturnType<typeof textsByRound> }>();
+
+/** The cards of these findings, in their order. */
+export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
+  const { ledger } = project;
+  const campaign = project.campaign(of).id;
+  const version = of.includes('@') ? findPlan(project, of) : undefined;
+  const plan = version && ledger.plans.load(version.digest);
+  const index =
+    plan &&
+    indexes.getOrInsertComputed(plan, () => ({
+      fixes: new Map(plan.fixes.map((fix) => [fix.n, fix])),
+      textOf: textsByRound(plan),
+    }));
+  const passedBuiltInChecks = !!version && !!ledger.events.withKey(`offered ${version.digest}`);
+  const standings = ledger.events.standings(campaign);
+  const isPruned = !!ledger.memos.get('pruned', campaign);
+  const texts = new Map<string, Lines>();
+
+  const filesOf = (finding: Finding, sheet: Sheet, fix: Fix | undefined): FileExcerpt[] => {
+    if (fix && index && pathsOf(fix).length) {
+      const { round = 0 } = fix;
+      return excerptOf(fix, (path) =>
+        texts.getOrInsertComputed(`${round} ${path}`, () => new Lines(index.textOf(path, round))),
+      );
+    }
+    const reported = (path: string): Lines => {
+      const digest = sheet.bases.find(([base]) => base === path)?.[1] ?? '';
+      return texts.getOrInsertComputed(digest, () => new Lines(ledger.blobs.find(digest) ?? Buffer.alloc(0)));
+    };
+    if (isPruned) return [];
+    const [offered] = finding.remediations;
+    // A refused fix may not fit its file at all, and a planned one with no edits will not be written.
+    const isSound = !fix && offered && standings.of(finding.n).outcome !== 'refused';
+    const excerpt = isSound && attempt(() => excerptOf(offered, reported));
+    return Array.isArray(excerpt) ? excerpt : [surroundings(finding.path, reported(finding.path), finding.line)];
+  };
+
+  return Array.from(ledger.sheets.findings(campaign, numbers).values(), ({ finding, sheet }): Card => {
+    const { n, id: findingId, tool, rule, severity, path, message, evidence, remediations } = finding;
+    const fix = index?.fixes.get(n);
+    const files = filesOf(finding, sheet, fix);
+    const changedLine = fix && files.find((file) => file.path === path)?.hunks[0]?.find(({ sign }) => sign !== ' ');
+    return {
+      ...standings.of(n),
+      ...{ n, findingId, tool, rule, severity, path, message, files },
+      line: changedLine?.number ?? finding.line + standings.lineShift(n),
+      cautions: finding.cautions ?? [],
+      flagged: evidence.text,
+      remediationId: remediations[0]?.id,
+      safety: remediations[0]?.safety,
+      title: remediations[0]?.title,
+      planned: fix && {
+        round: fix.round ?? 0,
+        needs: fix.needs?.length ?? 0,
+        isGrouped: fix.group !== undefined,
+        held: fix.held,
+        passedBuiltInChecks: passedBuiltInChecks && !fix.held,
+      },
+    };
+  });
+}

@@ -1,0 +1,135 @@
+import type { Outcome, OutcomeCounts } from '../../../core/model/lifecycle.ts';
+import type { Caution, Finding, Sheet } from '../../../core/model/records.ts';
+import type { FixSelector, Selector } from '../../../core/model/request.ts';
+import type { Routing, Severity } from '../../../core/model/wire-shared.ts';
+import { Matcher } from '../../../plans/matching.ts';
+import type { SheetEntry } from '../../../platform/ledger/findings.ts';
+import type { Project } from '../project.ts';
+import { numberFilter } from './shapes.ts';
+
+// Past this many ids, reading every sheet costs less than searching for each.
+const IDS_WORTH_SEARCHING = 20;
+
+export interface FindingRow {
+  findingId: string;
+  remediationId: string | null;
+  tool: string;
+  rule: string;
+  severity: Severity;
+  path: string;
+  line: number;
+  message: string;
+  outcome: Outcome;
+  reason: string | null;
+  routing: Routing;
+  cautions: Caution[];
+}
+
+export interface ListOptions extends FixSelector {
+  campaign?: string;
+  outcomes?: readonly Outcome[];
+}
+
+export function matcherFor(project: Project, selector: Selector): Matcher {
+  return new Matcher({ ...selector, paths: project.fromRoot(selector.paths) });
+}
+
+function entriesFor({ ledger }: Project, campaign: string, { ids }: Selector, matcher: Matcher): SheetEntry[] {
+  const searched =
+    ids?.length && ids.length <= IDS_WORTH_SEARCHING && ids.flatMap((id) => ledger.sheets.entriesWithId(campaign, id));
+  const entries = searched
+    ? [...new Map(searched.map((entry) => [entry.first, entry])).values()].sort((a, b) => a.first - b.first)
+    : ledger.sheets.entries(campaign);
+  return entries.filter(({ rules, path }) => rules.some((rule) => matcher.rule(rule)) && matcher.path(path));
+}
+
+/** The campaign's findings that match, in order. Only the sheets that can hold one are read. */
+export function* matchingFindings(
+  project: Project,
+  campaign: string,
+  selector: FixSelector,
+): Generator<{ finding: Finding; sheet: Sheet }> {
+  const matcher = matcherFor(project, selector);
+  const isAllowed = numberFilter(project, campaign, selector);
+  for (const entry of entriesFor(project, campaign, selector, matcher)) {
+    if (!entry.ruleIndexes.some((_, index) => isAllowed(entry.first + index))) continue;
+    const sheet = project.ledger.sheets.load(entry);
+    for (const finding of sheet.findings)
+      if (isAllowed(finding.n) && matcher.rule(finding.rule) && matcher.id(finding)) yield { finding, sheet };
+  }
+}
+
+export function matchingNumbers(project: Project, campaign: string, selector: FixSelector): number[] {
+  if (selector.ids?.length)
+    return Array.from(matchingFindings(project, campaign, selector), ({ finding }) => finding.n);
+  const matcher = matcherFor(project, selector);
+  const isAllowed = numberFilter(project, campaign, selector);
+  return entriesFor(project, campaign, selector, matcher).flatMap(({ first, rules, ruleIndexes }) =>
+    ruleIndexes.flatMap((rule, index) =>
+      isAllowed(first + index) && matcher.rule(rules[rule] as string) ? [first + index] : [],
+    ),
+  );
+}
+
+/** Findings with their outcomes. */
+export function list(project: Project, options: ListOptions = {}): FindingRow[] {
+  const campaign = project.campaign(options.campaign).id;
+  const standings = project.ledger.events.standings(campaign);
+  const rows: FindingRow[] = [];
+  for (const { finding } of matchingFindings(project, campaign, options)) {
+    const { n, id: findingId, tool, rule, severity, path, message, remediations } = finding;
+    const { outcome, reason = null } = standings.of(n);
+    if (options.outcomes?.length && !options.outcomes.includes(outcome)) continue;
+    const line = finding.line + standings.lineShift(n);
+    rows.push({
+      findingId,
+      remediationId: remediations[0]?.id ?? null,
+      tool,
+      rule,
+      severity,
+      path,
+      line,
+      message,
+      outcome,
+      reason,
+      routing: finding.route?.routing ?? 'proposed',
+      cautions: finding.cautions ?? [],
+    });
+  }
+  return rows;
+}
+
+export interface Overview {
+  /** The rule with the most findings first. */
+  rules: { rule: string; findings: number; outcomes: OutcomeCounts }[];
+  /** How many files hold a ready finding. */
+  files: number;
+  /** Each distinct reason, with the first file that it applies to. */
+  reasons: { outcome: Outcome; reason: string; count: number; path: string }[];
+}
+
+/** A campaign's findings counted by rule and by reason. */
+export function overview(project: Project, id?: string): Overview {
+  const campaign = project.campaign(id).id;
+  const standings = project.ledger.events.standings(campaign);
+  const rules = new Map<string, Overview['rules'][number]>();
+  const reasons = new Map<string, Overview['reasons'][number]>();
+  const files = new Set<string>();
+  for (const { first, path, rules: names, ruleIndexes } of project.ledger.sheets.entries(campaign)) {
+    const rows = names.map((rule) => rules.getOrInsertComputed(rule, () => ({ rule, findings: 0, outcomes: {} })));
+    for (const { start, end, outcome, reason } of standings.runs(first, first + ruleIndexes.length)) {
+      for (let n = start; n < end; n++) {
+        const row = rows[ruleIndexes[n - first] as number] as Overview['rules'][number];
+        row.findings++;
+        row.outcomes[outcome] = (row.outcomes[outcome] ?? 0) + 1;
+      }
+      if (outcome === 'ready') files.add(path);
+      if (reason) reasons.getOrInsertComputed(reason, () => ({ outcome, reason, count: 0, path })).count += end - start;
+    }
+  }
+  return {
+    rules: [...rules.values()].sort((a, b) => b.findings - a.findings),
+    files: files.size,
+    reasons: [...reasons.values()],
+  };
+}

@@ -1,0 +1,97 @@
+import path from 'node:path';
+import { ownerLabel } from '../../../campaigns/shares/codeowners.ts';
+import { codeOwnersOf } from '../../../campaigns/shares/owners.ts';
+import { compareText } from '../../../core/hash.ts';
+import type { Grouping, ShapePart } from '../../../core/model/grouping.ts';
+import { tokenOf } from '../../../core/model/ids.ts';
+import { readyFixes } from '../../../plans/selection.ts';
+import type { SheetEntry } from '../../../platform/ledger/findings.ts';
+import type { Project } from '../project.ts';
+import { findPlan } from '../selection.ts';
+import { shapesOfPlan } from './shapes.ts';
+
+export interface FixGroup {
+  /** A shape's id, or the rule, owner or folder. */
+  id: string;
+  shape?: ShapePart[];
+  /** Finding numbers, as `numbers` of a selection takes them. */
+  members: number[];
+  /** The most frequent first. */
+  rules: string[];
+  files: number;
+  /** How many members land only when unsafe fixes are asked for. */
+  unsafe: number;
+}
+
+export interface PlanGroups {
+  plan: string;
+  by: Grouping;
+  fixes: number;
+  /** By shape the rarest first, and otherwise the largest first. */
+  groups: FixGroup[];
+}
+
+/** Each finding's rule and path by its number, without reading a sheet. */
+export function placesOf(entries: readonly SheetEntry[]): { rules: string[]; paths: string[] } {
+  const [rules, paths]: [string[], string[]] = [[], []];
+  for (const entry of entries) {
+    for (const index of entry.ruleIndexes) {
+      rules.push(entry.rules[index] as string);
+      paths.push(entry.path);
+    }
+  }
+  return { rules, paths };
+}
+
+/** A campaign's findings of these numbers, counted by rule. The most frequent first. */
+export function countByRule(numbers: Iterable<number>, rules: readonly string[]): [rule: string, count: number][] {
+  const counts = new Map<string, number>();
+  for (const n of numbers) counts.set(rules[n] as string, (counts.get(rules[n] as string) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+/** The fixes of one version of a plan, in groups that can be decided on as one. */
+export function groups(project: Project, token: string, by: Grouping = 'shape'): PlanGroups {
+  const { ledger } = project;
+  const { head, digest } = findPlan(project, token);
+  const { fixes } = ledger.plans.load(digest);
+  const { rules, paths } = placesOf(ledger.sheets.entries(head.campaign));
+  const ready = fixes.some(({ held }) => held) ? readyFixes(fixes) : undefined;
+
+  const byFile = (keyOf: (file: string) => string): ((n: number) => string) => {
+    const keys = new Map<string, string>();
+    return (n) => keys.getOrInsertComputed(paths[n] as string, () => keyOf(paths[n] as string));
+  };
+  const sorted = (keyOf: (n: number) => string): Pick<FixGroup, 'id' | 'members'>[] =>
+    Array.from(
+      Map.groupBy(
+        fixes.map(({ n }) => n),
+        keyOf,
+      ),
+      ([id, members]) => ({ id, members }),
+    ).sort((a, b) => b.members.length - a.members.length || compareText(a.id, b.id));
+  const found = {
+    shape: () =>
+      shapesOfPlan(project, digest)
+        .map(({ id, parts, members }) => ({ id, shape: parts, members }))
+        .sort((a, b) => a.members.length - b.members.length),
+    rule: () => sorted((n) => rules[n] as string),
+    owner: () => {
+      const owners = codeOwnersOf({ ledger, campaign: project.campaign(head.campaign) });
+      return sorted(byFile((file) => ownerLabel(owners?.ownersOf(file))));
+    },
+    folder: () => sorted(byFile(path.posix.dirname)),
+  }[by]();
+
+  return {
+    plan: tokenOf({ name: head.name, digest }),
+    by,
+    fixes: fixes.length,
+    groups: found.map((group) => ({
+      ...group,
+      rules: countByRule(group.members, rules).map(([rule]) => rule),
+      files: new Set(group.members.map((n) => paths[n])).size,
+      unsafe: ready ? group.members.filter((n) => !ready.has(n)).length : 0,
+    })),
+  };
+}

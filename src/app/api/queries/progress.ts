@@ -1,0 +1,144 @@
+import { InputError } from '../../../core/errors.ts';
+import { sha256 } from '../../../core/hash.ts';
+import { tokenOf } from '../../../core/model/ids.ts';
+import type { PlanPhase } from '../../../core/model/lifecycle.ts';
+import type { Verification } from '../../../core/model/verification.ts';
+import { unpackNumbers } from '../../../plans/selection.ts';
+import { consequenceOf } from '../../../plans/skipped.ts';
+import type { LedgerEvent } from '../../../platform/ledger/events.ts';
+import type { Landing, LandingResult } from '../../../platform/ledger/landings.ts';
+import { configurationOf } from '../../../remediation/step.ts';
+import type { Project } from '../project.ts';
+import { search } from './search.ts';
+import { type CampaignSummary, status } from './status.ts';
+import { verificationOf } from './verification.ts';
+
+// Of each trial's output, the end. A search may run dozens.
+const OUTPUT_LENGTH = 8000;
+
+export type Stage = 'queued' | 'checking' | 'applying' | 'gating' | 'restoring' | 'isolating';
+
+export interface PlanProgress {
+  name: string;
+  token: string;
+  phase: PlanPhase;
+  /** Of the current version, once it has been offered. */
+  ready?: number;
+  /** Who has approved the current version, and how many must. */
+  approvedBy: string[];
+  quorum: number;
+  /** While it is landing. */
+  stage?: Stage;
+}
+
+export interface LandingReport {
+  id: string;
+  plan: string;
+  /** Whether it wrote to a review's branch, and not to the checkout. */
+  isOnBranch: boolean;
+  stage?: Stage;
+  result?: LandingResult;
+  problems: string[];
+  /** Each write of some approved fixes. `failure` is null when the gates passed, and absent until they have run. */
+  trials: { fixes: number; failure?: { what: string; output: string } | null; milliseconds?: number }[];
+}
+
+export interface Progress {
+  landings: LandingReport[];
+  /** The numbers of the findings whose fixes a check or a gate vetoed. */
+  culprits: number[];
+  /** How many more are vetoed only because they need one of those. */
+  dependants: number;
+  verification?: Verification;
+  events: LedgerEvent[];
+}
+
+export interface CampaignStanding extends CampaignSummary {
+  heads: PlanProgress[];
+  /** Who may approve, where a file lists them. */
+  approvers: string[];
+}
+
+function stageOf({ state, vetoes, trials, journal }: Landing): Stage | undefined {
+  if (state !== 'leased') return state === 'approved' ? 'queued' : undefined;
+  if (trials.length > 1) return 'isolating';
+  if (trials[0]?.failure || journal?.step === 'restoring') return 'restoring';
+  if (journal?.step === 'written') return 'gating';
+  return vetoes ? 'applying' : 'checking';
+}
+
+function approversOf(project: Project, id: string): string[] {
+  try {
+    const { allowedSigners } = configurationOf({ home: project.home, campaign: project.campaign(id) });
+    const names = allowedSigners.split('\n').flatMap((line) => /^\s*"?([^#\s"]+)/.exec(line)?.[1]?.split(',') ?? []);
+    return [...new Set(names)].filter((name) => name !== '*');
+  } catch (error) {
+    // The plan's own events say that its settings cannot be read.
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
+/** A campaign's status with each of its plans. */
+export function standing(project: Project, id?: string): CampaignStanding {
+  const { ledger } = project;
+  return ledger.snapshot(() => {
+    const summary = status(project, id);
+    const stages = new Map(ledger.landings.unfinished(summary.campaign).map((each) => [each.plan, stageOf(each)]));
+    const heads = ledger.plans.heads(summary.campaign).map((head) => ({
+      name: head.name,
+      token: tokenOf(head),
+      phase: head.phase,
+      ready: ledger.events.withKey(`offered ${head.digest}`)?.data?.ready as number | undefined,
+      approvedBy: [...new Set(ledger.decisions.approvals(head.digest, null).map(({ by }) => by))],
+      quorum: head.phase === 'waiting' ? ledger.plans.header(head.digest).settings.quorum : 1,
+      stage: stages.get(head.name),
+    }));
+    return { ...summary, heads, approvers: summary.plans.length ? approversOf(project, summary.campaign) : [] };
+  });
+}
+
+/** Each landing of a campaign with its trials, and the ledger's events. It starts nothing. */
+export function progress(project: Project, id?: string): Progress {
+  const { ledger } = project;
+  return ledger.snapshot(() => {
+    const { id: campaign, root: checkout } = project.campaign(id);
+    const landings = ledger.landings.ofCampaign(campaign).map((landing): LandingReport => {
+      const { id: landingId, plan, root, result, problems } = landing;
+      const trials = landing.trials.map(({ selection, failure, milliseconds }) => ({
+        fixes: unpackNumbers(selection).size,
+        failure: failure && {
+          what: failure.what,
+          output: ledger.blobs.get(failure.outputDigest).toString().slice(-OUTPUT_LENGTH),
+        },
+        milliseconds,
+      }));
+      return { id: landingId, plan, isOnBranch: root !== checkout, stage: stageOf(landing), result, problems, trials };
+    });
+    const standings = ledger.events.standings(campaign);
+    const vetoed = search(project, { campaign, outcome: 'vetoed' });
+    const culprits = vetoed.filter((n) => standings.of(n).reason !== consequenceOf('vetoed'));
+    return {
+      landings,
+      culprits,
+      dependants: vetoed.length - culprits.length,
+      verification: verificationOf(project, campaign),
+      events: ledger.events.after(campaign),
+    };
+  });
+}
+
+/** A cheap value that differs whenever this repository's campaigns have moved on. */
+export function pulse({ ledger, root }: Project): string {
+  return ledger.snapshot(() => {
+    const open = ledger.campaigns.open().filter((campaign) => campaign.root === root);
+    const states = open.map(({ id }) => [
+      id,
+      ledger.plans.heads(id).map(({ phase }) => phase),
+      ledger.reviews.ofCampaign(id).map(({ busy, problem }) => [busy, problem]),
+      ledger.memos.get('queue', id),
+      ledger.landings.unfinished(id).map((landing) => [stageOf(landing), landing.trials.length]),
+    ]);
+    return sha256(JSON.stringify([ledger.events.lastId(), states]));
+  });
+}

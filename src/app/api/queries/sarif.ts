@@ -1,0 +1,62 @@
+import { FixError, InputError } from '../../../core/errors.ts';
+import { sha256 } from '../../../core/hash.ts';
+import type { Finding } from '../../../core/model/records.ts';
+import { Lines } from '../../../core/text/lines.ts';
+import { lineFollower } from '../../../findings/export/checkout-lines.ts';
+import { type OpenFinding, sarifOf } from '../../../findings/export/sarif.ts';
+import { WritableFiles } from '../../../platform/files/writable.ts';
+import type { Project } from '../project.ts';
+import { status } from './status.ts';
+
+/** A campaign's open findings as a SARIF log, placed in the checkout as it is now. */
+export function sarif(project: Project, id?: string): object {
+  const { ledger } = project;
+  const campaign = project.campaign(id);
+  const { coverage, openJournal } = status(project, campaign.id);
+  // An empty log would tell a dashboard that every alert is fixed.
+  if (!campaign.intake) throw new InputError(`Campaign ${campaign.id} has read no findings, so it has no SARIF`);
+  if (openJournal)
+    throw new InputError(`${openJournal.plan} is in the middle of a write. Try again after \`remedy wait\`.`);
+
+  const checkout = new WritableFiles(campaign.root);
+  const read = new Map<string, { lines: Lines; digest: string } | null>();
+  const current = (path: string): { lines: Lines; digest: string } | null =>
+    read.getOrInsertComputed(path, () => {
+      const file = checkout.read(path);
+      return !file || file instanceof FixError ? null : { lines: new Lines(file.bytes), digest: sha256(file.bytes) };
+    });
+  const standings = ledger.events.standings(campaign.id);
+  const tools = new Set<string>();
+  const untouched = new Set<string>();
+  const open: OpenFinding[] = [];
+  for (const entry of ledger.sheets.entries(campaign.id)) {
+    const { path, bases, findings } = ledger.sheets.load(entry);
+    const [base, now] = [bases.find(([file]) => file === path)?.[1], current(path)];
+    if (base === now?.digest) untouched.add(path);
+    const isExact = bases.every(([file, digest]) => current(file)?.digest === digest);
+    const files = isExact ? new Map(bases.map(([file]) => [file, current(file)?.lines as Lines])) : undefined;
+    const old = base && now && base !== now.digest && ledger.blobs.find(base);
+    const follow =
+      old &&
+      lineFollower(new Lines(old), now.lines, ledger.transitions.between(campaign.repository, path, base, now.digest));
+    const lineOf = ({ n, line }: Finding): number => {
+      if (!follow || !line) return line;
+      // A later round's text was never on disk, but the scan has noted the line of the checkout that it stems from.
+      return untouched.has(path) ? line + standings.lineShift(n) : follow(line);
+    };
+    for (const finding of findings) {
+      tools.add(finding.tool);
+      const standing = standings.of(finding.n);
+      if (standing.outcome === 'applied' || standing.status === 'superseded') continue;
+      const isDismissed = standing.outcome === 'rejected' && / rejected the finding \(/.test(standing.reason ?? '');
+      open.push({
+        finding,
+        standing,
+        isDismissed,
+        files,
+        line: lineOf(finding),
+      });
+    }
+  }
+  return sarifOf(tools, open, coverage);
+}

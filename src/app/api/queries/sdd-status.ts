@@ -1,0 +1,57 @@
+import { Cycle, type FinalCheck, type TaskState } from '../../../agents/spec-driven/cycle/state.ts';
+import { InputError } from '../../../core/errors.ts';
+import type { Outcome } from '../../../core/model/lifecycle.ts';
+import { type AgendaLine, type AgendaTask, HALTS, type Halt } from '../../../core/model/spec-driven.ts';
+import type { Campaign } from '../../../platform/ledger/campaigns.ts';
+import type { Project } from '../project.ts';
+import { type CampaignSummary, status } from './status.ts';
+
+export interface CycleSummary extends CampaignSummary {
+  halt?: Halt;
+  lines: (AgendaLine & { outcome?: Outcome; reason?: string; specOutcome?: Outcome })[];
+  tasks: (AgendaTask & TaskState)[];
+  batches: string[][];
+  finalCheck?: FinalCheck;
+}
+
+/** The named spec-driven campaign, or this repository's latest. */
+export function cycleCampaign(project: Project, id?: string): Campaign {
+  const candidates = id ? [project.campaign(id)] : project.ledger.campaigns.ofCheckout(project.root);
+  const campaign = candidates.find(({ request }) => request.sdd);
+  if (campaign) return campaign;
+  throw new InputError(
+    id ? `${id} was not started by \`remedy sdd fix\`` : 'Start a cycle with `remedy sdd fix` first',
+  );
+}
+
+/** Where a cycle stands: its plan's lines, its tasks and its halt. It reads the ledger and starts nothing. */
+export function sddStatus(project: Project, id?: string): CycleSummary {
+  const { ledger } = project;
+  return ledger.snapshot(() => {
+    const campaign = cycleCampaign(project, id);
+    const cycle = new Cycle(ledger, campaign.id);
+    const { lines = [], tasks = [], batches = [] } = cycle.agenda ?? {};
+    const [numbers, standings, { reopenedBy }] = [cycle.numbers(), ledger.events.standings(campaign.id), cycle];
+    const updates = cycle.specUpdates();
+    const withOutcome = (line: AgendaLine): CycleSummary['lines'][number] => {
+      const n = numbers.get(line.findingId);
+      const { outcome, reason } = n === undefined ? { outcome: undefined, reason: undefined } : standings.of(n);
+      const update = updates.get(line.label);
+      const specOutcome = update === undefined ? outcome : standings.of(update).outcome;
+      return {
+        ...line,
+        outcome,
+        reason,
+        specOutcome: line.specFile || line.action === 'spec' ? specOutcome : undefined,
+      };
+    };
+    return {
+      ...status(project, campaign.id),
+      halt: HALTS.find((halt) => campaign.problem?.startsWith(halt)),
+      lines: lines.map(withOutcome),
+      tasks: tasks.map((task) => ({ ...task, ...(reopenedBy ? cycle.stateOf(task) : { state: 'planned' }) })),
+      batches,
+      finalCheck: cycle.finalCheck,
+    };
+  });
+}

@@ -1,0 +1,77 @@
+import type { FindingV1 } from '../../../core/model/finding.ts';
+import { planNameOf, tokenOf } from '../../../core/model/ids.ts';
+import type { PlanHeader, Remediation, Safety, Standing } from '../../../core/model/records.ts';
+import { findingV1, type Progress, remediationV1, type ShownRemediation } from '../../../findings/export/wire.ts';
+import type { Project } from '../project.ts';
+import { findPlan } from '../selection.ts';
+import { type Located, locateId } from './lookup.ts';
+import { type CampaignSummary, status } from './status.ts';
+
+/** A finding as it stands in its latest campaign, with each of its corrections. */
+export interface FindingDetail extends Standing {
+  campaign: string;
+  tool: string;
+  message: string;
+  line: number;
+  finding: FindingV1;
+  corrections: { safety: Safety; title?: string; remediation: ShownRemediation }[];
+}
+
+export type Shown =
+  | { kind: 'campaign'; record: CampaignSummary }
+  | { kind: 'plan'; record: PlanHeader & { token: string; digest: string; current: boolean } }
+  | { kind: 'finding'; record: FindingV1; detail: FindingDetail }
+  | { kind: 'remediation'; record: ShownRemediation; detail: FindingDetail }
+  | { kind: 'bytes'; record: Buffer };
+
+function progressOf({ ledger }: Project, { campaign, finding }: Located, status: Progress['status']): Progress {
+  const approval = ledger.events.ofFinding(campaign.id, finding.n).findLast(({ type }) => type === 'approved');
+  const toRevision = ledger.events.after(campaign.id).findLast(({ type }) => type === 'revalidated')?.data?.toRevision;
+  const fromRevision = campaign.intake?.commit;
+  return {
+    status,
+    // An approval that did not land is spent, and binds nothing any more.
+    approvedBy: status === 'in-review' || status === 'merged' ? (approval?.data?.by as string | undefined) : undefined,
+    revalidation: fromRevision && typeof toRevision === 'string' ? { fromRevision, toRevision } : undefined,
+  };
+}
+
+function detailOf(project: Project, located: Located): FindingDetail {
+  const { campaign, sheet, finding } = located;
+  const standings = project.ledger.events.standings(campaign.id);
+  const standing = standings.of(finding.n);
+  const offered = progressOf(project, located, standing.status);
+  const alternative: Progress = { status: standing.status === 'merged' ? 'superseded' : 'proposed' };
+  const wire = (remediation: Remediation, index: number): ShownRemediation =>
+    remediationV1({ ...located, blobs: project.ledger.blobs }, remediation, index ? alternative : offered);
+  return {
+    ...standing,
+    campaign: campaign.id,
+    tool: finding.tool,
+    message: finding.message,
+    line: finding.line + standings.lineShift(finding.n),
+    finding: findingV1(campaign, sheet, finding),
+    corrections: finding.remediations.map((each, index) => ({
+      safety: each.safety,
+      title: each.title,
+      remediation: wire(each, index),
+    })),
+  };
+}
+
+/** One record whole: a campaign, a plan, a finding, a remediation, or a saved file by its digest. */
+export function show(project: Project, id: string): Shown {
+  const { campaigns, plans, blobs } = project.ledger;
+  if (campaigns.find(id)) return { kind: 'campaign', record: status(project, id) };
+  if (plans.findHead(planNameOf(id))) {
+    const { head, digest } = findPlan(project, id);
+    const token = tokenOf({ name: head.name, digest });
+    return { kind: 'plan', record: { token, digest, current: digest === head.digest, ...plans.header(digest) } };
+  }
+  const bytes = blobs.find(id);
+  if (bytes) return { kind: 'bytes', record: bytes };
+  const located = locateId(project, id);
+  const detail = detailOf(project, located);
+  const record = detail.corrections.find(({ remediation }) => remediation.id === located.remediation?.id)?.remediation;
+  return record ? { kind: 'remediation', record, detail } : { kind: 'finding', record: detail.finding, detail };
+}

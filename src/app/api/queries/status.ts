@@ -1,0 +1,104 @@
+import { CHECK_SUMMARIES, type CheckSummary } from '../../../core/model/checks.ts';
+import { tokenOf } from '../../../core/model/ids.ts';
+import type { CampaignState, OutcomeCounts } from '../../../core/model/lifecycle.ts';
+import type { Queue } from '../../../core/model/review.ts';
+import type { VerificationSummary } from '../../../core/model/verification.ts';
+import type { Coverage } from '../../../core/model/wire-shared.ts';
+import type { Campaign } from '../../../platform/ledger/campaigns.ts';
+import { campaignState, isPaused, isVerifying } from '../../../remediation/state.ts';
+import type { Project } from '../project.ts';
+import { type ReviewSummary, reviewsOf } from './reviews.ts';
+import { verificationSummary } from './verification.ts';
+
+export interface CampaignSummary {
+  campaign: string;
+  root: string;
+  startedAt: string;
+  state: CampaignState;
+  /** The tokens now awaiting a decision. */
+  plans: string[];
+  outcomes: OutcomeCounts;
+  /** Why the campaign halted, or why its last approval did not land whole. */
+  problems: string[];
+  notes: string[];
+  /** Set while a failing gate's culprits are being sought. */
+  search?: { plan: string; runs: number };
+  reviews: ReviewSummary[];
+  /** How many fixes wait for their share to be opened. */
+  queued: number;
+  paused: boolean;
+  /** The schedule or list of repositories that started it. */
+  series?: string;
+  /** The old findings that the checks saw stay, and those that the fixes resolve. */
+  checks: CheckSummary[];
+  /** True from the campaign's end until `verification` is set. `approve` does not wait for that, and `wait` does. */
+  verifying: boolean;
+  verification?: VerificationSummary;
+  /** What was not analysed. */
+  coverage: Coverage[];
+  /** Set while files of the checkout may hold bytes that have not passed the gates. */
+  openJournal?: { campaign: string; plan: string; step: string };
+}
+
+export function stateOf({ ledger }: Project, campaign: Campaign): CampaignState {
+  return campaignState(ledger, campaign);
+}
+
+export function openJournalOf({ ledger }: Project, root: string): CampaignSummary['openJournal'] {
+  const holder = ledger.landings.leaseOn(root);
+  return holder?.journal && { campaign: holder.campaign, plan: holder.plan, step: holder.journal.step };
+}
+
+/** Where a campaign stands. It reads the ledger and starts nothing. */
+export function status(project: Project, id?: string): CampaignSummary {
+  const { ledger } = project;
+  return ledger.snapshot(() => {
+    const campaign = project.campaign(id);
+    const lastLandings = new Map(ledger.landings.ofCampaign(campaign.id).map((landing) => [landing.plan, landing]));
+    const searching = [...lastLandings.values()].find(({ state, trials }) => state === 'leased' && trials.length > 1);
+    const reviews = ledger.reviews.ofCampaign(campaign.id);
+    // A culprit that was left out of an unsigned presentation is no approval that failed.
+    for (const { plan } of reviews) {
+      const { planDigest = '', id: landing = '' } = lastLandings.get(plan) ?? {};
+      if (!ledger.decisions.approvals(planDigest, landing).length) lastLandings.delete(plan);
+    }
+    const failures = reviews.flatMap(({ branch, problem, hasFailed }) =>
+      problem && hasFailed ? `${branch}: ${problem}` : [],
+    );
+    const isTold = (problem: string): boolean => failures.some((failure) => failure.includes(problem));
+    return {
+      campaign: campaign.id,
+      root: campaign.root,
+      startedAt: campaign.startedAt,
+      state: stateOf(project, campaign),
+      plans: ledger.plans
+        .heads(campaign.id)
+        .filter(({ phase }) => phase === 'waiting')
+        .map(tokenOf),
+      outcomes: ledger.events.standings(campaign.id).counts(),
+      problems: [
+        ...(campaign.problem ? [campaign.problem] : []),
+        ...[...lastLandings.values()].flatMap(({ problems }) => problems.filter((problem) => !isTold(problem))),
+        ...failures,
+      ],
+      reviews: reviewsOf(ledger, campaign),
+      queued: ledger.memos.get<Queue>('queue', campaign.id)?.waiting ?? 0,
+      paused: isPaused(ledger, campaign),
+      series: campaign.request.series,
+      checks: ledger.plans
+        .heads(campaign.id)
+        .flatMap(({ name }) => ledger.memos.get<CheckSummary[]>(CHECK_SUMMARIES, name) ?? []),
+      search: searching && { plan: searching.plan, runs: searching.trials.length },
+      notes: campaign.intake?.notes ?? [],
+      verifying: isVerifying(ledger, campaign.id),
+      verification: verificationSummary(project, campaign.id),
+      coverage: campaign.intake?.coverage ?? [],
+      openJournal: openJournalOf(project, campaign.root),
+    };
+  });
+}
+
+/** This repository's campaigns, the latest first. */
+export function campaigns(project: Project): CampaignSummary[] {
+  return project.ledger.campaigns.ofCheckout(project.root).map(({ id }) => status(project, id));
+}

@@ -1,0 +1,31 @@
+import { VERIFICATIONS, type Verification, type VerificationSummary } from '../../../core/model/verification.ts';
+import type { Coverage } from '../../../core/model/wire-shared.ts';
+import { clip } from '../../../core/words.ts';
+import type { Project } from '../project.ts';
+
+/** The verification that a campaign ended with. It reads the ledger and starts nothing. */
+export function verificationOf(project: Project, campaign?: string): Verification | undefined {
+  return project.ledger.memos.get(VERIFICATIONS, project.campaign(campaign).id);
+}
+
+export function verificationSummary(project: Project, campaign: string): VerificationSummary | undefined {
+  const verification = verificationOf(project, campaign);
+  if (!verification) return undefined;
+  const { claims, corrections, limits } = verification;
+  return { claims: claims.map(({ statement }) => statement), corrections: corrections.length, limits };
+}
+
+/** What the latest verification that claimed anything could not establish, and what it found to be false. */
+export function verificationLimits(project: Project): Coverage[] {
+  for (const { id } of project.ledger.campaigns.ofCheckout(project.root)) {
+    const { claims = [], limits = [] } = verificationOf(project, id) ?? {};
+    if (!claims.length && !limits.length) continue;
+    const refuted = claims.filter(({ standing }) => standing === 'refuted');
+    const reasons = refuted.map(({ statement }) => clip(statement, 1024));
+    return [
+      ...reasons.map((reason): Coverage => ({ analyzer: 'remedy verify', scope: '.', status: 'partial', reason })),
+      ...limits,
+    ];
+  }
+  return [];
+}

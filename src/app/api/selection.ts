@@ -1,0 +1,72 @@
+import { InputError } from '../../core/errors.ts';
+import { planNameOf, tokenOf } from '../../core/model/ids.ts';
+import type { FixSelector } from '../../core/model/request.ts';
+import { counted, some } from '../../core/words.ts';
+import { selectsAll } from '../../plans/matching.ts';
+import { readyFixes, withNeeds } from '../../plans/selection.ts';
+import type { Head } from '../../platform/ledger/plans.ts';
+import type { Project } from './project.ts';
+import { matcherFor, matchingFindings, matchingNumbers } from './queries/findings.ts';
+import { resolveShapes } from './queries/shapes.ts';
+
+export interface Selection extends FixSelector {
+  /** Also take the fixes that were relocated without their producer's confirmation. */
+  unsafe?: boolean;
+}
+
+export interface PlanVersion {
+  head: Head;
+  digest: string;
+}
+
+/** What to tell someone whose token no longer works. */
+export function currentOffer(head: Head): string {
+  return head.phase === 'closed'
+    ? 'Nothing of that plan waits for a decision any more.'
+    : `The plan's token is now ${tokenOf(head)}.`;
+}
+
+/** The version that a token names. A plan's name alone stands for its current version. */
+export function findPlan({ ledger }: Project, token: string): PlanVersion {
+  const head = ledger.plans.findHead(planNameOf(token));
+  if (!head) throw new InputError(`There is no plan ${token}. \`remedy status\` shows the tokens that wait.`);
+  const digest = token === head.name ? head.digest : ledger.plans.digestOf(token);
+  if (!digest) throw new InputError(`${token} is not a token of that plan. ${currentOffer(head)}`);
+  return { head, digest };
+}
+
+/** An id that was typed must be in the plan as typed: otherwise another correction than the one meant could land. */
+function checkIds(project: Project, campaign: string, selection: Selection, planned: ReadonlySet<number>): void {
+  const offered = [...matchingFindings(project, campaign, { ids: selection.ids })]
+    .filter(({ finding }) => planned.has(finding.n))
+    .flatMap(({ finding }) => [finding.id, finding.remediations[0]?.id ?? '']);
+  const unknown = matcherFor(project, selection).withoutOneMatch(offered);
+  if (unknown.length) {
+    throw new InputError(
+      `${some(unknown)} does not name one fix of this plan. \`remedy show\` says why; \`remedy run --id\` plans an unsafe fix.`,
+    );
+  }
+}
+
+/** The numbers of the selected fixes, with all that they need. */
+export function select(project: Project, { head, digest }: PlanVersion, selection: Selection): Set<number> {
+  const fixes = project.ledger.plans.fixes(digest);
+  const planned = new Set(fixes.map(({ n }) => n));
+  if (selection.ids?.length) checkIds(project, head.campaign, selection, planned);
+  const eligible = selection.unsafe || selection.ids?.length ? planned : readyFixes(fixes);
+  const matching = selectsAll(selection)
+    ? [...planned]
+    : matchingNumbers(project, head.campaign, resolveShapes(project, [digest], selection)).filter((n) =>
+        planned.has(n),
+      );
+  const selected = withNeeds(
+    fixes,
+    matching.filter((n) => eligible.has(n)),
+  );
+  if (selected.size || !planned.size) return selected;
+  throw new InputError(
+    matching.length
+      ? `That selects only ${counted(matching.length, 'unsafe fix')}. Pass --unsafe to take them.`
+      : 'The selection matches no fix of the plan',
+  );
+}

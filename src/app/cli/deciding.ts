@@ -1,0 +1,72 @@
+import { planNameOf } from '../../core/model/ids.ts';
+import { type ApprovalOptions, approve } from '../api/commands/approve.ts';
+import { cancel, wait } from '../api/commands/follow.ts';
+import { type CampaignSummary, status } from '../api/queries/status.ts';
+import { findPlan } from '../api/selection.ts';
+import { EXIT, exitOfApproval, exitOfCampaign } from './exit.ts';
+import { cancellable, type Session } from './session.ts';
+import { printable } from './terminal.ts';
+import { printCampaign } from './views/campaign.ts';
+import { hasOwnReviews } from './views/reviews.ts';
+import { claimsText } from './views/verification.ts';
+
+const BRIEF = { details: false, next: true };
+
+/** Approves, prints the result and returns the exit status. */
+export async function approveAndReport(session: Session, token: string, selection: ApprovalOptions): Promise<number> {
+  const { campaign } = findPlan(session.project, token).head;
+  const summary = await cancellable(
+    session,
+    () => campaign,
+    () => approve(session.project, token, selection),
+  );
+  const isRefused = summary.result === 'refused';
+  if (isRefused || session.json) for (const problem of summary.problems) console.error(printable(problem));
+  // A person reads the result at once, and the claims when they have been verified.
+  const shown = session.json
+    ? summary
+    : { ...summary, problems: isRefused ? [] : summary.problems, verification: undefined };
+  if (session.project.campaign(campaign).request.sdd && !session.json) {
+    const [{ sddStatus }, { cycleText }] = await Promise.all([
+      import('../api/queries/sdd-status.ts'),
+      import('./views/sdd.ts'),
+    ]);
+    console.log(cycleText(session, { ...sddStatus(session.project, campaign), ...shown }));
+  } else await printCampaign(session, shown, { details: summary.result === 'incomplete', next: true });
+  const claims =
+    !session.json && claimsText(session, summary.verifying ? await wait(session.project, campaign) : summary);
+  if (claims) console.log(claims);
+  return exitOfApproval(summary);
+}
+
+/** Shows a campaign's plan. At a terminal it goes on to ask for a decision. Returns the exit status. */
+export async function showAndDecide(session: Session, summary: CampaignSummary): Promise<number> {
+  const { project } = session;
+  const asks =
+    !session.json &&
+    process.stdin.isTTY &&
+    process.stdout.isTTY &&
+    summary.plans.length > 0 &&
+    !hasOwnReviews(summary) &&
+    !!summary.outcomes.ready;
+  await printCampaign(session, summary, { details: true, next: !asks });
+  if (!asks) return exitOfCampaign(summary);
+
+  const { review } = await import('./review.ts');
+  let exit: number = EXIT.done;
+  // An approval may let the next share out of the queue.
+  const tokens = new Map(summary.plans.map((token) => [planNameOf(token), token]));
+  for (const token of tokens.values()) {
+    const answer = await review(session, token);
+    if (answer.kind === 'approve') {
+      exit = Math.max(exit, await approveAndReport(session, token, answer.selection));
+      for (const next of status(project, summary.campaign).plans)
+        if (!tokens.has(planNameOf(next))) tokens.set(planNameOf(next), next);
+      continue;
+    }
+    const left = answer.kind === 'cancel' ? await cancel(project, summary.campaign) : status(project, summary.campaign);
+    await printCampaign(session, left, BRIEF);
+    return exitOfCampaign(left);
+  }
+  return exit;
+}

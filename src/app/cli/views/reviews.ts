@@ -1,0 +1,34 @@
+import { counted, grouped, some } from '../../../core/words.ts';
+import type { CampaignSummary } from '../../api/queries/status.ts';
+import { inline, table } from '../terminal.ts';
+
+/** A campaign's reviews or shares, and what still waits in its queue. */
+export function sharesText({ campaign, reviews, queued, paused, problems }: CampaignSummary): string {
+  const rows = reviews.map(({ url, branch, share, state, fixes }) => [
+    inline(url ?? branch),
+    state,
+    grouped(fixes),
+    inline(share),
+  ]);
+  const columns = [
+    { heading: 'review' },
+    { heading: 'state' },
+    { heading: 'fixes', numeric: true },
+    { heading: 'for' },
+  ];
+  const waits = reviews.flatMap(({ branch, problem }) =>
+    problem && !problems.includes(`${branch}: ${problem}`) ? inline(`${branch}: ${problem}`) : [],
+  );
+  const earlier = [...new Set(reviews.map((review) => review.campaign))].filter((id) => id !== campaign);
+  return [
+    ...(rows.length ? [table(columns, rows)] : []),
+    ...(earlier.length ? [`Earlier campaigns that still look after reviews: ${some(earlier)}.`] : []),
+    ...waits,
+    ...(queued ? [`Queued behind the open plans or the pace: ${counted(queued, 'fix')}.`] : []),
+    ...(paused ? ['The campaign is paused until `remedy resume`.'] : []),
+  ].join('\n');
+}
+
+/** A summary also lists the reviews that earlier campaigns have open. */
+export const hasOwnReviews = ({ campaign, reviews }: CampaignSummary): boolean =>
+  reviews.some((review) => review.campaign === campaign);

@@ -1,0 +1,40 @@
+import { compareText } from '../../core/hash.ts';
+import type { Outcome } from '../../core/model/lifecycle.ts';
+import type { Measure } from '../../core/model/series.ts';
+import { clip } from '../../core/words.ts';
+import type { Campaign } from '../../platform/ledger/campaigns.ts';
+import type { Ledger } from '../../platform/ledger/ledger.ts';
+import { ownerLabel } from '../shares/codeowners.ts';
+import { codeOwnersOf } from '../shares/owners.ts';
+
+// A measure passes through Temporal, so its size is bounded.
+const MOST_ROWS = 500;
+const NAME_LENGTH = 200;
+
+function rowsOf(counts: Map<string, number>): Measure['rule'] {
+  const rows = [...counts].sort(([a, many], [b, more]) => more - many || compareText(a, b));
+  const rest = rows.splice(MOST_ROWS).reduce((sum, [, count]) => sum + count, 0);
+  return [
+    ...rows.map(([name, count]): [string, number] => [clip(name, NAME_LENGTH), count]),
+    ...(rest ? [['(others)', rest] as [string, number]] : []),
+  ];
+}
+
+/** Counts a campaign's findings, apart from those with these outcomes. */
+export function measure(ledger: Ledger, campaign: Campaign, without: readonly Outcome[] = ['rejected']): Measure {
+  const standings = ledger.events.standings(campaign.id);
+  const owners = codeOwnersOf({ ledger, campaign });
+  const [byRule, byOwner] = [new Map<string, number>(), new Map<string, number>()];
+  let findings = 0;
+  for (const { first, path, rules, ruleIndexes } of ledger.sheets.entries(campaign.id)) {
+    const owner = ownerLabel(owners?.ownersOf(path));
+    ruleIndexes.forEach((index, offset) => {
+      if (without.includes(standings.of(first + offset).outcome)) return;
+      const rule = rules[index] as string;
+      findings++;
+      byRule.set(rule, (byRule.get(rule) ?? 0) + 1);
+      byOwner.set(owner, (byOwner.get(owner) ?? 0) + 1);
+    });
+  }
+  return { findings, rule: rowsOf(byRule), owner: rowsOf(byOwner) };
+}

@@ -1,0 +1,69 @@
+import type { Fix, PlanContent } from '../../core/model/records.ts';
+import { remainder } from '../../plans/remainder.ts';
+import { pathsOf } from '../../plans/render.ts';
+import { withDependants } from '../../plans/selection.ts';
+
+/** Cuts plans out of the one with all of a campaign's fixes, each bound to the bytes that those before it have left. */
+export class Carver {
+  private readonly whole: PlanContent;
+  private readonly landed: ReadonlySet<number>;
+  private readonly byNumber: Map<number, Fix>;
+  private readonly byFile = new Map<string, Fix[]>();
+  private readonly followUps: Map<string | undefined, Fix[]>;
+
+  constructor(whole: PlanContent, landed: ReadonlySet<number>) {
+    this.whole = whole;
+    this.landed = landed;
+    this.byNumber = new Map(whole.fixes.map((fix) => [fix.n, fix]));
+    this.followUps = Map.groupBy(whole.fixes, ({ followsUp }) => followsUp?.[0]);
+    for (const fix of whole.fixes) for (const file of pathsOf(fix)) this.byFile.getOrInsert(file, []).push(fix);
+  }
+
+  /** Those of the fixes that need nothing but each other and what has landed. */
+  standingAlone(members: readonly number[]): Fix[] {
+    const among = new Set(members);
+    const fixes = members.flatMap((n) => this.byNumber.get(n) ?? []);
+    const waiting = fixes.filter(({ needs }) => needs?.some((n) => !among.has(n) && !this.landed.has(n)));
+    const out = withDependants(
+      fixes,
+      waiting.map(({ n }) => n),
+    );
+    return fixes.filter(({ n }) => !out.has(n));
+  }
+
+  /** The fixes, with those that mend what they bring about in their own files, as `const` follows `let`. */
+  withFollowUps(fixes: readonly Fix[], waiting: ReadonlySet<number>): Fix[] {
+    const files = new Set(fixes.flatMap(pathsOf));
+    const own = new Set(fixes.map(({ n }) => n));
+    const candidates = [...files]
+      .flatMap((file) => this.followUps.get(file) ?? [])
+      .filter((fix) => waiting.has(fix.n) && !fix.group && pathsOf(fix).every((file) => files.has(file)));
+    const possible = this.standingAlone([...new Set([...own, ...candidates.map(({ n }) => n)])]);
+    const caused = withDependants(possible, own);
+    return this.standingAlone([...caused].sort((a, b) => a - b));
+  }
+
+  /** The cost is that of the fixes' own files, however large the campaign. */
+  carve(fixes: readonly Fix[]): PlanContent {
+    const files = new Set(fixes.flatMap(pathsOf));
+    const kept = new Set(fixes.map(({ n }) => n));
+    const near = [...new Set([...fixes, ...[...files].flatMap((file) => this.byFile.get(file) ?? [])])]
+      .sort((a, b) => a.n - b.n)
+      .map((fix) => ({
+        ...fix,
+        edits: fix.edits.filter(({ path }) => files.has(path)),
+        operations: fix.operations?.filter(({ path }) => files.has(path)),
+      }));
+    const others = near.map(({ n }) => n).filter((n) => !kept.has(n));
+    const content = remainder(
+      { files: new Map([...files].map((file) => [file, this.whole.files.get(file) ?? null])), fixes: near },
+      new Set(others.filter((n) => this.landed.has(n))),
+      new Set(others.filter((n) => !this.landed.has(n))),
+    );
+    const withOwnNeeds = (fix: Fix): Fix => {
+      const needs = fix.needs?.filter((n) => kept.has(n));
+      return { ...fix, needs: needs?.length ? needs : undefined };
+    };
+    return { files: content.files, fixes: content.fixes.map(withOwnNeeds) };
+  }
+}

@@ -1,0 +1,34 @@
+import { counted } from '../core/words.ts';
+import type { SheetEntry } from '../platform/ledger/findings.ts';
+import { record, type Step } from '../remediation/step.ts';
+
+function* subjectsIn(entries: readonly SheetEntry[]): Generator<[n: number, subject: string]> {
+  for (const { first, path, rules, ruleIndexes } of entries)
+    for (const [index, rule] of ruleIndexes.entries()) yield [first + index, `${path}\0${rules[rule]}`];
+}
+
+/** A fresh finding of the same rule in the same file takes the place of an earlier campaign's stale remediation. */
+export function supersedeStale({ ledger, campaign }: Pick<Step, 'ledger' | 'campaign'>): void {
+  const earlier = ledger.events.campaignsWithStaleFixes(campaign.root, campaign.id);
+  if (!earlier.length) return;
+  const own = ledger.events.standings(campaign.id);
+  const fresh = new Set<string>();
+  for (const [n, subject] of subjectsIn(ledger.sheets.entries(campaign.id)))
+    if (own.statusOf(n) !== 'stale') fresh.add(subject);
+  for (const id of earlier) {
+    const standings = ledger.events.standings(id);
+    const members = [...subjectsIn(ledger.sheets.entries(id))].flatMap(([n, subject]) =>
+      standings.statusOf(n) === 'stale' && fresh.has(subject) ? [n] : [],
+    );
+    if (!members.length) continue;
+    record(
+      { ledger, campaign: ledger.campaigns.get(id) },
+      {
+        type: 'superseded',
+        summary: `Campaign ${campaign.id} superseded ${counted(members.length, 'stale fix')}`,
+        data: { by: campaign.id },
+        movements: [{ members, status: 'superseded' }],
+      },
+    );
+  }
+}

@@ -1,0 +1,113 @@
+// An undo is a campaign of its own, whose findings are the landed fixes of another.
+import { required } from '../core/collections.ts';
+import { sha256 } from '../core/hash.ts';
+import type { Finding, PlanContent, Setback, Sheet } from '../core/model/records.ts';
+import { VERIFICATIONS } from '../core/model/verification.ts';
+import { PositionMap } from '../core/text/position-map.ts';
+import { counted } from '../core/words.ts';
+import type { Proposal } from '../findings/import/proposal.ts';
+import { pathsOf } from '../plans/render.ts';
+import { Reversal } from '../plans/reversal.ts';
+import type { KnownChange } from '../plans/route.ts';
+import { unpackNumbers } from '../plans/selection.ts';
+import { movementsOf } from '../plans/skipped.ts';
+import { WritableFiles } from '../platform/files/writable.ts';
+import type { Campaign } from '../platform/ledger/campaigns.ts';
+import type { Ledger } from '../platform/ledger/ledger.ts';
+import { record, type Step } from '../remediation/step.ts';
+
+const ORIGINALS = 'undone-findings';
+
+function changesAfter(ledger: Ledger, original: Campaign, landing: string, path: string): KnownChange[] {
+  const all = ledger.transitions.since(original.repository, original.startedAt, path);
+  const own = all.findIndex((transition) => transition.landing === landing);
+  return all
+    .slice(own + 1)
+    .flatMap(({ path: changed, before, after, splices, landing: by }) =>
+      before && after && changed === path && by !== landing
+        ? [{ before: ledger.blobs.get(before), after: ledger.blobs.get(after), map: new PositionMap(splices) }]
+        : [],
+    );
+}
+
+/** The change that takes the wanted fixes back, by the numbers that they have in their own campaign. */
+function reverse(ledger: Ledger, original: Campaign, wanted: ReadonlySet<number>): [PlanContent, Setback[]] {
+  const disk = new WritableFiles(original.root);
+  const standings = ledger.events.standings(original.id);
+  const isApplied = (n: number): boolean => standings.of(n).outcome === 'applied';
+  const reversal = new Reversal((path) => disk.require(path), isApplied);
+  const seen = new Set<number>();
+  // A fix leaves its plan when it lands, so the last landing whose plan held it is the one that wrote it.
+  for (const { id, planDigest } of ledger.landings.ofCampaign(original.id).toReversed()) {
+    const standing = ledger.plans.fixes(planDigest).flatMap(({ n }) => (isApplied(n) && !seen.has(n) ? [n] : []));
+    for (const n of standing) seen.add(n);
+    const own = standing.filter((n) => wanted.has(n));
+    if (!own.length) continue;
+    const laterChanges = (path: string): KnownChange[] => changesAfter(ledger, original, id, path);
+    reversal.takeBack({ plan: ledger.plans.load(planDigest), standing: new Set(standing), laterChanges }, own);
+  }
+  return [reversal.finish(), reversal.setbacks];
+}
+
+function sheetsOf({ ledger, campaign }: Step, undone: readonly Finding[], { fixes, files }: PlanContent): Sheet[] {
+  const byNumber = new Map(fixes.map((fix) => [fix.n, fix]));
+  const findings = undone.map(({ id: original, tool, rule, severity, path, line, message: claim }, n): Finding => {
+    const id = sha256(campaign.id + original + n);
+    const message = `Take back the fix of: ${claim}`;
+    const { edits, operations } = byNumber.get(n) ?? {};
+    return {
+      ...{ n, id: `finding:${id}`, tool, rule, severity, path, line, message },
+      evidence: { column: 0, line: '', message, text: '' },
+      remediations: edits ? [{ id: `remediation-${sha256(id).slice(0, 32)}`, safety: 'safe', edits, operations }] : [],
+    };
+  });
+  // A sheet's numbers run on without a gap, and one file's findings may come from several rounds.
+  let run = 0;
+  const runs = Map.groupBy(findings, ({ n, path }) => (path === findings[n - 1]?.path ? run : ++run));
+  return [...runs.values()].map((own) => ({
+    path: (own[0] as Finding).path,
+    bases: [...new Set(own.flatMap(({ remediations }) => remediations.flatMap(pathsOf)))].map((path) => [
+      path,
+      ledger.blobs.putFile(files.get(path) ?? null)?.digest ?? null,
+    ]),
+    findings: own,
+  }));
+}
+
+/** An undo campaign's findings and plan. */
+export function proposeUndo(step: Step): Proposal {
+  const { ledger, campaign } = step;
+  const undo = required(campaign.request.undo, 'The campaign to undo');
+  const [reversed, causes] = reverse(ledger, ledger.campaigns.get(undo.campaign), unpackNumbers(undo.selection));
+  const originals = [...reversed.fixes, ...causes].map(({ n }) => n).sort((a, b) => a - b);
+  const numbers = new Map(originals.map((original, n) => [original, n]));
+  const renumbered = <T extends { n: number }>(each: T): T => ({ ...each, n: numbers.get(each.n) });
+  const content = { files: reversed.files, fixes: reversed.fixes.map(renumbered) };
+  const undone = Array.from(ledger.sheets.findings(undo.campaign, originals).values(), ({ finding }) => finding);
+
+  ledger.memos.set(ORIGINALS, campaign.id, originals);
+  return {
+    sheets: sheetsOf(step, undone, content),
+    content,
+    movements: [{ outcome: 'ready', members: content.fixes.map(({ n }) => n) }, ...movementsOf(causes.map(renumbered))],
+  };
+}
+
+/** Marks the findings whose fixes an undo campaign has just taken back. */
+export function markUndone({ ledger, campaign }: Pick<Step, 'ledger' | 'campaign'>, landed: readonly number[]): void {
+  const { undo } = campaign.request;
+  if (!undo || !landed.length) return;
+  const originals = required(ledger.memos.get<number[]>(ORIGINALS, campaign.id), 'The undone findings');
+  const members = landed.map((n) => originals[n] as number).sort((a, b) => a - b);
+  // What was verified of those fixes is no longer true.
+  ledger.memos.delete(VERIFICATIONS, undo.campaign);
+  record(
+    { ledger, campaign: ledger.campaigns.get(undo.campaign) },
+    {
+      type: 'undone',
+      summary: `Campaign ${campaign.id} took back ${counted(members.length, 'fix')}`,
+      data: { by: campaign.id },
+      movements: [{ members, outcome: 'undone', reason: `campaign ${campaign.id} took it back` }],
+    },
+  );
+}

@@ -1,0 +1,121 @@
+import { CYCLE_RULES } from '../../core/model/spec-driven.ts';
+import type { Verification } from '../../core/model/verification.ts';
+import { recordsOf } from '../../findings/export/unplanned.ts';
+import type { ReportedFinding } from '../../findings/reports/report.ts';
+import { pathMatcher } from '../../plans/matching.ts';
+import { headCommit } from '../../platform/git/git.ts';
+import type { Blobs } from '../../platform/ledger/blobs.ts';
+import type { Campaign } from '../../platform/ledger/campaigns.ts';
+import type { Standings } from '../../platform/ledger/finding-states.ts';
+import type { SheetEntry } from '../../platform/ledger/findings.ts';
+import type { Ledger } from '../../platform/ledger/ledger.ts';
+import { landedChanges } from '../landed.ts';
+import { absenceInquiries } from './absent.ts';
+import { askDetectors, type DetectorContext } from './detector.ts';
+import { Frozen } from './frozen.ts';
+import { type Account, accountOf, type Inquiry } from './inquiry.ts';
+import { removalInquiries } from './removed.ts';
+import { resolutionInquiry, unpulledInquiry } from './resolved.ts';
+import { Rewrite } from './rewrite.ts';
+
+export interface VerificationContext extends Omit<DetectorContext, 'campaign'> {
+  campaign?: Campaign;
+  /** Names that a person claims to be gone. */
+  absent: readonly string[];
+  /** The scope of the claims. The whole repository by default. */
+  paths?: readonly string[];
+  /** Runs a synchronous read at a moment when no landing is half done. */
+  atRest<T>(read: () => T): Promise<T>;
+}
+
+function correctionOf({ mechanism, path, line, message }: Account['hits'][number]): ReportedFinding {
+  const place = line ? ({ kind: 'lines', counting: { unit: 'byte', countsBom: false }, line } as const) : undefined;
+  return {
+    tool: 'remedy verify',
+    rule: `verify/${mechanism}`,
+    severity: 'error',
+    message,
+    path,
+    place,
+    fixes: [],
+    selfEvident: true,
+  };
+}
+
+/** How many fixes stand in these files, and in which some were undone. An executor's changes are no findings. */
+function tally(standings: Standings, entries: readonly SheetEntry[]): { count: number; undone: Set<string> } {
+  const result = { count: 0, undone: new Set<string>() };
+  for (const { path, first, rules, ruleIndexes } of entries) {
+    ruleIndexes.forEach((rule, index) => {
+      const { outcome } = standings.of(first + index);
+      if (outcome === 'undone') result.undone.add(path);
+      else if (outcome === 'applied' && rules[rule] !== CYCLE_RULES.work) result.count++;
+    });
+  }
+  return result;
+}
+
+/** The engine still holds the plan that has just landed, which spares a query for each of its files. */
+function withLastPlan(ledger: Ledger, campaign: Campaign): Pick<Blobs, 'get'> {
+  const landing = ledger.landings.ofCampaign(campaign.id).at(-1);
+  const plan = landing && ledger.plans.load(landing.planDigest);
+  const held = new Map(plan?.header.files.map(([path, version]) => [version?.digest, plan.files.get(path)?.bytes]));
+  return { get: (digest) => held.get(digest) ?? ledger.blobs.get(digest) };
+}
+
+/** What a campaign claims by landing its fixes. The scanners run now, and the function that comes back reads the tree. */
+async function claimsOf(
+  context: VerificationContext,
+  campaign: Campaign,
+  paths: string[],
+): Promise<(frozen: Frozen) => Inquiry[]> {
+  const { ledger } = context;
+  const isInScope = pathMatcher(paths);
+  const entries = ledger.sheets.entries(campaign.id);
+  const { count, undone } = tally(
+    ledger.events.standings(campaign.id),
+    entries.filter(({ path }) => isInScope(path)),
+  );
+  const head = ledger.plans.heads(campaign.id).at(-1);
+  if (!count || !head) return () => [];
+  const blobs = context.isFresh ? withLastPlan(ledger, campaign) : ledger.blobs;
+  const rewrites = landedChanges(ledger, campaign).map((change) => new Rewrite(blobs, change));
+  const owner = `campaign ${campaign.id}`;
+  // An undo resolves nothing, but it can take an export away.
+  if (campaign.request.undo) return (frozen) => removalInquiries(frozen, rewrites, owner);
+  if (ledger.reviews.ofCampaign(campaign.id).length) {
+    const frozen = new Frozen(context.root);
+    const behind = rewrites.filter(({ path, before }) => frozen.digest(path) === before).map(({ path }) => path);
+    if (behind.length) return () => [unpulledInquiry({ owner, count, paths }, behind)];
+  }
+  const { settings } = ledger.plans.header(head.digest);
+  const detector = await askDetectors({ ...context, campaign }, settings, isInScope);
+  const reported = new Set(entries.map(({ path }) => path));
+  const coverage = campaign.intake?.coverage ?? [];
+  return (frozen) => [
+    resolutionInquiry(frozen, { owner, count, paths, rewrites, undone, reported, coverage, detector }),
+    ...removalInquiries(frozen, rewrites, owner),
+  ];
+}
+
+/** Tests a campaign's claims, and a person's, against the checkout. It writes nothing there. */
+export async function verifyClaims(context: VerificationContext): Promise<Verification> {
+  const { ledger, root, campaign, absent } = context;
+  const paths = context.paths?.length ? [...context.paths] : ['.'];
+  const inquire = campaign && (await claimsOf(context, campaign, paths));
+  return context.atRest(() => {
+    const frozen = new Frozen(root);
+    const inquiries = [
+      ...(inquire?.(frozen) ?? []),
+      ...absenceInquiries(frozen, [...new Set(absent)], paths, 'operator'),
+    ];
+    const { claims, questions, hits, limits, stopped } = accountOf(inquiries);
+    const reported = new Map(hits.map((hit) => [correctionOf(hit), hit.claim.owner]));
+    const corrections = recordsOf(ledger, root, [...reported.keys()]).map(({ finding, reported: source }) => ({
+      ...finding,
+      entities: [...finding.entities, `owner:${reported.get(source)}`],
+    }));
+    const revision = { commit: headCommit(root), digest: frozen.revision };
+    return { campaign: campaign?.id, revision, claims, questions, corrections, limits, stopped };
+  });
+}

@@ -1,0 +1,96 @@
+import { findingText, type ShownFinding } from '../../core/model/checks.ts';
+import type { Fix, PlanContent, SearchBudget, Setback } from '../../core/model/records.ts';
+import { clip, counted, grouped } from '../../core/words.ts';
+import { isolate } from '../../plans/bisect/bisect.ts';
+import { suspectsAt } from '../../plans/bisect/suspects.ts';
+import { answerAll } from '../../plans/bisect/trials.ts';
+import { type Account, setbacksOf } from '../../plans/bisect/vetoes.ts';
+import type { CheckFinding } from './check.ts';
+import { redact } from './secrets.ts';
+
+/** Why a check will not let a selection land. */
+export interface Objection {
+  /** "check `npx tsc`", "built-in check". */
+  by: string;
+  errors: CheckFinding[];
+  /** Set, with no errors, when the check gave no verdict: how it ended, then what it printed. */
+  failure?: string;
+}
+
+/** With a focus, only that check is asked, and only about that error. */
+export type Examine = (selection: ReadonlySet<number>, focus?: Objection) => Promise<Objection | null>;
+
+const RUNS_FOR_A_CULPRIT = 5;
+// With every fix, with none, and the two that close a search.
+const RUNS_TO_SETTLE = 4;
+const QUOTED_ERRORS = 20;
+const LONGEST_MESSAGE = 300;
+
+export function shown({ path, line, rule, message, severity }: CheckFinding): ShownFinding {
+  return { path, line, rule, message: clip(redact(message), LONGEST_MESSAGE), severity };
+}
+
+export function accountOf({ by, errors, failure }: Objection): Account {
+  if (failure !== undefined) {
+    const [ending, ...output] = redact(failure).split('\n');
+    return { summary: `the ${by} gave no verdict: ${ending}`, output: output.join('\n') };
+  }
+  const [first, ...others] = errors.slice(0, QUOTED_ERRORS).map(shown).map(findingText);
+  if (errors.length > QUOTED_ERRORS) others.push(`and ${grouped(errors.length - QUOTED_ERRORS)} more`);
+  const count = others.length ? `${counted(errors.length, 'error')}, first ` : '';
+  return { summary: `the ${by} reports ${count}${first}`, output: others.join('\n') };
+}
+
+/**
+ * The errors that bear on a focus. A part of a plan often has errors of its own, such as the spacing that a later
+ * round mends, and those must not be taken for the one that is being traced.
+ */
+export function inFocus(errors: CheckFinding[], focus?: Objection): CheckFinding[] {
+  const [traced] = focus?.errors ?? [];
+  return traced ? errors.filter(({ path, rule }) => path === traced.path && rule === traced.rule) : errors;
+}
+
+export interface Inquiry {
+  plan: PlanContent;
+  fixes: readonly Fix[];
+  examine: Examine;
+  budget: SearchBudget;
+  isDeterministic?: boolean;
+}
+
+/** Finds the fixes that the checks object to, as a failing gate's are found. An objection to no fix at all is returned. */
+export async function attribute({ plan, examine, ...subject }: Inquiry): Promise<Setback[] | Objection> {
+  let focus: Objection | undefined;
+  const budget = { ...subject.budget };
+  const search = isolate<Objection>({
+    ...subject,
+    budget,
+    suspectsOf({ errors: [traced, ...others] }, selection) {
+      const otherFiles = new Map(others.filter(({ path }) => path !== traced?.path).map(({ path }) => [path, []]));
+      return {
+        ...suspectsAt(plan, selection, new Map(traced && [[traced.path, traced.line ? [traced.line] : []]])),
+        inOtherFiles: suspectsAt(plan, selection, otherFiles).inFiles,
+      };
+    },
+    kindOf: ({ by, errors: [traced] }) => JSON.stringify([by, traced?.path, traced?.rule]),
+  });
+  const judgement = await answerAll(search, async ({ selection, purpose }) => {
+    const objection = await examine(selection, purpose === 'narrow' || purpose === 'confirm' ? focus : undefined);
+    if (purpose !== 'verify' || !objection) return objection;
+    // Where the budget cannot reach every file, it is not spent on a few: the files without errors land at once.
+    const files = new Set(objection.errors.map(({ path }) => path)).size;
+    if (!focus && files * RUNS_FOR_A_CULPRIT > budget.runs) budget.runs = Math.min(budget.runs, RUNS_TO_SETTLE);
+    focus = objection;
+    return objection;
+  });
+  if (judgement.kind === 'judged') {
+    const cause = focus ? `; ${accountOf(focus).summary}` : '';
+    return setbacksOf(plan.fixes, subject.fixes, judgement, accountOf).map((setback) =>
+      setback.outcome === 'deferred' ? { ...setback, reason: setback.reason + cause } : setback,
+    );
+  }
+  if (judgement.failure.failure !== undefined) return judgement.failure;
+  const { summary, output } = accountOf(focus ?? judgement.failure);
+  const reason = `--baseline absolute allows no error, old or new, and ${summary}\n${output}`.trimEnd();
+  return subject.fixes.map(({ n }) => ({ n, outcome: 'vetoed', reason }));
+}

@@ -1,0 +1,89 @@
+import type { Settings } from '../../core/model/records.ts';
+import type { Coverage } from '../../core/model/wire-shared.ts';
+import { counted } from '../../core/words.ts';
+import { generatorMatcher } from '../../plans/matching.ts';
+import { isShallow } from '../../platform/git/git.ts';
+import type { Memos } from '../../platform/ledger/cache.ts';
+import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
+import { Router } from '../routing/router.ts';
+import type { AuditContext } from './breaks.ts';
+import { brokenPaths, brokenScripts } from './citations.ts';
+import { type Document, Documents } from './documents.ts';
+import { brokenExports } from './exports.ts';
+import { type DocsFinding, findingsOf } from './findings.ts';
+import { ANALYZER, Gaps } from './gaps.ts';
+import { DEPTHS, History } from './history.ts';
+import { brokenLinks } from './links.ts';
+import { Baseline, GitObjects } from './revisions.ts';
+
+export interface AuditSettings {
+  /** The commit that citations are compared with. Absent in a folder with no commit. */
+  base?: string;
+  /** Documents that are not audited. Links into them are still followed. */
+  ignored: readonly string[];
+  generated: Settings['generated'];
+  /** Also seek successors in old commits. That can take seconds, so only a campaign, which wants fixes, does. */
+  searchesFar?: true;
+}
+
+export interface Audit {
+  findings: DocsFinding[];
+  /** The first entry says what was analysed, and the others what was not. */
+  coverage: Coverage[];
+  documents: number;
+  /** How many files had to be parsed, since no earlier audit had seen them as they are. */
+  parsed: number;
+}
+
+function summaryOf(audited: readonly Document[], base: string | undefined): Coverage[] {
+  const total = (count: (document: Document) => number): number => audited.reduce((sum, each) => sum + count(each), 0);
+  const [local, external] = [total(({ outline }) => outline.links.length), total((each) => each.outline.externalLinks)];
+  const entry = (status: Coverage['status'], reason: string): Coverage => ({
+    analyzer: ANALYZER,
+    scope: '.',
+    status,
+    reason,
+  });
+  const cited = base ? `, and citations since ${base.slice(0, 12)}` : '';
+  return [
+    entry('complete', `${counted(local, 'link')} in ${counted(audited.length, 'document')}${cited}`),
+    ...(base ? [] : [entry('not-analyzed', 'cited paths, scripts and exports: there is no commit to compare with')]),
+    ...(external ? [entry('not-analyzed', `${counted(external, 'link')} to other sites`)] : []),
+  ];
+}
+
+/** Finds the references in a snapshot's documents that no longer hold. It writes nothing but the ledger's outlines. */
+export function auditDocs(
+  snapshot: Snapshot,
+  memos: Memos,
+  { base, ignored, generated, searchesFar }: AuditSettings,
+): Audit {
+  const objects = new GitObjects(snapshot.root);
+  const generatorOf = generatorMatcher(generated);
+  const histories = new Map<number, History>();
+  const historyOf = (depth: number): History =>
+    histories.getOrInsertComputed(depth, () => new History(snapshot, objects, base, depth));
+  const context: AuditContext = {
+    snapshot,
+    documents: new Documents(snapshot, memos),
+    history: () => historyOf(DEPTHS.recent),
+    farHistory: () => searchesFar && historyOf(DEPTHS.far),
+    gaps: new Gaps(),
+    isGenerated: (path) => generatorOf(path) !== undefined,
+  };
+  const audited = context.documents.all(ignored, context.gaps);
+  const baseline = base && new Baseline(base, snapshot, objects);
+  const cited = baseline
+    ? [brokenPaths, brokenScripts, brokenExports].flatMap((find) => find(context, baseline, audited))
+    : [];
+  const breaks = [...brokenLinks(context, audited), ...cited];
+  context.documents.save();
+  if (base && isShallow(snapshot.root))
+    context.gaps.add('.', 'what moved or was renamed before this shallow clone begins', 'run `git fetch --unshallow`');
+  return {
+    findings: findingsOf(breaks, new Router(generated, () => snapshot)),
+    coverage: [...summaryOf(audited, base), ...context.gaps.toCoverage()],
+    documents: audited.length,
+    parsed: context.documents.parsed,
+  };
+}

@@ -1,0 +1,130 @@
+// The ledger's records in their V1 shapes.
+
+import { canonicalHash, compareText } from '../../core/hash.ts';
+import { revisionOf } from '../../core/model/file-state.ts';
+import type { FindingV1 } from '../../core/model/finding.ts';
+import type { RemediationStatus } from '../../core/model/lifecycle.ts';
+import type { FileOperation, FileState, Finding, Remediation, Sheet } from '../../core/model/records.ts';
+import type { EditV1, RemediationV1 } from '../../core/model/remediation.ts';
+import type { IntakeSummary } from '../../core/model/request.ts';
+import { Haystack } from '../../core/text/haystack.ts';
+import { describeRegion } from '../../core/text/locate.ts';
+import { unifiedDiff } from '../../core/text/unified-diff.ts';
+import { clip } from '../../core/words.ts';
+import { NEW_FILE_MODE, pathsOf, render } from '../../plans/render.ts';
+import { assertionKey, evidenceHashOf } from '../../platform/identity/finding-id.ts';
+import type { Blobs } from '../../platform/ledger/blobs.ts';
+import type { Campaign } from '../../platform/ledger/campaigns.ts';
+import { policyCoverage } from '../routing/coverage.ts';
+
+/** What a record says of its origin. A finding outside any campaign has this much, too. */
+type Provenance = Pick<Campaign, 'repository'> & { intake: Pick<IntakeSummary, 'commit' | 'configurationHash'> | null };
+
+export function findingV1(campaign: Provenance, sheet: Sheet, finding: Finding): FindingV1 {
+  const { record, route } = finding;
+  const routed = route && { routing: route.routing, generator: route.generator && clip(route.generator, 512) };
+  if (record) return { ...record, ...routed };
+  const { id, tool, rule, path, line, message, severity, evidence } = finding;
+  const document = clip(path, 512) || '.';
+  const contentHash = sheet.bases.find(([base]) => base === path)?.[1] ?? undefined;
+  return {
+    type: 'finding',
+    schemaVersion: 1,
+    id,
+    category: clip(rule, 128) || 'unnamed',
+    assertion: { document, key: assertionKey(finding) || 'unnamed' },
+    evidenceHash: evidenceHashOf(finding),
+    status: finding.status ?? 'confirmed',
+    layer: 'L0',
+    confidence: 1,
+    severity,
+    entities: [clip(`file:${path}`, 256), clip(`tool:${tool}`, 256)],
+    evidence: [
+      {
+        source: 'code',
+        path: document,
+        lineStart: Math.max(1, line),
+        lineEnd: Math.max(1, line),
+        contentHash,
+        context: evidence.line,
+      },
+      { source: 'derived', path: document, context: clip(message, 1024) },
+    ],
+    routing: 'proposed',
+    ...routed,
+    coverage: route ? [policyCoverage(path, route)] : [],
+    provenance: {
+      repository: campaign.repository,
+      revision: campaign.intake?.commit ?? revisionOf(sheet.bases),
+      configurationHash: configurationHashOf(campaign),
+    },
+  };
+}
+
+const configurationHashOf = (campaign: Provenance): string => campaign.intake?.configurationHash ?? canonicalHash(null);
+
+/** What has happened to a remediation since it was proposed. */
+export interface Progress {
+  status: RemediationStatus;
+  approvedBy?: string;
+  revalidation?: { fromRevision: string; toRevision: string };
+}
+
+/** RemediationV1 has no place for creating, deleting or renaming a file, so a remediation that does has one more key. */
+export type ShownRemediation = RemediationV1 & { operations?: FileOperation[] };
+
+export function remediationV1(
+  {
+    blobs,
+    campaign,
+    sheet,
+    finding,
+  }: { blobs: Pick<Blobs, 'get'>; campaign: Provenance; sheet: Sheet; finding: Finding },
+  remediation: Remediation,
+  { status, approvedBy, revalidation: moved }: Progress,
+): ShownRemediation {
+  const paths = pathsOf(remediation);
+  const bases = sheet.bases.filter(([path]) => paths.includes(path)).sort(([a], [b]) => compareText(a, b));
+  const files = new Map<string, FileState | null>(
+    bases.map(([path, digest]) => [path, digest ? { bytes: blobs.get(digest), mode: NEW_FILE_MODE } : null]),
+  );
+  const haystacks = new Map<string, Haystack>();
+  const edits = remediation.edits.map((edit): EditV1 => {
+    const file = haystacks.getOrInsertComputed(
+      edit.path,
+      () => new Haystack(files.get(edit.path)?.bytes ?? Buffer.alloc(0)),
+    );
+    const [lineStart, lineEnd] = [edit.start, Math.max(edit.start, edit.end - 1)].map(
+      (offset) => file.lines.indexAt(offset) + 1,
+    ) as [number, number];
+    return { path: edit.path, ...describeRegion(file, edit), replacement: edit.text, lineStart, lineEnd };
+  });
+  const diff = render({ files, fixes: [{ ...remediation, n: 0 }] }, new Set([0]))
+    .map(unifiedDiff)
+    .join('');
+
+  const [findingId, evidenceHash, configurationHash] = [
+    finding.id,
+    evidenceHashOf(finding),
+    configurationHashOf(campaign),
+  ];
+  const baseRevision = revisionOf(bases);
+  const artifactHash = canonicalHash({ findingId, evidenceHash, edits, diff });
+  const binding = { revision: baseRevision, evidenceHash, configurationHash, artifactHash };
+  const revalidation = moved && { ...moved, evidenceHash, configurationHash };
+  const bound = { id: remediation.id, findingId, evidenceHash, edits, baseRevision, configurationHash, binding };
+  return {
+    type: 'remediation',
+    schemaVersion: 1,
+    ...bound,
+    regionHashAlgo: 'sha256-bytes-v1',
+    coordinates: 'utf8-byte-half-open-v1',
+    diff,
+    status,
+    revalidation,
+    approval: approvedBy
+      ? { by: approvedBy, bindingHash: canonicalHash({ ...bound, revalidation: revalidation ?? null }) }
+      : undefined,
+    operations: remediation.operations,
+  };
+}

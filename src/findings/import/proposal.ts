@@ -1,0 +1,223 @@
+import { shortId } from '../../core/model/ids.ts';
+import type {
+  FileState,
+  Finding,
+  Fix,
+  Movement,
+  PlanContent,
+  Setback,
+  Settings,
+  Sheet,
+} from '../../core/model/records.ts';
+import type { Selector } from '../../core/model/request.ts';
+import { Drift, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
+import { Guard } from '../../plans/guard.ts';
+import { Matcher, selectsAll } from '../../plans/matching.ts';
+import { reconcile } from '../../plans/reconcile.ts';
+import { bind } from '../../plans/remainder.ts';
+import { pathsOf } from '../../plans/render.ts';
+import { withNeeds } from '../../plans/selection.ts';
+import { movementsOf, orSetback, withConsequences } from '../../plans/skipped.ts';
+import { type Suppression, Suppressions } from '../../plans/suppression.ts';
+import type { WritableFiles } from '../../platform/files/writable.ts';
+import type { Ledger } from '../../platform/ledger/ledger.ts';
+import { Snapshot } from '../../platform/snapshot/snapshot.ts';
+import { Router } from '../routing/router.ts';
+import type { Candidate, CandidateFile } from './candidates.ts';
+import { routeFindings, routeSetback } from './routing.ts';
+
+export interface ProposalContext {
+  ledger: Ledger;
+  home: string;
+  repository: string;
+  disk: WritableFiles;
+  settings: Settings;
+  selector: Selector;
+  /** The number that the first finding gets. */
+  firstNumber: number;
+  /** Findings that the campaign has already. */
+  known?: readonly Finding[];
+  /** Where `disk` is a scratch copy: the checkout's guard, and the marks as they stand in the copy. */
+  guard?: Guard;
+  suppressions?: Suppressions;
+}
+
+/** Findings sorted into a plan and the reasons for staying out of it. */
+export interface Proposal {
+  sheets: Sheet[];
+  content: PlanContent;
+  movements: Movement[];
+}
+
+const firstEditOf = (fix: Fix): { start: number; end: number } => fix.edits[0] ?? { start: 0, end: 0 };
+
+class Planner {
+  private readonly context: ProposalContext;
+  private readonly sheets: Sheet[] = [];
+  private readonly findings: Finding[] = [];
+  private readonly setbacks: Setback[] = [];
+  /** Every finding's offered fix, also those with a setback: their groups must learn of it. */
+  private readonly offered: Fix[] = [];
+  private readonly relocated: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  private readonly known = new Map<string, Finding>();
+  private readonly files = new Map<string, FileState | null>();
+  private readonly matcher: Matcher;
+  private readonly guard: Guard;
+  private readonly suppressions: Suppressions;
+  private readonly router: Router;
+
+  constructor(context: ProposalContext) {
+    this.context = context;
+    this.matcher = new Matcher(context.selector);
+    this.guard = context.guard ?? new Guard(context.disk.tree.root, context.home, context.settings);
+    this.suppressions = context.suppressions ?? new Suppressions(context.ledger, context.repository);
+    this.router = new Router(context.settings.generated, () => new Snapshot(context.disk.tree.root));
+    for (const finding of context.known ?? []) this.known.set(finding.id, finding);
+  }
+
+  add(file: CandidateFile): void {
+    const { ledger, disk, repository, firstNumber } = this.context;
+    const candidates = file.candidates.filter(({ finding }) => this.isNew(finding));
+    if (!candidates.length) return;
+    const paths = new Set(file.seen ? [file.path] : []);
+    for (const { finding } of candidates) {
+      finding.n = firstNumber + this.findings.push(finding) - 1;
+      for (const remediation of finding.remediations) for (const path of pathsOf(remediation)) paths.add(path);
+    }
+    const drifts = new Map<string, Drift | undefined>();
+    const bases = [...paths].map((path): Sheet['bases'][number] => {
+      const seen = file.files.bytesAt(path);
+      const now = this.files.getOrInsertComputed(path, () => disk.require(path));
+      drifts.set(path, Drift.between({ transitions: ledger.transitions, repository }, path, seen, now?.bytes ?? null));
+      return [path, seen && ledger.blobs.put(seen)];
+    });
+    const sheet: Sheet = { path: file.path, bases, findings: candidates.map(({ finding }) => finding) };
+    this.sheets.push(sheet);
+
+    routeFindings(this.router, file, candidates);
+    const held = this.suppressions.of(sheet);
+    const fixes = candidates.flatMap((candidate) => this.offer(candidate, held, drifts) ?? []);
+    // Of two fixes that conflict, the one that starts first lands, as in the linters' own fixers.
+    fixes.sort((a, b) => firstEditOf(a).start - firstEditOf(b).start || firstEditOf(a).end - firstEditOf(b).end);
+    for (const fix of fixes) this.offered.push(fix);
+  }
+
+  /** Two reports can hold one finding. The later stays only if it brings a fix where the earlier has none. */
+  private isNew(finding: Finding): boolean {
+    const earlier = this.known.get(finding.id);
+    if (earlier && (earlier.remediations.length || !finding.remediations.length)) return false;
+    this.known.set(finding.id, finding);
+    return true;
+  }
+
+  /** Puts the remediation to offer first, or says why there is none. */
+  private choose(candidate: Candidate, held: Map<string, Suppression>): Omit<Setback, 'n'> | undefined {
+    const { finding, reported } = candidate;
+    const setback = held.get(finding.id) ?? candidate.setback ?? routeSetback(candidate, this.allowsUnsafe(finding));
+    if (setback) return setback;
+    const [first] = finding.remediations;
+    if (!first) return { outcome: 'no-fix', reason: reported.whyNoFix ?? 'the report proposes no fix' };
+    const open = held.size ? finding.remediations.filter(({ id }) => !held.has(id)) : finding.remediations;
+    const chosen =
+      open.find(({ id }) => this.matcher.names(id)) ?? open.find(({ safety }) => safety !== 'unsafe') ?? open[0];
+    if (!chosen) return held.get(first.id);
+    if (chosen !== first) finding.remediations = [chosen, ...finding.remediations.filter((other) => other !== chosen)];
+    if (chosen.safety !== 'unsafe' || this.allowsUnsafe(finding)) return undefined;
+    return { outcome: 'unsafe', reason: `${finding.tool} does not call the fix safe; plan it with --unsafe or --id` };
+  }
+
+  private allowsUnsafe(finding: Finding): boolean {
+    return this.context.settings.unsafe || (this.matcher.needsIds && this.matcher.id(finding));
+  }
+
+  private offer(
+    candidate: Candidate,
+    held: Map<string, Suppression>,
+    drifts: Map<string, Drift | undefined>,
+  ): Fix | undefined {
+    const { finding, reported } = candidate;
+    const { n } = finding;
+    const { group, selfEvident, producer } = reported;
+    const setback = this.choose(candidate, held);
+    if (setback) this.setbacks.push({ n, ...setback });
+    const [remediation] = finding.remediations;
+    const placed =
+      !setback &&
+      remediation &&
+      orSetback(n, this.setbacks, () => {
+        const { edits, operations } = remediation;
+        const { fix, lineShift, unconfirmed } = moveFix(
+          { n, edits, operations, group, selfEvident, producer },
+          (path) => drifts.get(path),
+        );
+        if (lineShift) {
+          this.relocated.members.push(n);
+          this.relocated.shifts.push(lineShift);
+        }
+        this.guard.admit(fix, (path) => this.files.get(path));
+        if ((unconfirmed || candidate.unconfirmed) && !this.allowsUnsafe(finding)) {
+          this.setbacks.push({
+            n,
+            outcome: 'unsafe',
+            reason: `${UNCONFIRMED}; make a new report, or plan it with --unsafe or --id`,
+          });
+        }
+        return fix;
+      });
+    return placed || (group === undefined ? undefined : { n, edits: [], group });
+  }
+
+  private findingOf(n: number): Finding {
+    return this.findings[n - this.context.firstNumber] as Finding;
+  }
+
+  private viable(): Fix[] {
+    const out = new Set(withConsequences(this.offered, this.setbacks).map(({ n }) => n));
+    return this.offered.filter(({ n }) => !out.has(n));
+  }
+
+  private selectedOf(viable: Fix[]): Fix[] {
+    if (selectsAll(this.context.selector)) return viable;
+    const matching = viable.map(({ n }) => n).filter((n) => this.matcher.finding(this.findingOf(n)));
+    const selected = withNeeds(viable, matching);
+    for (const { n } of viable)
+      if (!selected.has(n)) this.setbacks.push({ n, outcome: 'excluded', reason: 'it was not selected' });
+    return viable.filter(({ n }) => selected.has(n));
+  }
+
+  private holdVetoedGroups(): void {
+    const grouped = this.suppressions.isEmpty ? [] : this.offered.filter(({ group }) => group !== undefined);
+    for (const members of Map.groupBy(grouped, ({ group }) => group).values()) {
+      const veto = this.suppressions.ofGroup(members.map(({ n }) => this.findingOf(n)));
+      if (veto) for (const { n } of members) this.setbacks.push({ n, ...veto });
+    }
+  }
+
+  finish(): Proposal {
+    this.holdVetoedGroups();
+    // Selecting comes before reconciling, so that no selected fix gives way to one that was not asked for.
+    const { conflicts } = reconcile(this.selectedOf(this.viable()));
+    for (const { n, winner } of conflicts) {
+      const { rule, id } = this.findingOf(winner);
+      this.setbacks.push({
+        n,
+        outcome: 'deferred',
+        reason: `it overlaps the ${rule} fix of ${shortId(id)}; scan again once that has landed`,
+      });
+    }
+    const fixes = this.viable().sort((a, b) => a.n - b.n);
+    const movements = [
+      { outcome: 'ready' as const, members: fixes.map(({ n }) => n) },
+      ...movementsOf(withConsequences(this.offered, this.setbacks)),
+      this.relocated,
+    ];
+    return { sheets: this.sheets, content: bind(fixes, this.files), movements };
+  }
+}
+
+/** Numbers the findings and decides which fixes are offered. It stores the bytes that the reports saw. */
+export function propose(files: Iterable<CandidateFile>, context: ProposalContext): Proposal {
+  const planner = new Planner(context);
+  for (const file of files) planner.add(file);
+  return planner.finish();
+}

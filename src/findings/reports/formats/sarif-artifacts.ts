@@ -1,0 +1,83 @@
+import { unescape as percentDecode } from 'node:querystring';
+import { InputError } from '../../../core/errors.ts';
+import type { Profile } from '../producers.ts';
+import type { FileDigest, Report } from '../report.ts';
+import type { ArtifactLocation, Run } from './sarif-schema.ts';
+
+const ALGORITHMS: readonly FileDigest['algorithm'][] = ['sha512', 'sha256', 'sha1', 'md5'];
+const ROOTED = /^([a-z][a-z0-9+.-]*:[\\/]|\/)/i;
+
+export type FileFacts = Required<Pick<Report, 'sources' | 'digests' | 'readings'>>;
+
+/** The files of one run: their paths, and what the run says of their bytes. */
+export class Artifacts {
+  private readonly run: Run;
+  private readonly profile: Profile;
+  private readonly facts: FileFacts;
+  private readonly paths = new Map<string, string>();
+  private readonly encodings = new Map<string, string>();
+  private readonly nested = new Set<string>();
+  private readonly bases: Map<string, ArtifactLocation>;
+
+  constructor(run: Run, profile: Profile, facts: FileFacts) {
+    this.run = run;
+    this.profile = profile;
+    this.facts = facts;
+    this.bases = new Map(Object.entries(run.originalUriBaseIds ?? {}));
+    for (const { location, contents, hashes, encoding, parentIndex } of run.artifacts ?? []) {
+      const path = this.pathOf(location);
+      if (encoding) this.encodings.set(path, encoding);
+      if ((parentIndex ?? -1) >= 0) this.nested.add(path);
+      const source =
+        contents?.text ?? (contents?.binary ? Buffer.from(contents.binary, 'base64').toString() : undefined);
+      if (source !== undefined) facts.sources.set(path, source);
+      const stated = new Map(
+        Object.entries(hashes ?? {}).map(([name, hex]) => [name.toLowerCase().replace('-', ''), hex]),
+      );
+      const algorithm = ALGORITHMS.find((name) => stated.has(name));
+      if (algorithm) facts.digests.set(path, { algorithm, hex: stated.get(algorithm) as string });
+    }
+  }
+
+  pathOf(location: ArtifactLocation | null | undefined): string {
+    const listed = this.run.artifacts?.[location?.index ?? -1]?.location;
+    const { uri, uriBaseId } = (location?.uri ? location : listed) ?? {};
+    if (!uri) return '';
+    const baseId = uriBaseId ?? listed?.uriBaseId;
+    return this.paths.getOrInsertComputed(baseId ? `${baseId}\0${uri}` : uri, () =>
+      this.decode(this.withBase(uri, baseId)),
+    );
+  }
+
+  /** Why this text cannot be written to the file as UTF-8, if the run shows that it cannot. */
+  objectionTo(path: string, text: string): string | undefined {
+    if (this.nested.has(path)) return 'the report places the file inside another, such as an archive';
+    const encoding = this.encodings.get(path) ?? this.run.defaultEncoding;
+    if (!encoding || /^utf-?8/i.test(encoding)) return undefined;
+    const isSafe = Buffer.byteLength(text) === text.length && !/^(utf|ucs)/i.test(encoding);
+    return isSafe ? undefined : `the report says that the file is ${encoding}, and Remedy writes UTF-8`;
+  }
+
+  /** A base that the run leaves undefined, such as %SRCROOT%, is the folder that the report was made in. */
+  private withBase(uri: string, baseId: string | null | undefined): string {
+    let whole = uri;
+    for (let id = baseId, steps = 0; id && !ROOTED.test(whole); steps++) {
+      if (steps > this.bases.size) throw new InputError(`its originalUriBaseIds form a loop at ${id}`);
+      const base = this.bases.get(id);
+      // Some producers write the base's path where its name belongs.
+      const prefix = base ? base.uri : ROOTED.test(id) ? id : '';
+      if (prefix) whole = `${prefix.replace(/\/$/, '')}/${whole}`;
+      id = base?.uriBaseId;
+    }
+    return whole;
+  }
+
+  private decode(uri: string): string {
+    const raw = uri.replace(/^file:(\/\/(localhost)?(?=\/|[a-z]:))?/i, '');
+    const { encodesUris } = this.profile;
+    const decoded = encodesUris === false ? raw : percentDecode(raw);
+    // Many producers do not encode, so an escape could as well be part of the file's name.
+    if (decoded !== raw && !encodesUris) this.facts.readings.set(raw, { paths: [decoded, raw], exclusive: true });
+    return this.facts.readings.has(raw) && !encodesUris ? raw : decoded;
+  }
+}

@@ -1,0 +1,118 @@
+import { compareText } from '../../core/hash.ts';
+import { sameState } from '../../core/model/file-state.ts';
+import type { Edit, Fix, Movement, PlanContent, Setback, Sheet } from '../../core/model/records.ts';
+import { Lines } from '../../core/text/lines.ts';
+import { bind, remainder } from '../../plans/remainder.ts';
+import { pathsOf } from '../../plans/render.ts';
+import { movementsOf, withConsequences } from '../../plans/skipped.ts';
+import type { Proposal } from '../import/proposal.ts';
+import type { Case, Reading } from './cases.ts';
+import type { Rounds } from './rounds.ts';
+
+const numbersOf = (items: readonly { n: number }[]): number[] => items.map(({ n }) => n);
+
+/** The fixes of all rounds under other numbers, without those that were withdrawn or got no number. */
+export function planOf(
+  { book, base }: Rounds,
+  numberOf: (known: Case) => number | undefined,
+): { content: PlanContent; withdrawn: Setback[] } {
+  const fixes = book.cases.flatMap(({ fix }) => fix ?? []);
+  const numbers = book.cases.map(numberOf);
+  const unnumbered = fixes.filter(({ n }) => numbers[n] === undefined);
+  const out = withConsequences(fixes, [
+    ...book.withdrawn,
+    ...unnumbered.map(({ n }): Setback => ({ n, outcome: 'excluded', reason: 'it was not selected' })),
+  ]);
+  const whole = bind(fixes, base);
+  const left = out.length ? remainder(whole, new Set(), new Set(numbersOf(out))) : whole;
+  const renumber = (n: number): number => numbers[n] as number;
+  const renumbered = left.fixes.map((fix): Fix => ({ ...fix, n: renumber(fix.n), needs: fix.needs?.map(renumber) }));
+  return {
+    content: { files: left.files, fixes: renumbered.sort((a, b) => a.n - b.n) },
+    withdrawn: out.flatMap((setback) =>
+      numbers[setback.n] === undefined ? [] : { ...setback, n: renumber(setback.n) },
+    ),
+  };
+}
+
+/** Tells the line of the checkout's own text that a finding of any round belongs to. */
+export function checkoutLines({ book, base }: Rounds): (reading: Reading) => number {
+  const lines = new Map<string, Lines>();
+  return ({ finding: { path, span, line }, round }) => {
+    const bytes = base.get(path)?.bytes;
+    if (!round || !span || !bytes) return line;
+    return (
+      lines.getOrInsertComputed(path, () => new Lines(bytes)).indexAt(book.history.inBase(path, round, span.start)) + 1
+    );
+  };
+}
+
+/** A later round's finding is on record with the text that it was found in, and is listed at the checkout's line. */
+function shiftsToCheckout(rounds: Rounds, cases: readonly Case[]): Movement {
+  const lineOf = checkoutLines(rounds);
+  const moved = cases
+    .map(({ kept }) => ({ n: kept.finding.n, shift: lineOf(kept) - kept.finding.line }))
+    .filter(({ shift }) => shift);
+  return { members: numbersOf(moved), shifts: moved.map(({ shift }) => shift) };
+}
+
+/** All rounds as one proposal. The findings are numbered from 0, file by file. */
+export function assemble(rounds: Rounds): Proposal {
+  const bySheet = [...Map.groupBy(rounds.book.cases, ({ kept }) => kept.sheet)].sort(([a], [b]) =>
+    compareText(a.path, b.path),
+  );
+  const cases = bySheet.flatMap(([, own]) => own.sort((a, b) => a.kept.finding.n - b.kept.finding.n));
+  cases.forEach(({ kept }, n) => {
+    kept.finding.n = n;
+  });
+  const sheets = bySheet.map(([sheet, own]): Sheet => ({ ...sheet, findings: own.map(({ kept }) => kept.finding) }));
+  const { content, withdrawn } = planOf(rounds, ({ kept }) => kept.finding.n);
+  const setbacks = cases.flatMap(({ setback }, n) => (setback ? { n, ...setback } : []));
+  const ready: Movement = { outcome: 'ready', members: numbersOf(content.fixes) };
+  return {
+    sheets,
+    content,
+    movements: [ready, ...movementsOf([...setbacks, ...withdrawn]), shiftsToCheckout(rounds, cases)],
+  };
+}
+
+/** These files, and those that share a fix with them. */
+export function connectedFiles(fixes: readonly Fix[], start: Iterable<string>): Set<string> {
+  const linked = new Map<string, string[][]>();
+  for (const paths of fixes.map(pathsOf))
+    if (paths.length > 1) for (const path of paths) linked.getOrInsert(path, []).push(paths);
+  const reached = new Set(start);
+  for (const path of reached) for (const paths of linked.get(path) ?? []) for (const other of paths) reached.add(other);
+  return reached;
+}
+
+/** One proposal of the rounds' and of one made against the checkout. Where they meet, that one is the last round. */
+export function combine(rounds: Rounds, own: Proposal, other: Proposal): Proposal {
+  const { base, book, count } = rounds;
+  const isOutdated = (path: string): boolean =>
+    base.has(path) && !sameState(base.get(path) ?? null, other.content.files.get(path) ?? null);
+  const shared = connectedFiles(other.content.fixes, base.keys());
+  const withdrawn = new Set(book.withdrawn.flatMap(({ n }) => pathsOf(book.cases[n]?.fix ?? { edits: [] })));
+  const operated = new Set(own.content.fixes.flatMap((fix) => (fix.operations ? pathsOf(fix) : [])));
+  const clashes: Setback[] = [];
+  const moved = other.content.fixes.map((fix): Fix => {
+    const paths = pathsOf(fix);
+    if (!paths.some((path) => shared.has(path))) return fix;
+    const ranges = fix.edits.map((edit) => book.history.inLatest(edit.path, edit));
+    const isBlocked = (path: string): boolean =>
+      isOutdated(path) || withdrawn.has(path) || operated.has(path) || (base.has(path) && !!fix.operations);
+    if (ranges.includes(undefined) || paths.some(isBlocked)) {
+      const reason = "it meets a scanner's or a fixer's change; make a new report once that has landed";
+      clashes.push({ n: fix.n, outcome: 'deferred', reason });
+    }
+    return { ...fix, round: count, edits: fix.edits.map((edit, index): Edit => ({ ...edit, ...ranges[index] })) };
+  });
+  const setbacks = withConsequences(moved, clashes);
+  const out = new Set(numbersOf(setbacks));
+  const fixes = [...own.content.fixes, ...moved.filter(({ n }) => !out.has(n))];
+  return {
+    sheets: [...own.sheets, ...other.sheets],
+    content: bind(fixes, new Map([...other.content.files, ...own.content.files])),
+    movements: [...own.movements, ...other.movements, ...movementsOf(setbacks)],
+  };
+}

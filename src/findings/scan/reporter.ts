@@ -1,0 +1,103 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { InputError } from '../../core/errors.ts';
+import { LIMITS, mebibytes } from '../../core/limits.ts';
+import type { Command } from '../../core/model/records.ts';
+import { clip } from '../../core/words.ts';
+import { commandsFor } from '../../platform/scratch/placeholder.ts';
+import type { Scratch } from '../../platform/scratch/scratch.ts';
+import { readReport } from '../reports/read.ts';
+import type { Report } from '../reports/report.ts';
+
+const QUOTED_BYTES = 2000;
+// From here on, the status is the shell's: not found, not executable, or killed.
+const SHELL_STATUS = 126;
+// How Python, Node.js, Go, Rust and Java end on an uncaught error. Lines printed before it look like a whole report.
+const CRASH =
+  /^(Traceback \(most recent call last\):|Node\.js v\d|panic: |thread '.*'.* panicked at |Exception in thread )/m;
+const CRASH_BYTES = 65_536;
+
+export interface ReporterOptions {
+  /** What `{files}` stands for, relative to the root. All of the project's own files by default. */
+  files?: readonly string[];
+  /** Takes exit status 0 with no output for an empty report, which is how tsc and markdownlint say it. */
+  allowSilence?: boolean;
+}
+
+/** One report for each batch of files that printed any, or why the command's word cannot be taken. */
+export type ReporterResult = { milliseconds: number } & (
+  | { reports: Report[]; failure?: undefined }
+  | { reports?: undefined; failure: string }
+);
+
+function readOutput(file: string): Report | InputError | undefined {
+  if (fs.statSync(file).size > LIMITS.reportBytes)
+    return new InputError(`its output is larger than ${mebibytes(LIMITS.reportBytes)}`);
+  const bytes = fs.readFileSync(file);
+  if (bytes.length < QUOTED_BYTES && !bytes.toString().trim()) return undefined;
+  try {
+    return readReport('its output', bytes);
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+}
+
+/** @param from below zero to count from the end */
+function excerptOf(file: string, from: number, length: number): string {
+  const descriptor = fs.openSync(file, 'r');
+  const bytes = Buffer.alloc(length);
+  const start = from < 0 ? Math.max(0, fs.fstatSync(descriptor).size + from) : from;
+  const read = fs.readSync(descriptor, bytes, 0, length, start);
+  fs.closeSync(descriptor);
+  return bytes.toString('utf8', 0, read);
+}
+
+const beginningOf = (file: string): string => clip(excerptOf(file, 0, QUOTED_BYTES + 1).trim(), QUOTED_BYTES);
+
+const endsInCrash = (file: string): boolean => CRASH.test(excerptOf(file, -CRASH_BYTES, CRASH_BYTES));
+
+async function runBatch(scratch: Scratch, command: Command, allowSilence: boolean): Promise<Report[] | string> {
+  // Files, since a Node.js tool that exits early cuts short what it wrote to a pipe.
+  const folder = fs.mkdtempSync(path.join(scratch.folder, 'output-'));
+  const [outFile, errorFile] = [`${folder}/out`, `${folder}/error`];
+  const [stdout, stderr] = [fs.openSync(outFile, 'a'), fs.openSync(errorFile, 'a')];
+  try {
+    const { exitCode, ending } = await scratch.run(command, { stdout, stderr });
+    const failure = (cause: string): string =>
+      scratch.inCheckout(`${ending}${cause}\n${beginningOf(errorFile) || beginningOf(outFile)}`.trim());
+    if (exitCode === null || exitCode >= SHELL_STATUS) return failure('');
+    if (exitCode && [errorFile, outFile].some(endsInCrash)) return failure(' on an uncaught error');
+    const printed = readOutput(outFile);
+    const logged = printed && !(printed instanceof InputError) ? undefined : readOutput(errorFile);
+    // Beside output that cannot be read, only a report with findings shows that stderr is where this tool reports.
+    const isLogged = logged && !(logged instanceof InputError) && (!printed || logged.findings.length > 0);
+    const report = isLogged ? logged : printed;
+    if (report instanceof InputError) return failure(`. ${report.message}`);
+    if (!report) return exitCode === 0 && allowSilence ? [] : failure(' and printed no report');
+    // tsc, Pylint and Cargo have other statuses for "found something". With nothing found, such a status is a crash.
+    if (exitCode > 1 && !report.findings.length) return failure('');
+    for (const finding of report.findings) finding.message = scratch.inCheckout(finding.message);
+    return [report];
+  } finally {
+    for (const descriptor of [stdout, stderr]) fs.closeSync(descriptor);
+    fs.rmSync(folder, { recursive: true });
+  }
+}
+
+/** Runs a command that prints a report in any known format. Its paths are the copy's. */
+export async function runReporter(
+  scratch: Scratch,
+  command: Command,
+  { files = scratch.files, allowSilence = false }: ReporterOptions = {},
+): Promise<ReporterResult> {
+  const started = performance.now();
+  const elapsed = (): number => Math.round(performance.now() - started);
+  const reports: Report[] = [];
+  for (const batch of commandsFor(command, files)) {
+    const result = await runBatch(scratch, batch, allowSilence);
+    if (typeof result === 'string') return { failure: `\`${command.run}\` ${result}`, milliseconds: elapsed() };
+    reports.push(...result);
+  }
+  return { reports, milliseconds: elapsed() };
+}

@@ -1,0 +1,145 @@
+import { required } from '../../core/collections.ts';
+import { sha256 } from '../../core/hash.ts';
+import { NO_BYTES } from '../../core/model/file-state.ts';
+import type { FileState, Finding, Fix, Setback } from '../../core/model/records.ts';
+import type { FileChange } from '../../core/text/unified-diff.ts';
+import { Guard } from '../../plans/guard.ts';
+import { Matcher } from '../../plans/matching.ts';
+import { changesOf, pathsOf, resultingFiles } from '../../plans/render.ts';
+import { Suppressions } from '../../plans/suppression.ts';
+import type { WritableFiles } from '../../platform/files/writable.ts';
+import type { Scratch } from '../../platform/scratch/scratch.ts';
+import { builtInVetoes } from '../checks/built-in.ts';
+import type { Candidate, CandidateFile } from '../import/candidates.ts';
+import { type Proposal, type ProposalContext, propose } from '../import/proposal.ts';
+import { breakCircle } from './circles.ts';
+import { Casebook, type Scan } from './scan-state.ts';
+
+export interface RoundsContext
+  extends Pick<ProposalContext, 'ledger' | 'home' | 'repository' | 'settings' | 'selector'> {
+  /** The user's checkout. */
+  root: string;
+  scratch: Scratch;
+  /** Keeps a recognised finding's fix out of this round. */
+  screen?(candidate: Candidate, file: CandidateFile, round: number): Candidate['setback'];
+}
+
+const stateKey = (file: FileState | null): string => (file ? `${file.mode} ${sha256(file.bytes)}` : 'absent');
+const numbersOf = (fixes: readonly Fix[]): Set<number> => new Set(fixes.map(({ n }) => n));
+
+/** The scratch copy on its way from the checkout's bytes to those that no tool has a fix for. */
+export class Rounds {
+  private readonly context: RoundsContext;
+  readonly book = new Casebook();
+  /** The files that fixes touch, as the checkout had them. */
+  readonly base = new Map<string, FileState | null>();
+  readonly current = new Map<string, FileState | null>();
+  /** How many rounds have made fixes. */
+  count = 0;
+  readonly cycling = new Set<string>();
+  readonly endless = new Set<string>();
+  /** For each file, the round that started from each version that it has had. */
+  private readonly versions = new Map<string, Map<string, number>>();
+  private readonly since = new Map<string, number>();
+  private readonly suppressions: Suppressions;
+  private readonly matcher: Matcher;
+  private unrecorded?: () => void;
+
+  constructor(context: RoundsContext) {
+    this.context = context;
+    this.suppressions = new Suppressions(context.ledger, context.repository);
+    this.matcher = new Matcher(context.selector);
+  }
+
+  /**
+   * Plans what some tools report about the copy, makes the fixes that may land, and returns the paths that changed.
+   * @param isOver set when no further fix is to be made
+   */
+  async take(scans: readonly Scan[], disk: WritableFiles, isOver = false): Promise<string[]> {
+    this.catchUp();
+    const { book, context, count: round } = this;
+    for (const scan of scans) book.recognise(scan);
+    const files = scans.flatMap((scan) => scan.files);
+    const candidates = new Map<Finding, Candidate>();
+    for (const file of files) {
+      for (const candidate of file.candidates) {
+        candidates.set(candidate.finding, candidate);
+        candidate.setback ??= context.screen?.(candidate, file, round);
+      }
+    }
+    for (;;) {
+      const proposal = this.propose(files, disk);
+      const findings = proposal.sheets.flatMap((sheet) => sheet.findings);
+      const { content } = proposal;
+      const changes = changesOf(content, numbersOf(content.fixes));
+      const { vetoes } = await builtInVetoes(content, numbersOf(content.fixes), 'delta');
+      const stopped = vetoes.length ? vetoes : this.goingNowhere(proposal, changes, isOver);
+      if (!stopped.length) return this.apply(scans, proposal, changes);
+      // A fix that gave way to one of these gets its turn.
+      for (const { n, outcome, reason } of stopped)
+        required(candidates.get(findings[n] as Finding), 'A candidate').setback = { outcome, reason };
+    }
+  }
+
+  private propose(files: readonly CandidateFile[], disk: WritableFiles): Proposal {
+    const { ledger, home, root, settings } = this.context;
+    const guard = new Guard(root, home, settings);
+    const { suppressions } = this;
+    return ledger.transaction(() => propose(files, { ...this.context, disk, guard, suppressions, firstNumber: 0 }));
+  }
+
+  /** The fixes that would take a file back to a version that it has had; or all, once the rounds are used up. */
+  private goingNowhere({ content, sheets }: Proposal, changes: readonly FileChange[], isOver: boolean): Setback[] {
+    const starts = new Map(changes.map(({ path, after }) => [path, this.versions.get(path)?.get(stateKey(after))]));
+    const paths = [...starts.keys()].filter((path) => isOver || starts.get(path) !== undefined);
+    if (!paths.length) return [];
+    const findings = sheets.flatMap((sheet) => sheet.findings);
+    const byPath = Map.groupBy(
+      content.fixes.flatMap((fix) => pathsOf(fix).map((path) => ({ path, n: fix.n }))),
+      ({ path }) => path,
+    );
+    return paths.flatMap((path) => {
+      const [start, next] = [starts.get(path), byPath.get(path) ?? []];
+      (start === undefined ? this.endless : this.cycling).add(path);
+      const setback = breakCircle(
+        this.book,
+        path,
+        next.map(({ n }) => findings[n] as Finding),
+        start,
+      );
+      return next.map(({ n }) => ({ n, ...setback }));
+    });
+  }
+
+  /** Brings the book up to date. That can wait until the next scan is running. */
+  catchUp(): void {
+    this.unrecorded?.();
+    this.unrecorded = undefined;
+  }
+
+  private record(round: number, scans: readonly Scan[], proposal: Proposal, changes: readonly FileChange[]): void {
+    const { book } = this;
+    const { files } = proposal.content;
+    const fixes = book.enter(round, proposal, this.since, (finding) => this.matcher.finding(finding));
+    for (const { producer } of scans) this.since.set(producer, round);
+    if (!fixes.length) return;
+    for (const [path, file] of files) {
+      if (!this.base.has(path)) this.base.set(path, file);
+      this.versions.getOrInsertComputed(path, () => new Map()).set(stateKey(file), round);
+    }
+    for (const [path, map] of book.history.add(round, fixes, (file) => files.get(file)?.bytes ?? NO_BYTES))
+      book.move(path, map);
+    this.suppressions.follow(changes);
+  }
+
+  private apply(scans: readonly Scan[], proposal: Proposal, changes: readonly FileChange[]): string[] {
+    const round = this.count;
+    this.unrecorded = () => this.record(round, scans, proposal, changes);
+    if (!proposal.content.fixes.length) return [];
+    const results = resultingFiles(changes);
+    for (const [path, file] of results) this.current.set(path, file);
+    this.context.scratch.set(this.current);
+    this.count++;
+    return [...results.keys()];
+  }
+}

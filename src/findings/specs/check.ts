@@ -1,0 +1,46 @@
+import { compareText } from '../../core/hash.ts';
+import type { Counting, Place, ReportedFinding, ReportedFix } from '../reports/report.ts';
+import type { Fault } from './checks/fault.ts';
+import { sourceFaults } from './checks/sources.ts';
+import { decisionFaults, linkFaults, portalFaults } from './checks/specs.ts';
+import { cycleFaults, ticketFaults, unreadablePages } from './checks/tickets.ts';
+import { indexFaults, trackerFaults } from './checks/trackers.ts';
+import type { Span } from './page.ts';
+import type { TextChange } from './trackers.ts';
+import type { SpecTree } from './tree.ts';
+
+export const TOOL = 'remedy sdd';
+const COUNTING: Counting = { unit: 'utf16', countsBom: true };
+
+/** Everything that is wrong with a spec-driven tree. `changed` are the source files that must have a header. */
+export function faultsOf(tree: SpecTree, changed: ReadonlySet<string>): Fault[] {
+  const checks = [
+    unreadablePages,
+    portalFaults,
+    linkFaults,
+    trackerFaults,
+    indexFaults,
+    cycleFaults,
+    ticketFaults,
+    decisionFaults,
+  ];
+  return [...checks.flatMap((check) => [...check(tree)]), ...sourceFaults(tree, changed)].sort(
+    (a, b) => compareText(a.path, b.path) || (a.line?.number ?? 0) - (b.line?.number ?? 0),
+  );
+}
+
+const placeOf = ({ start, end }: Span): Place => ({ kind: 'offsets', counting: COUNTING, start, end });
+
+export function reportedFix({ edits, creates }: TextChange, title: string): ReportedFix {
+  return {
+    title,
+    safety: 'safe',
+    edits: edits.map((edit) => ({ path: edit.path, place: placeOf(edit), text: edit.text, order: edit.order })),
+    operations: creates?.map((path) => ({ kind: 'create', path })),
+  };
+}
+
+export function reportedFault({ rule, severity, path, line, message, fix }: Fault): ReportedFinding {
+  const fixes = fix ? [reportedFix(fix, fix.title)] : [];
+  return { tool: TOOL, rule, severity, path, message, place: line && placeOf(line), fixes, selfEvident: true };
+}

@@ -1,0 +1,26 @@
+import type { Fix } from '../../core/model/records.ts';
+
+/** Fixes that the search cannot part: a group, or one fix. */
+export type Unit = readonly number[];
+
+/** The units in plan order, except that each comes after those it needs. So every prefix can land. */
+export function unitsOf(fixes: readonly Fix[]): Unit[] {
+  const groups = [...Map.groupBy(fixes, ({ n, group }) => group ?? n).values()];
+  const groupOf = new Map(groups.flatMap((group) => group.map(({ n }) => [n, group] as const)));
+  const visited = new Set<Fix[]>();
+  const units: Unit[] = [];
+  const visit = (group: Fix[] | undefined): void => {
+    if (!group || visited.has(group)) return;
+    visited.add(group);
+    for (const { needs = [] } of group) for (const n of needs) visit(groupOf.get(n));
+    units.push(group.map(({ n }) => n));
+  };
+  groups.forEach(visit);
+  return units;
+}
+
+export const isIn = (selection: ReadonlySet<number>, unit: Unit): boolean => selection.has(unit[0] as number);
+
+export function minus(selection: Iterable<number>, removed: ReadonlySet<number>): Set<number> {
+  return new Set([...selection].filter((n) => !removed.has(n)));
+}

@@ -1,0 +1,59 @@
+import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../core/model/records.ts';
+import { changesOf, pathsOf, resultingFiles, strandsByFile } from './render.ts';
+import { type Strand, Weave } from './weave.ts';
+
+const operationKey = (operation: FileOperation): string => JSON.stringify(operation);
+
+/**
+ * The plan that is left once some fixes have landed and others were dropped, bound to the bytes that result.
+ * A fix whose every edit was shared with one that landed stays, with nothing left to change.
+ * @param landed with all that they need
+ * @param dropped with all that need them
+ */
+export function remainder(plan: PlanContent, landed: ReadonlySet<number>, dropped: ReadonlySet<number>): PlanContent {
+  const stays = (n: number): boolean => !landed.has(n) && !dropped.has(n);
+  const kept = plan.fixes.filter((fix) => stays(fix.n));
+  if (!kept.length) return { files: new Map(), fixes: [] };
+
+  const changes = landed.size ? changesOf(plan, landed) : [];
+  const renamed = new Map(changes.map(({ path, newPath }) => [path, newPath ?? path]));
+  const pathNow = (path: string): string => renamed.get(path) ?? path;
+  const done = new Set(
+    plan.fixes.flatMap((fix) => (landed.has(fix.n) ? (fix.operations ?? []) : [])).map(operationKey),
+  );
+
+  const edits = new Map<number, Edit[]>();
+  for (const [path, strands] of strandsByFile(plan.fixes)) {
+    const rounds = new Set(strands.filter((strand) => strand.owners.some(stays)).map((strand) => strand.round));
+    if (!rounds.size) continue;
+    const weave = new Weave(plan.files.get(path)?.bytes.length ?? 0, strands);
+    for (const round of rounds) {
+      const applied = (strand: Strand): boolean =>
+        strand.owners.some((n) => landed.has(n) || (strand.round < round && stays(n)));
+      for (const [strand, edit] of weave.place(round, applied)) {
+        for (const n of strand.owners) edits.getOrInsert(n, []).push({ ...edit, path: pathNow(path) });
+      }
+    }
+  }
+
+  const fixes = kept.map((fix): Fix => {
+    const needs = fix.needs?.filter(stays);
+    const operations = fix.operations
+      ?.filter((operation) => !done.has(operationKey(operation)))
+      .map((operation) => ({ ...operation, path: pathNow(operation.path) }));
+    return {
+      ...fix,
+      edits: edits.get(fix.n) ?? [],
+      needs: needs?.length ? needs : undefined,
+      operations: operations?.length ? operations : undefined,
+    };
+  });
+  return bind(fixes, new Map([...plan.files, ...resultingFiles(changes)]));
+}
+
+/** A plan of these fixes that binds only the files that they touch. */
+export function bind(fixes: readonly Fix[], known: ReadonlyMap<string, FileState | null>): PlanContent {
+  const files = new Map<string, FileState | null>();
+  for (const fix of fixes) for (const path of pathsOf(fix)) files.set(path, known.get(path) ?? null);
+  return { files, fixes };
+}

@@ -1,0 +1,91 @@
+import { required } from '../core/collections.ts';
+import { compareText } from '../core/hash.ts';
+import { NO_BYTES, sameState } from '../core/model/file-state.ts';
+import type { Change, FileOperation, FileState, Fix, PlanContent } from '../core/model/records.ts';
+import { applyEdits } from '../core/text/apply.ts';
+import type { FileChange } from '../core/text/unified-diff.ts';
+import { packSelection } from './selection.ts';
+import { type Strand, Weave } from './weave.ts';
+
+export const NEW_FILE_MODE = 0o644;
+
+/** Every path that a change reads or writes. */
+export function pathsOf({ edits, operations }: Change): string[] {
+  const paths = edits.map((edit) => edit.path);
+  for (const operation of operations ?? []) {
+    paths.push(operation.path);
+    if (operation.kind === 'rename') paths.push(operation.to);
+  }
+  return paths.length > 1 ? [...new Set(paths)] : paths;
+}
+
+export function strandsByFile(fixes: readonly Fix[]): Map<string, Strand[]> {
+  const strands = new Map<string, Strand[]>();
+  for (const { n, round = 0, edits } of fixes) {
+    for (const edit of edits) strands.getOrInsert(edit.path, []).push({ edit, round, owners: [n] });
+  }
+  return strands;
+}
+
+function withExecutable(mode: number, executable: boolean | undefined): number {
+  return executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
+}
+
+function operate(change: FileChange, operation: FileOperation): void {
+  if (operation.kind === 'delete') change.after = null;
+  else if (operation.kind === 'rename') change.newPath = operation.to;
+  else if (change.after) change.after.mode = withExecutable(change.after.mode, operation.executable);
+}
+
+/**
+ * The files that the selected fixes change, in path order, each with its new bytes and position map.
+ * What is shown, checked and written all comes from here.
+ * @param selection finding numbers, with all that they need
+ */
+export function render(plan: PlanContent, selection: ReadonlySet<number>): FileChange[] {
+  const strands = strandsByFile(plan.fixes);
+  const operations = new Map<string, FileOperation[]>();
+  for (const fix of plan.fixes) {
+    if (!fix.operations || !selection.has(fix.n)) continue;
+    for (const operation of fix.operations) operations.getOrInsert(operation.path, []).push(operation);
+  }
+  const active = (strand: Strand): boolean => strand.owners.some((n) => selection.has(n));
+
+  const changes: FileChange[] = [];
+  for (const path of [...new Set([...strands.keys(), ...operations.keys()])].sort(compareText)) {
+    const own = strands.get(path) ?? [];
+    if (!operations.has(path) && !own.some(active)) continue;
+    const before = plan.files.get(path) ?? null;
+    const base = before?.bytes ?? NO_BYTES;
+    const edits = operations.get(path)?.some(({ kind }) => kind === 'delete')
+      ? [{ start: 0, end: base.length, text: '' }]
+      : new Weave(base.length, own).flatten(active);
+    const { bytes, map } = applyEdits(base, edits);
+    const change: FileChange = { path, before, after: { bytes, mode: before?.mode ?? NEW_FILE_MODE }, map };
+    for (const operation of operations.get(path) ?? []) operate(change, operation);
+    if (change.newPath || !sameState(before, change.after)) changes.push(change);
+  }
+  return changes;
+}
+
+const lastRendered = new WeakMap<PlanContent, { selection: string; changes: readonly FileChange[] }>();
+
+/** The same, remembered for the selection that a plan's checks, its write and its settling all ask about. */
+export function changesOf(plan: PlanContent, fixes: ReadonlySet<number>): readonly FileChange[] {
+  const selection = packSelection(fixes);
+  const last = lastRendered.get(plan);
+  if (last?.selection === selection) return last.changes;
+  const changes = render(plan, fixes);
+  lastRendered.set(plan, { selection, changes });
+  return changes;
+}
+
+/** What each path holds once the changes are made. */
+export function resultingFiles(changes: readonly FileChange[]): Map<string, FileState | null> {
+  const files = new Map<string, FileState | null>();
+  for (const { path, newPath, after } of changes) {
+    files.set(path, newPath ? null : after);
+    if (newPath) files.set(newPath, required(after, `the content of ${newPath}`));
+  }
+  return files;
+}

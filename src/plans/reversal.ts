@@ -1,0 +1,158 @@
+// Working out the one change that takes landed fixes back in the files as they are now.
+import { isUtf8 } from 'node:buffer';
+import { attempt, FixError } from '../core/errors.ts';
+import { isExecutable, NO_BYTES } from '../core/model/file-state.ts';
+import type { Change, FileOperation, FileState, Fix, PlanContent, Setback } from '../core/model/records.ts';
+import type { FileChange } from '../core/text/unified-diff.ts';
+import { Drafts } from './drafts.ts';
+import { reconcile } from './reconcile.ts';
+import { pathsOf, render, strandsByFile } from './render.ts';
+import { type KnownChange, mover } from './route.ts';
+import { withDependants } from './selection.ts';
+import { orSetback, withConsequences } from './skipped.ts';
+import { Ties } from './ties.ts';
+import { type Hunk, type Strand, Weave } from './weave.ts';
+
+/** What one landing wrote. */
+export interface Landed {
+  plan: PlanContent;
+  /** Its fixes that have not been taken back. */
+  standing: ReadonlySet<number>;
+  /** The changes that Remedy has landed in a file since. */
+  laterChanges(path: string): KnownChange[];
+}
+
+const stale = (reason: string): FixError => new FixError('stale', reason);
+
+/** Takes landings back, the latest first, and gives the result as a plan over the files on disk. */
+export class Reversal {
+  private readonly isApplied: (n: number) => boolean;
+  readonly setbacks: Setback[] = [];
+  private readonly ties = new Ties();
+  private readonly drafts: Drafts;
+
+  constructor(read: (path: string) => FileState | null, isApplied: (n: number) => boolean) {
+    this.isApplied = isApplied;
+    this.drafts = new Drafts(read);
+  }
+
+  /** @param wanted fixes of this landing; those that need them go too */
+  takeBack(landed: Landed, wanted: readonly number[]): void {
+    const { plan, standing } = landed;
+    const leaving = new Set([...withDependants(plan.fixes, wanted)].filter((n) => standing.has(n)));
+    const fixes = plan.fixes.filter(({ n }) => leaving.has(n));
+    for (const fix of fixes) this.ties.tie([fix.n, ...(fix.needs ?? []).filter((n) => leaving.has(n))]);
+    for (const [group, members] of Map.groupBy(fixes, (fix) => fix.group))
+      if (group !== undefined) this.ties.tie(members.map(({ n }) => n));
+
+    const inverses = new Map(fixes.map(({ n }): [number, Required<Change>] => [n, { edits: [], operations: [] }]));
+    const failures: Setback[] = [];
+    const written = new Map(render(plan, standing).map((change) => [change.path, change]));
+    const kept = new Set([...standing].filter((n) => !leaving.has(n)));
+    const remaining = new Map(render(plan, kept).map((change) => [change.path, change]));
+    const strands = strandsByFile(plan.fixes);
+    const isWritten = ({ owners }: Strand): boolean => owners.some((n) => standing.has(n));
+    // An edit, such as an import, stays while a fix that shared it does, even one that landed later.
+    const stays = (n: number): boolean => this.isApplied(n) && !leaving.has(n) && !this.drafts.applied.has(n);
+    const touching = Map.groupBy(
+      fixes.flatMap((fix) => pathsOf(fix).map((path) => ({ path, fix }))),
+      ({ path }) => path,
+    );
+    for (const [path, own] of touching) {
+      const base = plan.files.get(path) ?? null;
+      const untouched = { path, after: base };
+      const [from, to] = [written.get(path) ?? untouched, remaining.get(path) ?? untouched];
+      const hunks = new Weave(base?.bytes.length ?? 0, strands.get(path) ?? []).between(
+        base?.bytes ?? NO_BYTES,
+        isWritten,
+        (strand) => isWritten(strand) && strand.owners.some(stays),
+      );
+      const operators = own.filter(({ fix }) => fix.operations?.some((each) => each.path === path));
+      const owners = own.map(({ fix }) => fix.n);
+      const parts = attempt(() =>
+        this.invert(landed, from, to, hunks, from.after && to.after ? operators.map(({ fix }) => fix.n) : owners),
+      );
+      if (parts instanceof FixError) {
+        for (const n of owners) failures.push({ n, outcome: parts.outcome, reason: parts.message });
+        continue;
+      }
+      for (const part of parts) {
+        const members = part.owners.filter((n) => leaving.has(n));
+        this.ties.tie(members);
+        const [first] = members;
+        if (first === undefined) continue;
+        orSetback(first, failures, () => {
+          const { edits, operations = [] } = part.change();
+          inverses.get(first)?.edits.push(...edits);
+          inverses.get(first)?.operations.push(...operations);
+        });
+      }
+    }
+    const inverse = [...inverses].map(([n, change]): Fix => ({ n, ...change, group: String(this.ties.leaderOf(n)) }));
+    const causes = new Set(failures.map(({ n }) => this.ties.leaderOf(n)));
+    for (const { n, edits, operations } of inverse)
+      if (edits.length || operations?.length) causes.add(this.ties.leaderOf(n));
+    for (const { n } of inverse)
+      if (!causes.has(this.ties.leaderOf(n)))
+        failures.push({ n, outcome: 'deferred', reason: 'another fix, which stays, made its change; undo that one' });
+    const failed = new Set(withConsequences(inverse, failures).map(({ n }) => n));
+    for (const { n } of reconcile(inverse.filter((fix) => !failed.has(fix.n))).conflicts)
+      failures.push({ n, outcome: 'stale', reason: 'in the changed file it overlaps another fix' });
+    for (const setback of withConsequences(inverse, failures)) {
+      this.setbacks.push(setback);
+      failed.add(setback.n);
+    }
+    this.drafts.apply(inverse.filter(({ n }) => !failed.has(n)));
+  }
+
+  /** The parts of the change that turns one file as it landed into what is to remain of it. */
+  private invert(
+    landed: Landed,
+    from: Pick<FileChange, 'path' | 'newPath' | 'after'>,
+    to: Pick<FileChange, 'path' | 'newPath' | 'after'>,
+    hunks: readonly Hunk[],
+    operators: number[],
+  ): { owners: number[]; change: () => Change }[] {
+    const [path, name] = [from.newPath ?? from.path, to.newPath ?? to.path];
+    if (!from.after && !to.after) return [];
+    if (to.after && !isUtf8(to.after.bytes) && (!from.after || hunks.length))
+      throw new FixError('refused', `${path} was not UTF-8 text; restore it with git`);
+    const { state, changes } = this.drafts.at(path);
+    const whole = (change: Change) => [{ owners: operators, change: () => change }];
+    if (!from.after) {
+      const { bytes } = to.after as FileState;
+      if (state || this.drafts.vacated.has(path)) throw stale(`${path} exists again`);
+      const operations: FileOperation[] = [{ kind: 'create', path, executable: isExecutable(to.after as FileState) }];
+      return whole({ edits: [{ path, start: 0, end: 0, text: bytes.toString() }], operations });
+    }
+    if (!state) throw stale(`${path} no longer exists`);
+    if (!to.after) {
+      if (!state.bytes.equals(from.after.bytes)) throw stale(`${path} has changed since it was created`);
+      return whole({ edits: [], operations: [{ kind: 'delete', path }] });
+    }
+    const operations: FileOperation[] = [];
+    if (name !== path) operations.push({ kind: 'rename', path, to: name });
+    if (from.after.mode !== to.after.mode) operations.push({ kind: 'mode', path, executable: isExecutable(to.after) });
+    const move = mover(from.after.bytes, [...landed.laterChanges(path), ...changes], state.bytes);
+    return [
+      ...hunks.map(({ owners, ...hunk }) => ({
+        owners,
+        change: () => ({ edits: [{ path, ...move(hunk), text: hunk.text }] }),
+      })),
+      {
+        owners: operators,
+        change: () => {
+          const rival = name === path ? undefined : this.drafts.at(name);
+          if (rival && (rival.state || rival.onDisk || this.drafts.vacated.has(name)))
+            throw stale(`${name} exists again`);
+          return { edits: [], operations };
+        },
+      },
+    ];
+  }
+
+  /** One fix for each that is taken back. */
+  finish(): PlanContent {
+    return this.drafts.asPlan(this.ties);
+  }
+}

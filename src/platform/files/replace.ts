@@ -1,0 +1,70 @@
+// Replacing one file: a staged copy beside it, then a rename.
+import fs from 'node:fs';
+import path from 'node:path';
+import { codeOf } from '../../core/errors.ts';
+import { sameState } from '../../core/model/file-state.ts';
+import type { FileState } from '../../core/model/records.ts';
+import { type DiskFile, type OpenFile, readDiskFile, readOpenFile } from './files.ts';
+
+export const CHANGED_BY_OTHERS = 'someone else changed it meanwhile';
+
+export function stagedPath(file: string, label: string, index: number): string {
+  return path.join(path.dirname(file), `.remedy-${label}-${index}.tmp`);
+}
+
+/** Never opens what is there, which an earlier attempt or someone else may have left as a link. */
+export function createStaged(staged: string): number {
+  try {
+    return fs.openSync(staged, 'wx', 0o600);
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST') throw error;
+    fs.unlinkSync(staged);
+    return fs.openSync(staged, 'wx', 0o600);
+  }
+}
+
+/** Returns the open descriptor, for the caller to flush. */
+export function writeStaged(staged: string, { bytes, mode }: FileState, replaces: DiskFile | null): number {
+  if (!replaces) fs.mkdirSync(path.dirname(staged), { recursive: true });
+  const descriptor = createStaged(staged);
+  try {
+    fs.writeFileSync(descriptor, bytes);
+    if (replaces) keepOwner(descriptor, replaces.stats);
+    fs.fchmodSync(descriptor, mode);
+    return descriptor;
+  } catch (error) {
+    fs.closeSync(descriptor);
+    throw error;
+  }
+}
+
+function keepOwner(descriptor: number, { uid, gid }: fs.Stats): void {
+  // Only root can give a file away. As with git and editors, another's file becomes this user's, but in its old group.
+  for (const owner of [uid, -1]) {
+    try {
+      fs.fchownSync(descriptor, owner, gid);
+      return;
+    } catch (error) {
+      // EINVAL: in a container, an id that is not mapped.
+      if (codeOf(error) !== 'EPERM' && codeOf(error) !== 'EINVAL') throw error;
+    }
+  }
+}
+
+/**
+ * Renames the staged copy over the file, or with no target removes the file.
+ * No system call compares and renames at once, so the old file stays open, to see what was written to it in between.
+ */
+export function replaceFile(file: string, staged: string, target: FileState | null, current: OpenFile | null): void {
+  if (target && !sameState(readDiskFile(staged), target)) throw new Error('its staged copy is missing or damaged');
+  // An editor that saves by renaming leaves the open file untouched, under no name.
+  if (fs.lstatSync(file, { throwIfNoEntry: false })?.ino !== current?.stats.ino) throw new Error(CHANGED_BY_OTHERS);
+  if (target) fs.renameSync(staged, file);
+  else fs.unlinkSync(file);
+
+  const late = current && readOpenFile(current.descriptor);
+  if (!late || sameState(late, current)) return;
+  fs.closeSync(writeStaged(staged, late, late));
+  fs.renameSync(staged, file);
+  throw new Error(CHANGED_BY_OTHERS);
+}

@@ -1,0 +1,63 @@
+import { sha256 } from '../../core/hash.ts';
+import { gitText, headCommit, isShallow } from '../git/git.ts';
+import type { Memos } from '../ledger/cache.ts';
+
+const MEMO = 'repository';
+const CHECKOUTS = 'first-checkout';
+
+/** The checkout in which a repository was first seen. */
+interface Checkout {
+  id: string;
+  root: string;
+  origin?: string;
+  isShallow: boolean;
+}
+
+function holdsFirstCommitOf(root: string, id: string): boolean {
+  const commit = /^git:([0-9a-f]{40,64})$/.exec(id)?.[1];
+  return !!commit && gitText(root, 'rev-list', '--missing=print', '--no-walk', commit) === commit;
+}
+
+/** The same for the SSH and HTTPS addresses of a remote, and without any password in them. */
+function originOf(root: string): string | undefined {
+  const url = gitText(root, 'config', 'remote.origin.url');
+  return url
+    ?.replace(/^\w+:\/\//, '')
+    .replace(/^[^/]*@/, '')
+    .replace(':', '/')
+    .replace(/\/?(\.git)?\/?$/, '');
+}
+
+/** A shallow clone lacks the first commit, so it is known by its remote or by a commit that both have. */
+function areClones(a: Checkout, b: Checkout): boolean {
+  if (!a.isShallow && !b.isShallow) return false;
+  if (a.origin && a.origin === b.origin) return true;
+  return (
+    a.origin === b.root || b.origin === a.root || holdsFirstCommitOf(a.root, b.id) || holdsFirstCommitOf(b.root, a.id)
+  );
+}
+
+/** A checkout's first commit. A folder with no history is known by its path. */
+function repositoryIdOf(root: string): string {
+  const firstCommit = gitText(root, 'rev-list', '--first-parent', '--max-parents=0', 'HEAD');
+  return firstCommit ? `git:${firstCommit}` : `folder:${sha256(root).slice(0, 40)}`;
+}
+
+/** What a ledger calls a repository: the same for every clone, also a shallow one. */
+export function repositoryOf(memos: Memos, root: string): string {
+  const id = repositoryIdOf(root);
+  if (!id.startsWith('git:')) return id;
+  const known = memos.get<string>(MEMO, id);
+  if (known) return known;
+  const own: Checkout = { id, root, origin: originOf(root), isShallow: isShallow(root) };
+  const clone = memos.all<Checkout>(CHECKOUTS).find((other) => areClones(own, other));
+  if (!clone) memos.set(CHECKOUTS, id, own);
+  memos.set(MEMO, id, clone?.id ?? id);
+  return clone?.id ?? id;
+}
+
+/** Whether another ledger may have meant this repository. With no history to compare, it may. */
+export function mayBeCloneOf(root: string, id: string): boolean {
+  if (!headCommit(root) || isShallow(root)) return true;
+  return holdsFirstCommitOf(root, id);
+}

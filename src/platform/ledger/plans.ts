@@ -1,0 +1,122 @@
+import { required } from '../../core/collections.ts';
+import { compareText, sha256 } from '../../core/hash.ts';
+import { planNameOf, tokenOf } from '../../core/model/ids.ts';
+import type { PlanPhase } from '../../core/model/lifecycle.ts';
+import type { Fix, Plan, PlanContent, PlanHeader } from '../../core/model/records.ts';
+import type { Blobs } from './blobs.ts';
+import type { Database } from './database.ts';
+
+/** The current version of a plan. */
+export interface Head {
+  name: string;
+  campaign: string;
+  digest: string;
+  phase: PlanPhase;
+  /** The last version that passed the built-in checks and was shown. */
+  checked: string | null;
+  /** The commit that it was last validated on. */
+  commit: string | null;
+  /** How often it has been validated and offered. */
+  offers: number;
+}
+
+export type PlanBinding = Omit<PlanHeader, 'files' | 'fixesDigest'>;
+
+// Consecutive activities work on one plan, and a plan never changes.
+const CACHED_PLANS = 2;
+
+export class Plans {
+  private readonly database: Database;
+  private readonly blobs: Blobs;
+  private readonly recent = new Map<string, Plan>();
+
+  constructor(database: Database, blobs: Blobs) {
+    this.database = database;
+    this.blobs = blobs;
+  }
+
+  private remember(plan: Plan): Plan {
+    this.recent.delete(plan.digest);
+    this.recent.set(plan.digest, plan);
+    for (const digest of [...this.recent.keys()].slice(0, -CACHED_PLANS)) this.recent.delete(digest);
+    return plan;
+  }
+
+  /** Stores a version and makes it the head. */
+  add(binding: PlanBinding, { files, fixes }: PlanContent): Plan {
+    const header: PlanHeader = {
+      ...binding,
+      fixesDigest: this.blobs.putJson(fixes),
+      files: [...files].sort(([a], [b]) => compareText(a, b)).map(([path, file]) => [path, this.blobs.putFile(file)]),
+    };
+    const text = JSON.stringify(header);
+    const digest = sha256(text);
+    this.database.run('INSERT OR IGNORE INTO plans VALUES (?, ?, ?)', digest, header.name, text);
+    const sql = `INSERT INTO heads (name, campaign, digest, phase) VALUES (?, ?, ?, 'planning')
+      ON CONFLICT (name) DO UPDATE SET digest = excluded.digest, phase = iif(phase = 'waiting', 'planning', phase)`;
+    this.database.run(sql, header.name, header.campaign, digest);
+    return this.remember({ digest, header, files, fixes });
+  }
+
+  header(digest: string): PlanHeader {
+    const { header } = required(
+      this.database.one<{ header: string }>('SELECT header FROM plans WHERE digest = ?', digest),
+      `Plan ${digest}`,
+    );
+    if (sha256(header) !== digest) throw new Error(`The ledger is damaged: plan ${digest} has other content`);
+    return JSON.parse(header) as PlanHeader;
+  }
+
+  fixes(digest: string): readonly Fix[] {
+    return this.recent.get(digest)?.fixes ?? this.blobs.getJson<Fix[]>(this.header(digest).fixesDigest);
+  }
+
+  load(digest: string): Plan {
+    const cached = this.recent.get(digest);
+    if (cached) return this.remember(cached);
+    const header = this.header(digest);
+    const files = new Map(header.files.map(([path, version]) => [path, this.blobs.getFile(version)]));
+    return this.remember({ digest, header, files, fixes: this.blobs.getJson<Fix[]>(header.fixesDigest) });
+  }
+
+  /** The digests of a plan's versions, the oldest first. */
+  versions(name: string): string[] {
+    return this.database
+      .all<{ digest: string }>('SELECT digest FROM plans WHERE name = ? ORDER BY rowid', name)
+      .map(({ digest }) => digest);
+  }
+
+  /** The digest of the version, current or not, that a token names. */
+  digestOf(token: string): string | undefined {
+    const name = planNameOf(token);
+    return this.versions(name).find((digest) => tokenOf({ name, digest }) === token);
+  }
+
+  /** Whether any version of a plan had this finding's fix. */
+  everHeld(name: string, n: number): boolean {
+    return this.versions(name).some((digest) => this.fixes(digest).some((fix) => fix.n === n));
+  }
+
+  findHead(name: string): Head | undefined {
+    return this.database.one<Head>('SELECT * FROM heads WHERE name = ?', name);
+  }
+
+  head(name: string): Head {
+    return required(this.findHead(name), `Plan ${name}`);
+  }
+
+  current(name: string): Plan {
+    return this.load(this.head(name).digest);
+  }
+
+  heads(campaign: string): Head[] {
+    return this.database.all<Head>('SELECT * FROM heads WHERE campaign = ? ORDER BY rowid', campaign);
+  }
+
+  /** A closed plan stays closed. */
+  updateHead(name: string, changes: Partial<Pick<Head, 'phase' | 'checked' | 'commit' | 'offers'>>): void {
+    const { phase, checked, commit, offers } = { ...this.head(name), ...changes };
+    const sql = `UPDATE heads SET phase = ?, checked = ?, "commit" = ?, offers = ? WHERE name = ? AND phase != 'closed'`;
+    this.database.run(sql, phase, checked, commit, offers, name);
+  }
+}

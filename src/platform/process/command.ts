@@ -1,0 +1,85 @@
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { commandEnvironment } from './environment.ts';
+import { killGroup, spawnTethered } from './process-group.ts';
+
+const KEPT_OUTPUT_BYTES = 32_768;
+// A process that left the group can hold the pipes open for ever.
+const PIPE_GRACE_MS = 1000;
+
+export interface CommandOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+  /** Descriptors that take the place of an empty input and of the captured output. */
+  stdin?: number;
+  stdout?: number;
+  stderr?: number;
+}
+
+export interface CommandResult {
+  /** Null when the command was killed. */
+  exitCode: number | null;
+  /** "exited 1", "timed out after 60 s". */
+  ending: string;
+  /** The start and the end of what it printed. */
+  output: string;
+  milliseconds: number;
+}
+
+/** Keeps memory flat under a command that floods its output. */
+class OutputExcerpt {
+  private head = Buffer.alloc(0);
+  private tail = Buffer.alloc(0);
+  private total = 0;
+
+  add(chunk: Buffer): void {
+    const room = KEPT_OUTPUT_BYTES - this.head.length;
+    if (room > 0) this.head = Buffer.concat([this.head, chunk.subarray(0, room)]);
+    this.tail = Buffer.concat([this.tail, chunk.subarray(room)]).subarray(-KEPT_OUTPUT_BYTES);
+    this.total += chunk.length;
+  }
+
+  toString(): string {
+    const omitted = this.total - this.head.length - this.tail.length;
+    return omitted
+      ? `${this.head}\n[${omitted} bytes omitted]\n${this.tail}`
+      : `${Buffer.concat([this.head, this.tail])}`;
+  }
+}
+
+/** Runs a user's shell command to its end, its timeout or the signal. Its process group ends with it. */
+export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
+  const { cwd, env, timeoutSeconds, signal, stdin = 'ignore', stdout = 'pipe', stderr = 'pipe' } = options;
+  signal?.throwIfAborted();
+  const started = performance.now();
+  const child = spawnTethered(['/bin/sh', '-c', command], {
+    cwd,
+    env: commandEnvironment(env),
+    stdio: [stdin, stdout, stderr],
+  });
+  const output = new OutputExcerpt();
+  for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk: Buffer) => output.add(chunk));
+
+  let timedOut = false;
+  const kill = (): void => killGroup(child);
+  const timer = setTimeout(() => {
+    timedOut = true;
+    kill();
+  }, timeoutSeconds * 1000);
+  signal?.addEventListener('abort', kill);
+  try {
+    const closed = new Promise((resolve) => child.once('close', resolve));
+    const [exitCode, killedBy] = (await once(child, 'exit')) as [number | null, string | null];
+    await Promise.race([closed, sleep(PIPE_GRACE_MS, undefined, { ref: false })]);
+    signal?.throwIfAborted();
+    const killed = timedOut ? `timed out after ${timeoutSeconds} s` : `was killed by ${killedBy}`;
+    const ending = exitCode === null ? killed : `exited ${exitCode}`;
+    return { exitCode, ending, output: output.toString(), milliseconds: Math.round(performance.now() - started) };
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', kill);
+    for (const stream of child.stdio) stream?.destroy();
+  }
+}

@@ -1,0 +1,41 @@
+import { execFile, spawnSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { codeOf } from '../../core/errors.ts';
+
+const parentIn = (home: string): string => path.join(home, 'scratch');
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}
+
+// Go's module cache, for one, is read-only.
+const removalOf = (folder: string): string[] => ['-c', 'rm -rf "$0" || { chmod -R u+rwX "$0"; rm -rf "$0"; }', folder];
+
+export async function removeFolder(folder: string): Promise<void> {
+  await promisify(execFile)('/bin/sh', removalOf(folder));
+}
+
+export function removeFolderAtExit(folder: string): void {
+  spawnSync('/bin/sh', removalOf(folder));
+}
+
+/** Removes the scratch copies of processes that have died. */
+async function removeLeftovers(home: string): Promise<void> {
+  const parent = parentIn(home);
+  for (const name of fs.existsSync(parent) ? fs.readdirSync(parent) : []) {
+    if (!isRunning(Number.parseInt(name, 10))) await removeFolder(path.join(parent, name));
+  }
+}
+
+/** It lies in the home, since tools load code from the folders above a project, and anyone can write in /tmp. */
+export async function newFolder(home: string): Promise<string> {
+  await removeLeftovers(home);
+  fs.mkdirSync(parentIn(home), { recursive: true });
+  return fs.mkdtempSync(path.join(parentIn(home), `${process.pid}-`));
+}

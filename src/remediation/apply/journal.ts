@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { FileVersion } from '../../core/model/records.ts';
+import type { Move } from '../../platform/files/converge.ts';
+import { foldersAbove } from '../../platform/files/folders.ts';
+import type { Ledger } from '../../platform/ledger/ledger.ts';
+
+/** The old and new bytes of one write, durable before the first file changes. */
+export interface Journal {
+  digest: string;
+  moves: Move[];
+  /** Folders that the write makes, the deepest first. */
+  newFolders: string[];
+}
+
+export interface StoredJournal {
+  files: [path: string, expected: FileVersion | null, target: FileVersion | null][];
+  newFolders: string[];
+}
+
+// Staging, committing and the gates follow each other on one journal.
+let latest: Journal | undefined;
+
+export function writeJournal({ blobs }: Ledger, root: string, moves: Move[]): Journal {
+  const created = moves.filter(({ expected }) => !expected).map((move) => move.path);
+  const newFolders = foldersAbove(created).filter((folder) => !fs.existsSync(path.join(root, folder)));
+  const files = moves.map((move): StoredJournal['files'][number] => [
+    move.path,
+    blobs.putFile(move.expected),
+    blobs.putFile(move.target),
+  ]);
+  latest = { digest: blobs.putJson({ files, newFolders } satisfies StoredJournal), moves, newFolders };
+  return latest;
+}
+
+export function readJournal({ blobs }: Ledger, digest: string): Journal {
+  if (latest?.digest === digest) return latest;
+  const { files, newFolders } = blobs.getJson<StoredJournal>(digest);
+  const moves = files.map(([file, expected, target]) => ({
+    path: file,
+    expected: blobs.getFile(expected),
+    target: blobs.getFile(target),
+  }));
+  latest = { digest, moves, newFolders };
+  return latest;
+}
+
+/** The old and new file versions that a journal refers to. */
+export function journalledDigests({ blobs }: Ledger, digest: string): (string | undefined)[] {
+  return blobs
+    .getJson<StoredJournal>(digest)
+    .files.flatMap(([, expected, target]) => [expected?.digest, target?.digest]);
+}

@@ -1,0 +1,102 @@
+import { markUndone } from '../../campaigns/undo.ts';
+import { versionOf } from '../../core/model/file-state.ts';
+import type { Movement, Plan, PlanContent, Setback } from '../../core/model/records.ts';
+import { Lines } from '../../core/text/lines.ts';
+import type { FileChange } from '../../core/text/unified-diff.ts';
+import { counted } from '../../core/words.ts';
+import { bind, remainder } from '../../plans/remainder.ts';
+import { changesOf } from '../../plans/render.ts';
+import { readyFixes, unpackSelection } from '../../plans/selection.ts';
+import { withConsequences } from '../../plans/skipped.ts';
+import { Suppressions } from '../../plans/suppression.ts';
+import { foldersAbove, removeEmptyFolders } from '../../platform/files/folders.ts';
+import type { Landing } from '../../platform/ledger/landings.ts';
+import { rememberVetoes } from '../decide/suppress.ts';
+import { record, type Step } from '../step.ts';
+import { revise } from '../validate/revision.ts';
+
+/** How many lines each remaining fix moved because others landed above it. */
+function lineShifts(plan: Plan, rest: PlanContent, changes: readonly FileChange[]): Movement {
+  const staying = new Set(rest.fixes.map(({ n }) => n));
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  const lines = new WeakMap<Buffer, Lines>();
+  const lineAt = (bytes: Buffer, offset: number): number =>
+    lines.getOrInsertComputed(bytes, () => new Lines(bytes)).indexAt(offset);
+  const moved: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  for (const { n, edits, round } of plan.fixes) {
+    const edit = staying.has(n) && !round ? edits.at(-1) : undefined;
+    const { before, after, map } = byPath.get(edit?.path ?? '') ?? {};
+    const shift =
+      edit && before && after && map && lineAt(after.bytes, map.follow(edit).start) - lineAt(before.bytes, edit.start);
+    if (!shift) continue;
+    moved.members.push(n);
+    moved.shifts.push(shift);
+  }
+  return moved;
+}
+
+/** Makes the last trial final: its fixes are merged, and the rest of the plan is rebound to the new bytes. */
+export function settle(
+  step: Step,
+  landing: Pick<Landing, 'id' | 'root' | 'unconfirmed'>,
+  plan: Plan,
+  selection: string | undefined,
+  causes: readonly Setback[],
+): void {
+  const { ledger, campaign } = step;
+  const landed = selection ? unpackSelection(plan.fixes, selection) : new Set<number>();
+  const setbacks = withConsequences(plan.fixes, causes);
+  if (!landed.size && !setbacks.length) return;
+  const changes = selection ? changesOf(plan, landed) : [];
+  const left = remainder(plan, landed, new Set(setbacks.map(({ n }) => n)));
+  const [shared, open] = [left.fixes.filter(isSpent), left.fixes.filter((fix) => !isSpent(fix))];
+  const content = bind(open, left.files);
+
+  const suppressions = new Suppressions(ledger, campaign.repository);
+  if (!campaign.request.undo) rememberVetoes(step, suppressions, landing.id, plan.fixes, setbacks);
+  suppressions.follow(changes);
+  suppressions.save();
+  for (const { path, newPath = null, before, after, map } of changes) {
+    const [from, to] = [versionOf(before)?.digest ?? null, versionOf(after)?.digest ?? null];
+    ledger.transitions.add(campaign.repository, landing.id, {
+      path,
+      newPath,
+      before: from,
+      after: to,
+      splices: map.splices,
+    });
+  }
+  if (shared.length) {
+    const summary = `${counted(shared.length, 'other finding')} had the same fix`;
+    record(step, { type: 'shared', summary, movements: [{ members: shared.map(({ n }) => n), status: 'in-review' }] });
+  }
+  if (landed.size) {
+    const reported = landing.unconfirmed ? unpackSelection(plan.fixes, landing.unconfirmed) : new Set<number>();
+    const members = [...landed, ...shared.map(({ n }) => n)];
+    const unconfirmed = members.filter((n) => reported.has(n));
+    const doubt = unconfirmed.length
+      ? `; ${counted(unconfirmed.length, 'fix')} left a finding that is still reported`
+      : '';
+    record(step, {
+      type: 'applied',
+      summary: `Landed ${counted(landed.size, 'fix')} in ${counted(changes.length, 'file')}${doubt}`,
+      data: { landing: landing.id },
+      movements: [
+        { members: members.filter((n) => !reported.has(n)), outcome: 'applied', status: 'merged' },
+        { members: unconfirmed, outcome: 'applied', status: 'in-review' },
+      ],
+    });
+  }
+  markUndone(step, [...landed, ...shared.map(({ n }) => n)]);
+  const { size: ready } = readyFixes(content.fixes);
+  const cause = ready ? `The plan has ${counted(ready, 'ready fix')} left` : 'The plan has no ready fix left';
+  revise(step, plan, { content, cause, setbacks, movements: [lineShifts(plan, content, changes)] });
+  removeEmptyFolders(
+    landing.root,
+    foldersAbove(changes.filter(({ after, newPath }) => !after || newPath).map(({ path }) => path)),
+  );
+}
+
+/** A fix whose every edit was shared with one that landed, or whose finding the landed fixes resolved. */
+const isSpent = ({ edits, operations, needs }: PlanContent['fixes'][number]): boolean =>
+  !edits.length && !operations?.length && !needs?.length;

@@ -1,0 +1,109 @@
+import { required } from '../../core/collections.ts';
+import { counted, some } from '../../core/words.ts';
+import { Guard } from '../../plans/guard.ts';
+import { changesOf, resultingFiles } from '../../plans/render.ts';
+import { packSelection, unpackSelection } from '../../plans/selection.ts';
+import { type Convergence, commit, type Move, type Obstacle, readBack, stage } from '../../platform/files/converge.ts';
+import type { Landing, OpenJournal } from '../../platform/ledger/landings.ts';
+import { type Authority, authorise } from '../decide/approval.ts';
+import { record, type Step, StepError } from '../step.ts';
+import { readJournal, writeJournal } from './journal.ts';
+import { nextCourse } from './search.ts';
+
+const labelOf = (landing: Landing): string => `${landing.id}-${landing.trials.length}`;
+
+export function failOn(obstacles: readonly Obstacle[], what: string): void {
+  if (obstacles.length)
+    throw new StepError(`${what}: ${some(obstacles.map(({ path, cause }) => `${path} (${cause})`))}`);
+}
+
+/** An attempt at one step of an open journal. Taking it shuts out every earlier attempt. */
+export interface Attempt {
+  landing: Landing;
+  convergence: Convergence;
+  advance: (step: OpenJournal['step']) => void;
+}
+
+/** Undefined when the landing is no longer at one of these steps of this trial, as for an attempt that woke late. */
+export function beginAttempt(
+  { ledger }: Step,
+  id: string,
+  trial: number,
+  at: readonly OpenJournal['step'][],
+): Attempt | undefined {
+  return ledger.transaction(() => {
+    const landing = ledger.landings.get(id);
+    const { journal, trials, root } = landing;
+    if (!journal || trials.length !== trial + 1 || !at.includes(journal.step)) return undefined;
+    const fenced = ledger.landings.takeFence(id);
+    return {
+      landing,
+      convergence: {
+        root,
+        label: labelOf(landing),
+        moves: readJournal(ledger, journal.digest).moves,
+        fenced,
+        onObstacle: 'stop',
+      },
+      advance: (step) => fenced(() => ledger.landings.update(id, { journal: { ...journal, step } })),
+    };
+  });
+}
+
+/** Validates every file, then records their old and new bytes in one durable write. */
+function openJournal(step: Step, { landing, plan, approved }: Authority, fixes: ReadonlySet<number>): void {
+  for (const n of fixes) if (!approved.has(n)) throw new StepError(`Finding ${n} was not approved`);
+  const selection = packSelection(fixes);
+  const guard = new Guard(landing.root, step.home, plan.header.settings);
+  const moves = [...resultingFiles(changesOf(plan, fixes))].map(([path, target]): Move => {
+    guard.permit(path);
+    return { path, expected: plan.files.get(path) ?? null, target };
+  });
+  failOn(
+    readBack(
+      landing.root,
+      moves.map(({ path, expected }) => ({ path, target: expected })),
+    ),
+    'Nothing was written',
+  );
+  const { digest } = writeJournal(step.ledger, landing.root, moves);
+  step.ledger.landings.update(landing.id, {
+    trials: [...landing.trials, { selection, journal: digest }],
+    journal: { digest, step: 'staging' },
+  });
+}
+
+/** Journals and stages trial number `trial`. False when there is nothing more to try. */
+export async function stageTrial(step: Step, id: string, trial: number): Promise<boolean> {
+  const exists = step.ledger.transaction(() => {
+    const authority = authorise(step, id);
+    const { trials, vetoes, journal, problems } = authority.landing;
+    if (trial < trials.length) return true;
+    if (!vetoes || journal || trial > trials.length) throw new StepError('The landing is not ready for this step');
+    const course = problems.length ? undefined : nextCourse(step, authority);
+    if (course?.kind === 'try') openJournal(step, authority, course.selection);
+    return course?.kind === 'try';
+  });
+  const attempt = beginAttempt(step, id, trial, ['staging']);
+  if (attempt) {
+    failOn(await stage(attempt.convergence), 'Nothing was written');
+    attempt.advance('staged');
+  }
+  return exists;
+}
+
+/** Puts the staged files in place. */
+export async function commitTrial(step: Step, id: string, trial: number): Promise<void> {
+  const { plan } = authorise(step, id);
+  const attempt = beginAttempt(step, id, trial, ['staged', 'committing']);
+  if (!attempt) return;
+  const { convergence, landing } = attempt;
+  attempt.advance('committing');
+  failOn(await commit(convergence), 'The write stopped');
+  const members = [...unpackSelection(plan.fixes, required(landing.trials[trial], 'The trial').selection)];
+  convergence.fenced(() => {
+    attempt.advance('written');
+    const summary = `Wrote ${counted(members.length, 'fix')} to ${counted(convergence.moves.length, 'file')}`;
+    record(step, { type: 'written', summary, data: { trial }, movements: [{ members, status: 'in-review' }] });
+  });
+}

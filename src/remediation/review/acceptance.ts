@@ -1,0 +1,46 @@
+import { InputError } from '../../core/errors.ts';
+import type { Presentation } from '../../core/model/review.ts';
+import type { Forge, PullRequest } from '../../platform/forges/forge.ts';
+import { signedFixes } from '../decide/approval.ts';
+import { configurationOf, type Step } from '../step.ts';
+import { fixesShown } from './facts.ts';
+import type { Stage } from './remote.ts';
+
+/** Who has signed for every fix of a presentation, before it was made or since. */
+export function signerOf(step: Step, presentation: Presentation): string | undefined {
+  const { landings, plans, decisions } = step.ledger;
+  const { planDigest, landing } = presentation;
+  const shown = [...fixesShown(step, presentation)];
+  const before = landing ? [[landings.get(landing).planDigest, landing] as const] : [];
+  for (const [digest, spentOn] of [...before, [planDigest, null] as const]) {
+    try {
+      const signed = signedFixes(step, plans.load(digest), spentOn);
+      if (signed.size && shown.every((n) => signed.has(n)))
+        return decisions
+          .approvals(digest, spentOn)
+          .map(({ by }) => by)
+          .join(' and ');
+    } catch (error) {
+      // The key is no longer listed.
+      if (!(error instanceof InputError)) throw error;
+    }
+  }
+  return undefined;
+}
+
+/** The people with write access who approved the very commit that was merged, if they are enough. */
+export async function reviewerOf(
+  step: Step,
+  stage: Stage,
+  forge: Forge,
+  pull: PullRequest,
+): Promise<string | undefined> {
+  const { options, settings } = configurationOf(step);
+  const nobody = [await stage.self(), ...(options.bots ?? [])].map((name) => name?.toLowerCase());
+  const people: string[] = [];
+  for (const { by, isBot, approves, commit } of await forge.verdicts(pull.number)) {
+    const counts = approves && commit === pull.head && !isBot && !nobody.includes(by.toLowerCase());
+    if (counts && (await forge.canWrite(by))) people.push(by);
+  }
+  return people.length >= settings.quorum ? people.join(' and ') : undefined;
+}

@@ -1,0 +1,19 @@
+import type { Plan } from '../../core/model/records.ts';
+import type { Venue } from '../../core/model/review.ts';
+import { readyFixes } from '../../plans/selection.ts';
+import { configurationOf, type Step } from '../step.ts';
+
+/** Whether only the user's own scanners and fixers wrote these fixes. */
+export const isOwnText = ({ fixes }: Plan, selection: ReadonlySet<number>): boolean =>
+  fixes.every(({ n, producer }) => producer || !selection.has(n));
+
+/**
+ * The fixes that may be run and pushed with no signature: the user's own text, in a campaign that was asked to present
+ * it, while no branch can reach the default one without a person.
+ */
+export function presentableUnsigned(step: Step, plan: Plan): ReadonlySet<number> {
+  const { ledger, campaign } = step;
+  const ready = readyFixes(plan.fixes);
+  const isIsolated = ledger.reviews.find(plan.header.name) && ledger.memos.get<Venue>('venue', campaign.id)?.isolated;
+  return isIsolated && configurationOf(step).options.review && isOwnText(plan, ready) ? ready : new Set();
+}

@@ -1,0 +1,48 @@
+import { lineEdits } from '../../core/text/line-edits.ts';
+import { PositionMap } from '../../core/text/position-map.ts';
+import type { FileChange } from '../../core/text/unified-diff.ts';
+import { movementsOf } from '../../plans/skipped.ts';
+import { Suppressions, suppressedFixes } from '../../plans/suppression.ts';
+import type { Git } from '../../platform/git/async.ts';
+import { filesAtCommit } from '../../platform/git/queries.ts';
+import { record, type Step } from '../step.ts';
+import { SEAL } from './commits.ts';
+
+/** The commits by which Remedy's branches reached the base, the oldest first. A rebase leaves one for each rule. */
+async function arrivals(git: Git, base: string, merges: ReadonlySet<string>): Promise<string[]> {
+  const list = async (...filter: string[]): Promise<string[]> =>
+    (await git.run(['rev-list', '--first-parent', '--min-parents=1', '--reverse', ...filter, base])).split('\n');
+  const sealed = new Set(await list(`--grep=^${SEAL}`));
+  return (await list()).filter((commit) => commit && (merges.has(commit) || sealed.has(commit)));
+}
+
+function changesIn({ folder }: Git, commit: string, files: readonly string[]): FileChange[] {
+  const after = filesAtCommit(folder, commit, files);
+  return [...filesAtCommit(folder, `${commit}^`, files)].flatMap(([path, old]) => {
+    const now = after.get(path);
+    if (!now) return [];
+    const map = PositionMap.of(lineEdits(old, now));
+    return { path, before: { bytes: old, mode: 0o644 }, after: { bytes: now, mode: 0o644 }, map };
+  });
+}
+
+/**
+ * Carries rejections through the merges that this ledger never saw. Otherwise a rejected finding would be offered
+ * again as soon as another fix had rewritten its line.
+ */
+export async function catchUp(step: Step, git: Git, base: string, merges: ReadonlySet<string>): Promise<void> {
+  const { ledger, campaign } = step;
+  const suppressions = new Suppressions(ledger, campaign.repository);
+  if (suppressions.isEmpty || !merges.size) return;
+  for (const commit of await arrivals(git, base, merges)) {
+    const files = (await git.filesChanged(`${commit}^`, commit)).filter((file) => suppressions.concern(file));
+    if (files.length) suppressions.follow(changesIn(git, commit, files));
+  }
+  ledger.transaction(() => {
+    suppressions.save();
+    const standings = ledger.events.standings(campaign.id);
+    const held = suppressedFixes(ledger, campaign, (n) => standings.of(n).outcome === 'ready');
+    const summary = 'Earlier decisions hold for lines that merged fixes have rewritten';
+    if (held.length) record(step, { type: 'caught-up', summary, movements: movementsOf(held) });
+  });
+}

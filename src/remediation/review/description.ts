@@ -1,0 +1,73 @@
+import { shortId, tokenOf } from '../../core/model/ids.ts';
+import type { Finding, Settings } from '../../core/model/records.ts';
+import type { Presentation, Review } from '../../core/model/review.ts';
+import { clip, counted, grouped } from '../../core/words.ts';
+import type { Description } from '../../platform/forges/forge.ts';
+import type { Step } from '../step.ts';
+import { code, markdownTable } from './markdown.ts';
+import { markerText } from './marker.ts';
+
+const MOST_RULES = 30;
+const LIST_CHARACTERS = 7000;
+const LABEL_LENGTH = 120;
+
+const COMMANDS = `### Commands
+
+Anyone with write access can comment:
+
+- \`/remedy reject ID REASON\` takes a fix out for good. The reason is \`not-a-divergence\`, \`wrong-fix\`, \`code-should-change\` or \`out-of-scope\`. A file's path in place of the id takes out all of its fixes here.
+- \`/remedy rebase\` makes the branch again on the newest base.`;
+
+function listOf(findings: readonly Finding[], note: (finding: Finding) => string): string {
+  let text = '';
+  for (const [index, finding] of findings.entries()) {
+    if (text.length > LIST_CHARACTERS) return `${text}- and ${grouped(findings.length - index)} more`;
+    const { id, path, line, rule } = finding;
+    text += `- ${code(shortId(id))} ${code(`${path}:${line}`)} ${code(rule)}: ${note(finding)}\n`;
+  }
+  return text.trimEnd();
+}
+
+function resultsOf({ scanners, checks, gates }: Settings): string {
+  const passed = [
+    '- Built-in checks: no new error',
+    ...[...scanners, ...checks].map(({ run }) => `- Check ${code(run)}: no new error`),
+    ...gates.map(({ run }) => `- Gate ${code(run)}: passed`),
+  ];
+  return passed.join('\n') + (gates.length ? '' : '\n- No gate is set, so no test was run');
+}
+
+/** The title and body of a pull request. A command's output is left out, since it may hold a secret. */
+export function describe(
+  { ledger }: Step,
+  review: Review,
+  presentation: Presentation,
+  findings: Finding[],
+): Description {
+  const { plan, campaign, label } = review;
+  const standings = ledger.events.standings(campaign);
+  const vetoed = ledger.plans
+    .fixes(presentation.landing ? ledger.landings.get(presentation.landing).planDigest : presentation.planDigest)
+    .map(({ n }) => n)
+    .filter((n) => standings.of(n).outcome !== 'ready');
+  const leftOut = Array.from(ledger.sheets.findings(campaign, vetoed).values(), ({ finding }) => finding);
+  const rules = [...Map.groupBy(findings, ({ rule }) => rule)].sort(([, a], [, b]) => b.length - a.length);
+  const files = (some: readonly Finding[]): number => new Set(some.map(({ path }) => path)).size;
+  const token = tokenOf({ name: plan, digest: presentation.planDigest });
+  const sections = [
+    `${counted(findings.length, 'fix')} in ${counted(files(findings), 'file')}, from plan ${code(token)}.`,
+    markdownTable(
+      ['Rule', 'Fixes', 'Files'],
+      rules.slice(0, MOST_RULES).map(([rule, own]) => [clip(rule, 60), own.length, files(own)]),
+    ),
+    `### Results on ${presentation.base}\n\n${resultsOf(ledger.plans.header(presentation.planDigest).settings)}`,
+    leftOut.length ? `### Left out\n\n${listOf(leftOut, ({ n }) => standings.of(n).outcome)}` : '',
+    `### Fixes\n\n${listOf(findings, ({ message }) => code(message))}`,
+    COMMANDS,
+    markerText(review),
+  ];
+  return {
+    title: `Fix ${counted(findings.length, 'finding')}${label && ` for ${code(clip(label, LABEL_LENGTH))}`}`,
+    body: sections.filter(Boolean).join('\n\n'),
+  };
+}

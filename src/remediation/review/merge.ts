@@ -1,0 +1,132 @@
+import path from 'node:path';
+import { attempt, FixError } from '../../core/errors.ts';
+import type { Finding, Plan, Setback, Settings } from '../../core/model/records.ts';
+import type { Presentation } from '../../core/model/review.ts';
+import { counted, grouped } from '../../core/words.ts';
+import { candidatesOf } from '../../findings/import/candidates.ts';
+import { ReportFiles } from '../../findings/import/report-files.ts';
+import { runReporter } from '../../findings/scan/reporter.ts';
+import { packSelection, readyFixes, withDependants } from '../../plans/selection.ts';
+import { Tree } from '../../platform/files/tree.ts';
+import { WritableFiles } from '../../platform/files/writable.ts';
+import { Git } from '../../platform/git/async.ts';
+import { firstFailure } from '../apply/gates.ts';
+import { settle } from '../apply/settle.ts';
+import { withScratch } from '../scratch.ts';
+import { configurationOf, record, type Step, StepError } from '../step.ts';
+import { turnOf } from './build.ts';
+import { findingsOf, fixesShown } from './facts.ts';
+import { endReview, freeBranch } from './lifecycle.ts';
+import { checkoutOf } from './place.ts';
+import { moveLocalBranch } from './publish.ts';
+import { droppedFixes } from './survivors.ts';
+
+/** Those of the findings that the scanners report in the worktree. */
+async function stillReported(step: Step, settings: Settings, findings: readonly Finding[]): Promise<number[]> {
+  if (!settings.scanners.length || !findings.length) return [];
+  const reported = new Set<string>();
+  await withScratch(step, settings, async (scratch) => {
+    const present = new Set(scratch.files);
+    const files = [...new Set(findings.map((finding) => finding.path))].filter((file) => present.has(file));
+    for (const scanner of settings.scanners) {
+      const { reports, failure } = await runReporter(scratch, scanner, { files, allowSilence: true });
+      if (!reports) throw new StepError(`The merged revision could not be scanned: ${failure}`);
+      const origin = { directory: path.join(scratch.root, scanner.cwd), justMade: true };
+      for (const report of reports)
+        for (const { candidates } of candidatesOf(
+          report,
+          new ReportFiles(report, origin, new WritableFiles(scratch.root)),
+        ))
+          for (const { finding } of candidates) reported.add(finding.id);
+    }
+  });
+  return findings.flatMap(({ n, id }) => (reported.has(id) ? [n] : []));
+}
+
+/** The presented fixes that do not count as merged, each with the cause. */
+async function shortfall(step: Step, plan: Plan, shown: ReadonlySet<number>): Promise<Setback[]> {
+  const { settings } = configurationOf(step);
+  const tree = new Tree(step.campaign.root);
+  const dropped = droppedFixes(plan, shown, (file) => {
+    const state = attempt(() => tree.read(file));
+    return state instanceof FixError ? null : state;
+  });
+  const kept = [...shown].filter((n) => !dropped.has(n));
+  const deferred = (numbers: Iterable<number>, reason: string): Setback[] =>
+    Array.from(numbers, (n) => ({ n, outcome: 'deferred', reason }));
+  const reported = await stillReported(step, settings, findingsOf(step, kept));
+  const failure = kept.length ? await firstFailure(step, settings) : null;
+  return [
+    ...deferred(dropped, 'it was dropped from the review before the merge'),
+    ...(failure
+      ? deferred(kept, `it was merged, but on that revision the ${failure.what}`)
+      : deferred(reported, 'it was merged, but its scanner still reports it')),
+  ];
+}
+
+function conclude(step: Step, name: string, plan: Plan, shown: Presentation, causes: Setback[], account: string): void {
+  const { ledger, campaign } = step;
+  const standings = ledger.events.standings(campaign.id);
+  // A regeneration that the merge overtook may have put some fixes past saving.
+  const isFinal = (n: number): boolean => !['proposed', 'in-review'].includes(standings.statusOf(n));
+  const final = plan.fixes.map(({ n }) => n).filter(isFinal);
+  const setbacks = [
+    ...causes.filter(({ n }) => !isFinal(n)),
+    ...final.map((n) => ({ n, ...standings.of(n) }) as Setback),
+  ].map(({ n, outcome, reason }) => ({ n, outcome, reason }));
+  // The bytes are on the branch whatever a group says, so only what a fix needs can hold it back.
+  const untied = { ...plan, fixes: plan.fixes.map((fix) => ({ ...fix, group: undefined })) };
+  const out = withDependants(
+    untied.fixes,
+    setbacks.map(({ n }) => n),
+  );
+  const presented = [...fixesShown(step, shown)];
+  const merged = presented.filter((n) => !out.has(n));
+  if (ledger.plans.head(name).digest !== plan.digest) ledger.plans.add(plan.header, plan);
+  record(step, {
+    type: 'verified',
+    summary: `${account}: ${grouped(merged.length)} of ${counted(presented.length, 'fix')} verified`,
+    movements: [
+      { members: merged, status: 'in-review' },
+      { members: presented.filter((n) => out.has(n) && !isFinal(n)), status: 'proposed' },
+    ],
+  });
+  const landing = { id: shown.landing ?? name, root: campaign.root };
+  settle(step, landing, untied, merged.length ? packSelection(new Set(merged)) : undefined, setbacks);
+
+  const review = ledger.reviews.get(name);
+  const summary = `${account}${merged.length < presented.length ? `, but ${counted(presented.length - merged.length, 'fix')} did not pass verification` : ''}`;
+  if (!readyFixes(ledger.plans.current(name).fixes).size || ledger.plans.head(name).phase === 'closed') {
+    endReview(step, name, 'merged', summary, 'its review has ended');
+    return;
+  }
+  record(step, { type: 'review-merged', summary, data: { url: review.pull?.url } });
+  const past = {
+    shown: undefined,
+    pull: undefined,
+    merge: undefined,
+    openedAt: undefined,
+    seen: undefined,
+    reminders: 0,
+  };
+  const part = ledger.events
+    .after(campaign.id)
+    .filter(({ type, plan: of }) => type === 'verified' && of === name).length;
+  ledger.reviews.update(name, { ...past, problem: undefined, branch: freeBranch(step, `${review.share}-rest${part}`) });
+}
+
+/** Reads an accepted merge back from the real revision, scans it and gates it. Only what passes all three is merged. */
+export async function verifyMerge(step: Step, name: string): Promise<void> {
+  const { ledger, campaign } = step;
+  const { shown, merge, end, pull, branch } = ledger.reviews.get(name);
+  if (end || !shown || !merge?.by) return;
+  if (turnOf(step, name) !== merge.commit) throw new StepError('The worktree is not at the merged revision');
+  const plan = ledger.plans.load(shown.planDigest);
+  const causes = await shortfall(step, plan, fixesShown(step, shown));
+  await moveLocalBranch(new Git(checkoutOf(campaign), step), branch);
+  const account = `${pull?.url ?? branch} was merged as ${merge.commit.slice(0, 10)}, accepted by ${merge.by}`;
+  ledger.transaction(() => {
+    if (ledger.reviews.get(name).shown && !ledger.reviews.get(name).end)
+      conclude(step, name, plan, shown, causes, account);
+  });
+}

@@ -1,0 +1,133 @@
+import { tokenOf } from '../../core/model/ids.ts';
+import type { Finding } from '../../core/model/records.ts';
+import type { Presentation, Review } from '../../core/model/review.ts';
+import { counted } from '../../core/words.ts';
+import type { Forge, PullRequest } from '../../platform/forges/forge.ts';
+import type { Git } from '../../platform/git/async.ts';
+import { record, type Step, StepError } from '../step.ts';
+import { signerOf } from './acceptance.ts';
+import { isOwnText } from './authority.ts';
+import { unprotected } from './build.ts';
+import { commitByRule, isOwnCommit } from './commits.ts';
+import { describe } from './description.ts';
+import { findingsOf, fixesShown } from './facts.ts';
+import { keyOf } from './keys.ts';
+import { setProblem } from './lifecycle.ts';
+import { Stage } from './remote.ts';
+
+export const FOREIGN_COMMIT = "The branch holds someone else's commit, so Remedy leaves it as it is.";
+
+async function isCheckedOut(git: Git, branch: string): Promise<boolean> {
+  return (await git.run(['worktree', 'list', '--porcelain'])).split('\n').includes(`branch refs/heads/${branch}`);
+}
+
+/** Moves a local branch, or with no commit deletes it. Returns why not, where that would disturb someone's work. */
+export async function moveLocalBranch(git: Git, branch: string, commit?: string): Promise<string | undefined> {
+  const ref = `refs/heads/${branch}`;
+  const tip = await git.commitOf(ref);
+  if (tip === commit) return undefined;
+  if (tip && !(await isOwnCommit(git, tip))) return FOREIGN_COMMIT;
+  if (tip && (await isCheckedOut(git, branch))) return 'The branch is checked out, so Remedy leaves it as it is.';
+  await git.run(['update-ref', ...(commit ? [ref, commit] : ['-d', ref]), tip ?? '']);
+  return undefined;
+}
+
+/** A branch that holds the same tree on the same base stays, with the approvals that it has. */
+async function headFor(
+  step: Step,
+  git: Git,
+  pending: Presentation,
+  findings: Finding[],
+  tip?: string,
+): Promise<string> {
+  const rules = new Map(findings.map(({ n, rule }) => [n, rule]));
+  const plan = step.ledger.plans.load(pending.planDigest);
+  const head = await commitByRule(git, pending.base, plan, new Set(rules.keys()), (n) => rules.get(n) ?? '');
+  const isSame =
+    tip &&
+    (await git.treeOf(tip)) === (await git.treeOf(head)) &&
+    (await git.ask('merge-base', '--is-ancestor', pending.base, tip)) !== undefined;
+  return isSame ? tip : head;
+}
+
+/**
+ * Every step can be repeated: after a crash it finds the branch pushed, or the pull request open.
+ * Undefined when the pull request was merged or closed while its next version was being tested.
+ */
+async function toForge(
+  step: Step,
+  stage: Stage,
+  forge: Forge,
+  review: Review,
+  pending: Presentation & { head: string },
+  findings: Finding[],
+  tip?: string,
+): Promise<PullRequest | undefined> {
+  const { branch } = review;
+  const description = describe(step, review, pending, findings);
+  const existing = review.pull
+    ? await forge.pullRequest(review.pull.number)
+    : tip && (await forge.pullRequests(branch)).findLast((pull) => pull.branch === branch && pull.head === tip);
+  if (existing && existing.state !== 'open' && tip !== pending.head) return undefined;
+  if (tip !== pending.head) await stage.push(branch, pending.head, tip);
+  if (!existing) return forge.open(branch, stage.venue.defaultBranch, description);
+  if (existing.state === 'open') await forge.edit(existing.number, description);
+  return existing;
+}
+
+/** Puts a tested presentation on its branch and, unless it is a draft, on the forge. */
+export async function publish(step: Step, name: string): Promise<void> {
+  const { ledger } = step;
+  const { pending, branch, shown } = ledger.reviews.get(name);
+  if (!pending) return;
+  const stage = await Stage.of(step);
+  const { git, venue } = stage;
+  const forge = pending.draft ? undefined : stage.forge;
+  const selection = fixesShown(step, pending);
+  if (branch === venue.defaultBranch) throw new StepError('A review is never presented on the default branch');
+  if (forge && !signerOf(step, pending)) {
+    if (!isOwnText(ledger.plans.load(pending.planDigest), selection))
+      throw new StepError('No signature covers this text');
+    if (!(await stage.checkIsolation()))
+      throw new StepError(`Nothing was pushed: ${unprotected(venue.defaultBranch)}.`);
+  }
+  const giveUp = (problem?: string): void => {
+    ledger.reviews.update(name, { pending: undefined });
+    if (problem) setProblem(step, name, problem);
+  };
+
+  const findings = findingsOf(step, selection);
+  const tip = forge ? await stage.tipOf(branch) : await git.commitOf(`refs/heads/${branch}`);
+  const head = pending.head ?? (await headFor(step, git, pending, findings, tip ?? shown?.head));
+  if (tip && tip !== head && !(await isOwnCommit(git, tip))) return giveUp(FOREIGN_COMMIT);
+  const made = { ...pending, head };
+  const review = {
+    ...ledger.reviews.update(name, { pending: made }),
+    keys: findings.map((finding) => keyOf(finding)),
+  };
+  const obstacle = await moveLocalBranch(git, branch, head);
+  if (obstacle && !forge) return giveUp(obstacle);
+  const pull = forge && (await toForge(step, stage, forge, review, made, findings, tip));
+  if (forge && !pull) return giveUp();
+
+  ledger.transaction(() => {
+    const openedAt = pull?.createdAt ?? review.openedAt ?? new Date().toISOString();
+    const published = {
+      shown: made,
+      keys: review.keys,
+      pull: pull && { number: pull.number, url: pull.url },
+      openedAt,
+    };
+    ledger.reviews.update(name, { ...published, pending: undefined, request: undefined, problem: undefined });
+    const isNew = pull ? !review.pull : !shown;
+    const caveat = pending.draft
+      ? `, untested and unpushed until ${tokenOf({ name, digest: pending.planDigest })} is approved`
+      : '';
+    record(step, {
+      type: isNew ? 'review-opened' : 'review-updated',
+      summary: `${isNew ? 'Opened' : 'Updated'} ${pull?.url ?? branch} with ${counted(selection.size, 'fix')}${caveat}`,
+      data: { url: pull?.url, branch, commit: head, base: pending.base },
+      movements: [{ members: [...selection], status: 'in-review' }],
+    });
+  });
+}

@@ -1,0 +1,133 @@
+import { InputError, SetupError } from '../../core/errors.ts';
+import { BRANCH_PREFIX, type ForgeAddress, type Venue } from '../../core/model/review.ts';
+import type { Forge } from '../../platform/forges/forge.ts';
+import { connectForge, locateForge, tokenFor } from '../../platform/forges/locate.ts';
+import { Git, type Shell } from '../../platform/git/async.ts';
+import { configurationOf, type Step } from '../step.ts';
+import { checkoutOf } from './place.ts';
+
+type Context = Pick<Step, 'ledger' | 'home' | 'campaign'> & Shell;
+
+const OBJECT_NAME = /^[0-9a-f]{40,64}$/;
+
+/** Lets git use the token on that forge alone. It goes in the environment, since a command line is public. */
+export function credentialsFor(address: ForgeAddress, env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const header = `Authorization: Basic ${btoa(`x-access-token:${tokenFor(address, env)}`)}`;
+  const first = Number(env.GIT_CONFIG_COUNT ?? 0);
+  const variables: NodeJS.ProcessEnv = { GIT_CONFIG_COUNT: String(first + 2) };
+  // The empty value drops the header that a CI runner's checkout has stored.
+  ['', header].forEach((value, index) => {
+    variables[`GIT_CONFIG_KEY_${first + index}`] = `http.${address.site}/.extraHeader`;
+    variables[`GIT_CONFIG_VALUE_${first + index}`] = value;
+  });
+  return variables;
+}
+
+async function localDefaultBranch(git: Git, remote: string): Promise<string> {
+  const remotes = await git.ask('symbolic-ref', `refs/remotes/${remote}/HEAD`);
+  const candidates = [
+    remotes?.slice(`refs/remotes/${remote}/`.length),
+    await git.ask('config', 'init.defaultBranch'),
+    'main',
+    'master',
+    await git.ask('branch', '--show-current'),
+  ];
+  for (const name of candidates) if (name && (await git.commitOf(`refs/heads/${name}`))) return name;
+  throw new InputError('Review mode cannot tell which branch is the default one. Check it out first.');
+}
+
+async function findVenue(step: Context, git: Git): Promise<Venue> {
+  const { forge: kind, remote: stated } = configurationOf(step).options;
+  if (!(await git.commitOf('HEAD'))) throw new InputError('Review mode needs a git repository with a commit');
+  if ((await git.ask('rev-parse', '--is-shallow-repository')) === 'true')
+    throw new InputError('Review mode needs the whole history. Run `git fetch --unshallow` first.');
+  const remote = stated ?? 'origin';
+  const url = await git.ask('config', `remote.${remote}.url`);
+  if (!url && (stated || (kind && kind !== 'none')))
+    throw new InputError(`The repository has no remote named ${remote}`);
+  const address = url && kind !== 'none' ? await locateForge(url, kind, step.env) : undefined;
+  const defaultBranch = address
+    ? await (await connectForge(address, step.env, step.signal)).defaultBranch()
+    : await localDefaultBranch(git, remote);
+  if (defaultBranch.startsWith(BRANCH_PREFIX))
+    throw new InputError(`The default branch, ${defaultBranch}, lies among Remedy's own`);
+  return { defaultBranch, forge: address && { ...address, remote }, isolated: false };
+}
+
+/** A campaign's repository with its forge, for one step: where branches are read and pushed. */
+export class Stage {
+  private readonly step: Context;
+  readonly git: Git;
+  readonly venue: Venue;
+  readonly forge: Forge | undefined;
+  private account?: Promise<string>;
+
+  private constructor(step: Context, git: Git, venue: Venue, forge: Forge | undefined) {
+    this.step = step;
+    this.git = git;
+    this.venue = venue;
+    this.forge = forge;
+  }
+
+  static async of(step: Context): Promise<Stage> {
+    const { ledger, campaign, env, signal } = step;
+    const git = new Git(checkoutOf(campaign), step);
+    const known = ledger.memos.get<Venue>('venue', campaign.id);
+    const venue = known ?? (await findVenue(step, git));
+    if (!known) ledger.memos.set('venue', campaign.id, venue);
+    return new Stage(step, git, venue, venue.forge && (await connectForge(venue.forge, env, signal)));
+  }
+
+  /** Remedy's own account on the forge. */
+  async self(): Promise<string | undefined> {
+    this.account ??= this.forge?.self();
+    return this.account;
+  }
+
+  /** Looks again whether a branch can reach the default one without a person, and records the answer. */
+  async checkIsolation(): Promise<boolean> {
+    const { ledger, campaign } = this.step;
+    this.venue.isolated = (await this.forge?.requiresReview(this.venue.defaultBranch)) ?? true;
+    ledger.memos.set('venue', campaign.id, this.venue);
+    return this.venue.isolated;
+  }
+
+  private onRemote(command: string[], ...refs: string[]): Promise<string> {
+    const { forge } = this.venue;
+    if (!forge) throw new SetupError(`The repository lacks ${refs.join(', ')}`);
+    return this.git.run([...command, '--', forge.remote, ...refs], { variables: credentialsFor(forge, this.step.env) });
+  }
+
+  /** Makes sure that the repository has a commit of the forge's. No ref of the user's moves. */
+  async fetch(commit: string): Promise<string> {
+    if (!OBJECT_NAME.test(commit)) throw new SetupError('The forge named something other than a commit');
+    if (!(await this.git.commitOf(commit)))
+      await this.onRemote(
+        ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'],
+        commit,
+      );
+    return commit;
+  }
+
+  /** A branch's last commit where the reviews take place. */
+  async tipOf(branch: string): Promise<string | undefined> {
+    const ref = `refs/heads/${branch}`;
+    if (!this.forge) return this.git.commitOf(ref);
+    const lines = (await this.onRemote(['ls-remote'], ref)).split('\n').map((line) => line.split('\t'));
+    const [commit] = lines.find(([, name]) => name === ref) ?? [];
+    return commit && this.fetch(commit);
+  }
+
+  async base(): Promise<string> {
+    const tip = await this.tipOf(this.venue.defaultBranch);
+    if (!tip) throw new InputError(`The default branch, ${this.venue.defaultBranch}, has no commit`);
+    return tip;
+  }
+
+  /** It fails unless the forge's branch is still at `expected`, or with none, still absent. */
+  async push(branch: string, commit: string, expected = ''): Promise<void> {
+    const ref = `refs/heads/${branch}`;
+    const alone = ['--no-verify', '--no-follow-tags', '--no-recurse-submodules'];
+    await this.onRemote(['push', '--quiet', ...alone, `--force-with-lease=${ref}:${expected}`], `${commit}:${ref}`);
+  }
+}

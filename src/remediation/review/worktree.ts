@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Git } from '../../platform/git/async.ts';
+import { runCommand } from '../../platform/process/command.ts';
+import { configurationOf, record, type Step, StepError } from '../step.ts';
+import { checkoutOf, worktreeOf } from './place.ts';
+
+/** What the worktree was last made ready at. Empty while it is being changed. */
+type Readiness = { commit?: string; setup?: string };
+
+async function runSetup(step: Step, folder: string): Promise<void> {
+  const { setup, commandTimeoutSeconds: timeoutSeconds } = configurationOf(step).settings;
+  if (!setup) return;
+  const { env, signal } = step;
+  const { exitCode, ending, output } = await runCommand(setup.run, {
+    cwd: path.join(folder, setup.cwd),
+    env,
+    signal,
+    timeoutSeconds,
+  });
+  if (exitCode !== 0) throw new StepError(`The setup command \`${setup.run}\` ${ending}.\n${output}`.trimEnd());
+  record(step, { type: 'set-up', summary: `\`${setup.run}\` prepared the worktree` });
+}
+
+/** Brings the campaign's worktree to exactly this commit, with its dependencies installed. */
+export async function prepareWorktree(step: Step, commit: string): Promise<void> {
+  const { ledger, home, campaign } = step;
+  const folder = worktreeOf(home, campaign.id);
+  const git = new Git(folder, step);
+  const last = ledger.memos.get<Readiness>('worktree', campaign.id);
+  const wanted = { commit, setup: configurationOf(step).settings.setup?.run };
+  ledger.memos.set('worktree', campaign.id, {});
+  // One that was left half changed may hold git's locks.
+  const isUsable = last?.commit && fs.existsSync(path.join(folder, '.git'));
+  if (isUsable) {
+    await git.run(['checkout', '--quiet', '--force', '--detach', '--no-recurse-submodules', commit]);
+  } else {
+    await fs.promises.rm(folder, { recursive: true, force: true });
+    await new Git(checkoutOf(campaign), step).run([
+      'worktree',
+      'add',
+      '--quiet',
+      '-f',
+      '-f',
+      '--detach',
+      folder,
+      commit,
+    ]);
+  }
+  const removed = isUsable && (await git.run(['clean', '--force', '-d']));
+  if (!isUsable || removed || last.commit !== commit || last.setup !== wanted.setup) {
+    await runSetup(step, folder);
+    // Plans bind the commit's own bytes, whatever an installer rewrote.
+    if (wanted.setup) await git.run(['reset', '--quiet', '--hard']);
+  }
+  ledger.memos.set('worktree', campaign.id, wanted);
+}
+
+export async function removeWorktree({ home, campaign, env }: Step): Promise<void> {
+  const folder = worktreeOf(home, campaign.id);
+  if (!fs.existsSync(folder)) return;
+  await new Git(checkoutOf(campaign), { env }).attempt(['worktree', 'remove', '-f', '-f', folder]);
+  await fs.promises.rm(folder, { recursive: true, force: true });
+}

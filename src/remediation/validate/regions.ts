@@ -1,0 +1,151 @@
+import { attempt, FixError } from '../../core/errors.ts';
+import { sameState } from '../../core/model/file-state.ts';
+import type { FileState, Fix, Movement, Plan, Setback } from '../../core/model/records.ts';
+import { counted, grouped, some } from '../../core/words.ts';
+import { Drift, type MovedFix, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
+import { Guard } from '../../plans/guard.ts';
+import { reconcile } from '../../plans/reconcile.ts';
+import { bind } from '../../plans/remainder.ts';
+import { pathsOf } from '../../plans/render.ts';
+import { readyFixes } from '../../plans/selection.ts';
+import { orSetback } from '../../plans/skipped.ts';
+import { WritableFiles } from '../../platform/files/writable.ts';
+import { headCommit } from '../../platform/git/git.ts';
+import { readAtRest, record, type Step } from '../step.ts';
+import { auditConfirms } from './docs.ts';
+import { revise, without } from './revision.ts';
+
+interface Survey {
+  /** The bound files as they are now. */
+  files: Map<string, FileState | null>;
+  changed: string[];
+  moved: Map<number, MovedFix>;
+  setbacks: Setback[];
+}
+
+/** Plans whose every region this process has checked against their bound bytes. */
+const sound = new WeakSet<Plan>();
+
+function survey({ ledger, home, campaign }: Step, plan: Plan): Survey {
+  const disk = new WritableFiles(campaign.root);
+  const files = new Map(plan.files);
+  const drifts = new Map<string, Drift | undefined>();
+  const guard = new Guard(campaign.root, home, plan.header.settings);
+  let isUnchanged = true;
+  for (const [path, bound] of plan.files) {
+    const now = disk.read(path);
+    if (now instanceof FixError || attempt(() => guard.permit(path)) instanceof FixError) isUnchanged = false;
+    if (now instanceof FixError || sameState(bound, now)) continue;
+    isUnchanged = false;
+    files.set(path, now);
+    const history = { transitions: ledger.transitions, repository: campaign.repository };
+    drifts.set(path, Drift.between(history, path, bound?.bytes ?? null, now?.bytes ?? null));
+  }
+
+  const moved = new Map<number, MovedFix>();
+  const setbacks: Setback[] = [];
+  const placed: Fix[] = [];
+  // Whether a region fits depends on the plan alone for as long as its files hold their bound bytes.
+  for (const fix of isUnchanged && sound.has(plan) ? [] : plan.fixes) {
+    orSetback(fix.n, setbacks, () => {
+      for (const path of pathsOf(fix)) disk.require(path);
+      const move = drifts.size ? moveFix(fix, (path) => drifts.get(path)) : undefined;
+      guard.admit(move?.fix ?? fix, (path) => files.get(path));
+      if (move && move.fix !== fix) moved.set(fix.n, move);
+      if (move && !fix.round) placed.push(move.fix);
+    });
+  }
+  for (const { n } of reconcile(placed).conflicts) {
+    setbacks.push({ n, outcome: 'stale', reason: 'in the changed file it overlaps another fix' });
+  }
+  if (isUnchanged && !setbacks.length) sound.add(plan);
+  return { files, changed: [...drifts.keys()], moved, setbacks };
+}
+
+/** Tells whether a fix is back as the plan first offered it, in the same bytes: an edit was undone, or a stash. */
+function restoration({ ledger: { plans } }: Step, plan: Plan, files: Survey['files']): (fix: Fix) => boolean {
+  if (!plan.fixes.some(({ held }) => held)) return () => false;
+  const first = plans.load(plans.versions(plan.header.name)[0] ?? plan.digest);
+  const same = new Set(
+    [...files].flatMap(([path, file]) => (sameState(file, first.files.get(path) ?? null) ? path : [])),
+  );
+  const offered = new Map(first.fixes.flatMap((fix) => (fix.held ? [] : [[fix.n, fix] as const])));
+  const placesOf = (fix?: Fix): string | undefined =>
+    fix?.edits
+      .map(({ path, start }) => `${start} ${path}`)
+      .sort()
+      .join();
+  return (fix) => pathsOf(fix).every((path) => same.has(path)) && placesOf(fix) === placesOf(offered.get(fix.n));
+}
+
+function rebind(step: Step, plan: Plan, { files, changed, moved, setbacks: causes }: Survey): void {
+  const { content, setbacks } = without(plan, causes);
+  const { unsafe } = plan.header.settings;
+  const isChanged = new Set(changed);
+  const isConfirmed = auditConfirms(step, plan.header.settings);
+  const isRestored = restoration(step, plan, files);
+  const relocated: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  const fixes = content.fixes.map((fix): Fix => {
+    const move = moved.get(fix.n);
+    if (!move) return fix;
+    relocated.members.push(fix.n);
+    relocated.shifts.push(move.lineShift);
+    const edits = [
+      ...move.fix.edits.filter(({ path }) => isChanged.has(path)),
+      ...fix.edits.filter(({ path }) => !isChanged.has(path)),
+    ];
+    if (isRestored({ ...fix, edits })) return { ...fix, edits, held: undefined };
+    return {
+      ...fix,
+      edits,
+      held: move.unconfirmed && !unsafe && !isConfirmed({ ...fix, edits }) ? UNCONFIRMED : fix.held,
+    };
+  });
+  const [wasReady, isReady] = [readyFixes(plan.fixes), readyFixes(fixes)];
+  const held = fixes.map(({ n }) => n).filter((n) => wasReady.has(n) && !isReady.has(n));
+  const released = [...isReady].filter((n) => !wasReady.has(n));
+  revise(step, plan, {
+    content: bind(fixes, files),
+    cause: changed.length
+      ? `${counted(changed.length, 'file')} changed (${some(changed)})`
+      : 'Fixes can no longer be made',
+    effects: [
+      ...(relocated.members.length ? [`${grouped(relocated.members.length)} relocated`] : []),
+      ...(held.length ? [`${grouped(held.length)} of them now unsafe`] : []),
+      ...(released.length ? [`${grouped(released.length)} of them ready again`] : []),
+    ],
+    setbacks,
+    movements: [
+      relocated,
+      { members: held, outcome: 'unsafe', reason: UNCONFIRMED },
+      { members: released, outcome: 'ready' },
+    ],
+    data: { files: changed },
+  });
+}
+
+/** The commit is provenance, not binding: a new one is recorded and needs no new review. */
+function recordCommit(step: Step, name: string): void {
+  const { commit: from } = step.ledger.plans.head(name);
+  const to = headCommit(step.campaign.root) ?? null;
+  if (from === to) return;
+  step.ledger.transaction(() => {
+    step.ledger.plans.updateHead(name, { commit: to });
+    if (!from || !to) return;
+    record(step, {
+      type: 'revalidated',
+      summary: `Revalidated from commit ${from.slice(0, 10)} to ${to.slice(0, 10)}`,
+      data: { fromRevision: from, toRevision: to },
+    });
+  });
+}
+
+/** Checks every region against the checkout. Where a file has changed, its fixes move or go stale. */
+export function checkRegions(step: Step, name: string): Promise<void> {
+  return readAtRest(step, () => {
+    const plan = step.ledger.plans.current(name);
+    const found = survey(step, plan);
+    if (found.changed.length || found.setbacks.length) rebind(step, plan, found);
+    recordCommit(step, name);
+  });
+}
