@@ -1,9 +1,10 @@
 import { defineConfig } from 'vitest/config';
 
+const tier = (name) => ({ extends: true, test: { name, include: [`tests/${name}/*.test.ts`] } });
+
 export default defineConfig({
   test: {
-    include: ['tests/**/*.test.ts'],
-    exclude: ['tests/fixtures/**'],
+    projects: ['unit', 'workflow', 'e2e'].map(tier),
     globalSetup: 'tests/support/shared-engine.ts',
     // Tests assert results, never speed: these only end one that hangs.
     testTimeout: 180_000,

@@ -1,6 +1,6 @@
 // Counts the gate runs that a search for culprits takes, and exits 1 if any is over its bound.
 
-import { isolate } from '../src/plans/bisect/bisect.ts';
+import { bisect } from '../src/plans/bisect/bisect.ts';
 import { mentionsIn, suspectsAt } from '../src/plans/bisect/suspects.ts';
 import { answerAll } from '../src/plans/bisect/trials.ts';
 import { seeded } from './support.mjs';
@@ -51,7 +51,7 @@ const CASES = [
 
 async function runsFor(plan, { count, together, output }) {
   const culprits = pick(count, plan.fixes.length);
-  const search = isolate({
+  const search = bisect({
     fixes: plan.fixes,
     budget: { runs: 1000 },
     suspectsOf: (printed, selection) => suspectsAt(plan, selection, mentionsIn(printed, plan.files.keys())),

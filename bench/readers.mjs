@@ -97,7 +97,7 @@ for (const format of only ? [only] : Object.keys(REPORTS)) {
   const [found, placed] = timed(() =>
     candidatesOf(report, new ReportFiles(report, { directory: root }, new WritableFiles(root))),
   );
-  const fixes = found.flatMap(({ candidates }) => candidates).filter(({ setback }) => !setback).length;
+  const fixes = found.flatMap(({ candidates }) => candidates).filter(({ skip }) => !skip).length;
   const [, parse] = ['diff', 'clang-tidy'].includes(format) ? [] : timed(() => JSON.parse(bytes.toString()));
   rows[format] = {
     MB: Math.round(bytes.length / 1e6),

@@ -1,7 +1,7 @@
 // The verification that ends a campaign, beside that campaign's `run` and `approve` on a running engine.
 // Each repository also holds a template, and files that no fix changes.
 import fs from 'node:fs';
-import { Ledger } from '../src/platform/ledger/ledger.ts';
+import { openLedger } from '../src/platform/ledger/ledger.ts';
 import { eslintReport, generate, write } from './edits.mjs';
 import { inBench, median, RUNS, seconds } from './support.mjs';
 
@@ -17,7 +17,7 @@ function measure(bench, fixedFiles, fixesInEach) {
     bench.reset(root, [report]);
     const { run, approve, outcomes } = bench.land(root, report);
     const { campaign } = JSON.parse(bench.remedy(root, 'wait', '--json').stdout);
-    const ledger = new Ledger(bench.home);
+    const ledger = openLedger(bench.home);
     const { milliseconds } = ledger.events.withKey(`verified ${campaign}`).data;
     ledger.close();
     return { applied: outcomes.applied, campaign: run + approve, verification: milliseconds / 1000 };

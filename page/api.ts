@@ -3,6 +3,8 @@ import { useContext, useLayoutEffect, useState } from 'preact/hooks';
 import type { Procedures } from '../src/app/web/procedures.ts';
 import { messageOf } from '../src/core/errors.ts';
 
+import { type Reply, resultOf } from '../src/core/rpc.ts';
+
 export type Name = keyof Procedures;
 export type Input<N extends Name> = Parameters<Procedures[N]>[0];
 export type Output<N extends Name> = Awaited<ReturnType<Procedures[N]>>;
@@ -12,11 +14,10 @@ const UNREACHABLE = 'Remedy does not answer. Run `remedy ui` again, and open the
 export async function call<N extends Name>(name: N, input: Input<N>): Promise<Output<N>> {
   // Under the page's own no-referrer policy, a browser may send `Origin: null`.
   const request = { method: 'POST', body: JSON.stringify(input), referrerPolicy: 'strict-origin' } as const;
-  const answer = await fetch(`api/${name}`, request)
+  const reply: Reply = await fetch(`api/${name}`, request)
     .then((response) => response.json())
     .catch(() => ({ error: UNREACHABLE }));
-  if (answer.error) throw new Error(answer.error);
-  return answer.value;
+  return resultOf<never>(reply);
 }
 
 /** Changes whenever a campaign has moved on. */

@@ -1,7 +1,7 @@
 // The HTML report: the page's parts, rendered once.
 import { hash } from 'node:crypto';
 import { renderToString } from 'preact-render-to-string';
-import type { Account } from '../src/app/api/queries/report.ts';
+import type { CampaignReport } from '../src/app/api/queries/report.ts';
 import { counted, grouped, some } from '../src/core/words.ts';
 import { BurnDownChart } from './parts/burn-down.tsx';
 import { Caveats } from './parts/caveats.tsx';
@@ -19,7 +19,7 @@ const More = ({ count, command }: { count: number; command: string }) =>
     </p>
   ) : null;
 
-function Rules({ rules, standing: { outcomes } }: Account) {
+function Rules({ rules, standing: { outcomes } }: CampaignReport) {
   const columns = present(outcomes);
   return (
     <section>
@@ -54,7 +54,7 @@ function Rules({ rules, standing: { outcomes } }: Account) {
   );
 }
 
-function Shapes({ shapes, shapeCount }: Account) {
+function Shapes({ shapes, shapeCount }: CampaignReport) {
   return (
     <section>
       <h2>The changes, by shape</h2>
@@ -82,7 +82,7 @@ function Shapes({ shapes, shapeCount }: Account) {
   );
 }
 
-function Findings({ findings, standing: { campaign, outcomes } }: Account) {
+function Findings({ findings, standing: { campaign, outcomes } }: CampaignReport) {
   return (
     <section>
       <h2>Findings</h2>
@@ -123,11 +123,11 @@ function Findings({ findings, standing: { campaign, outcomes } }: Account) {
   );
 }
 
-function Report(account: Account) {
-  const { repository, standing, culprits, dependants, landings, events } = account;
+function Report(campaignReport: CampaignReport) {
+  const { repository, standing, culprits, dependants, landings, events } = campaignReport;
   const { campaign, state, startedAt, outcomes } = standing;
   return (
-    <main class="sheet">
+    <main class="single-column">
       <header>
         <h1>{visible(repository)}</h1>
         <span class="muted">
@@ -137,9 +137,9 @@ function Report(account: Account) {
       </header>
       <Outcomes outcomes={outcomes} />
       <Caveats summary={standing} />
-      <BurnDownChart charts={account.burnDowns} />
-      {account.rules.length > 0 && <Rules {...account} />}
-      {account.shapes.length > 0 && <Shapes {...account} />}
+      <BurnDownChart charts={campaignReport.burnDowns} />
+      {campaignReport.rules.length > 0 && <Rules {...campaignReport} />}
+      {campaignReport.shapes.length > 0 && <Shapes {...campaignReport} />}
       {culprits.length > 0 && (
         <section>
           <h2>Culprits</h2>
@@ -153,8 +153,8 @@ function Report(account: Account) {
           <Dependants count={dependants} />
         </section>
       )}
-      {account.verification && <Claims {...account.verification} />}
-      {account.findings.length > 0 && <Findings {...account} />}
+      {campaignReport.verification && <Claims {...campaignReport.verification} />}
+      {campaignReport.findings.length > 0 && <Findings {...campaignReport} />}
       {landings.length > 0 && (
         <section>
           <h2>Landings</h2>
@@ -171,16 +171,16 @@ function Report(account: Account) {
   );
 }
 
-export function renderReport(account: Account, style: string): string {
+export function renderReport(campaignReport: CampaignReport, style: string): string {
   const policy = `default-src 'none'; style-src 'sha256-${hash('sha256', style, 'base64')}'`;
   const head = renderToString(
     <>
       <meta charset="utf-8" />
       <meta http-equiv="Content-Security-Policy" content={policy} />
       <meta name="viewport" content="width=device-width, initial-scale=1" />
-      <title>{`${visible(account.repository)}: campaign ${account.standing.campaign}`}</title>
+      <title>{`${visible(campaignReport.repository)}: campaign ${campaignReport.standing.campaign}`}</title>
     </>,
   );
-  const body = renderToString(<Report {...account} />);
+  const body = renderToString(<Report {...campaignReport} />);
   return `<!doctype html>\n<html lang="en"><head>${head}<style>${style}</style></head><body>${body}</body></html>\n`;
 }

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { build } from 'esbuild';
 
-const PROGRAMS = ['dist/src/app/cli/main.js', 'dist/src/engine/background.js'];
+const PROGRAMS = ['dist/src/app/cli/main.js', 'dist/src/engine/background.js', 'dist/src/engine/step-thread.js'];
 
 /** Modules find their neighbours by their own address, so each keeps the one that it has in dist/. */
 const keepAddresses = (folder) => ({

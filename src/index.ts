@@ -42,14 +42,14 @@ export { type HandoffOptions, handoff, handoffIndex } from './app/api/queries/ha
 export { type HistoryEvent, history } from './app/api/queries/history.ts';
 export { type Preview, preview } from './app/api/queries/preview.ts';
 export {
-  type CampaignStanding,
+  type CampaignDetail,
   type LandingReport,
   type PlanProgress,
   type Progress,
   progress,
   standing,
 } from './app/api/queries/progress.ts';
-export { type Account, account } from './app/api/queries/report.ts';
+export { type CampaignReport, campaignReport } from './app/api/queries/report.ts';
 export type { ReviewSummary } from './app/api/queries/reviews.ts';
 export { type Revisions, revisionsSince } from './app/api/queries/revisions.ts';
 export { sarif } from './app/api/queries/sarif.ts';

@@ -1,93 +1,127 @@
+// One durable effort: take the findings in, open plans as there is room, wait for them, close, and verify the claims.
+
 import {
   CancellationScope,
-  ChildWorkflowFailure,
   ContinueAsNew,
   continueAsNew,
-  executeChild,
   isCancellation,
-  sleep,
-  TerminatedFailure,
+  setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { Admission } from '../src/core/model/review.ts';
-import { type CampaignInput, remediationWorkflowId, WORKFLOW_TASK_TIMEOUT } from '../src/core/model/temporal.ts';
-import { remediation } from './remediation.ts';
-import { PauseSwitch, until } from './signals.ts';
+import { HOUR_MS } from '../src/core/duration.ts';
+import type { CampaignInput } from '../src/core/model/temporal.ts';
+import type { Timer } from './messages.ts';
+import {
+  pauseSignal,
+  resumeSignal,
+  revalidateUpdate,
+  setSearchAttributes,
+  tellWatcher,
+  waitUntil,
+} from './messages.ts';
+import { RunningPlans } from './plans.ts';
 import { completeCycle } from './spec-driven.ts';
-import { step } from './steps.ts';
-import { label } from './visibility.ts';
+import { cleanUpStep, forgeStep, isLastingFailure, isStepFailure, step } from './steps.ts';
+import { notify } from './webhook.ts';
 
-/** The ledger holds a plan's state, so a run that was ended from outside is simply started again. */
-async function seeThrough(input: CampaignInput, plan: string): Promise<void> {
+const RESUME_BY_ITSELF: Timer = { name: 'Resume the parked campaign', milliseconds: HOUR_MS };
+
+/** Opens plans and waits for them, until none is open and none is queued. */
+async function seePlansThrough(input: CampaignInput, plans: RunningPlans): Promise<void> {
+  const { campaign } = input;
+  const hasNews = (): boolean => plans.hasChanged || input.paused !== undefined;
+  for (;;) {
+    const { paused } = input;
+    plans.hasChanged = false;
+    const open = await forgeStep('Open the plans that have room').openPlans({ campaign, paused });
+    if (input.paused === paused) input.paused = undefined;
+    if (open.hasNotices) await notify(input);
+    if (!open.plans.length && open.nextOpeningIn === undefined) return;
+    // A plan that ended meanwhile may still be on that list.
+    if (plans.hasChanged) continue;
+    await Promise.all(open.plans.map((plan) => plans.start(plan)));
+    await tellWatcher(input);
+
+    const { nextOpeningIn: milliseconds } = open;
+    await waitUntil(hasNews, milliseconds === undefined ? undefined : { name: 'Open the next plan', milliseconds });
+    if (workflowInfo().continueAsNewSuggested) await continueAsNew({ ...input, running: [...plans.names] });
+  }
+}
+
+/** Waits until someone resumes the campaign, or an hour has passed. Its plans go on meanwhile. */
+async function park(input: CampaignInput): Promise<void> {
+  const ref = { campaign: input.campaign };
+  let isAsked = false;
+  let isResumed = false;
+  setHandler(revalidateUpdate, async () => {
+    isAsked = true;
+    await waitUntil(() => isResumed);
+  });
+  setSearchAttributes(input, { phase: 'parked' });
+  await cleanUpStep('Park the campaign').parkCampaign(ref);
+  await tellWatcher(input);
+  await waitUntil(() => isAsked, RESUME_BY_ITSELF);
+  await cleanUpStep('Resume the campaign').resumeCampaign(ref);
+  isResumed = true;
+  setSearchAttributes(input, { phase: 'open' });
+}
+
+/** Parks the campaign whenever the work fails, and does it again afterwards. A failure that `halts` is thrown. */
+async function orPark<T>(
+  input: CampaignInput,
+  work: () => Promise<T>,
+  halts?: (error: unknown) => boolean,
+): Promise<T> {
   for (;;) {
     try {
-      return await executeChild(remediation, {
-        workflowId: remediationWorkflowId(plan),
-        args: [{ ...input, plan }],
-        staticSummary: `Plan ${plan}`,
-        workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
-      });
+      return await work();
     } catch (error) {
-      const wasTerminated = error instanceof ChildWorkflowFailure && error.cause instanceof TerminatedFailure;
-      const isStillRunning = error instanceof Error && error.name === 'WorkflowExecutionAlreadyStartedError';
-      if (!wasTerminated && !isStillRunning) throw error;
-      if (isStillRunning) await sleep('1 second');
+      if (!isStepFailure(error) || halts?.(error)) throw error;
+      await park(input);
     }
   }
 }
 
-/** Runs a workflow for each open plan. Whenever one ends or a timer fires, the queue may open more. */
-async function seeAllThrough(input: CampaignInput, first: Admission & { isQueued: boolean }): Promise<void> {
-  const running = new Map<string, Promise<void>>();
-  const failures: unknown[] = [];
-  const pause = new PauseSwitch();
-  let admission: Admission = first;
-  let isDue = first.isQueued;
-  const follow = async (plan: string): Promise<void> => {
-    await seeThrough(input, plan).catch((error: unknown) => failures.push(error));
-    running.delete(plan);
-    isDue = true;
-  };
-  try {
-    for (;;) {
-      if (isDue || pause.wasMoved) {
-        isDue = false;
-        admission = await step('Open the plans that have room').admitPlans({
-          campaign: input.campaign,
-          paused: pause.take(),
-        });
-        // The plans' workflows end with this run, and the next starts them again from the ledger.
-        if (workflowInfo().continueAsNewSuggested && admission.isQuiet && !pause.wasMoved)
-          await continueAsNew<typeof campaign>(input);
-      }
-      for (const plan of isDue ? [] : admission.plans) if (!running.has(plan)) running.set(plan, follow(plan));
-      if (!running.size && !isDue && admission.milliseconds === undefined) return;
-      await until(() => isDue || pause.wasMoved, admission.milliseconds);
-      if (failures.length) throw failures[0];
-      if (!running.size && !first.isQueued) return;
-      isDue = true;
-    }
-  } catch (error) {
-    // A cancelled plan must have restored its files before the campaign closes.
-    if (isCancellation(error)) await Promise.all(running.values());
-    throw error;
-  }
+async function close(input: CampaignInput): Promise<void> {
+  const ref = { campaign: input.campaign };
+  const end = await orPark(input, () => cleanUpStep('Close the campaign').closeCampaign(ref));
+  setSearchAttributes(input, { phase: end });
+  await tellWatcher(input);
+  const { hasNotices } = await cleanUpStep('Verify the claims').verifyCampaign(ref);
+  if (hasNotices) await notify(input);
 }
 
-/** One durable effort: take the findings in, and see each plan through. */
+/** Every plan has restored its files before the campaign closes. */
+async function stop(input: CampaignInput, plans: RunningPlans, isCancelled: boolean): Promise<void> {
+  const open = await cleanUpStep('Take no more approvals').stopCampaign({ campaign: input.campaign, isCancelled });
+  await Promise.all(open.map((plan) => plans.stop(plan)));
+  await close(input);
+}
+
 export async function campaign(input: CampaignInput): Promise<void> {
   const ref = { campaign: input.campaign };
-  label(input, { ...ref, phase: 'open' });
+  const plans = new RunningPlans(input);
+  setHandler(pauseSignal, () => {
+    input.paused = true;
+  });
+  setHandler(resumeSignal, () => {
+    input.paused = false;
+  });
+  setHandler(revalidateUpdate, () => {});
+  setSearchAttributes(input, { ...ref, phase: 'open' });
+
   try {
-    await seeAllThrough(input, await step('Read the findings and plan their fixes').takeInFindings(ref));
-    if (input.specDriven) await completeCycle(ref, (plan) => seeThrough(input, plan));
-    await step('Verify the claims and close the campaign').closeCampaign({ ...ref, end: 'done' });
-    label(input, { phase: 'done' });
+    const takeIn = () => step('Read the findings and plan their fixes').takeInFindings(ref);
+    const { hasTasks, stopping } = await orPark(input, takeIn, isLastingFailure);
+    // An earlier run was lost while it was stopping the campaign.
+    if (stopping) return await stop(input, plans, stopping === 'cancelled');
+    const waitForPlans = (): Promise<void> => orPark(input, () => seePlansThrough(input, plans));
+    await waitForPlans();
+    if (hasTasks) await orPark(input, () => completeCycle(ref, waitForPlans), isLastingFailure);
+    await close(input);
   } catch (error) {
-    if (error instanceof ContinueAsNew) throw error;
-    const end = isCancellation(error) ? 'cancelled' : 'halted';
-    await CancellationScope.nonCancellable(() => step('Close the campaign').closeCampaign({ ...ref, end }));
-    label(input, { phase: end });
+    if (!(error instanceof ContinueAsNew))
+      await CancellationScope.nonCancellable(() => stop(input, plans, isCancellation(error)));
     throw error;
   }
 }

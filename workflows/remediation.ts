@@ -1,59 +1,70 @@
-import { continueAsNew, workflowInfo } from '@temporalio/workflow';
-import type { PlanRef } from '../activities/step.ts';
-import type { CampaignInput } from '../src/core/model/temporal.ts';
-import { compensate, land, offer } from './landing.ts';
-import { review } from './review.ts';
-import { Inbox } from './signals.ts';
-import { step } from './steps.ts';
-import { label } from './visibility.ts';
+// The life of one plan: offer it, wait for signed decisions, land what is approved, and offer the rest.
 
-export interface RemediationInput extends CampaignInput, PlanRef {
-  /** Signals that the previous run had not dealt with. */
-  signals?: unknown[];
+import { CancellationScope, getExternalWorkflowHandle, isCancellation } from '@temporalio/workflow';
+import type { PlanRef, RemediationInput } from '../src/core/model/temporal.ts';
+import { campaignWorkflowId } from '../src/core/model/temporal.ts';
+import { Inbox } from './inbox.ts';
+import { compensate, land, offer } from './landing.ts';
+import { acquireLock } from './lock.ts';
+import { isDelivered, planEndedSignal, setSearchAttributes } from './messages.ts';
+import { review } from './review.ts';
+import { cleanUpStep, lookUp, succeeds } from './steps.ts';
+import { notify } from './webhook.ts';
+
+/** Lands approvals in the checkout, until nothing is left or an approval sends the plan to a branch. */
+async function landInCheckout(input: RemediationInput, plan: PlanRef, inbox: Inbox, checkout: string): Promise<void> {
+  let isOpen = !!(await offer(plan));
+  while (isOpen) {
+    setSearchAttributes(input, { phase: 'waiting' });
+    await inbox.wait();
+    const { landing, hasRejection, isOnBranch, isAsked } = await inbox.take();
+    if (isOnBranch) return review(input, plan, inbox);
+    if (landing) {
+      setSearchAttributes(input, { phase: 'landing' });
+      await using _lock = await acquireLock(`checkout/${checkout}`);
+      isOpen = await land({ ...plan, landing });
+    }
+    if (isOpen && (landing || hasRejection || isAsked)) isOpen = !!(await offer(plan));
+  }
 }
 
-/** The life of one plan: offer it, wait for signed decisions, land what is approved, and offer the rest. */
-export async function remediation(input: RemediationInput): Promise<void> {
-  const plan = { plan: input.plan };
-  const inbox = new Inbox(input.signals);
-  label(input, { campaign: input.campaign, plan: input.plan, phase: 'planning' });
-
+/** Goes on from where the ledger says that the plan stands. */
+async function resume(input: RemediationInput, plan: PlanRef, inbox: Inbox): Promise<void> {
+  const { state, interrupted, checkout } = await lookUp('Find where the plan stands').resumePlan(plan);
   // A run that was terminated, or lost with Temporal's database, may have left a journal open.
-  const { interrupted, isReviewed } = await step('Find where the plan stands').resumePlan(plan);
-  if (interrupted) await compensate({ ...plan, landing: interrupted }, false);
+  if (interrupted) await compensate({ ...plan, landing: interrupted }, 'interrupted');
+  if (state === 'in-checkout') await landInCheckout(input, plan, inbox, checkout);
+  if (state === 'in-review') await review(input, plan, inbox);
+  await inbox.drain();
+}
 
-  const renew = async (): Promise<void> => {
-    if (!workflowInfo().continueAsNewSuggested || inbox.batch().length < inbox.signals.length) return;
-    // Nothing is awaited between reading the inbox and this call, so no signal is left behind.
-    await continueAsNew<typeof remediation>({ ...input, signals: inbox.signals });
-  };
+/** Waits until someone resumes the plan. One that is on a branch also resumes by itself, at its next poll. */
+async function park(input: RemediationInput, plan: PlanRef, inbox: Inbox): Promise<void> {
+  setSearchAttributes(input, { phase: 'parked' });
+  const review = await cleanUpStep('Park the plan').parkPlan(plan);
+  if (review?.hasNotices) await notify(plan);
+  if (review?.isOnce) await cleanUpStep('Leave the review to the next run').leaveToNextRun(plan);
+  else await inbox.waitParked(review && { name: 'Try the review again', milliseconds: review.poll });
+}
 
-  let isOnBranch = isReviewed;
-  let token = isOnBranch ? null : await offer(plan);
-  while (token) {
-    await renew();
-    label(input, { phase: 'waiting' });
-    await inbox.waitForAny();
+async function end(input: RemediationInput, inbox: Inbox): Promise<void> {
+  setSearchAttributes(input, { phase: 'closed' });
+  const campaign = getExternalWorkflowHandle(campaignWorkflowId(input.campaign));
+  await Promise.all([isDelivered(campaign.signal(planEndedSignal, input.plan)), inbox.close()]);
+}
 
-    const signals = inbox.batch();
-    const receipt = signals.length
-      ? await step('Verify and record decisions').recordDecisions({ ...plan, signals })
-      : undefined;
-    inbox.drop(receipt?.handled ?? 0);
-    isOnBranch = !!receipt?.isReviewed;
-    if (isOnBranch) break;
-    if (receipt?.landing) {
-      label(input, { phase: 'landing' });
-      await land({ ...plan, landing: receipt.landing });
+export async function remediation(input: RemediationInput): Promise<void> {
+  const plan = { campaign: input.campaign, plan: input.plan };
+  const inbox = new Inbox(input);
+  try {
+    for (;;) {
+      setSearchAttributes(input, { ...plan, phase: 'planning' });
+      if (await succeeds(resume(input, plan, inbox))) break;
+      await park(input, plan, inbox);
     }
-    // Whoever asked for a revalidation expects the decisions sent before it to have been acted on.
-    const isAsked = inbox.wantsRevalidation && !inbox.signals.length;
-    if (isAsked) inbox.wantsRevalidation = false;
-    if (receipt?.landing || receipt?.rejected || isAsked) token = await offer(plan);
+  } catch (error) {
+    if (isCancellation(error)) await CancellationScope.nonCancellable(() => end(input, inbox));
+    throw error;
   }
-  if (isOnBranch) {
-    label(input, { phase: 'in-review' });
-    await review(plan, inbox, renew);
-  }
-  label(input, { phase: 'closed' });
+  await CancellationScope.nonCancellable(() => end(input, inbox));
 }

@@ -1,66 +1,81 @@
+// A series: a sweep over its repositories, each of which gets a campaign, now or on a schedule.
+
 import {
+  type ActivityOptions,
   continueAsNew,
   executeChild,
   getExternalWorkflowHandle,
   isCancellation,
-  ParentClosePolicy,
+  setHandler,
   startChild,
 } from '@temporalio/workflow';
-import type { VisitRef, VisitResult } from '../src/core/model/series.ts';
+import type { RunRef, RunResult } from '../src/core/model/series.ts';
+import type { SeriesInput } from '../src/core/model/temporal.ts';
 import {
   campaignWorkflowId,
-  type SeriesInput,
+  repositoryWorkflowId,
+  START_OPTIONS,
   sweepWorkflowId,
-  WORKFLOW_TASK_TIMEOUT,
 } from '../src/core/model/temporal.ts';
 import { campaign } from './campaign.ts';
-import { step, watch } from './steps.ts';
+import type { Timer } from './messages.ts';
+import { changedSignal, DETACHED, isDelivered, unlessRunning, waitUntil } from './messages.ts';
+import { step } from './steps.ts';
 
-const DETACHED = { parentClosePolicy: ParentClosePolicy.ABANDON, workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT } as const;
+const CHECK_WORKER: Timer = { name: 'See whether its worker still answers', milliseconds: 30_000 };
 
-/** The engine may have started it first. */
-function unlessStarted(error: Error): void {
-  if (error.name !== 'WorkflowExecutionAlreadyStartedError') throw error;
-}
+/** For a step on another worker, which may be gone. */
+const on = (taskQueue?: string): ActivityOptions => ({
+  taskQueue,
+  scheduleToStartTimeout: taskQueue ? '5 minutes' : undefined,
+  heartbeatTimeout: '10 seconds',
+});
 
 /** One repository's part in a round. Its campaign goes on alone once it needs a person. */
 export async function repository(
-  ref: VisitRef,
+  ref: RunRef,
   { searchable, sharedQueue }: SeriesInput,
   lastQueue?: string,
-): Promise<VisitResult> {
-  const { taskQueue, ...claim } = await watch('Take the repository', lastQueue ?? sharedQueue).claimRepository(ref);
+): Promise<RunResult> {
+  let hasChanged = false;
+  setHandler(changedSignal, () => {
+    hasChanged = true;
+  });
+  const { taskQueue, ...claim } = await step('Take the repository', on(lastQueue ?? sharedQueue)).claimRepository(ref);
   for (const earlier of claim.replaces)
-    await getExternalWorkflowHandle(campaignWorkflowId(earlier))
-      .cancel()
-      .catch(() => {});
-  await startChild(campaign, {
-    ...DETACHED,
-    workflowId: campaignWorkflowId(claim.campaign),
-    taskQueue,
-    args: [{ campaign: claim.campaign, searchable }],
-  }).catch(unlessStarted);
-  return { ...(await watch('Wait for its plans', taskQueue).awaitCampaign(ref)), taskQueue };
+    await isDelivered(getExternalWorkflowHandle(campaignWorkflowId(earlier)).cancel());
+  const workflowId = campaignWorkflowId(claim.campaign);
+  const input = { campaign: claim.campaign, searchable, isWatched: true };
+  const started = await unlessRunning(startChild(campaign, { ...DETACHED, workflowId, taskQueue, args: [input] }));
+  // A campaign that an earlier run of this workflow started may have come to rest already.
+  hasChanged ||= !started;
+
+  for (;;) {
+    await waitUntil(() => hasChanged, CHECK_WORKER);
+    hasChanged = false;
+    const result = await step('See how its campaign stands', on(taskQueue)).describeRun(ref);
+    if (result) return { ...result, taskQueue };
+  }
 }
 
 /** One round over a series' repositories, a window of them at a time. One that fails does not stop the rest. */
 export async function sweep(input: SeriesInput): Promise<void> {
   const { series } = input;
-  const stretch = await step('List the repositories that are left').listRepositories({ series });
-  if (!stretch) return;
-  const { round, window, visits } = stretch;
+  const page = await step('List the repositories that are left', on()).listRepositories({ series });
+  if (!page) return;
+  const { round, window, runs } = page;
   const work = async (): Promise<void> => {
-    for (let next = visits.shift(); next; next = visits.shift()) {
+    for (let next = runs.shift(); next; next = runs.shift()) {
       const ref = { series, round, position: next.position };
       const result = await executeChild(repository, {
-        workflowId: `repository/${series}/${round}/${next.position}`,
-        workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+        ...START_OPTIONS,
+        workflowId: repositoryWorkflowId(next.campaign),
         args: [ref, input, next.taskQueue],
-      }).catch((error: unknown): VisitResult => {
+      }).catch((error: unknown): RunResult => {
         if (isCancellation(error)) throw error;
         return { state: 'lost', hasFailed: true };
       });
-      if (!(await step('Record how it went').recordVisit({ ...ref, result }))) return;
+      if (!(await step('Record how it went', on()).recordRun({ ...ref, result }))) return;
     }
   };
   await Promise.all(Array.from({ length: window }, work));
@@ -69,8 +84,6 @@ export async function sweep(input: SeriesInput): Promise<void> {
 
 /** What a Temporal Schedule starts. While the last round is still in progress, it does nothing. */
 export async function rescan(input: SeriesInput): Promise<void> {
-  if (await step('Begin a round').beginRound({ series: input.series }))
-    await startChild(sweep, { ...DETACHED, workflowId: sweepWorkflowId(input.series), args: [input] }).catch(
-      unlessStarted,
-    );
+  if (await step('Begin a round', on()).beginRound({ series: input.series }))
+    await unlessRunning(startChild(sweep, { ...DETACHED, workflowId: sweepWorkflowId(input.series), args: [input] }));
 }

@@ -16,8 +16,8 @@ function Piece({ span: { text, kind, changed }, sign }: { span: Span; sign: Sign
   const shown = visible(isBlank ? text.replace(/[ \t\r\n]/g, (character) => WHITE_SPACE[character] ?? '') : text);
   if (!changed)
     return kind === 'name' || kind === 'space' || kind === 'symbol' ? shown : <span class={kind}>{shown}</span>;
-  const Mark = sign === '-' ? 'del' : 'ins';
-  return <Mark class={isBlank ? 'blank' : /\w/.test(text) ? 'wordy' : undefined}>{shown}</Mark>;
+  const Suppression = sign === '-' ? 'del' : 'ins';
+  return <Suppression class={isBlank ? 'blank' : /\w/.test(text) ? 'wordy' : undefined}>{shown}</Suppression>;
 }
 
 /** Neighbouring changed tokens read better as one mark. */

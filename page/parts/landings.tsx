@@ -1,12 +1,12 @@
 import type { Card } from '../../src/app/api/queries/cards.ts';
-import type { LandingReport, Stage } from '../../src/app/api/queries/progress.ts';
+import type { LandingReport, LandingStage } from '../../src/app/api/queries/progress.ts';
 import { counted } from '../../src/core/words.ts';
 import type { LandingResult } from '../../src/platform/ledger/landings.ts';
 import { Diff } from './diff.tsx';
 import type { Tone } from './states.tsx';
 import { capitalised, Output, Problem, Sentence, visible } from './text.tsx';
 
-export const STAGES: Record<Stage, string> = {
+export const STAGES: Record<LandingStage, string> = {
   queued: 'Waiting for the checkout',
   checking: 'Running the checks',
   applying: 'Applying the fixes',

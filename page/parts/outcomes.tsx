@@ -6,6 +6,7 @@ const STATES: Record<CampaignState, [label: string, tone: Tone]> = {
   planning: ['Planning', 'busy'],
   waiting: ['Waiting for a decision', 'warn'],
   landing: ['Landing', 'busy'],
+  parked: ['Parked', 'bad'],
   done: ['Done', 'good'],
   halted: ['Halted', 'bad'],
   cancelled: ['Cancelled', 'plain'],

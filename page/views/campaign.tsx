@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
-import type { CampaignStanding } from '../../src/app/api/queries/progress.ts';
+import type { CampaignDetail } from '../../src/app/api/queries/progress.ts';
 import { call, useCall } from '../api.ts';
 import { Dialog } from '../parts/dialog.tsx';
 import { STAGES } from '../parts/landings.tsx';
@@ -21,11 +21,11 @@ function Activity({
   work,
   isOnProgress,
 }: {
-  standing: CampaignStanding;
+  standing: CampaignDetail;
   work: Work;
   isOnProgress: boolean;
 }) {
-  const { isBusy, verdict } = work;
+  const { isBusy, jobResult } = work;
   const stage = heads.find((head) => head.stage)?.stage;
   const details = !isOnProgress && <a href={linkTo({ campaign, tab: 'progress' })}>See the progress</a>;
   if (isBusy || state === 'landing' || state === 'planning') {
@@ -53,7 +53,7 @@ function Activity({
       </Notice>
     );
   }
-  if (!verdict) return null;
+  if (!jobResult) return null;
   const dismiss = (
     <button type="button" class="quiet" onClick={work.dismiss}>
       Dismiss
@@ -61,16 +61,16 @@ function Activity({
   );
   return (
     <Notice
-      tone={TONES[verdict.result]}
+      tone={TONES[jobResult.result]}
       actions={
         <>
-          {verdict.result === 'incomplete' && details}
+          {jobResult.result === 'incomplete' && details}
           {dismiss}
         </>
       }
     >
-      {verdict.lines.map((line) => (
-        <Problem key={line} text={verdict.result === 'incomplete' ? (line.split('\n')[0] ?? '') : line} />
+      {jobResult.lines.map((line) => (
+        <Problem key={line} text={jobResult.result === 'incomplete' ? (line.split('\n')[0] ?? '') : line} />
       ))}
     </Notice>
   );

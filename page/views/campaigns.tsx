@@ -23,7 +23,7 @@ export function Campaigns({ home }: { home: ComponentChildren }) {
         </Empty>
       )}
       {!!campaigns?.length && (
-        <main class="sheet">
+        <main class="single-column">
           {campaigns.map((standing, index) => {
             const { campaign, state, startedAt, outcomes, problems } = standing;
             return (

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { CampaignStanding } from '../../src/app/api/queries/progress.ts';
+import type { CampaignDetail } from '../../src/app/api/queries/progress.ts';
 import { OUTCOMES } from '../../src/core/model/lifecycle.ts';
 import { counted, grouped } from '../../src/core/words.ts';
 import { useCall } from '../api.ts';
@@ -12,13 +12,7 @@ import { linkTo } from '../route.ts';
 import { FINDING_ROW_HEIGHT, FindingDetail, FindingRow } from './finding.tsx';
 
 /** Every finding of a campaign, whatever became of it. */
-export function Findings({
-  standing: { campaign, outcomes },
-  detail,
-}: {
-  standing: CampaignStanding;
-  detail?: string;
-}) {
+export function Findings({ standing: { campaign, outcomes }, detail }: { standing: CampaignDetail; detail?: string }) {
   const outcome = OUTCOMES.find((each) => each === detail);
   const [text, setText] = useState('');
   const [wanted, setCursor] = useState(0);

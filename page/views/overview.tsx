@@ -1,4 +1,4 @@
-import type { CampaignStanding, PlanProgress } from '../../src/app/api/queries/progress.ts';
+import type { CampaignDetail, PlanProgress } from '../../src/app/api/queries/progress.ts';
 import type { ReviewSummary } from '../../src/app/api/queries/reviews.ts';
 import { counted, some } from '../../src/core/words.ts';
 import { useCall } from '../api.ts';
@@ -22,7 +22,7 @@ const REVIEW_STATES: Partial<Record<ReviewSummary['state'], string>> = {
 
 function awaited(
   { phase, stage, ready, approvedBy, quorum }: PlanProgress,
-  { approvers }: CampaignStanding,
+  { approvers }: CampaignDetail,
   review?: ReviewSummary,
 ): string {
   if (phase !== 'waiting') return stage ? STAGES[stage] : 'Being planned';
@@ -34,7 +34,7 @@ function awaited(
 }
 
 /** What waits for whom. */
-export function Waiting({ standing }: { standing: CampaignStanding }) {
+export function Waiting({ standing }: { standing: CampaignDetail }) {
   const { campaign, heads, reviews, queued, paused } = standing;
   const open = heads.filter(({ phase }) => phase !== 'closed');
   if (!open.length && !queued) return null;
@@ -77,9 +77,9 @@ export function LiveBurnDown({ campaign }: { campaign: string }) {
   return loaded.value ? <BurnDownChart charts={loaded.value} /> : <Pending {...loaded} />;
 }
 
-export function Overview({ standing }: { standing: CampaignStanding }) {
+export function Overview({ standing }: { standing: CampaignDetail }) {
   return (
-    <main class="sheet">
+    <main class="single-column">
       <Outcomes outcomes={standing.outcomes} />
       <Waiting standing={standing} />
       <LiveBurnDown campaign={standing.campaign} />

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { CampaignStanding } from '../../src/app/api/queries/progress.ts';
+import type { CampaignDetail } from '../../src/app/api/queries/progress.ts';
 import { grouped } from '../../src/core/words.ts';
 import { useCall } from '../api.ts';
 import { type CardStore, useCard, useCardStore } from '../cards.ts';
@@ -22,7 +22,7 @@ export function Progress({
   standing: { campaign, outcomes },
   onCancel,
 }: {
-  standing: CampaignStanding;
+  standing: CampaignDetail;
   onCancel?: () => void;
 }) {
   const loaded = useCall('progress', { campaign }, 'live');
@@ -31,7 +31,7 @@ export function Progress({
   if (!loaded.value) return <Pending {...loaded} />;
   const { landings, culprits, dependants, verification, events } = loaded.value;
   return (
-    <main class="sheet">
+    <main class="single-column">
       <Outcomes outcomes={outcomes} />
       {culprits.length > 0 && (
         <section aria-label="Culprits">

@@ -1,33 +1,33 @@
 import { useState } from 'preact/hooks';
-import type { Verdict } from '../../src/app/web/procedures.ts';
+import type { JobResult } from '../../src/app/web/procedures.ts';
 import { messageOf } from '../../src/core/errors.ts';
 import { call } from '../api.ts';
 
 /** What this page has asked the engine to do, and how the last of it ended. */
 export interface Work {
   isBusy: boolean;
-  verdict?: Verdict;
+  jobResult?: JobResult;
   /** @param after runs before the page stops being busy */
-  follow(started: Promise<{ job: number }>, after?: (verdict: Verdict) => Promise<void>): void;
+  follow(started: Promise<{ job: number }>, after?: (jobResult: JobResult) => Promise<void>): void;
   dismiss(): void;
 }
 
 export function useWork(refresh: () => Promise<void>): Work {
   const [running, setRunning] = useState(0);
-  const [verdict, setVerdict] = useState<Verdict>();
+  const [jobResult, setJobResult] = useState<JobResult>();
   const follow = async (...[started, after]: Parameters<Work['follow']>): Promise<void> => {
     setRunning((count) => count + 1);
-    setVerdict(undefined);
-    let reached: Verdict | null = null;
+    setJobResult(undefined);
+    let reached: JobResult | null = null;
     try {
-      for (const job = await started; !reached; ) reached = await call('verdict', job);
+      for (const job = await started; !reached; ) reached = await call('jobResult', job);
       await refresh();
       await after?.(reached);
     } catch (error) {
       reached ??= { result: 'refused', lines: [messageOf(error)] };
     }
-    setVerdict(reached);
+    setJobResult(reached);
     setRunning((count) => count - 1);
   };
-  return { isBusy: running > 0, verdict, follow, dismiss: () => setVerdict(undefined) };
+  return { isBusy: running > 0, jobResult, follow, dismiss: () => setJobResult(undefined) };
 }

@@ -1,15 +1,14 @@
-import type { CampaignEnd } from '../core/model/lifecycle.ts';
-import type { Queue } from '../core/model/review.ts';
-import { DUE_VERIFICATIONS } from '../core/model/verification.ts';
+// Ends a campaign: done, cancelled or halted.
+
+import { StepError } from '../core/errors.ts';
 import { readyFixes } from '../plans/selection.ts';
-import { movementsOf } from '../plans/skipped.ts';
+import { stateChangesOf } from '../plans/skipped.ts';
 import { abandonLanding } from '../remediation/apply/conclude.ts';
 import { removeWorktree } from '../remediation/review/worktree.ts';
 import { unfinishedPlans } from '../remediation/state.ts';
-import { record, type Step, StepError } from '../remediation/step.ts';
+import type { Step } from '../remediation/step.ts';
+import { lastFailure, record } from '../remediation/step.ts';
 import { emptyQueue } from './shares/queue.ts';
-import { verifyCampaign } from './verify/due.ts';
-import { deliverNotices } from './webhook.ts';
 
 const SUMMARIES = {
   done: 'The campaign is done',
@@ -17,41 +16,35 @@ const SUMMARIES = {
   cancelled: 'The campaign was cancelled',
 };
 
-export type Ending = Exclude<CampaignEnd, 'invalid'>;
+/** Takes no approval from now on. Returns the plans whose workflows must stop before the campaign closes. */
+export function stopCampaign({ ledger, campaign }: Step, isCancelled: boolean): string[] {
+  if (campaign.end) return [];
+  if (!campaign.stopping) ledger.campaigns.update(campaign.id, { stopping: isCancelled ? 'cancelled' : 'halted' });
+  return unfinishedPlans(ledger, campaign.id);
+}
 
-/**
- * Ends a campaign and then verifies its claims, so that an approver need not wait for that. Whatever is still being
- * written is taken back first.
- */
-export async function closeCampaign(step: Step, end: Ending): Promise<void> {
-  const { ledger, campaign } = step;
-  if (!Object.hasOwn(SUMMARIES, end)) throw new StepError('A campaign cannot end in that way');
-  for (const landing of ledger.landings.unfinished(campaign.id))
-    await abandonLanding({ ...step, plan: landing.plan }, landing.id, end === 'cancelled');
-  const isWaiting =
-    unfinishedPlans(ledger, campaign.id).length || ledger.memos.get<Queue>('queue', campaign.id)?.waiting;
+/** Whatever a terminated workflow has left half written is taken back first. */
+export async function closeCampaign(step: Step): Promise<void> {
+  const { ledger, campaign, plugin } = step;
+  const { id } = campaign;
+  const end = campaign.stopping ?? 'done';
+  const isOpen = !campaign.intake || unfinishedPlans(ledger, id).length || ledger.queues.get(id)?.waiting;
   // A workflow's word is not authority: a campaign is done only when the ledger has nothing open.
-  if (end === 'done' && !campaign.end && (isWaiting || !campaign.intake)) return;
+  if (end === 'done' && !campaign.end && isOpen) throw new StepError('The campaign still has open plans');
+  for (const landing of ledger.landings.unfinished(id))
+    await abandonLanding({ ...step, plan: landing.plan }, landing.id, end === 'cancelled' ? end : 'interrupted');
   await removeWorktree(step);
+
   ledger.transaction(() => {
-    const open = ledger.plans.heads(campaign.id).filter(({ phase }) => phase !== 'closed');
-    const failure = ledger.events.after(campaign.id).findLast(({ type }) => type === 'step-failed');
-    const halt = end === 'halted' ? (failure?.summary ?? 'A workflow failed; see `remedy history`') : undefined;
-    const isUnagreed = end === 'cancelled' && campaign.request.sdd && !ledger.landings.ofCampaign(campaign.id).length;
-    const problem = isUnagreed ? 'H_NO_AGREE: the plan was not agreed to' : halt;
-    if (!ledger.campaigns.end(campaign.id, end, problem)) return;
-    // An undo brings findings back, so it claims nothing.
-    if (campaign.intake && !campaign.request.undo) ledger.memos.set(DUE_VERIFICATIONS, campaign.id, campaign.id);
+    const problems = { done: undefined, halted: lastFailure(step), cancelled: plugin.problemOnCancel?.(step) };
+    if (!ledger.campaigns.end(id, end, problems[end])) return;
+    ledger.campaigns.update(id, { isVerifying: !!campaign.intake && !!plugin.detectors });
     const reason = `the campaign ${end === 'halted' ? 'halted' : 'was cancelled'}`;
     emptyQueue(step, reason);
+    const open = ledger.plans.heads(id).filter(({ phase }) => phase !== 'closed');
     const left = open.flatMap(({ digest }) => [...readyFixes(ledger.plans.fixes(digest))]);
-    for (const { name } of open) ledger.plans.updateHead(name, { phase: 'closed' });
-    record(step, {
-      type: end,
-      summary: SUMMARIES[end],
-      movements: movementsOf(left.map((n) => ({ n, outcome: 'deferred', reason }))),
-    });
+    for (const { name } of open) ledger.plans.updateHead(name, { phase: 'closed', problem: null });
+    const stateChanges = stateChangesOf(left.map((n) => ({ n, outcome: 'deferred', reason })));
+    record(step, { type: end, summary: SUMMARIES[end], stateChanges });
   });
-  await verifyCampaign(step);
-  await deliverNotices(step);
 }

@@ -1,141 +1,94 @@
+// The first step of a campaign: it takes the findings in, and stores the plan with all of their fixes.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { canonicalHash } from '../core/hash.ts';
-import type { Settings } from '../core/model/records.ts';
-import type { Selector } from '../core/model/request.ts';
 import { NO_SETUP } from '../core/model/review.ts';
 import { counted } from '../core/words.ts';
-import { candidatesOf } from '../findings/import/candidates.ts';
 import { markCautions } from '../findings/import/cautions.ts';
-import { scopeOf } from '../findings/import/changed.ts';
-import { type Proposal, propose } from '../findings/import/proposal.ts';
-import { ReportFiles } from '../findings/import/report-files.ts';
 import { routingCoverage } from '../findings/import/routing.ts';
-import { assemble, combine } from '../findings/scan/assembly.ts';
-import type { Tools } from '../findings/scan/tools.ts';
-import { WritableFiles } from '../platform/files/writable.ts';
-import { headCommit } from '../platform/git/git.ts';
+import { headCommit } from '../platform/git/queries.ts';
 import { campaignFolder } from '../platform/settings/home.ts';
-import { hasTools, runTools } from '../remediation/scratch.ts';
-import { configurationOf, readAtRest, record, type Step } from '../remediation/step.ts';
-import { interpret } from './interpreting.ts';
-import { SOURCES, type Sourced } from './sources.ts';
-import { supersedeStale } from './superseding.ts';
-import { proposeUndo } from './undo.ts';
+import { unprotected } from '../remediation/review/build.ts';
+import { placed, worktreeOf } from '../remediation/review/place.ts';
+import { ReviewRemote } from '../remediation/review/remote.ts';
+import { prepareWorktree } from '../remediation/review/worktree.ts';
+import type { Step } from '../remediation/step.ts';
+import { configurationOf, optionsOf, readAtRest, record } from '../remediation/step.ts';
+import { rememberOwners, requireCodeOwners } from './shares/owners.ts';
+import { ensureQueue } from './shares/queue.ts';
 
-function proposeSourced(
-  step: Step,
-  settings: Settings,
-  selector: Selector,
-  sourced: readonly Sourced[],
-  tools?: Tools,
-): Proposal {
-  const { ledger, home, campaign } = step;
-  const { root, repository, request } = campaign;
-  const disk = new WritableFiles(root);
-  const directory = path.join(root, request.directory);
-  const answered = new Set(
-    sourced.flatMap(({ answers, report }) => (answers ? report.findings.map(({ id }) => id) : [])),
-  );
-  const files = sourced.flatMap(({ report, origin, answers }) => {
-    const named = new ReportFiles(report, { directory, ...origin }, disk);
-    const found = candidatesOf(report, named);
-    origin?.memory?.keep(named.seen());
-    for (const file of answered.size && !answers ? found : [])
-      file.candidates = file.candidates.filter(({ finding }) => !answered.has(finding.id));
-    return found;
-  });
-  const own = tools && assemble(tools.rounds);
-  const known = own?.sheets.flatMap(({ findings }) => findings) ?? [];
-  const context = { ledger, home, repository, disk, settings, selector, firstNumber: known.length, known };
-  const other = propose(files, context);
-  return own ? combine(tools.rounds, own, other) : other;
-}
-
-function openPlans(step: Step, settings: Settings, { content }: Proposal, evidenceDigest: string): void {
-  const { id, repository } = step.campaign;
-  const { plans, campaigns } = step.ledger;
-  if (!content.fixes.length) return;
-  plans.add({ name: id, campaign: id, repository, parent: null, settings, evidenceDigest }, content);
-  plans.updateHead(id, { commit: campaigns.get(id).intake?.commit ?? null });
-}
-
-function store(step: Step, settings: Settings, sourced: readonly Sourced[], proposal: Proposal, tools?: Tools): void {
-  const { ledger, campaign } = step;
-  const cautions = markCautions(campaign.root, proposal.sheets, proposal.content.fixes);
-  const evidenceDigest = ledger.sheets.add(campaign.id, proposal.sheets);
-  const findings = ledger.sheets.count(campaign.id);
-  ledger.campaigns.setIntake(campaign.id, {
-    findings,
-    configurationHash: canonicalHash(settings),
-    commit: headCommit(campaign.root),
-    coverage: [
-      ...(tools?.coverage ?? []),
-      ...sourced.flatMap(({ report }) => report.coverage ?? []),
-      ...routingCoverage(proposal.sheets),
-    ],
-    notes: [...(tools?.notes ?? []), ...sourced.flatMap(({ notes }) => notes ?? []), ...cautions],
-  });
-  const commands = tools ? [...settings.scanners, ...settings.fixers] : [];
-  const names = [...commands.map(({ run }) => `\`${run}\``), ...sourced.map(({ name }) => name)];
-  const summary = `Read ${counted(findings, 'finding')} from ${names.join(', ')}`;
-  record(step, { type: 'found', summary, movements: proposal.movements });
-  if (!campaign.request.undo) supersedeStale(step);
-  openPlans(step, settings, proposal, evidenceDigest);
-  // With a tool that crashed, an empty plan does not mean that there is nothing to do.
-  if (tools?.failures.length && !proposal.content.fixes.length) {
-    const isBare = configurationOf(step).options.review && !settings.setup;
-    ledger.campaigns.end(campaign.id, 'halted', [...tools.failures, ...(isBare ? [NO_SETUP] : [])].join('\n'));
+/** Refuses a review campaign unless its default branch is protected, and makes its worktree. */
+async function prepareReviews(step: Step): Promise<void> {
+  const { review, once } = optionsOf(step);
+  if (once && !review) throw new InputError('--once needs --review');
+  if (!review) return;
+  const remote = await ReviewRemote.of(step);
+  if (once && !remote.forge) throw new InputError('--once keeps its state on a forge, and this repository has none');
+  if (!(await remote.checkProtection())) {
+    const way = 'Protect the branch; or run without --review, and sign with `remedy approve PLAN --branch`.';
+    throw new InputError(`Review mode is refused: ${unprotected(remote.defaultBranch)}.\n${way}`);
   }
+  const summary = 'There is no forge, so the branches stay in this repository';
+  if (!remote.forge) record(step, { type: 'local-review', key: `local ${step.campaign.id}`, summary });
+  await prepareWorktree(step, await remote.base());
+  rememberOwners(step, worktreeOf(step.home, step.campaign.id));
 }
 
-async function gather(step: Step): Promise<void> {
+/** All that takes long is done before the transaction, so that other campaigns can write to the ledger meanwhile. */
+async function plan(step: Step): Promise<void> {
   const { ledger, campaign } = step;
-  const configuration = configurationOf(step);
-  const { options, settings, interpreter } = configuration;
-  const selector = scopeOf(campaign.root, options);
-  const sourced: Sourced[] = [];
-  for (const source of SOURCES) sourced.push(...(await source(step, configuration)));
-  const tools = hasTools(settings) ? await runTools(step, configuration, { selector }) : undefined;
-  if (!sourced.length && !tools)
-    throw new InputError('Name a report file, a command with --scan or --fixer, or --docs');
-  const proposal = (): Proposal => proposeSourced(step, settings, selector, sourced, tools);
-  if (interpreter && !campaign.request.sdd) {
-    const first = await readAtRest(step, () => ledger.transaction(proposal));
-    sourced.push(...(await interpret(step, { settings, selector, interpreter }, first)));
-  }
-  await readAtRest(step, () =>
-    ledger.transaction(() => {
-      if (!ledger.campaigns.get(campaign.id).intake) store(step, settings, sourced, proposal(), tools);
-    }),
-  );
+  const { id, root, repository } = campaign;
+  const { settings, options } = configurationOf(step);
+  const intake = await step.plugin.source(step);
+  const { findingsByFile, content, stateChanges } = await readAtRest(step, intake.propose);
+  const cautions = markCautions(root, findingsByFile, content.fixes);
+  const findings = ledger.blobs.batched(() => ledger.findings.prepare(findingsByFile));
+  const binding = { name: id, campaign: id, repository, parent: null, settings, evidenceDigest: findings.digest };
+  const whole = content.fixes.length ? ledger.plans.prepare(binding, content) : undefined;
+  const commit = headCommit(root);
+
+  ledger.transaction(() => {
+    if (ledger.campaigns.get(id).intake) return;
+    findings.addTo(id);
+    const count = ledger.findings.count(id);
+    ledger.campaigns.setIntake(id, {
+      findings: count,
+      configurationHash: canonicalHash(settings),
+      commit,
+      coverage: [...intake.coverage, ...routingCoverage(findingsByFile)],
+      notes: [...intake.notes, ...cautions],
+    });
+    const summary = `Read ${counted(count, 'finding')} from ${intake.names.join(', ')}`;
+    record(step, { type: 'found', summary, stateChanges });
+    intake.afterStoring();
+    if (whole) {
+      ledger.plans.add(whole);
+      ledger.plans.updateHead(id, { commit: commit ?? null });
+    } else if (intake.failures.length) {
+      // With a tool that crashed, an empty plan does not mean that there is nothing to do.
+      const advice = options.review && !settings.setup ? [NO_SETUP] : [];
+      ledger.campaigns.end(id, 'halted', [...intake.failures, ...advice].join('\n'));
+    }
+  });
 }
 
-function gatherUndo(step: Step): Promise<void> {
-  const { ledger, campaign } = step;
-  const { settings } = configurationOf(step);
-  const source = {
-    name: `campaign ${campaign.request.undo?.campaign}, to take their fixes back`,
-    report: { findings: [] },
-  };
-  return readAtRest(step, () =>
-    ledger.transaction(() => {
-      if (!ledger.campaigns.get(campaign.id).intake) store(step, settings, [source], proposeUndo(step));
-    }),
-  );
-}
-
-/** Takes the campaign's findings in, once, and returns the names of its open plans. */
-export async function takeIn(step: Step): Promise<string[]> {
+/** Takes the campaign's findings in, once. Input that cannot be used ends the campaign. */
+export async function takeInFindings(step: Step): Promise<void> {
   const { ledger, home, campaign } = step;
-  if (campaign.end) return [];
+  if (campaign.end || campaign.stopping) return;
   try {
-    if (!campaign.intake) await (campaign.request.undo ? gatherUndo : gather)(step);
+    if (!campaign.intake) {
+      await prepareReviews(step);
+      // The owners are checked before the scan, which may take long.
+      if (optionsOf(step).split?.includes('owner')) requireCodeOwners(step);
+      await plan({ ...step, campaign: placed(ledger, home, campaign) });
+    }
+    if (!ledger.campaigns.get(campaign.id).end) ensureQueue(step);
   } catch (error) {
-    if (!(error instanceof InputError)) throw error;
+    if (!(error instanceof InputError) || campaign.intake) throw error;
     ledger.campaigns.end(campaign.id, 'invalid', error.message);
   }
   fs.rmSync(path.join(campaignFolder(home, campaign.id), 'reports'), { recursive: true, force: true });
-  return ledger.plans.heads(campaign.id).flatMap(({ name, phase }) => (phase === 'closed' ? [] : [name]));
 }

@@ -1,6 +1,5 @@
 import { batches } from '../core/collections.ts';
 import { attempt, FixError } from '../core/errors.ts';
-import type { Command, Settings } from '../core/model/records.ts';
 import type { Selector } from '../core/model/request.ts';
 import type { Coverage } from '../core/model/wire-shared.ts';
 import { Lines } from '../core/text/lines.ts';
@@ -12,7 +11,7 @@ import type { ReportedFinding } from '../findings/reports/report.ts';
 import { Matcher } from '../plans/matching.ts';
 import { Tree } from '../platform/files/tree.ts';
 import { withScratch } from '../remediation/scratch.ts';
-import { record, type Step } from '../remediation/step.ts';
+import { configurationOf, record, type Step } from '../remediation/step.ts';
 import type { Sourced } from './sources.ts';
 
 const FINDINGS_PER_QUESTION = 50;
@@ -20,12 +19,16 @@ const FINDINGS_PER_QUESTION = 50;
 const MOST_FINDINGS = 500;
 
 /** The selected findings that have no fix, or one that waits for interpretation. */
-function openFindings({ ledger, campaign }: Step, { sheets, movements }: Proposal, matcher: Matcher): OpenFinding[] {
+function openFindings(
+  { ledger, campaign }: Step,
+  { findingsByFile, stateChanges }: Proposal,
+  matcher: Matcher,
+): OpenFinding[] {
   const outcomes = new Map(
-    movements.flatMap(({ members, outcome }) => (outcome ? members.map((n) => [n, outcome] as const) : [])),
+    stateChanges.flatMap(({ members, outcome }) => (outcome ? members.map((n) => [n, outcome] as const) : [])),
   );
   const tree = new Tree(campaign.root);
-  return sheets.flatMap(({ path, bases, findings }) => {
+  return findingsByFile.flatMap(({ path, bases, findings }) => {
     const open = findings.filter((finding) => {
       const outcome = outcomes.get(finding.n);
       const waits = outcome === 'no-fix' || (outcome === 'unsafe' && finding.route?.routing === 'routed-to-L2');
@@ -50,10 +53,12 @@ const gap = (reason: string): Coverage => ({
 /** Asks the interpreter about what a first plan leaves open. Its failure costs only its own proposals. */
 export async function interpret(
   step: Step,
-  { settings, selector, interpreter }: { settings: Settings; selector: Selector; interpreter: Command },
-  first: Proposal,
+  selector: Selector,
+  firstPlan: () => Promise<Proposal>,
 ): Promise<Sourced[]> {
-  const open = openFindings(step, first, new Matcher(selector));
+  const { settings, interpreter } = configurationOf(step);
+  if (!interpreter) return [];
+  const open = openFindings(step, await firstPlan(), new Matcher(selector));
   if (!open.length) return [];
   const findings: ReportedFinding[] = [];
   const coverage: Coverage[] = [];

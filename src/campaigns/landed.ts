@@ -14,9 +14,7 @@ export function landedChanges(ledger: Ledger, { id, repository }: Campaign): Lan
   const note = (path: string, before: string | null, after: string | null): void => {
     changes.set(path, { ...(changes.get(path) ?? { path, before }), after });
   };
-  const landings = ledger.events
-    .after(id)
-    .flatMap(({ type, data }) => (type === 'applied' ? String(data?.landing) : []));
+  const landings = ledger.events.ofType(id, 'applied').map(({ data }) => data.landing);
   for (const [path, newPath, before, after] of ledger.transitions.ofLandings(repository, landings)) {
     note(path, before, newPath ? null : after);
     if (newPath) note(newPath, null, after);

@@ -1,16 +1,29 @@
-import fs from 'node:fs';
-import { specDrivenFixes } from '../agents/spec-driven/cycle/source.ts';
+// Gathers findings from a campaign's sources and from the user's own tools, and plans their fixes together.
+
+import path from 'node:path';
+import { InputError } from '../core/errors.ts';
+import type { Settings } from '../core/model/records.ts';
+import type { Selector } from '../core/model/request.ts';
+import { candidatesOf } from '../findings/import/candidates.ts';
+import { scopeOf } from '../findings/import/changed.ts';
+import type { Proposal } from '../findings/import/proposal.ts';
+import { propose } from '../findings/import/proposal.ts';
 import type { Origin } from '../findings/import/report-files.ts';
-import { ReportMemory } from '../findings/import/report-memory.ts';
-import { readReport } from '../findings/reports/read.ts';
+import { ReportFiles } from '../findings/import/report-files.ts';
 import type { Report } from '../findings/reports/report.ts';
+import { assemble, combine } from '../findings/scan/assembly.ts';
+import type { Tools } from '../findings/scan/tools.ts';
+import { WritableFiles } from '../platform/files/writable.ts';
 import type { Configuration } from '../platform/settings/settings.ts';
+import type { Intake } from '../remediation/plugin.ts';
+import { hasTools, runTools } from '../remediation/scratch.ts';
 import type { Step } from '../remediation/step.ts';
-import { auditedDocs } from '../remediation/validate/docs.ts';
+import { configurationOf, readAtRest } from '../remediation/step.ts';
+import { supersedeStale } from './superseding.ts';
 
 /** Findings about the checkout as it is. */
 export interface Sourced {
-  /** For "Read 3 findings from NAME". */
+  /** The source's name, for "Read 3 findings from NAME". */
   name: string;
   report: Report;
   /** Where it differs from the folder that the command was given in. */
@@ -21,19 +34,69 @@ export interface Sourced {
   answers?: true;
 }
 
-/**
- * Gives nothing unless the campaign asks for it, and throws InputError for what it cannot use. Nothing that its fixes
- * write is run before a signed decision; the user's own scanners and fixers go through `src/rounds` instead.
- */
+/** Gives nothing unless the campaign asks for it. What its fixes write is not run before a signed decision. */
 export type Source = (step: Step, configuration: Configuration) => Sourced[] | Promise<Sourced[]>;
 
-const reportFiles: Source = ({ campaign, ledger }, { options: { sourceRoot, reportRevision, independent } }) =>
-  campaign.request.reports.map(({ name, file, writtenAt }) => {
-    const bytes = fs.readFileSync(file);
-    const report = readReport(name, bytes, { independent });
-    const memory = new ReportMemory(ledger, campaign.repository, bytes);
-    return { name, report, origin: { sourceRoot, writtenAt, revision: reportRevision, memory } };
+/** A source that is asked last, about what a first plan leaves open. */
+export type FollowUp = (step: Step, selector: Selector, firstPlan: () => Promise<Proposal>) => Promise<Sourced[]>;
+
+function proposeAll(
+  step: Step,
+  settings: Settings,
+  selector: Selector,
+  sourced: readonly Sourced[],
+  tools?: Tools,
+): Proposal {
+  const { ledger, home, campaign } = step;
+  const { root, repository, request } = campaign;
+  const disk = new WritableFiles(root);
+  const directory = path.join(root, request.directory);
+  const answered = new Set(
+    sourced.flatMap(({ answers, report }) => (answers ? report.findings.map(({ id }) => id) : [])),
+  );
+  const files = sourced.flatMap(({ report, origin, answers }) => {
+    const named = new ReportFiles(report, { directory, ...origin }, disk);
+    const found = candidatesOf(report, named);
+    origin?.memory?.keep(named.seen());
+    if (answered.size && !answers)
+      for (const file of found) file.candidates = file.candidates.filter(({ finding }) => !answered.has(finding.id));
+    return found;
   });
+  const own = tools && assemble(tools.rounds);
+  const known = own?.findingsByFile.flatMap(({ findings }) => findings) ?? [];
+  const other = propose(files, {
+    ledger,
+    home,
+    repository,
+    disk,
+    settings,
+    selector,
+    firstNumber: known.length,
+    known,
+  });
+  return own ? combine(tools.rounds, own, other) : other;
+}
 
 /** Of two fixes that conflict, the earlier source's lands. */
-export const SOURCES: readonly Source[] = [reportFiles, auditedDocs, specDrivenFixes];
+export async function gather(step: Step, sources: readonly Source[], followUp?: FollowUp): Promise<Intake> {
+  const configuration = configurationOf(step);
+  const { options, settings } = configuration;
+  const selector = scopeOf(step.campaign.root, options);
+  const sourced: Sourced[] = [];
+  for (const source of sources) sourced.push(...(await source(step, configuration)));
+  const tools = hasTools(settings) ? await runTools(step, configuration, { selector }) : undefined;
+  if (!sourced.length && !tools)
+    throw new InputError('Name a report file, a command with --scan or --fixer, or --docs');
+
+  const plan = (): Proposal => step.ledger.blobs.batched(() => proposeAll(step, settings, selector, sourced, tools));
+  if (followUp) sourced.push(...(await followUp(step, selector, () => readAtRest(step, plan))));
+  const commands = [...settings.scanners, ...settings.fixers].map(({ run }) => `\`${run}\``);
+  return {
+    names: [...commands, ...sourced.map(({ name }) => name)],
+    coverage: [...(tools?.coverage ?? []), ...sourced.flatMap(({ report }) => report.coverage ?? [])],
+    notes: [...(tools?.notes ?? []), ...sourced.flatMap(({ notes }) => notes ?? [])],
+    failures: tools?.failures ?? [],
+    propose: plan,
+    afterStoring: () => supersedeStale(step),
+  };
+}

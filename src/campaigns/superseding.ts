@@ -1,8 +1,8 @@
 import { counted } from '../core/words.ts';
-import type { SheetEntry } from '../platform/ledger/findings.ts';
+import type { FileEntry } from '../platform/ledger/findings.ts';
 import { record, type Step } from '../remediation/step.ts';
 
-function* subjectsIn(entries: readonly SheetEntry[]): Generator<[n: number, subject: string]> {
+function* subjectsIn(entries: readonly FileEntry[]): Generator<[n: number, subject: string]> {
   for (const { first, path, rules, ruleIndexes } of entries)
     for (const [index, rule] of ruleIndexes.entries()) yield [first + index, `${path}\0${rules[rule]}`];
 }
@@ -11,14 +11,14 @@ function* subjectsIn(entries: readonly SheetEntry[]): Generator<[n: number, subj
 export function supersedeStale({ ledger, campaign }: Pick<Step, 'ledger' | 'campaign'>): void {
   const earlier = ledger.events.campaignsWithStaleFixes(campaign.root, campaign.id);
   if (!earlier.length) return;
-  const own = ledger.events.standings(campaign.id);
+  const own = ledger.events.findingStates(campaign.id);
   const fresh = new Set<string>();
-  for (const [n, subject] of subjectsIn(ledger.sheets.entries(campaign.id)))
+  for (const [n, subject] of subjectsIn(ledger.findings.entries(campaign.id)))
     if (own.statusOf(n) !== 'stale') fresh.add(subject);
   for (const id of earlier) {
-    const standings = ledger.events.standings(id);
-    const members = [...subjectsIn(ledger.sheets.entries(id))].flatMap(([n, subject]) =>
-      standings.statusOf(n) === 'stale' && fresh.has(subject) ? [n] : [],
+    const findingStates = ledger.events.findingStates(id);
+    const members = [...subjectsIn(ledger.findings.entries(id))].flatMap(([n, subject]) =>
+      findingStates.statusOf(n) === 'stale' && fresh.has(subject) ? [n] : [],
     );
     if (!members.length) continue;
     record(
@@ -27,7 +27,7 @@ export function supersedeStale({ ledger, campaign }: Pick<Step, 'ledger' | 'camp
         type: 'superseded',
         summary: `Campaign ${campaign.id} superseded ${counted(members.length, 'stale fix')}`,
         data: { by: campaign.id },
-        movements: [{ members, status: 'superseded' }],
+        stateChanges: [{ members, status: 'superseded' }],
       },
     );
   }

@@ -1,8 +1,8 @@
 // An undo is a campaign of its own, whose findings are the landed fixes of another.
+
 import { required } from '../core/collections.ts';
 import { sha256 } from '../core/hash.ts';
-import type { Finding, PlanContent, Setback, Sheet } from '../core/model/records.ts';
-import { VERIFICATIONS } from '../core/model/verification.ts';
+import type { FileFindings, Finding, PlanContent, SkippedFix } from '../core/model/records.ts';
 import { PositionMap } from '../core/text/position-map.ts';
 import { counted } from '../core/words.ts';
 import type { Proposal } from '../findings/import/proposal.ts';
@@ -10,13 +10,13 @@ import { pathsOf } from '../plans/render.ts';
 import { Reversal } from '../plans/reversal.ts';
 import type { KnownChange } from '../plans/route.ts';
 import { unpackNumbers } from '../plans/selection.ts';
-import { movementsOf } from '../plans/skipped.ts';
+import { stateChangesOf } from '../plans/skipped.ts';
 import { WritableFiles } from '../platform/files/writable.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
+import type { Landed, Plugin } from '../remediation/plugin.ts';
 import { record, type Step } from '../remediation/step.ts';
-
-const ORIGINALS = 'undone-findings';
+import { ONE_PLAN } from './shares/queue.ts';
 
 function changesAfter(ledger: Ledger, original: Campaign, landing: string, path: string): KnownChange[] {
   const all = ledger.transitions.since(original.repository, original.startedAt, path);
@@ -31,10 +31,10 @@ function changesAfter(ledger: Ledger, original: Campaign, landing: string, path:
 }
 
 /** The change that takes the wanted fixes back, by the numbers that they have in their own campaign. */
-function reverse(ledger: Ledger, original: Campaign, wanted: ReadonlySet<number>): [PlanContent, Setback[]] {
+function reverse(ledger: Ledger, original: Campaign, wanted: ReadonlySet<number>): [PlanContent, SkippedFix[]] {
   const disk = new WritableFiles(original.root);
-  const standings = ledger.events.standings(original.id);
-  const isApplied = (n: number): boolean => standings.of(n).outcome === 'applied';
+  const findingStates = ledger.events.findingStates(original.id);
+  const isApplied = (n: number): boolean => findingStates.of(n).outcome === 'applied';
   const reversal = new Reversal((path) => disk.require(path), isApplied);
   const seen = new Set<number>();
   // A fix leaves its plan when it lands, so the last landing whose plan held it is the one that wrote it.
@@ -46,10 +46,14 @@ function reverse(ledger: Ledger, original: Campaign, wanted: ReadonlySet<number>
     const laterChanges = (path: string): KnownChange[] => changesAfter(ledger, original, id, path);
     reversal.takeBack({ plan: ledger.plans.load(planDigest), standing: new Set(standing), laterChanges }, own);
   }
-  return [reversal.finish(), reversal.setbacks];
+  return [reversal.finish(), reversal.skips];
 }
 
-function sheetsOf({ ledger, campaign }: Step, undone: readonly Finding[], { fixes, files }: PlanContent): Sheet[] {
+function findingsByFileOf(
+  { ledger, campaign }: Step,
+  undone: readonly Finding[],
+  { fixes, files }: PlanContent,
+): FileFindings[] {
   const byNumber = new Map(fixes.map((fix) => [fix.n, fix]));
   const findings = undone.map(({ id: original, tool, rule, severity, path, line, message: claim }, n): Finding => {
     const id = sha256(campaign.id + original + n);
@@ -74,8 +78,8 @@ function sheetsOf({ ledger, campaign }: Step, undone: readonly Finding[], { fixe
   }));
 }
 
-/** An undo campaign's findings and plan. */
-export function proposeUndo(step: Step): Proposal {
+/** The undo's findings and plan, with each finding's number in the campaign that is undone. */
+function proposeUndo(step: Step): Proposal & { originals: number[] } {
   const { ledger, campaign } = step;
   const undo = required(campaign.request.undo, 'The campaign to undo');
   const [reversed, causes] = reverse(ledger, ledger.campaigns.get(undo.campaign), unpackNumbers(undo.selection));
@@ -83,31 +87,57 @@ export function proposeUndo(step: Step): Proposal {
   const numbers = new Map(originals.map((original, n) => [original, n]));
   const renumbered = <T extends { n: number }>(each: T): T => ({ ...each, n: numbers.get(each.n) });
   const content = { files: reversed.files, fixes: reversed.fixes.map(renumbered) };
-  const undone = Array.from(ledger.sheets.findings(undo.campaign, originals).values(), ({ finding }) => finding);
+  const undone = Array.from(ledger.findings.numbered(undo.campaign, originals).values(), ({ finding }) => finding);
 
-  ledger.memos.set(ORIGINALS, campaign.id, originals);
   return {
-    sheets: sheetsOf(step, undone, content),
+    originals,
+    findingsByFile: findingsByFileOf(step, undone, content),
     content,
-    movements: [{ outcome: 'ready', members: content.fixes.map(({ n }) => n) }, ...movementsOf(causes.map(renumbered))],
+    stateChanges: [
+      { outcome: 'ready', members: content.fixes.map(({ n }) => n) },
+      ...stateChangesOf(causes.map(renumbered)),
+    ],
   };
 }
 
 /** Marks the findings whose fixes an undo campaign has just taken back. */
-export function markUndone({ ledger, campaign }: Pick<Step, 'ledger' | 'campaign'>, landed: readonly number[]): void {
+function markUndone({ ledger, campaign }: Step, { fixes: landed }: Landed): void {
   const { undo } = campaign.request;
   if (!undo || !landed.length) return;
-  const originals = required(ledger.memos.get<number[]>(ORIGINALS, campaign.id), 'The undone findings');
+  const originals = required(ledger.undoneFindings.get(campaign.id), 'The undone findings');
   const members = landed.map((n) => originals[n] as number).sort((a, b) => a - b);
   // What was verified of those fixes is no longer true.
-  ledger.memos.delete(VERIFICATIONS, undo.campaign);
+  ledger.verifications.delete(undo.campaign);
   record(
     { ledger, campaign: ledger.campaigns.get(undo.campaign) },
     {
       type: 'undone',
       summary: `Campaign ${campaign.id} took back ${counted(members.length, 'fix')}`,
       data: { by: campaign.id },
-      movements: [{ members, outcome: 'undone', reason: `campaign ${campaign.id} took it back` }],
+      stateChanges: [{ members, outcome: 'undone', reason: `campaign ${campaign.id} took it back` }],
     },
   );
 }
+
+export const undoPlugin: Plugin = {
+  options: ONE_PLAN,
+  async source(step) {
+    const { ledger, campaign } = step;
+    let originals: number[] = [];
+    return {
+      names: [`campaign ${campaign.request.undo?.campaign}, to take their fixes back`],
+      coverage: [],
+      notes: [],
+      failures: [],
+      propose() {
+        const proposal = ledger.blobs.batched(() => proposeUndo(step));
+        originals = proposal.originals;
+        return proposal;
+      },
+      afterStoring: () => ledger.undoneFindings.set(campaign.id, originals),
+    };
+  },
+  // An undo brings back what was there before, faults included, so nothing vetoes it.
+  checks: { ofPlan: async () => [], ofApproved: async () => [], ofPart: async () => null },
+  afterLanding: markUndone,
+};

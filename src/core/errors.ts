@@ -8,6 +8,14 @@ export class SetupError extends Error {
   override readonly name = 'SetupError';
 }
 
+/** Something is in the way that may well be gone later, such as a forge that is down or a lock of git's. */
+export class PassingFault extends SetupError {}
+
+/** A step has failed in a way that trying again would not mend. The message is for a person. */
+export class StepError extends Error {
+  override readonly name = 'StepError';
+}
+
 /** One fix cannot land. Others are not affected. */
 export class FixError extends Error {
   readonly outcome: 'refused' | 'stale' | 'excluded';
@@ -35,4 +43,17 @@ export function messageOf(error: unknown): string {
 
 export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
+}
+
+const SQLITE = { busy: 5, ioError: 10, full: 13, cannotOpen: 14 };
+// The low byte is SQLite's primary result code.
+const sqliteCodeOf = (error: unknown): number => ((error as { errcode?: number } | undefined)?.errcode ?? 0) & 0xff;
+
+export const isBusyDatabase = (error: unknown): boolean => sqliteCodeOf(error) === SQLITE.busy;
+export const isFullDisk = (error: unknown): boolean => codeOf(error) === 'ENOSPC' || codeOf(error) === 'EDQUOT';
+
+/** Whether a step that failed with this error is worth trying again. Every error of the operating system is. */
+export function isPassing(error: unknown): boolean {
+  const isFromSystem = /^E[A-Z]+$/.test(String(codeOf(error)));
+  return error instanceof PassingFault || isFromSystem || Object.values(SQLITE).includes(sqliteCodeOf(error));
 }

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
 import { SetupError } from '../core/errors.ts';
 import { ATTRIBUTES } from '../core/model/temporal.ts';
-import { killGroup, spawnTethered } from '../platform/process/process-group.ts';
+import { killGroup, spawnInGroup } from '../platform/process/process-group.ts';
 
 const LOOPBACK = '127.0.0.1';
 const START_TIMEOUT_MS = 60_000;
@@ -23,7 +23,7 @@ export interface Ports {
   ui: number;
 }
 
-export interface DevServer {
+export interface DevServer extends AsyncDisposable {
   address: string;
   webUi: string;
   ports: Ports;
@@ -31,7 +31,6 @@ export interface DevServer {
   /** Settles when the port accepts connections. */
   listening: Promise<void>;
   exited: Promise<unknown>;
-  kill(): void;
 }
 
 function accepts(port: number): Promise<boolean> {
@@ -71,8 +70,9 @@ export async function startDevServer(binary: string, folder: string, preferred?:
     ...Object.values(ATTRIBUTES).flatMap((name) => ['--search-attribute', `${name}=Keyword`]),
   ];
   const env = { PATH: process.env.PATH, HOME: folder, TEMPORAL_VERSION_CHECK_DISABLED: '1' };
-  const child = spawnTethered(argv, { cwd: folder, env, stdio: ['ignore', log, log] });
+  const child = spawnInGroup(argv, { cwd: folder, env, stdio: ['ignore', log, log] });
   fs.closeSync(log);
+  const exited = new Promise((resolve) => child.once('exit', resolve));
 
   const listen = async (): Promise<void> => {
     const deadline = Date.now() + START_TIMEOUT_MS;
@@ -91,7 +91,10 @@ export async function startDevServer(binary: string, folder: string, preferred?:
     ports,
     pid: child.pid,
     listening: listen(),
-    exited: new Promise((resolve) => child.once('exit', resolve)),
-    kill: () => killGroup(child),
+    exited,
+    async [Symbol.asyncDispose]() {
+      killGroup(child);
+      await exited;
+    },
   };
 }

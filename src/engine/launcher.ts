@@ -1,13 +1,14 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SetupError } from '../core/errors.ts';
-import { ENGINE_PROGRAM, installedBuild } from '../platform/process/installation.ts';
+import type { Result } from '../core/rpc.ts';
+import { ENGINE_PROGRAM, installedBuild, UPGRADE_PROGRAM } from '../platform/process/installation.ts';
 import { withAbsoluteFiles } from './connection.ts';
-import { call, EngineGone, type EngineInfo, type Operations, targetOf } from './control.ts';
-import { ALREADY_RUNNING, tryEngineLock } from './engine-lock.ts';
+import { ALREADY_RUNNING, EngineGone, type EngineInfo, engineIn, targetOf, tryEngineLock } from './control.ts';
+import type { EngineOperations } from './operations.ts';
 
 const POLL_MS = 15;
 const START_TIMEOUT_MS = 120_000;
@@ -33,7 +34,7 @@ export interface Host {
 
 export async function runningEngine(home: string): Promise<EngineInfo | undefined> {
   try {
-    return await call(home, 'info');
+    return await engineIn(home)('info');
   } catch (error) {
     if (error instanceof EngineGone) return undefined;
     throw error;
@@ -41,9 +42,8 @@ export async function runningEngine(home: string): Promise<EngineInfo | undefine
 }
 
 function isLockFree(home: string): boolean {
-  const release = tryEngineLock(home);
-  release?.();
-  return release !== undefined;
+  using lock = tryEngineLock(home);
+  return lock !== undefined;
 }
 
 /** Stops the engine and waits until it has gone. False if none was running. */
@@ -54,12 +54,32 @@ export async function stopEngine(home: string): Promise<boolean> {
     const engine = await runningEngine(home);
     // Another command has already started the next one.
     if (asked && engine && engine.pid !== asked) break;
-    if (engine && !asked) await call(home, 'stop').catch(() => {});
+    if (engine && !asked) await engineIn(home)('stop').catch(() => {});
     asked ??= engine?.pid;
     if (Date.now() > deadline) throw new SetupError(`The engine did not stop. See ${logOf(home)}`);
     await sleep(POLL_MS);
   }
   return asked !== undefined;
+}
+
+/** Takes the engine's lock, from a background engine if need be. */
+export async function takeOver(home: string): Promise<Disposable> {
+  const running = await runningEngine(home);
+  if (running?.foreground) throw new SetupError(`Process ${running.pid} is already serving ${home}`);
+  for (; ; await stopEngine(home)) {
+    const lock = tryEngineLock(home);
+    if (lock) return lock;
+  }
+}
+
+/** Lets a ledger of an older format be migrated. An engine that still uses it is replaced, which also migrates it. */
+export function excludeOldEngine(home: string, env: NodeJS.ProcessEnv): Disposable | undefined {
+  const lock = tryEngineLock(home);
+  if (lock) return lock;
+  // The ledger is opened synchronously, so another process does the waiting.
+  const { status, stderr } = spawnSync(process.execPath, [UPGRADE_PROGRAM], { env: { ...env, REMEDY_HOME: home } });
+  if (status !== 0) throw new SetupError(`${stderr}`.trim());
+  return undefined;
 }
 
 const logOf = (home: string): string => path.join(home, 'engine.log');
@@ -93,7 +113,8 @@ export async function ensureEngine(host: Host): Promise<EngineInfo> {
   const { home, env } = host;
   let deadline: number | undefined;
   let spawned: Awaited<ReturnType<typeof spawnEngine>> | undefined;
-  for (let attempts = 0; ; await sleep(POLL_MS)) {
+  const mostFailures = env.TEMPORAL_ADDRESS ? 1 : START_ATTEMPTS;
+  for (let failures = 0; ; await sleep(POLL_MS)) {
     const engine = await runningEngine(home);
     if (engine?.build === installedBuild().id && engine.target === targetOf(env)) return engine;
     if (engine?.foreground) {
@@ -102,31 +123,29 @@ export async function ensureEngine(host: Host): Promise<EngineInfo> {
       );
     }
     if (engine) await stopEngine(home);
-    const ending = spawned && (spawned.child.exitCode ?? spawned.child.signalCode);
-    if (
-      spawned &&
-      ending !== null &&
-      ending !== ALREADY_RUNNING &&
-      ++attempts === (env.TEMPORAL_ADDRESS ? 1 : START_ATTEMPTS)
-    ) {
-      throw new SetupError(`The engine did not start. ${spawned.output()}`);
+    const isStarting = spawned?.child.exitCode === null && spawned.child.signalCode === null;
+    if (spawned && !isStarting) {
+      const hasFailed = spawned.child.exitCode !== ALREADY_RUNNING;
+      if (hasFailed && ++failures === mostFailures)
+        throw new SetupError(`The engine did not start. ${spawned.output()}`);
+      spawned = undefined;
     }
-    if (ending !== null && isLockFree(home)) spawned = await spawnEngine(host);
+    if (!spawned && isLockFree(home)) spawned = await spawnEngine(host);
     deadline ??= Date.now() + START_TIMEOUT_MS;
     if (Date.now() > deadline) throw new SetupError(`The engine did not start in time. See ${logOf(home)}`);
   }
 }
 
 /** Calls the engine, starting it first, and again should it die meanwhile. Every operation can be repeated. */
-export async function ask<Name extends keyof Operations>(
+export async function ask<Name extends keyof EngineOperations>(
   host: Host,
   operation: Name,
-  ...args: Parameters<Operations[Name]>
-): Promise<Awaited<ReturnType<Operations[Name]>>> {
+  ...args: Parameters<EngineOperations[Name]>
+): Promise<Result<EngineOperations[Name]>> {
   for (let attempt = 1; ; attempt++) {
     await ensureEngine(host);
     try {
-      return await call(host.home, operation, ...args);
+      return await engineIn(host.home)(operation, ...args);
     } catch (error) {
       if (attempt === START_ATTEMPTS)
         throw error instanceof EngineGone ? new SetupError(`The engine keeps ending. See ${logOf(host.home)}`) : error;

@@ -7,10 +7,10 @@ import {
 } from '@temporalio/client';
 import { millisecondsOf } from '../core/duration.ts';
 import type { Series } from '../core/model/series.ts';
-import { type SeriesInput, sharedQueueOf, sweepWorkflowId, WORKFLOW_TASK_TIMEOUT } from '../core/model/temporal.ts';
+import { type SeriesInput, START_OPTIONS, sharedQueueOf, sweepWorkflowId } from '../core/model/temporal.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 
-export interface ConductorOptions {
+export interface SyncOptions {
   taskQueue: string;
   searchable: boolean;
   /** Starts polling a task queue that other workers poll too. Absent on the embedded server, which has one worker. */
@@ -18,12 +18,12 @@ export interface ConductorOptions {
 }
 
 /** Keeps Temporal's schedules and sweeps as the ledger's series say that they should be. */
-export class Conductor {
+export class ScheduleSync {
   private readonly client: Client;
   private readonly ledger: Ledger;
-  private readonly options: ConductorOptions;
+  private readonly options: SyncOptions;
 
-  constructor(client: Client, ledger: Ledger, options: ConductorOptions) {
+  constructor(client: Client, ledger: Ledger, options: SyncOptions) {
     this.client = client;
     this.ledger = ledger;
     this.options = options;
@@ -58,7 +58,7 @@ export class Conductor {
       workflowId: `rescan/${series.id}`,
       taskQueue,
       args: [this.inputOf(series)],
-      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+      ...START_OPTIONS,
     };
     // After an outage, the one scan that was due last is made up for.
     const policies = { overlap: 'SKIP' as const, catchupWindow: Math.max(every, 10_000) };
@@ -69,7 +69,7 @@ export class Conductor {
   }
 
   /** Starts the round in progress unless it runs. */
-  async ensureSweeping(series: Series): Promise<void> {
+  private async ensureSweeping(series: Series): Promise<void> {
     const input = this.inputOf(series);
     if (series.cancelled || series.paused) return;
     if (input.sharedQueue) this.options.share?.(input.sharedQueue);
@@ -79,7 +79,7 @@ export class Conductor {
       workflowIdConflictPolicy: 'USE_EXISTING',
       taskQueue: this.options.taskQueue,
       args: [input],
-      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
+      ...START_OPTIONS,
     });
   }
 

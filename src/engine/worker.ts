@@ -6,8 +6,7 @@ import {
   Worker,
   type WorkerOptions,
 } from '@temporalio/worker';
-import { type Activities, createActivities } from '../../activities/index.ts';
-import type { Services } from '../../activities/step.ts';
+import type { Activities } from '../../activities/index.ts';
 import { WORKFLOW_BUNDLE } from '../platform/process/installation.ts';
 import type { Target } from './connection.ts';
 
@@ -44,22 +43,23 @@ export function standalone(metrics?: string): CreateWorker {
 
 export async function createWorkers(
   { namespace, ...options }: Target,
-  services: Services,
+  taskQueue: string,
+  activities: Activities,
   createWorker: CreateWorker,
 ): Promise<Workers> {
   const connection = await NativeConnection.connect(options);
-  const activities = createActivities(services);
+
   const main = await createWorker({
     connection,
     namespace,
-    taskQueue: services.taskQueue,
+    taskQueue,
     activities,
     // After a worker dies, its workflows' next tasks wait this long for it.
     stickyQueueScheduleToStartTimeout: '1 second',
     // Cancellation reaches an activity with the answer to a heartbeat.
     maxHeartbeatThrottleInterval: '500 ms',
     maxCachedWorkflows: 500,
-    // Steps that wait for a checkout must not take every slot from the one that holds it.
+    // Long gates, and steps that wait for a landing to end, must not take every slot.
     maxConcurrentActivityTaskExecutions: 2000,
   });
   const runs = new Map<Worker, Promise<void>>();

@@ -1,25 +1,41 @@
-import { type Client, type WorkflowExecutionDescription, WorkflowNotFoundError } from '@temporalio/client';
-import { batches } from '../core/collections.ts';
-import { messageOf } from '../core/errors.ts';
-import type { SignedDecision } from '../core/model/decision.ts';
-import type { Queue } from '../core/model/review.ts';
+// Starts Remedy's workflows and sends them messages. An approver on another machine uses it as the engine does.
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
-  type CampaignInput,
+  type Client,
+  isGrpcServiceError,
+  WithStartWorkflowOperation,
+  WorkflowNotFoundError,
+  WorkflowUpdateFailedError,
+} from '@temporalio/client';
+import { InputError, SetupError } from '../core/errors.ts';
+import { sha256 } from '../core/hash.ts';
+import type { SignedDecision } from '../core/model/decision.ts';
+import { refusalKey } from '../core/model/ids.ts';
+import type {
+  CampaignInput,
+  CampaignRef,
+  DecisionQuestion,
+  DecisionResult,
+  PlanRef,
+  RemediationInput,
+} from '../core/model/temporal.ts';
+import {
+  ATTRIBUTES,
   campaignWorkflowId,
   remediationWorkflowId,
   SIGNALS,
-  WORKFLOW_TASK_TIMEOUT,
+  START_OPTIONS,
+  UPDATES,
 } from '../core/model/temporal.ts';
-import { DUE_VERIFICATIONS } from '../core/model/verification.ts';
-import type { Ledger } from '../platform/ledger/ledger.ts';
-import { campaignState, isVerifying, unfinishedPlans } from '../remediation/state.ts';
+import { connect } from './cluster.ts';
+import { clusterOf } from './connection.ts';
 
-const ACTIVITY_STARTED = 2;
-const ACTIVITY_CANCEL_REQUESTED = 3;
-// Reached after half a minute of failures, and not by a few crashes in a row.
-const STALLED_ATTEMPT = 6;
+const ATTEMPTS = 100;
+const PAUSE_MS = 500;
+// The gRPC codes of a call that met a run's limit, or whose run ended first.
+const WORTH_REPEATING = { NOT_FOUND: 5, RESOURCE_EXHAUSTED: 8, ABORTED: 10 };
 
-async function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
+export async function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
   try {
     return await call;
   } catch (error) {
@@ -28,133 +44,123 @@ async function unlessGone<T>(call: Promise<T>): Promise<T | undefined> {
   }
 }
 
-/** Starts and messages the workflows of one ledger's campaigns. */
-export class Dispatcher {
-  private readonly client: Client;
-  private readonly ledger: Ledger;
-  private readonly options: { taskQueue: string; searchable: boolean };
-  /** The campaigns that were asked to run since the last look for stalled workflows, and the runs that it suspected. */
-  private readonly driven = new Set<string>();
-  private suspects = new Set<string>();
+/** Whether a message failed only because its run was terminated, continued as new, or could take no more. */
+function isWorthRepeating(error: unknown): boolean {
+  const { cause } = error as Error;
+  if (error instanceof WorkflowUpdateFailedError)
+    return (cause as { type?: string })?.type === 'AcceptedUpdateCompletedWorkflow';
+  if (error instanceof WorkflowNotFoundError) return true;
+  return (
+    isGrpcServiceError(cause) && (Object.values(WORTH_REPEATING).includes(cause.code) || /limit/.test(cause.message))
+  );
+}
 
-  constructor(client: Client, ledger: Ledger, options: { taskQueue: string; searchable: boolean }) {
-    this.client = client;
-    this.ledger = ledger;
-    this.options = options;
-  }
-
-  /** Starts the campaign's workflow unless it runs. One that was terminated or lost starts again from the ledger. */
-  async ensureRunning(campaign: string): Promise<void> {
-    const { end, request } = this.ledger.campaigns.get(campaign);
-    if (end && !isVerifying(this.ledger, campaign)) return;
-    this.driven.add(campaign);
-    const specDriven = end ? undefined : request.sdd && true;
-    await this.client.workflow.start('campaign', {
-      workflowId: campaignWorkflowId(campaign),
-      workflowIdConflictPolicy: 'USE_EXISTING',
-      taskQueue: this.options.taskQueue,
-      args: [{ campaign, searchable: this.options.searchable, specDriven } satisfies CampaignInput],
-      staticSummary: `Remedy campaign ${campaign}`,
-      workflowTaskTimeout: WORKFLOW_TASK_TIMEOUT,
-    });
-  }
-
-  /** Sends a decision, or with none a request to revalidate. False when the plan's workflow cannot take it yet. */
-  async signal(plan: string, decision?: SignedDecision): Promise<boolean> {
-    const handle = this.client.workflow.getHandle(remediationWorkflowId(plan));
-    const sent = decision ? handle.signal(SIGNALS.decision, decision) : handle.signal(SIGNALS.revalidate);
+async function repeated<T>(send: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
     try {
-      return (await unlessGone(sent.then(() => true))) ?? false;
+      return await send();
     } catch (error) {
-      // A run that has had its 10,000 signals takes no more until it has continued as new.
-      if (/limit for signal/.test(messageOf((error as Error).cause))) return false;
-      throw error;
+      if (attempt === ATTEMPTS || !isWorthRepeating(error)) throw error;
+      await sleep(Math.min(attempt * 20, PAUSE_MS));
     }
   }
+}
 
-  async cancel(campaign: string): Promise<void> {
-    await unlessGone(this.client.workflow.getHandle(campaignWorkflowId(campaign)).cancel());
+/** Names the workflow of a campaign, or with `plan` that of one of its plans. */
+export type WorkflowRef = CampaignRef & Partial<RemediationInput & CampaignInput>;
+
+export const workflowIdOf = ({ campaign, plan }: WorkflowRef): string =>
+  plan ? remediationWorkflowId(plan) : campaignWorkflowId(campaign);
+
+/** Each message starts its workflow again from the ledger, should that have ended, been terminated or been lost. */
+export class WorkflowClient {
+  readonly client: Client;
+  private readonly worker: { taskQueue: string; searchable: boolean };
+
+  constructor(client: Client, worker: { taskQueue: string; searchable: boolean }) {
+    this.client = client;
+    this.worker = worker;
   }
 
-  async pause(campaign: string, paused: boolean): Promise<void> {
-    await unlessGone(
-      this.client.workflow.getHandle(campaignWorkflowId(campaign)).signal(paused ? SIGNALS.pause : SIGNALS.resume),
-    );
+  private startOf(ref: WorkflowRef) {
+    const { taskQueue, searchable } = this.worker;
+    const options = {
+      ...START_OPTIONS,
+      taskQueue,
+      workflowId: workflowIdOf(ref),
+      workflowIdConflictPolicy: 'USE_EXISTING' as const,
+      staticSummary: ref.plan ? `Plan ${ref.plan}` : `Remedy campaign ${ref.campaign}`,
+      args: [{ ...ref, searchable }],
+    };
+    return { type: ref.plan ? 'remediation' : 'campaign', options };
   }
 
-  /** Campaigns with work to do, as opposed to those that only wait for a person. */
-  busyCampaigns(): string[] {
-    const { ledger } = this;
-    return this.unfinishedCampaigns().filter((id) => campaignState(ledger, ledger.campaigns.get(id)) !== 'waiting');
-  }
-
-  private unfinishedCampaigns(): string[] {
-    const { campaigns, memos } = this.ledger;
-    return [...campaigns.open().map(({ id }) => id), ...memos.all<string>(DUE_VERIFICATIONS)];
-  }
-
-  /** Campaigns that wait on timers: for a forge to be polled, or for the pace to allow the next plan. */
-  watchingCampaigns(): string[] {
-    const { campaigns, reviews, memos } = this.ledger;
-    const isPaced = (id: string): boolean => !!memos.get<Queue>('queue', id)?.isTimed;
-    return campaigns
-      .open()
-      .flatMap(({ id }) => (isPaced(id) || reviews.ofCampaign(id).some(({ end }) => !end) ? [id] : []));
-  }
-
-  private async forEachRunning(
-    campaigns: readonly string[],
-    visit: (run: WorkflowExecutionDescription, campaign: string) => Promise<void>,
+  async start(
+    ref: WorkflowRef,
+    workflowIdConflictPolicy: 'USE_EXISTING' | 'TERMINATE_EXISTING' = 'USE_EXISTING',
   ): Promise<void> {
-    const workflows = campaigns.flatMap((campaign) =>
-      [campaignWorkflowId(campaign), ...unfinishedPlans(this.ledger, campaign).map(remediationWorkflowId)].map(
-        (workflowId) => ({ campaign, workflowId }),
-      ),
-    );
-    for (const batch of batches(workflows, 20)) {
-      await Promise.all(
-        batch.map(async ({ campaign, workflowId }) => {
-          const run = await unlessGone(this.client.workflow.getHandle(workflowId).describe());
-          if (run?.status.name === 'RUNNING') await visit(run, campaign);
-        }),
-      );
+    const { type, options } = this.startOf(ref);
+    await this.client.workflow.start(type, { ...options, workflowIdConflictPolicy });
+  }
+
+  async signal(ref: WorkflowRef, signal: string, ...signalArgs: unknown[]): Promise<void> {
+    const { type, options } = this.startOf(ref);
+    await repeated(() => this.client.workflow.signalWithStart(type, { ...options, signal, signalArgs }));
+  }
+
+  update<Result>(ref: WorkflowRef, name: string, ...args: unknown[]): Promise<Result> {
+    const { type, options } = this.startOf(ref);
+    return repeated(() => {
+      const startWorkflowOperation = new WithStartWorkflowOperation(type, options);
+      return this.client.workflow.executeUpdateWithStart(name, { args: args as [unknown], startWorkflowOperation });
+    });
+  }
+
+  /**
+   * Signals an approval, and returns what became of it.
+   * @param mayHaveArrived set by a caller who asks again, so that the approval is not sent twice
+   */
+  async decide(
+    plan: PlanRef,
+    digest: string,
+    approval: SignedDecision,
+    mayHaveArrived = false,
+  ): Promise<DecisionResult> {
+    const question: DecisionQuestion = {
+      digest,
+      id: sha256(approval.statement),
+      refusal: refusalKey(plan.plan, approval),
+    };
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      // A signal is lost with its run, when that is terminated before it has acted on it.
+      if (attempt > 0 || !mayHaveArrived) await this.signal(plan, SIGNALS.decision, approval);
+      const answer = await this.update<DecisionResult>(plan, UPDATES.decisionResult, question);
+      if (answer.result !== 'unknown') return answer;
     }
+    throw new SetupError(`The workflow of ${plan.plan} keeps losing the approval`);
   }
 
-  /**
-   * Terminates the workflows that cannot take their next step, so that they start again from the ledger: a flood of
-   * signals can leave a history that no worker replays in time. One look is not enough, since a worker that was only
-   * busy catches up at once.
-   */
-  async endStalledWorkflows(): Promise<void> {
-    const [campaigns, earlier] = [[...this.driven], this.suspects];
-    this.driven.clear();
-    this.suspects = new Set();
-    await this.forEachRunning(campaigns, async ({ workflowId, runId, raw }, campaign) => {
-      if ((raw.pendingWorkflowTask?.attempt ?? 0) < STALLED_ATTEMPT) return;
-      this.suspects.add(runId);
-      if (!earlier.has(runId)) return;
-      const summary = `Workflow ${workflowId} could not go on from its history, and starts again from the ledger`;
-      this.ledger.events.record({ campaign, type: 'workflow-stalled', key: `stalled ${runId}`, summary });
-      await unlessGone(this.client.workflow.getHandle(workflowId, runId).terminate(summary));
-    });
+  /** For a campaign of this worker or of another. */
+  async tell(campaign: string, message: 'cancel' | 'pause' | 'resume'): Promise<void> {
+    const handle = this.client.workflow.getHandle(campaignWorkflowId(campaign));
+    await unlessGone<unknown>(message === 'cancel' ? handle.cancel() : handle.signal(SIGNALS[message]));
   }
+}
 
-  /**
-   * Fails the activities that the last worker died in, so that they are retried now and not after their timeout.
-   * Call it before this worker polls: the engine's lock proves that no other is running them.
-   */
-  async retryLostActivities(): Promise<void> {
-    const { namespace } = this.client.options;
-    await this.forEachRunning(this.unfinishedCampaigns(), async ({ workflowId, raw }) => {
-      for (const { activityId, state } of raw.pendingActivities ?? []) {
-        if (state !== ACTIVITY_STARTED && state !== ACTIVITY_CANCEL_REQUESTED) continue;
-        const failure = { message: 'The engine was restarted', applicationFailureInfo: { type: 'EngineRestarted' } };
-        // It may have timed out meanwhile, which does as well.
-        await this.client.workflowService
-          .respondActivityTaskFailedById({ namespace, workflowId, activityId, failure })
-          .catch(() => {});
-      }
-    });
+/** Sends an approval from a machine that has no engine and no ledger. */
+export async function decideRemotely(
+  env: NodeJS.ProcessEnv,
+  plan: PlanRef,
+  digest: string,
+  approval: SignedDecision,
+): Promise<DecisionResult> {
+  const client = await connect(clusterOf(env));
+  try {
+    const run = await unlessGone(client.workflow.getHandle(remediationWorkflowId(plan.plan)).describe());
+    if (!run) throw new InputError(`No plan ${plan.plan} waits for a decision on ${env.TEMPORAL_ADDRESS}`);
+    const searchable = run.typedSearchAttributes.getAll().some(({ key }) => key.name === ATTRIBUTES.plan);
+    return await new WorkflowClient(client, { taskQueue: run.taskQueue, searchable }).decide(plan, digest, approval);
+  } finally {
+    await client.connection.close();
   }
 }

@@ -4,7 +4,7 @@ import { bind } from './remainder.ts';
 import { pathsOf, render } from './render.ts';
 import type { KnownChange } from './route.ts';
 import type { Ties } from './ties.ts';
-import { type Strand, Weave } from './weave.ts';
+import { type OwnedEdit, Weave } from './weave.ts';
 
 /** A file while the landings are taken back one after another, in memory. */
 interface Draft {
@@ -13,7 +13,7 @@ interface Draft {
   onDisk: FileState | null;
   path: string;
   state: FileState | null;
-  strands: Strand[];
+  ownedEdits: OwnedEdit[];
   changes: KnownChange[];
   /** The fixes that rename, create or delete it, or change its mode. */
   operators: number[];
@@ -36,7 +36,7 @@ export class Drafts {
   at(path: string): Draft {
     return this.byPath.getOrInsertComputed(path, () => {
       const onDisk = this.vacated.has(path) ? null : this.read(path);
-      const draft = { origin: path, onDisk, path, state: onDisk, strands: [], changes: [], operators: [] };
+      const draft = { origin: path, onDisk, path, state: onDisk, ownedEdits: [], changes: [], operators: [] };
       this.drafts.push(draft);
       return draft;
     });
@@ -47,7 +47,7 @@ export class Drafts {
     const round = this.round++;
     for (const { n, edits, operations = [] } of fixes) {
       this.applied.add(n);
-      for (const edit of edits) this.at(edit.path).strands.push({ edit, round, owners: [n] });
+      for (const edit of edits) this.at(edit.path).ownedEdits.push({ edit, round, owners: [n] });
       for (const { path } of operations) this.at(path).operators.push(n);
     }
     const files = new Map(fixes.flatMap(pathsOf).map((path) => [path, this.at(path).state]));
@@ -55,7 +55,7 @@ export class Drafts {
       const draft = this.at(path);
       if (before && after) draft.changes.push({ before: before.bytes, after: after.bytes, map });
       const emptying = before && !after && { path, start: 0, end: before.bytes.length, text: '' };
-      if (emptying) draft.strands.push({ edit: emptying, round, owners: [...draft.operators] });
+      if (emptying) draft.ownedEdits.push({ edit: emptying, round, owners: [...draft.operators] });
       draft.state = after;
       if (!newPath) continue;
       draft.path = newPath;
@@ -73,9 +73,9 @@ export class Drafts {
       if (edit) fix.edits.push(edit);
       if (operations?.length) fix.operations = [...(fix.operations ?? []), ...operations];
     };
-    for (const { origin: path, onDisk, path: name, state, strands, operators } of this.drafts) {
+    for (const { origin: path, onDisk, path: name, state, ownedEdits, operators } of this.drafts) {
       if (name === path && sameState(onDisk, state)) continue;
-      const all = [...operators, ...strands.flatMap(({ owners }) => owners)];
+      const all = [...operators, ...ownedEdits.flatMap(({ owners }) => owners)];
       if (!state) give(all, undefined, [{ kind: 'delete', path }]);
       else if (!onDisk) {
         const text = state.bytes.toString();
@@ -87,7 +87,7 @@ export class Drafts {
         if (isExecutable(onDisk) !== isExecutable(state))
           operations.push({ kind: 'mode', path, executable: isExecutable(state) });
         if (operators.length) give(operators, undefined, operations);
-        const hunks = new Weave(onDisk.bytes.length, strands).between(
+        const hunks = new Weave(onDisk.bytes.length, ownedEdits).between(
           onDisk.bytes,
           () => false,
           () => true,

@@ -1,6 +1,6 @@
 import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../core/model/records.ts';
-import { changesOf, pathsOf, resultingFiles, strandsByFile } from './render.ts';
-import { type Strand, Weave } from './weave.ts';
+import { changesOf, ownedEditsByFile, pathsOf, resultingFiles } from './render.ts';
+import { type OwnedEdit, Weave } from './weave.ts';
 
 const operationKey = (operation: FileOperation): string => JSON.stringify(operation);
 
@@ -23,15 +23,15 @@ export function remainder(plan: PlanContent, landed: ReadonlySet<number>, droppe
   );
 
   const edits = new Map<number, Edit[]>();
-  for (const [path, strands] of strandsByFile(plan.fixes)) {
-    const rounds = new Set(strands.filter((strand) => strand.owners.some(stays)).map((strand) => strand.round));
+  for (const [path, ownedEdits] of ownedEditsByFile(plan.fixes)) {
+    const rounds = new Set(ownedEdits.filter((owned) => owned.owners.some(stays)).map((owned) => owned.round));
     if (!rounds.size) continue;
-    const weave = new Weave(plan.files.get(path)?.bytes.length ?? 0, strands);
+    const weave = new Weave(plan.files.get(path)?.bytes.length ?? 0, ownedEdits);
     for (const round of rounds) {
-      const applied = (strand: Strand): boolean =>
-        strand.owners.some((n) => landed.has(n) || (strand.round < round && stays(n)));
-      for (const [strand, edit] of weave.place(round, applied)) {
-        for (const n of strand.owners) edits.getOrInsert(n, []).push({ ...edit, path: pathNow(path) });
+      const applied = (owned: OwnedEdit): boolean =>
+        owned.owners.some((n) => landed.has(n) || (owned.round < round && stays(n)));
+      for (const [owned, edit] of weave.place(round, applied)) {
+        for (const n of owned.owners) edits.getOrInsert(n, []).push({ ...edit, path: pathNow(path) });
       }
     }
   }

@@ -5,7 +5,7 @@ import type { Change, FileOperation, FileState, Fix, PlanContent } from '../core
 import { applyEdits } from '../core/text/apply.ts';
 import type { FileChange } from '../core/text/unified-diff.ts';
 import { packSelection } from './selection.ts';
-import { type Strand, Weave } from './weave.ts';
+import { type OwnedEdit, Weave } from './weave.ts';
 
 export const NEW_FILE_MODE = 0o644;
 
@@ -19,12 +19,12 @@ export function pathsOf({ edits, operations }: Change): string[] {
   return paths.length > 1 ? [...new Set(paths)] : paths;
 }
 
-export function strandsByFile(fixes: readonly Fix[]): Map<string, Strand[]> {
-  const strands = new Map<string, Strand[]>();
+export function ownedEditsByFile(fixes: readonly Fix[]): Map<string, OwnedEdit[]> {
+  const ownedEdits = new Map<string, OwnedEdit[]>();
   for (const { n, round = 0, edits } of fixes) {
-    for (const edit of edits) strands.getOrInsert(edit.path, []).push({ edit, round, owners: [n] });
+    for (const edit of edits) ownedEdits.getOrInsert(edit.path, []).push({ edit, round, owners: [n] });
   }
-  return strands;
+  return ownedEdits;
 }
 
 function withExecutable(mode: number, executable: boolean | undefined): number {
@@ -43,17 +43,17 @@ function operate(change: FileChange, operation: FileOperation): void {
  * @param selection finding numbers, with all that they need
  */
 export function render(plan: PlanContent, selection: ReadonlySet<number>): FileChange[] {
-  const strands = strandsByFile(plan.fixes);
+  const ownedEdits = ownedEditsByFile(plan.fixes);
   const operations = new Map<string, FileOperation[]>();
   for (const fix of plan.fixes) {
     if (!fix.operations || !selection.has(fix.n)) continue;
     for (const operation of fix.operations) operations.getOrInsert(operation.path, []).push(operation);
   }
-  const active = (strand: Strand): boolean => strand.owners.some((n) => selection.has(n));
+  const active = (owned: OwnedEdit): boolean => owned.owners.some((n) => selection.has(n));
 
   const changes: FileChange[] = [];
-  for (const path of [...new Set([...strands.keys(), ...operations.keys()])].sort(compareText)) {
-    const own = strands.get(path) ?? [];
+  for (const path of [...new Set([...ownedEdits.keys(), ...operations.keys()])].sort(compareText)) {
+    const own = ownedEdits.get(path) ?? [];
     if (!operations.has(path) && !own.some(active)) continue;
     const before = plan.files.get(path) ?? null;
     const base = before?.bytes ?? NO_BYTES;

@@ -2,16 +2,16 @@
 import { isUtf8 } from 'node:buffer';
 import { attempt, FixError } from '../core/errors.ts';
 import { isExecutable, NO_BYTES } from '../core/model/file-state.ts';
-import type { Change, FileOperation, FileState, Fix, PlanContent, Setback } from '../core/model/records.ts';
+import type { Change, FileOperation, FileState, Fix, PlanContent, SkippedFix } from '../core/model/records.ts';
 import type { FileChange } from '../core/text/unified-diff.ts';
 import { Drafts } from './drafts.ts';
 import { reconcile } from './reconcile.ts';
-import { pathsOf, render, strandsByFile } from './render.ts';
+import { ownedEditsByFile, pathsOf, render } from './render.ts';
 import { type KnownChange, mover } from './route.ts';
 import { withDependants } from './selection.ts';
-import { orSetback, withConsequences } from './skipped.ts';
+import { orSkip, withConsequences } from './skipped.ts';
 import { Ties } from './ties.ts';
-import { type Hunk, type Strand, Weave } from './weave.ts';
+import { type Hunk, type OwnedEdit, Weave } from './weave.ts';
 
 /** What one landing wrote. */
 export interface Landed {
@@ -27,7 +27,7 @@ const stale = (reason: string): FixError => new FixError('stale', reason);
 /** Takes landings back, the latest first, and gives the result as a plan over the files on disk. */
 export class Reversal {
   private readonly isApplied: (n: number) => boolean;
-  readonly setbacks: Setback[] = [];
+  readonly skips: SkippedFix[] = [];
   private readonly ties = new Ties();
   private readonly drafts: Drafts;
 
@@ -46,12 +46,12 @@ export class Reversal {
       if (group !== undefined) this.ties.tie(members.map(({ n }) => n));
 
     const inverses = new Map(fixes.map(({ n }): [number, Required<Change>] => [n, { edits: [], operations: [] }]));
-    const failures: Setback[] = [];
+    const failures: SkippedFix[] = [];
     const written = new Map(render(plan, standing).map((change) => [change.path, change]));
     const kept = new Set([...standing].filter((n) => !leaving.has(n)));
     const remaining = new Map(render(plan, kept).map((change) => [change.path, change]));
-    const strands = strandsByFile(plan.fixes);
-    const isWritten = ({ owners }: Strand): boolean => owners.some((n) => standing.has(n));
+    const ownedEdits = ownedEditsByFile(plan.fixes);
+    const isWritten = ({ owners }: OwnedEdit): boolean => owners.some((n) => standing.has(n));
     // An edit, such as an import, stays while a fix that shared it does, even one that landed later.
     const stays = (n: number): boolean => this.isApplied(n) && !leaving.has(n) && !this.drafts.applied.has(n);
     const touching = Map.groupBy(
@@ -62,10 +62,10 @@ export class Reversal {
       const base = plan.files.get(path) ?? null;
       const untouched = { path, after: base };
       const [from, to] = [written.get(path) ?? untouched, remaining.get(path) ?? untouched];
-      const hunks = new Weave(base?.bytes.length ?? 0, strands.get(path) ?? []).between(
+      const hunks = new Weave(base?.bytes.length ?? 0, ownedEdits.get(path) ?? []).between(
         base?.bytes ?? NO_BYTES,
         isWritten,
-        (strand) => isWritten(strand) && strand.owners.some(stays),
+        (owned) => isWritten(owned) && owned.owners.some(stays),
       );
       const operators = own.filter(({ fix }) => fix.operations?.some((each) => each.path === path));
       const owners = own.map(({ fix }) => fix.n);
@@ -81,7 +81,7 @@ export class Reversal {
         this.ties.tie(members);
         const [first] = members;
         if (first === undefined) continue;
-        orSetback(first, failures, () => {
+        orSkip(first, failures, () => {
           const { edits, operations = [] } = part.change();
           inverses.get(first)?.edits.push(...edits);
           inverses.get(first)?.operations.push(...operations);
@@ -98,9 +98,9 @@ export class Reversal {
     const failed = new Set(withConsequences(inverse, failures).map(({ n }) => n));
     for (const { n } of reconcile(inverse.filter((fix) => !failed.has(fix.n))).conflicts)
       failures.push({ n, outcome: 'stale', reason: 'in the changed file it overlaps another fix' });
-    for (const setback of withConsequences(inverse, failures)) {
-      this.setbacks.push(setback);
-      failed.add(setback.n);
+    for (const skip of withConsequences(inverse, failures)) {
+      this.skips.push(skip);
+      failed.add(skip.n);
     }
     this.drafts.apply(inverse.filter(({ n }) => !failed.has(n)));
   }

@@ -2,7 +2,7 @@ import type { Edit, Range, Replacement } from '../core/model/records.ts';
 import { byPosition } from '../core/text/apply.ts';
 
 /** One edit, with every fix that asks for it. It is made once if any of them is selected. */
-export interface Strand {
+export interface OwnedEdit {
   edit: Edit;
   round: number;
   owners: number[];
@@ -12,8 +12,8 @@ export interface Strand {
 interface Segment {
   start: number;
   end: number;
-  insertedBy?: Strand;
-  deletedBy?: Strand;
+  insertedBy?: OwnedEdit;
+  deletedBy?: OwnedEdit;
 }
 
 /** A replacement, with the fixes whose edits make it. */
@@ -21,7 +21,7 @@ export interface Hunk extends Replacement {
   owners: number[];
 }
 
-export type IsActive = (strand: Strand) => boolean;
+export type IsActive = (owned: OwnedEdit) => boolean;
 
 export const byPositionAndOrder = (a: Edit, b: Edit): number => byPosition(a, b) || (a.order ?? 0) - (b.order ?? 0);
 export const sameEdit = (a: Edit, b: Edit): boolean =>
@@ -40,17 +40,17 @@ export class Weave {
   private segments: Segment[];
 
   /** @param strands of one file, each with one owner; those of one round must not conflict */
-  constructor(baseLength: number, strands: readonly Strand[]) {
+  constructor(baseLength: number, ownedEdits: readonly OwnedEdit[]) {
     this.segments = [{ start: 0, end: baseLength }];
-    const rounds = [...Map.groupBy(strands, (strand) => strand.round)].sort(([a], [b]) => a - b);
+    const rounds = [...Map.groupBy(ownedEdits, (owned) => owned.round)].sort(([a], [b]) => a - b);
     for (const [, round] of rounds) this.addRound(shareIdentical(round));
   }
 
-  private addRound(strands: readonly Strand[]): void {
+  private addRound(ownedEdits: readonly OwnedEdit[]): void {
     const pending = this.segments.reverse();
     const woven: Segment[] = [];
     let position = 0;
-    const advance = (to: number, deletedBy?: Strand): void => {
+    const advance = (to: number, deletedBy?: OwnedEdit): void => {
       if (to < position) throw new Error(`edits overlap at offset ${to}`);
       while (position < to) {
         const segment = pending.pop();
@@ -65,12 +65,12 @@ export class Weave {
         woven.push(segment);
       }
     };
-    for (const strand of strands) {
-      advance(strand.edit.start);
+    for (const owned of ownedEdits) {
+      advance(owned.edit.start);
       // Text that an earlier round deleted here lies before what this edit replaces.
-      while (strand.edit.end > strand.edit.start && isGone(pending.at(-1))) woven.push(pending.pop() as Segment);
-      advance(strand.edit.end, strand);
-      woven.push({ start: 0, end: Buffer.byteLength(strand.edit.text), insertedBy: strand });
+      while (owned.edit.end > owned.edit.start && isGone(pending.at(-1))) woven.push(pending.pop() as Segment);
+      advance(owned.edit.end, owned);
+      woven.push({ start: 0, end: Buffer.byteLength(owned.edit.text), insertedBy: owned });
     }
     this.segments = woven.concat(pending.reverse());
   }
@@ -112,20 +112,20 @@ export class Weave {
       const hunk = hunks.at(-1) as Hunk;
       hunk.end = position;
       if (!was) hunk.text += insertedBy ? textOf(segment, insertedBy.edit.text) : base.toString('utf8', start, end);
-      for (const strand of [insertedBy, deletedBy])
-        if (strand && from(strand) !== to(strand)) for (const n of strand.owners) hunk.owners.push(n);
+      for (const owned of [insertedBy, deletedBy])
+        if (owned && from(owned) !== to(owned)) for (const n of owned.owners) hunk.owners.push(n);
     }
     return hunks;
   }
 
   /** What each active edit has become in the version that they make together. */
-  spans(active: IsActive): Map<Strand, Range> {
-    const spans = new Map<Strand, Range>();
+  spans(active: IsActive): Map<OwnedEdit, Range> {
+    const spans = new Map<OwnedEdit, Range>();
     let position = 0;
     for (const segment of this.segments) {
       const end = position + (isVisible(segment, active) ? segment.end - segment.start : 0);
-      for (const strand of [segment.deletedBy, segment.insertedBy])
-        if (strand && active(strand)) spans.set(strand, { start: spans.get(strand)?.start ?? position, end });
+      for (const owned of [segment.deletedBy, segment.insertedBy])
+        if (owned && active(owned)) spans.set(owned, { start: spans.get(owned)?.start ?? position, end });
       position = end;
     }
     // An edit whose text a later round rewrote lives on in that round's.
@@ -133,7 +133,7 @@ export class Weave {
     for (const { insertedBy, deletedBy } of rewritten.sort(
       (a, b) => Number(b.insertedBy?.round) - Number(a.insertedBy?.round),
     )) {
-      const [own, heir] = [spans.get(insertedBy as Strand), spans.get(deletedBy as Strand)];
+      const [own, heir] = [spans.get(insertedBy as OwnedEdit), spans.get(deletedBy as OwnedEdit)];
       if (own && heir) [own.start, own.end] = [Math.min(own.start, heir.start), Math.max(own.end, heir.end)];
     }
     return spans;
@@ -143,16 +143,16 @@ export class Weave {
    * Where the edits of one round lie in another version of the file.
    * @param applied the strands that are part of that version
    */
-  place(round: number, applied: IsActive): Map<Strand, Edit> {
-    const placed = new Map<Strand, Edit>();
+  place(round: number, applied: IsActive): Map<OwnedEdit, Edit> {
+    const placed = new Map<OwnedEdit, Edit>();
     let position = 0;
-    const extend = (strand: Strand | undefined, length: number): void => {
-      if (strand?.round !== round || applied(strand)) return;
-      const edit = placed.get(strand) ?? { ...strand.edit, start: position, end: position };
+    const extend = (owned: OwnedEdit | undefined, length: number): void => {
+      if (owned?.round !== round || applied(owned)) return;
+      const edit = placed.get(owned) ?? { ...owned.edit, start: position, end: position };
       if (length) edit.end = position + length;
       // Deleting the text between two insertions brings them to one offset, where they keep their order.
-      if (strand.edit.start === strand.edit.end && !placed.has(strand)) edit.order = placed.size;
-      placed.set(strand, edit);
+      if (owned.edit.start === owned.edit.end && !placed.has(owned)) edit.order = placed.size;
+      placed.set(owned, edit);
     };
     for (const segment of this.segments) {
       const length = isVisible(segment, applied) ? segment.end - segment.start : 0;
@@ -169,12 +169,12 @@ function textOf({ start, end }: Segment, inserted: string): string {
   return whole ? inserted : Buffer.from(inserted).toString('utf8', start, end);
 }
 
-function shareIdentical(strands: Strand[]): Strand[] {
-  const distinct: Strand[] = [];
-  for (const strand of strands.sort((a, b) => byPositionAndOrder(a.edit, b.edit))) {
+function shareIdentical(ownedEdits: OwnedEdit[]): OwnedEdit[] {
+  const distinct: OwnedEdit[] = [];
+  for (const owned of ownedEdits.sort((a, b) => byPositionAndOrder(a.edit, b.edit))) {
     const last = distinct.at(-1);
-    if (last && sameEdit(last.edit, strand.edit)) last.owners.push(...strand.owners);
-    else distinct.push(strand);
+    if (last && sameEdit(last.edit, owned.edit)) last.owners.push(...owned.owners);
+    else distinct.push(owned);
   }
   return distinct;
 }

@@ -1,12 +1,16 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+// What every step of a campaign works with.
+
+import { InputError } from '../core/errors.ts';
+import type { Config } from '../core/model/config.ts';
+import type { NewEvent } from '../core/model/events.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
-import type { NewEvent } from '../platform/ledger/events.ts';
+import { untilLedger } from '../platform/ledger/changes.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
-import { type Configuration, configure } from '../platform/settings/settings.ts';
+import type { Configuration } from '../platform/settings/settings.ts';
+import { configure } from '../platform/settings/settings.ts';
+import type { Plugin } from './plugin.ts';
+import { checkoutOf } from './review/place.ts';
 
-const LEASE_POLL_MS = 50;
-
-/** What one activity works with. */
 export interface Step {
   ledger: Ledger;
   home: string;
@@ -16,39 +20,58 @@ export interface Step {
   /** The environment of the shell that last drove the campaign. */
   env: NodeJS.ProcessEnv;
   signal: AbortSignal;
+  plugin: Plugin;
 }
 
-/** A failure that trying again would not mend. The message is for a person. */
-export class StepError extends Error {
-  override readonly name = 'StepError';
-}
-
-export function record(step: Pick<Step, 'ledger' | 'campaign' | 'plan'>, event: Omit<NewEvent, 'campaign'>): void {
-  step.ledger.events.record({ campaign: step.campaign.id, plan: step.plan, ...event });
+export function record({ ledger, campaign, plan }: Pick<Step, 'ledger' | 'campaign' | 'plan'>, event: NewEvent): void {
+  ledger.events.record(campaign.id, plan, event);
 }
 
 export function configurationOf({ home, campaign }: Pick<Step, 'home' | 'campaign'>): Configuration {
-  return configure(home, campaign.checkout ?? campaign.root, campaign.request);
+  return configure(home, checkoutOf(campaign), campaign.request);
 }
 
-/** Waits while `isBlocked`, and says for whom. */
-export async function waitOnLease(step: Step, isBlocked: () => boolean): Promise<void> {
-  while (isBlocked()) {
-    const holder = step.ledger.landings.leaseOn(step.campaign.root);
-    const key = `queued ${step.plan ?? step.campaign.id} ${holder?.id}`;
-    if (holder && !step.ledger.events.withKey(key)) {
-      record(step, { type: 'queued', key, summary: `Waiting for ${holder.plan}, which is landing in this checkout` });
-    }
-    await sleep(LEASE_POLL_MS, undefined, { signal: step.signal });
+/** The options in force. While the config file is being edited and cannot be read, they are the campaign's flags. */
+export function optionsOf(step: Step): Config {
+  try {
+    return { ...configurationOf(step).options, ...step.plugin.options };
+  } catch (error) {
+    if (error instanceof InputError) return { ...step.campaign.request.flags, ...step.plugin.options };
+    throw error;
   }
 }
 
-/**
- * Reads the checkout at a moment when it holds no other plan's unverified bytes, which may yet be rolled back.
- * @param read synchronous, so that no write of this engine can come between
- */
+/** The cause of the latest failure of this workflow's steps. */
+export function lastFailure({ ledger, campaign, plan }: Step): string {
+  const failures = ledger.events.ofType(campaign.id, 'step-failed', 'step-retrying');
+  return failures.findLast((event) => event.plan === plan)?.summary ?? 'A step failed; see `remedy history`';
+}
+
+/** Whether the checkout may hold bytes that have not passed the gates, and may yet be rolled back. */
+export function isBeingWritten({ ledger, campaign }: Step): boolean {
+  const journal = ledger.landings.leaseOn(campaign.root)?.journal;
+  return journal !== undefined && journal.step !== 'staging' && journal.step !== 'staged';
+}
+
+/** Reads the checkout while no landing is changing it. If one begins meanwhile, it is read again. */
 export async function readAtRest<T>(step: Step, read: () => T): Promise<T> {
-  const isBlocked = (): boolean => step.ledger.landings.leaseOn(step.campaign.root)?.journal !== undefined;
-  while (isBlocked()) await waitOnLease(step, isBlocked);
-  return read();
+  const { ledger, home, campaign, signal } = step;
+  for (;;) {
+    if (isBeingWritten(step)) {
+      recordQueued(step);
+      await untilLedger(home, () => !isBeingWritten(step), signal);
+    }
+    const attempts = ledger.landings.attemptsIn(campaign.root);
+    if (isBeingWritten(step)) continue;
+    const result = read();
+    if (!isBeingWritten(step) && ledger.landings.attemptsIn(campaign.root) === attempts) return result;
+  }
+}
+
+/** Says for whom the step waits, if another plan is landing in its checkout. */
+export function recordQueued(step: Step): void {
+  const holder = step.ledger.landings.leaseOn(step.campaign.root);
+  if (!holder) return;
+  const key = `queued ${step.plan ?? step.campaign.id} ${holder.id}`;
+  record(step, { type: 'queued', key, summary: `Waiting for ${holder.plan}, which is landing in this checkout` });
 }

@@ -21,7 +21,8 @@ export const STEPS = [
 ];
 
 /**
- * At the nth time of `step` the engine throws `code`, saves a file as a person would, or kills some processes.
+ * At the nth time of `step` the engine throws `code`, saves a file as a person would, kills some processes,
+ * or blocks until a file exists. The step `read` comes when a file that ends in `.slow` is opened.
  * A `lasting` fault strikes every time from then on.
  */
 export function arm(home, fault) {

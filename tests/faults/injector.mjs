@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
+import { workerData } from 'node:worker_threads';
 
 const { openSync, writeFileSync, renameSync, unlinkSync, fsync } = fs;
 const faultFile = path.join(process.env.REMEDY_HOME ?? '', 'fault.json');
@@ -27,6 +28,9 @@ function reach(step) {
   } catch {
     return;
   }
+  // This blocks the thread, as planning a million fixes does.
+  while (fault.blockUntil && !fs.existsSync(fault.blockUntil))
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
   if (fault.save) writeFileSync(fault.save.byRename ? `${fault.save.file}~` : fault.save.file, fault.save.text);
   if (fault.save?.byRename) renameSync(`${fault.save.file}~`, fault.save.file);
   if (fault.code) throw Object.assign(new Error(`${fault.code}: injected at ${step}`), { code: fault.code });
@@ -39,9 +43,10 @@ function reach(step) {
   }
 }
 
-if (process.argv[1]?.endsWith('background.js')) {
+if (workerData?.home) {
   fs.openSync = (file, flags, mode) => {
     if (isStaged(file)) reach(flags === 'wx' ? 'stage' : 'verify');
+    if (`${file}`.endsWith('.slow')) reach('read');
     const descriptor = openSync(file, flags, mode);
     stagedDescriptors[isStaged(file) && flags === 'wx' ? 'add' : 'delete'](descriptor);
     return descriptor;

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import getPort from 'get-port';
 import which from 'which';
-import { killGroup, spawnTethered } from '../../src/platform/process/process-group.ts';
+import { killGroup, spawnInGroup } from '../../src/platform/process/process-group.ts';
 import { CACHE_FOLDER } from '../../src/platform/settings/home.ts';
 import { Repo, until } from './repo.ts';
 
@@ -77,7 +77,7 @@ export async function startGitea() {
   await gitea(
     ...`admin user create --admin --username owner --password ${PASSWORD} --email owner@example.invalid`.split(' '),
   );
-  const server = spawnTethered([program, '--config', config, 'web'], { ...options, stdio: ['ignore', 'ignore', 2] });
+  const server = spawnInGroup([program, '--config', config, 'web'], { ...options, stdio: ['ignore', 'ignore', 2] });
   await until(() => {
     if (server.exitCode !== null) throw new Error('Gitea did not start');
     return fetch(`${site}/api/v1/version`).catch(() => false);

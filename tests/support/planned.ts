@@ -27,10 +27,10 @@ export function planned(where, content, origin = {}) {
   const disk = new WritableFiles(root);
   const files = new ReportFiles(report, { directory: root, ...origin }, disk);
   const candidates = candidatesOf(report, files).flatMap((file) => file.candidates);
-  const rows = candidates.map(({ finding, setback }) => {
+  const rows = candidates.map(({ finding, skip }) => {
     const [first] = finding.remediations;
-    const outcome = setback?.outcome ?? (first ? (first.safety === 'unsafe' ? 'unsafe' : 'ready') : 'no-fix');
-    return { ...finding, outcome, reason: setback?.reason };
+    const outcome = skip?.outcome ?? (first ? (first.safety === 'unsafe' ? 'unsafe' : 'ready') : 'no-fix');
+    return { ...finding, outcome, reason: skip?.reason };
   });
   const offered = rows.flatMap((row, n) => (row.outcome === 'ready' ? [{ ...row.remediations[0], n }] : []));
   const { accepted, conflicts } = reconcile(offered);

@@ -11,7 +11,7 @@ import { findServerBinary } from '../../src/engine/server-binary.ts';
 const LARGEST_HISTORY_BYTES = 200_000;
 
 async function historiesIn(home) {
-  const server = await startDevServer(findServerBinary(process.env), home);
+  await using server = await startDevServer(findServerBinary(process.env), home);
   await server.listening;
   const connection = await Connection.connect({ address: server.address });
   try {
@@ -27,7 +27,6 @@ async function historiesIn(home) {
     return histories;
   } finally {
     await connection.close();
-    server.kill();
   }
 }
 

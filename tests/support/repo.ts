@@ -9,6 +9,8 @@ import { stopEngine } from '../../src/engine/launcher.ts';
 
 export const BIN = path.resolve(import.meta.dirname, '../../dist/src/app/cli/main.js');
 
+const DEADLINE_MS = 90_000;
+
 export const temporaryFolder = () => fs.mkdtempSync(path.join(inject('folder'), 't-'));
 
 /** A REMEDY_HOME for one test, whose engine it may stop or kill. */
@@ -18,9 +20,12 @@ export function ownHome() {
   return home;
 }
 
-export async function until(condition) {
+/** Waits for a condition and returns its value. Past the deadline it fails, and quotes the condition. */
+export async function until(condition, what = `${condition}`) {
+  const deadline = Date.now() + DEADLINE_MS;
   for (let value = await condition(); ; value = await condition()) {
     if (value) return value;
+    if (Date.now() > deadline) throw new Error(`Waited ${DEADLINE_MS / 1000} s in vain for ${what}`);
     await sleep(20);
   }
 }
@@ -95,8 +100,8 @@ export class Repo {
   }
 
   /** Starts the command. `done` resolves to `{ status, stdout, stderr, json }`. */
-  start(args, { input = '', env = {} } = {}) {
-    const child = spawn(process.execPath, [BIN, ...args], { cwd: this.root, env: { ...this.env, ...env } });
+  start(args, { input = '', env = {}, program = BIN } = {}) {
+    const child = spawn(process.execPath, [program, ...args], { cwd: this.root, env: { ...this.env, ...env } });
     child.stdin.on('error', () => {}).end(input);
     const [stdout, stderr] = [child.stdout, child.stderr].map(async (stream) =>
       Buffer.concat(await stream.toArray()).toString(),

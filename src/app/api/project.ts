@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { planNameOf } from '../../core/model/ids.ts';
+import { excludeOldEngine } from '../../engine/launcher.ts';
 import { findRoot } from '../../platform/files/root.ts';
 import type { Campaign } from '../../platform/ledger/campaigns.ts';
-import type { LedgerEvent } from '../../platform/ledger/events.ts';
-import { Ledger } from '../../platform/ledger/ledger.ts';
+import type { Ledger } from '../../platform/ledger/ledger.ts';
+import { openLedger } from '../../platform/ledger/ledger.ts';
 import { openHome } from '../../platform/settings/home.ts';
 
 export interface ProjectOptions {
@@ -14,7 +15,7 @@ export interface ProjectOptions {
   /** Holds REMEDY_HOME and TEMPORAL_ADDRESS, and is what gates run in. This process's by default. */
   env?: NodeJS.ProcessEnv;
   /** Called with each event while a call follows a campaign, and with notices about set-up. */
-  onProgress?: (event: Pick<LedgerEvent, 'type' | 'summary' | 'data'>) => void;
+  onProgress?: (event: { type: string; summary: string; data?: Record<string, unknown> }) => void;
 }
 
 /** A repository with the ledger that holds its campaigns. Every call of the API takes one. */
@@ -34,7 +35,7 @@ export class Project {
     this.home = openHome(env);
     this.env = env;
     this.onProgress = onProgress;
-    this.ledger = new Ledger(this.home);
+    this.ledger = openLedger(this.home, { excludeEngine: () => excludeOldEngine(this.home, env) });
   }
 
   notify = (summary: string): void => this.onProgress({ type: 'notice', summary });

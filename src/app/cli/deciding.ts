@@ -1,7 +1,8 @@
 import { planNameOf } from '../../core/model/ids.ts';
 import { type ApprovalOptions, approve } from '../api/commands/approve.ts';
 import { cancel, wait } from '../api/commands/follow.ts';
-import { type CampaignSummary, status } from '../api/queries/status.ts';
+import type { CampaignSummary } from '../api/queries/status.ts';
+import { status } from '../api/queries/status.ts';
 import { findPlan } from '../api/selection.ts';
 import { EXIT, exitOfApproval, exitOfCampaign } from './exit.ts';
 import { cancellable, type Session } from './session.ts';

@@ -3,7 +3,8 @@ import type { CampaignSummary } from '../api/queries/status.ts';
 
 export const EXIT = { done: 0, halted: 1, badInput: 2, waiting: 3, interrupted: 130 } as const;
 
-export function exitOfCampaign({ state, problems, outcomes, reviews }: CampaignSummary): number {
+export function exitOfCampaign({ state, problems, outcomes, reviews, parked, retrying }: CampaignSummary): number {
+  if (parked.length || retrying.length) return EXIT.halted;
   if (state === 'waiting') return reviews.some(({ hasFailed }) => hasFailed) ? EXIT.halted : EXIT.waiting;
   const nothingWasUsable = Object.keys(outcomes).join() === 'refused';
   if (state === 'invalid' || nothingWasUsable) return EXIT.badInput;

@@ -30,7 +30,7 @@ function showProgress({ type, summary, data }: Parameters<Project['onProgress']>
   // Each trial of a search has a line of its own.
   if ((type === 'written' || type === 'rolled-back') && data?.trial) return;
   if (QUIET_EVENTS.has(type) && !(type === 'gate-started' && process.stderr.isTTY)) return;
-  console.error(paint('dim', inline(summary), process.stderr));
+  console.error(paint('dim', inline(type === 'step-retrying' ? `Trying again: ${summary}` : summary), process.stderr));
 }
 
 export async function openSession(command: Command): Promise<Session> {

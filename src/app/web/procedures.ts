@@ -28,7 +28,7 @@ const CARDS_AT_ONCE = 200;
 const LONGEST_WAIT_MS = 20_000;
 
 /** How something that the person asked for ended. */
-export interface Verdict {
+export interface JobResult {
   result: 'done' | 'incomplete' | 'refused';
   lines: string[];
 }
@@ -52,8 +52,8 @@ function procedure<Shape extends z.ZodRawShape, Result>(
 export type Procedures = ReturnType<typeof proceduresOf>;
 
 export function proceduresOf(project: Project) {
-  const jobs: Promise<Verdict>[] = [];
-  const start = (work: () => Promise<Verdict>): { job: number } => ({
+  const jobs: Promise<JobResult>[] = [];
+  const start = (work: () => Promise<JobResult>): { job: number } => ({
     job: jobs.push(work().catch((error) => ({ result: 'refused', lines: [messageOf(error)] }))) - 1,
   });
   /** The ledger holds every repository's campaigns. The page's address opens one repository's. */
@@ -120,7 +120,7 @@ export function proceduresOf(project: Project) {
       }),
     ),
     /** Null while the job still runs. */
-    verdict: procedure({ job: z.int().min(0) }, ({ job }) => {
+    jobResult: procedure({ job: z.int().min(0) }, ({ job }) => {
       const running = jobs[job];
       if (!running) throw new InputError(`There is no job ${job}`);
       return Promise.race([running, sleep(LONGEST_WAIT_MS, null, { ref: false })]);

@@ -10,6 +10,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { LIMITS } from '../../core/limits.ts';
+import { answer } from '../../core/rpc.ts';
 import { built } from '../../platform/process/installation.ts';
 import type { Project } from '../api/project.ts';
 import { groups } from '../api/queries/groups.ts';
@@ -51,7 +52,7 @@ const isSame = (a: string, b: string): boolean => timingSafeEqual(Buffer.from(sh
 // The secret is in the path, not in a cookie: a browser sends a host's cookies to its other ports, whoever listens there.
 function appOf(project: Project, secret: string, port: number): Hono {
   const hosts = [LOOPBACK, 'localhost'].map((host) => new URL(`http://${host}:${port}`).host);
-  const procedures = new Map<string, (input: never) => unknown>(Object.entries(proceduresOf(project)));
+  const procedures = proceduresOf(project);
   const app = new Hono();
   app.use(secureHeaders({ contentSecurityPolicy: POLICY, strictTransportSecurity: false, xFrameOptions: 'DENY' }));
   app.use(async (c, next) => {
@@ -72,14 +73,15 @@ function appOf(project: Project, secret: string, port: number): Hono {
     onError: (c) => c.json({ error: 'The request is too large' }, 413),
   });
   app.post('/:secret/api/:name', limit, async (c) => {
-    const procedure = procedures.get(c.req.param('name'));
-    if (!procedure) return c.notFound();
-    const input: unknown = await c.req.json().catch(() => {
-      throw new InputError('The request is not JSON');
-    });
-    return c.json({ value: await procedure(input as never) });
+    const operation = c.req.param('name');
+    if (!Object.hasOwn(procedures, operation)) return c.notFound();
+    const input: unknown = await c.req.json().catch(() => undefined);
+    if (input === undefined) return c.json({ error: 'The request is not JSON' }, 400);
+    const reply = await answer(procedures, { operation, args: [input] });
+    if ('result' in reply) return c.json(reply);
+    return c.json(reply, reply.isBadInput ? 400 : 500);
   });
-  app.onError((error, c) => c.json({ error: messageOf(error) }, error instanceof InputError ? 400 : 500));
+
   return app;
 }
 

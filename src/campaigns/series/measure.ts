@@ -22,14 +22,14 @@ function rowsOf(counts: Map<string, number>): Measure['rule'] {
 
 /** Counts a campaign's findings, apart from those with these outcomes. */
 export function measure(ledger: Ledger, campaign: Campaign, without: readonly Outcome[] = ['rejected']): Measure {
-  const standings = ledger.events.standings(campaign.id);
+  const findingStates = ledger.events.findingStates(campaign.id);
   const owners = codeOwnersOf({ ledger, campaign });
   const [byRule, byOwner] = [new Map<string, number>(), new Map<string, number>()];
   let findings = 0;
-  for (const { first, path, rules, ruleIndexes } of ledger.sheets.entries(campaign.id)) {
+  for (const { first, path, rules, ruleIndexes } of ledger.findings.entries(campaign.id)) {
     const owner = ownerLabel(owners?.ownersOf(path));
     ruleIndexes.forEach((index, offset) => {
-      if (without.includes(standings.of(first + offset).outcome)) return;
+      if (without.includes(findingStates.of(first + offset).outcome)) return;
       const rule = rules[index] as string;
       findings++;
       byRule.set(rule, (byRule.get(rule) ?? 0) + 1);

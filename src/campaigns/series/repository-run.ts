@@ -1,27 +1,28 @@
 // The steps that run on the worker that takes a repository. It acts only on an order in its own ledger.
+
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { required } from '../../core/collections.ts';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { tokenOf } from '../../core/model/ids.ts';
 import type { CampaignRequest } from '../../core/model/request.ts';
-import type { Claim, Series, VisitRef, VisitResult } from '../../core/model/series.ts';
+import type { RepositoryClaim, RunRef, RunResult, Series } from '../../core/model/series.ts';
 import { toolsForBareRun } from '../../findings/detection/bare-run.ts';
 import { findRoot } from '../../platform/files/root.ts';
 import { locateForge } from '../../platform/forges/locate.ts';
-import { Git, type Shell } from '../../platform/git/async.ts';
+import type { Shell } from '../../platform/git/git.ts';
+import { Git } from '../../platform/git/git.ts';
 import { repositoryOf } from '../../platform/identity/repository.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { configure } from '../../platform/settings/settings.ts';
+import { isStalled } from '../../remediation/retries.ts';
 import { credentialsFor } from '../../remediation/review/remote.ts';
-import { campaignState } from '../../remediation/state.ts';
+import { campaignState, isBusy } from '../../remediation/state.ts';
 import { isUrl } from './list.ts';
 import { measure } from './measure.ts';
 import { campaignIdOf } from './sweep.ts';
 
-const POLL_MS = 50;
 const MOST_TOKENS = 100;
 
 export interface Host extends Shell {
@@ -49,7 +50,7 @@ function requireCheckout(root: string): void {
 }
 
 /** Records the repository's campaign for this round. One that cannot be had ends at once, with the cause. */
-export async function claimRepository(host: Host, ref: VisitRef): Promise<Omit<Claim, 'taskQueue'>> {
+export async function claimRepository(host: Host, ref: RunRef): Promise<Omit<RepositoryClaim, 'taskQueue'>> {
   const { ledger, home } = host;
   const series = ledger.series.get(ref.series);
   const entry = required(series.repositories[ref.position], 'The repository');
@@ -73,7 +74,7 @@ export async function claimRepository(host: Host, ref: VisitRef): Promise<Omit<C
     }
     ledger.transaction(() => {
       if (ledger.campaigns.find(id)) return;
-      ledger.campaigns.add({ id, root, repository: problem ? '' : repositoryOf(ledger.memos, root), request });
+      ledger.campaigns.add({ id, root, repository: problem ? '' : repositoryOf(ledger, root), request });
       if (problem) ledger.campaigns.end(id, 'invalid', problem);
     });
   }
@@ -81,31 +82,30 @@ export async function claimRepository(host: Host, ref: VisitRef): Promise<Omit<C
   const replaces = ledger.campaigns
     .ofCheckout(root)
     .filter((earlier) => earlier.request.series === series.id && earlier.id !== id)
-    .filter((earlier) => campaignState(ledger, earlier) === 'waiting' && !ledger.reviews.ofCampaign(earlier.id).length);
+    .filter((earlier) => !earlier.end && !ledger.reviews.ofCampaign(earlier.id).length)
+    .filter((earlier) => !isBusy(campaignState(ledger, earlier)) || isStalled(home, earlier.id));
   return { campaign: id, replaces: replaces.map((earlier) => earlier.id) };
 }
 
-/** Waits until the repository's campaign needs a person or ends. */
-export async function awaitCampaign({ ledger, signal }: Host, ref: VisitRef): Promise<VisitResult> {
-  for (; ; await sleep(POLL_MS, undefined, { signal })) {
-    const campaign = ledger.campaigns.get(campaignIdOf(ref));
-    const state = campaignState(ledger, campaign);
-    if (state === 'planning' || state === 'landing') continue;
-    const { id, intake } = campaign;
-    const isBroken = state === 'halted' || state === 'invalid';
-    // A scanner that crashed reports little, which is no progress.
-    const isBlind = intake?.coverage.some(
-      ({ status, scope }) => status === 'not-analyzed' && scope === (campaign.request.directory || '.'),
-    );
-    const waiting = ledger.plans.heads(id).filter(({ phase }) => phase === 'waiting');
-    return {
-      state,
-      campaign: id,
-      outcomes: ledger.events.standings(id).counts(),
-      plans: waiting.slice(0, MOST_TOKENS).map(tokenOf),
-      hasFailed:
-        isBroken || !!isBlind || ledger.reviews.ofCampaign(id).some(({ problem, hasFailed }) => problem && hasFailed),
-      measure: intake && !isBroken && !isBlind ? measure(ledger, campaign) : undefined,
-    };
-  }
+/** How the repository's campaign stands, once it needs a person or has ended. Undefined until then. */
+export function describeRun({ ledger, home }: Host, ref: RunRef): RunResult | undefined {
+  const campaign = ledger.campaigns.get(campaignIdOf(ref));
+  const { id, intake, request } = campaign;
+  const state = campaignState(ledger, campaign);
+  if (isBusy(state) && !isStalled(home, id)) return undefined;
+  const isBroken = state !== 'waiting' && state !== 'done' && state !== 'cancelled';
+  // A scanner that crashed reports little, which is no progress.
+  const isBlind = intake?.coverage.some(
+    ({ status, scope }) => status === 'not-analyzed' && scope === (request.directory || '.'),
+  );
+  const hasFailedReview = ledger.reviews.ofCampaign(id).some(({ problem, hasFailed }) => problem && hasFailed);
+  const waiting = ledger.plans.heads(id).filter(({ phase }) => phase === 'waiting');
+  return {
+    state,
+    campaign: id,
+    outcomes: ledger.events.findingStates(id).counts(),
+    plans: waiting.slice(0, MOST_TOKENS).map(tokenOf),
+    hasFailed: isBroken || !!isBlind || hasFailedReview,
+    measure: intake && !isBroken && !isBlind ? measure(ledger, campaign) : undefined,
+  };
 }

@@ -1,14 +1,14 @@
 // The steps that run where a series was ordered.
 import { randomBytes } from 'node:crypto';
 import { sha256 } from '../../core/hash.ts';
-import type { Stretch, VisitRef, VisitResult } from '../../core/model/series.ts';
+import type { RunRef, RunResult, SweepPage } from '../../core/model/series.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 
 // About 2,500 events of history.
 const VISITS_PER_STRETCH = 200;
 
 /** The same however often a visit is repeated, so that it never starts two campaigns. */
-export const campaignIdOf = ({ series, round, position }: VisitRef): string =>
+export const campaignIdOf = ({ series, round, position }: RunRef): string =>
   `c${sha256(`${series} ${round} ${position}`).slice(0, 10)}`;
 
 /** False where a round is in progress already, or none may be. */
@@ -22,25 +22,28 @@ export function beginRound(ledger: Ledger, id: string, only?: number[]): boolean
 }
 
 /** The repositories that the round has yet to visit. With none left, the round ends. */
-export function nextStretch(ledger: Ledger, id: string): Stretch | undefined {
+export function nextPage(ledger: Ledger, id: string): SweepPage | undefined {
   return ledger.transaction(() => {
     const { round, repositories, window, paused, cancelled } = ledger.series.get(id);
     if (!round || paused || cancelled) return undefined;
-    const last = ledger.series.lastVisits(id);
-    const visits = (round.only ?? [...repositories.keys()])
+    const last = ledger.series.lastRuns(id);
+    const runs = (round.only ?? [...repositories.keys()])
       .filter((position) => last.get(position)?.round !== round.id)
       .slice(0, VISITS_PER_STRETCH)
-      .map((position) => ({ position, taskQueue: last.get(position)?.taskQueue }));
-    if (visits.length) return { round: round.id, window, visits };
+      .map((position) => {
+        const campaign = campaignIdOf({ series: id, round: round.id, position });
+        return { position, campaign, taskQueue: last.get(position)?.taskQueue };
+      });
+    if (runs.length) return { round: round.id, window, runs };
     ledger.series.update(id, { round: undefined });
     return undefined;
   });
 }
 
 /** Returns whether the round is to go on. */
-export function recordVisit(ledger: Ledger, ref: VisitRef, result: VisitResult): boolean {
+export function recordRun(ledger: Ledger, ref: RunRef, result: RunResult): boolean {
   const { round, repositories, paused, cancelled } = ledger.series.get(ref.series);
   if (round?.id === ref.round && repositories[ref.position])
-    ledger.series.addVisit({ ...result, ...ref, at: new Date().toISOString() });
+    ledger.series.addRun({ ...result, ...ref, at: new Date().toISOString() });
   return !cancelled && !paused;
 }

@@ -4,7 +4,7 @@ import { pathsOf } from '../../plans/render.ts';
 import { withDependants } from '../../plans/selection.ts';
 
 /** Cuts plans out of the one with all of a campaign's fixes, each bound to the bytes that those before it have left. */
-export class Carver {
+export class PlanExtractor {
   private readonly whole: PlanContent;
   private readonly landed: ReadonlySet<number>;
   private readonly byNumber: Map<number, Fix>;
@@ -44,7 +44,7 @@ export class Carver {
   }
 
   /** The cost is that of the fixes' own files, however large the campaign. */
-  carve(fixes: readonly Fix[]): PlanContent {
+  extract(fixes: readonly Fix[]): PlanContent {
     const files = new Set(fixes.flatMap(pathsOf));
     const kept = new Set(fixes.map(({ n }) => n));
     const near = [...new Set([...fixes, ...[...files].flatMap((file) => this.byFile.get(file) ?? [])])]

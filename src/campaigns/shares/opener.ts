@@ -9,11 +9,12 @@ import { pathsOf } from '../../plans/render.ts';
 import { packSelection, unpackSelection, withDependants } from '../../plans/selection.ts';
 import { findingKeys, pollOf } from '../../remediation/review/facts.ts';
 import { KeyIndex } from '../../remediation/review/keys.ts';
+import { otherReviews } from '../../remediation/review/known.ts';
 import { adoptReview, beginReview } from '../../remediation/review/lifecycle.ts';
 import { checkoutOf } from '../../remediation/review/place.ts';
-import { countFinished, isPaused, unfinishedPlans } from '../../remediation/state.ts';
+import { countFinished, unfinishedPlans } from '../../remediation/state.ts';
 import { configurationOf, record, type Step } from '../../remediation/step.ts';
-import { Carver } from './extract.ts';
+import { PlanExtractor } from './extract.ts';
 import { defer, queuedFixes } from './queue.ts';
 import type { Share } from './shares.ts';
 
@@ -23,33 +24,34 @@ const OPEN_PLANS = 100;
 const nameOf = ({ pull, branch }: KnownReview): string => pull?.url ?? branch;
 
 /** One look at a campaign's queue. It opens the shares that have room, so that no two open ones have a file in common. */
-export class Admitter {
+export class ShareOpener {
   private readonly step: Step;
   private readonly queue: Queue;
+  /** The repository's reviews that are not this campaign's. */
   private others: KnownReview[];
   private readonly options: Config;
   private readonly whole: Plan;
   private readonly shares: Share[];
   private readonly taken: Set<number>;
   private readonly waiting: Set<number>;
-  private readonly carver: Carver;
+  private readonly extractor: PlanExtractor;
   private index?: KeyIndex<{ n: number; key: string }>;
 
-  /** @param others the repository's reviews that are not this campaign's */
-  constructor(step: Step, queue: Queue, others: KnownReview[]) {
+  constructor(step: Step) {
+    const { ledger, campaign } = step;
+    const queue = required(ledger.queues.get(campaign.id), 'The queue');
     this.step = step;
     this.queue = queue;
-    this.others = others;
-    const { ledger, campaign } = step;
     this.options = configurationOf(step).options;
+    this.others = this.options.review ? otherReviews(step) : [];
     this.whole = ledger.plans.load(queue.whole);
     this.shares = ledger.blobs.getJson<Share[]>(queue.shares);
     this.taken = new Set(unpackSelection(this.whole.fixes, queue.taken));
     this.waiting = new Set(queuedFixes(ledger, campaign.id, queue).map(({ n }) => n));
-    const standings = ledger.events.standings(campaign.id);
+    const findingStates = ledger.events.findingStates(campaign.id);
     const having = (test: (outcome: string) => boolean): number[] =>
-      this.whole.fixes.map(({ n }) => n).filter((n) => test(standings.of(n).outcome));
-    this.carver = new Carver(this.whole, new Set(having((outcome) => outcome === 'applied')));
+      this.whole.fixes.map(({ n }) => n).filter((n) => test(findingStates.of(n).outcome));
+    this.extractor = new PlanExtractor(this.whole, new Set(having((outcome) => outcome === 'applied')));
     const lost = having((outcome) => outcome !== 'applied' && outcome !== 'ready');
     this.leaveOut(withDependants(this.whole.fixes, lost), 'it needs a fix that did not land; scan again');
   }
@@ -83,7 +85,7 @@ export class Admitter {
   /** Returns the plan's name. With no fix left to make, there is none unless one is wanted for a review to close. */
   private openPlan(share: Pick<Share, 'name' | 'label'>, fixes: readonly Fix[], evenEmpty = false): string | undefined {
     const { ledger, campaign } = this.step;
-    const content = this.carver.carve(fixes);
+    const content = this.extractor.extract(fixes);
     for (const { n } of fixes) {
       this.waiting.delete(n);
       this.taken.add(n);
@@ -92,11 +94,11 @@ export class Admitter {
     const [made, open] = [content.fixes.filter(isMade).map(({ n }) => n), content.fixes.filter((fix) => !isMade(fix))];
     if (made.length) {
       const summary = `${counted(made.length, 'finding')} had a fix that has landed already`;
-      record(this.step, { type: 'shared', summary, movements: [{ members: made, status: 'in-review' }] });
+      record(this.step, { type: 'shared', summary, stateChanges: [{ members: made, status: 'in-review' }] });
       record(this.step, {
         type: 'resolved',
         summary,
-        movements: [{ members: made, outcome: 'applied', status: 'merged' }],
+        stateChanges: [{ members: made, outcome: 'applied', status: 'merged' }],
       });
     }
     if (!open.length && !evenEmpty) return undefined;
@@ -104,9 +106,8 @@ export class Admitter {
     for (let part = 2; ledger.plans.findHead(name); part++) name = `${campaign.id}-${share.name}-${part}`;
     const { repository, settings, evidenceDigest } = this.whole.header;
     const binding = { name, campaign: campaign.id, repository, parent: this.whole.digest, settings, evidenceDigest };
-    ledger.plans.add(binding, bind(open, content.files));
-    ledger.plans.updateHead(name, { commit: ledger.plans.head(campaign.id).commit });
-    ledger.memos.set('label', name, share.label);
+    ledger.plans.add(ledger.plans.prepare(binding, bind(open, content.files)));
+    ledger.plans.updateHead(name, { commit: ledger.plans.head(campaign.id).commit, label: share.label });
     return name;
   }
 
@@ -118,9 +119,9 @@ export class Admitter {
       const files = new Set(other.files);
       const label = this.shares.find(({ name }) => name === other.share)?.label ?? '';
       const listed = new Set(this.fixesIn(other));
-      const near = this.carver.standingAlone([...new Set([...listed, ...this.membersOf(other.share)])]);
+      const near = this.extractor.standingAlone([...new Set([...listed, ...this.membersOf(other.share)])]);
       const inside = near.filter((fix) => pathsOf(fix).every((file) => files.has(file)));
-      const fixes = this.carver.standingAlone(inside.map(({ n }) => n));
+      const fixes = this.extractor.standingAlone(inside.map(({ n }) => n));
       const plan = required(this.openPlan({ name: other.share, label }, fixes, true), 'The plan');
       adoptReview(this.step, plan, other, listed);
     }
@@ -151,7 +152,7 @@ export class Admitter {
   /** Left in the queue, a share's follow-ups would come back as many small ones. */
   private completed(fixes: Fix[]): Fix[] {
     const { split, maxFixes = Infinity } = this.options;
-    const all = split?.includes('fix') ? fixes : this.carver.withFollowUps(fixes, this.waiting);
+    const all = split?.includes('fix') ? fixes : this.extractor.withFollowUps(fixes, this.waiting);
     return all.length > maxFixes ? fixes : all;
   }
 
@@ -162,13 +163,13 @@ export class Admitter {
     const busy = new Set(occupied.flat());
     let room = maxOpen - occupied.length;
     const now = Date.now();
-    const everOpened = this.step.ledger.memos.get<KnownReview[]>('known', this.step.campaign.id) ?? this.others;
+    const everOpened = this.step.ledger.knownReviews.get(this.step.campaign.id) ?? this.others;
     const recent = [...this.queue.opened, ...everOpened.map(({ openedAt }) => Date.parse(openedAt ?? ''))]
       .filter((at) => at > now - HOUR_MS)
       .sort((a, b) => b - a);
     for (const share of this.shares) {
       if (room <= 0) return undefined;
-      const fixes = this.carver.standingAlone(share.members.filter((n) => this.waiting.has(n)));
+      const fixes = this.extractor.standingAlone(share.members.filter((n) => this.waiting.has(n)));
       const files = fixes.flatMap(pathsOf);
       if (!fixes.length || files.some((file) => busy.has(file))) continue;
       if (recent.length >= perHour) return (recent[perHour - 1] as number) + HOUR_MS - now;
@@ -185,17 +186,17 @@ export class Admitter {
 
   private isSuperseded(): boolean {
     const { ledger, campaign } = this.step;
-    const scopeOf = (id: string): string | undefined => ledger.memos.get<Queue>('queue', id)?.scope;
+    const scopeOf = (id: string): string | undefined => ledger.queues.get(id)?.scope;
     const latest = ledger.campaigns.ofCheckout(checkoutOf(campaign)).find(({ id }) => scopeOf(id) === this.queue.scope);
     return !!campaign.request.series && latest?.request.series === campaign.request.series && latest.id !== campaign.id;
   }
 
   /** Returns when to look again, if anything but the end of one of its own plans can let more fixes in. */
-  admit(): number | undefined {
+  open(): number | undefined {
     const { ledger, campaign } = this.step;
     if (this.isSuperseded()) this.leaveOut(this.waiting, 'a later scan has taken over');
     else this.meetOthers();
-    const paused = isPaused(ledger, campaign);
+    const paused = ledger.campaigns.get(campaign.id).isPaused;
     const paced = paused ? undefined : this.openShares();
     const isBlocked = paused || this.others.some(({ state }) => state === 'open');
     const again = paced ?? (isBlocked ? pollOf(this.options) : undefined);
@@ -203,14 +204,14 @@ export class Admitter {
       if (this.options.once) this.leaveOut(this.waiting, 'its share waits for room; a later run offers it');
       else if (again === undefined) this.leaveOut(this.waiting, 'it needs a fix that did not land; scan again');
     }
-    ledger.memos.set('queue', campaign.id, {
+    ledger.queues.set(campaign.id, {
       ...this.queue,
       taken: packSelection(this.taken),
       waiting: this.waiting.size,
       isTimed: this.waiting.size > 0 && again !== undefined,
       finished: countFinished(ledger, campaign.id),
       opened: this.queue.opened.filter((at) => at > Date.now() - HOUR_MS),
-    } satisfies Queue);
+    });
     return this.waiting.size ? again : undefined;
   }
 }

@@ -21,11 +21,11 @@ function readOwners(root: string): OwnersFile {
 
 /** A review campaign goes by the default branch's owners, which the checkout may not have. */
 export function rememberOwners({ ledger, campaign }: Context, root: string): void {
-  ledger.memos.set('owners', campaign.id, readOwners(root));
+  ledger.codeOwners.set(campaign.id, readOwners(root));
 }
 
 export function codeOwnersOf({ ledger, campaign }: Context): CodeOwners | undefined {
-  const { name, text } = ledger.memos.get<OwnersFile>('owners', campaign.id) ?? readOwners(checkoutOf(campaign));
+  const { name, text } = ledger.codeOwners.get(campaign.id) ?? readOwners(checkoutOf(campaign));
   return text === undefined ? undefined : new CodeOwners(text, name);
 }
 

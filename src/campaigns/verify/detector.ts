@@ -8,6 +8,7 @@ import { lineFree } from '../../platform/identity/finding-id.ts';
 import type { Campaign } from '../../platform/ledger/campaigns.ts';
 import type { Landing } from '../../platform/ledger/landings.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
+import type { Detectors } from '../../remediation/plugin.ts';
 import type { Answer, Hit } from './catalogue.ts';
 
 const UNCONFIRMED = 'as far as the text shows: no detector has looked again';
@@ -27,12 +28,12 @@ const keyOf = (path: string, rule: string, message: string): string =>
 /** The fixed findings that are reported again, beyond those of their kind that the campaign knowingly left. */
 async function rescan(context: DetectorContext, settings: Settings): Promise<Hit[]> {
   const { ledger, campaign } = context;
-  const standings = ledger.events.standings(campaign.id);
-  const findings = ledger.sheets.entries(campaign.id).flatMap((entry) => ledger.sheets.load(entry).findings);
+  const findingStates = ledger.events.findingStates(campaign.id);
+  const findings = ledger.findings.entries(campaign.id).flatMap((entry) => ledger.findings.load(entry).findings);
   const known = findings.map(({ n, path, rule, evidence }) => ({
     path,
     key: keyOf(path, rule, evidence.message),
-    isFixed: standings.of(n).outcome === 'applied',
+    isFixed: findingStates.of(n).outcome === 'applied',
   }));
   const fixed = known.filter(({ isFixed }) => isFixed);
   const left = new Map(fixed.map(({ key }) => [key, 0]));
@@ -40,7 +41,7 @@ async function rescan(context: DetectorContext, settings: Settings): Promise<Hit
 
   const changed = [...new Set(fixed.map(({ path }) => path))];
   const reports: CheckFinding[][] = [];
-  await withChecks({ ...context, memos: ledger.memos, settings, base: new Map(), changed }, async (checks) => {
+  await withChecks({ ...context, cache: ledger.cache, settings, base: new Map(), changed }, async (checks) => {
     for (const { check } of checks) reports.push(await check.findings(new Map()));
   });
   return reports.flatMap((report) => {
@@ -54,23 +55,14 @@ async function rescan(context: DetectorContext, settings: Settings): Promise<Hit
   });
 }
 
-/** Whether each fix that landed came from a tool that Remedy ran itself, and not from a report file or a reviewer. */
-function areAllOwn({ ledger, campaign }: DetectorContext, landings: readonly Landing[]): boolean {
-  if (campaign.request.sdd)
-    return ledger.sheets.entries(campaign.id).every(({ rules }) => rules.every((rule) => rule.startsWith('sdd/')));
-  const standings = ledger.events.standings(campaign.id);
-  const fixes = landings.flatMap(({ planDigest }) => ledger.plans.fixes(planDigest));
-  return fixes.every(({ n, producer }) => producer || standings.of(n).outcome !== 'applied');
-}
-
 /** Asks the tools that found the fixed findings again. A report file's producer cannot be asked. */
 export async function askDetectors(
   context: DetectorContext,
-  bound: Settings,
+  detectors: Detectors,
   isInScope: (file: string) => boolean,
 ): Promise<Answer> {
   const { ledger, campaign, isFresh } = context;
-  const settings = { ...bound, checks: [], sdd: campaign.request.sdd && bound.sdd };
+  const settings = { ...detectors.settings, checks: [] };
   const answer = (rest: Omit<Answer, 'mechanism'>): Answer => ({ mechanism: 'detector', ...rest });
   if (!hasChecks(settings)) {
     const basis = 'the findings did not come from a scanner that can be rerun';
@@ -82,7 +74,7 @@ export async function askDetectors(
     ...(settings.sdd ? ['sdd check'] : []),
   ];
   const landings = ledger.landings.ofCampaign(campaign.id);
-  const only = areAllOwn(context, landings) ? undefined : PARTLY_CONFIRMED;
+  const only = detectors.coverEveryFix ? undefined : PARTLY_CONFIRMED;
 
   // The scanners are also checks, so each landing has had them run over the very bytes that it wrote.
   const wasConfirmed = ({ planDigest, unconfirmed }: Landing): boolean =>

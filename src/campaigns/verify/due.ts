@@ -1,7 +1,6 @@
 import { messageOf } from '../../core/errors.ts';
-import { DUE_VERIFICATIONS, VERIFICATIONS, type Verification } from '../../core/model/verification.ts';
+import type { Verification } from '../../core/model/verification.ts';
 import { clip, counted } from '../../core/words.ts';
-import { isVerifying } from '../../remediation/state.ts';
 import { configurationOf, readAtRest, record, type Step } from '../../remediation/step.ts';
 import { verifyClaims } from './verify.ts';
 
@@ -12,6 +11,7 @@ async function verificationOf(step: Step): Promise<Verification> {
     const { absent = [], paths } = configurationOf(step).options;
     return await verifyClaims({
       ...step,
+      detectors: step.plugin.detectors,
       root,
       absent,
       paths,
@@ -34,14 +34,14 @@ async function verificationOf(step: Step): Promise<Verification> {
 /** Verifies what a campaign that has ended claims, once, and keeps the account. */
 export async function verifyCampaign(step: Step): Promise<void> {
   const { ledger, campaign } = step;
-  if (!isVerifying(ledger, campaign.id)) return;
+  if (!campaign.isVerifying) return;
   const started = performance.now();
   const verification = await verificationOf(step);
   const { claims, corrections, limits, stopped } = verification;
   const result = `${counted(corrections.length, 'correction request')}, ${counted(limits.length, 'limit')}`;
   ledger.transaction(() => {
-    ledger.memos.set(VERIFICATIONS, campaign.id, verification);
-    ledger.memos.delete(DUE_VERIFICATIONS, campaign.id);
+    ledger.verifications.set(campaign.id, verification);
+    ledger.campaigns.update(campaign.id, { isVerifying: false });
     const event = { key: `verified ${campaign.id}`, data: { milliseconds: Math.round(performance.now() - started) } };
     if (claims.length)
       record(step, { ...event, type: 'verified', summary: `Verified ${counted(claims.length, 'claim')}: ${result}` });

@@ -17,7 +17,7 @@ export interface Inquiry extends Pick<Claim, 'kind' | 'subject' | 'owner'> {
   isVoid?: boolean;
 }
 
-export interface Account {
+export interface Conclusions {
   claims: Claim[];
   questions: Question[];
   hits: (Hit & { mechanism: Mechanism; claim: Claim })[];
@@ -76,7 +76,7 @@ function limitsOf(claim: Claim, { mechanism, except = [], only, basis }: Answer)
 }
 
 /** Gives each question its disposition and each claim its standing. What refutes comes before what narrows. */
-export function accountOf(inquiries: readonly Inquiry[]): Account {
+export function conclusionsOf(inquiries: readonly Inquiry[]): Conclusions {
   const claims = inquiries.map((inquiry, index) => restated(`C${index + 1}`, inquiry));
   const rank = ({ answer }: { answer: Answer }): number => DISPOSITIONS.indexOf(dispositionOf(answer));
   const asked = inquiries

@@ -3,23 +3,25 @@ import type { Verification } from '../../core/model/verification.ts';
 import { recordsOf } from '../../findings/export/unplanned.ts';
 import type { ReportedFinding } from '../../findings/reports/report.ts';
 import { pathMatcher } from '../../plans/matching.ts';
-import { headCommit } from '../../platform/git/git.ts';
+import { headCommit } from '../../platform/git/queries.ts';
 import type { Blobs } from '../../platform/ledger/blobs.ts';
 import type { Campaign } from '../../platform/ledger/campaigns.ts';
-import type { Standings } from '../../platform/ledger/finding-states.ts';
-import type { SheetEntry } from '../../platform/ledger/findings.ts';
+import type { FindingStates } from '../../platform/ledger/finding-states.ts';
+import type { FileEntry } from '../../platform/ledger/findings.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
+import type { Plugin } from '../../remediation/plugin.ts';
 import { landedChanges } from '../landed.ts';
 import { absenceInquiries } from './absent.ts';
 import { askDetectors, type DetectorContext } from './detector.ts';
 import { Frozen } from './frozen.ts';
-import { type Account, accountOf, type Inquiry } from './inquiry.ts';
+import { type Conclusions, conclusionsOf, type Inquiry } from './inquiry.ts';
 import { removalInquiries } from './removed.ts';
 import { resolutionInquiry, unpulledInquiry } from './resolved.ts';
 import { Rewrite } from './rewrite.ts';
 
 export interface VerificationContext extends Omit<DetectorContext, 'campaign'> {
   campaign?: Campaign;
+  detectors?: Plugin['detectors'];
   /** Names that a person claims to be gone. */
   absent: readonly string[];
   /** The scope of the claims. The whole repository by default. */
@@ -28,7 +30,7 @@ export interface VerificationContext extends Omit<DetectorContext, 'campaign'> {
   atRest<T>(read: () => T): Promise<T>;
 }
 
-function correctionOf({ mechanism, path, line, message }: Account['hits'][number]): ReportedFinding {
+function correctionOf({ mechanism, path, line, message }: Conclusions['hits'][number]): ReportedFinding {
   const place = line ? ({ kind: 'lines', counting: { unit: 'byte', countsBom: false }, line } as const) : undefined;
   return {
     tool: 'remedy verify',
@@ -43,11 +45,11 @@ function correctionOf({ mechanism, path, line, message }: Account['hits'][number
 }
 
 /** How many fixes stand in these files, and in which some were undone. An executor's changes are no findings. */
-function tally(standings: Standings, entries: readonly SheetEntry[]): { count: number; undone: Set<string> } {
+function tally(findingStates: FindingStates, entries: readonly FileEntry[]): { count: number; undone: Set<string> } {
   const result = { count: 0, undone: new Set<string>() };
   for (const { path, first, rules, ruleIndexes } of entries) {
     ruleIndexes.forEach((rule, index) => {
-      const { outcome } = standings.of(first + index);
+      const { outcome } = findingStates.of(first + index);
       if (outcome === 'undone') result.undone.add(path);
       else if (outcome === 'applied' && rules[rule] !== CYCLE_RULES.work) result.count++;
     });
@@ -71,9 +73,9 @@ async function claimsOf(
 ): Promise<(frozen: Frozen) => Inquiry[]> {
   const { ledger } = context;
   const isInScope = pathMatcher(paths);
-  const entries = ledger.sheets.entries(campaign.id);
+  const entries = ledger.findings.entries(campaign.id);
   const { count, undone } = tally(
-    ledger.events.standings(campaign.id),
+    ledger.events.findingStates(campaign.id),
     entries.filter(({ path }) => isInScope(path)),
   );
   const head = ledger.plans.heads(campaign.id).at(-1);
@@ -81,15 +83,19 @@ async function claimsOf(
   const blobs = context.isFresh ? withLastPlan(ledger, campaign) : ledger.blobs;
   const rewrites = landedChanges(ledger, campaign).map((change) => new Rewrite(blobs, change));
   const owner = `campaign ${campaign.id}`;
-  // An undo resolves nothing, but it can take an export away.
-  if (campaign.request.undo) return (frozen) => removalInquiries(frozen, rewrites, owner);
+  // Fixes that resolve no finding can still take an export away.
+  if (!context.detectors) return (frozen) => removalInquiries(frozen, rewrites, owner);
   if (ledger.reviews.ofCampaign(campaign.id).length) {
     const frozen = new Frozen(context.root);
     const behind = rewrites.filter(({ path, before }) => frozen.digest(path) === before).map(({ path }) => path);
     if (behind.length) return () => [unpulledInquiry({ owner, count, paths }, behind)];
   }
   const { settings } = ledger.plans.header(head.digest);
-  const detector = await askDetectors({ ...context, campaign }, settings, isInScope);
+  const detector = await askDetectors(
+    { ...context, campaign },
+    context.detectors(ledger, campaign, settings),
+    isInScope,
+  );
   const reported = new Set(entries.map(({ path }) => path));
   const coverage = campaign.intake?.coverage ?? [];
   return (frozen) => [
@@ -109,7 +115,7 @@ export async function verifyClaims(context: VerificationContext): Promise<Verifi
       ...(inquire?.(frozen) ?? []),
       ...absenceInquiries(frozen, [...new Set(absent)], paths, 'operator'),
     ];
-    const { claims, questions, hits, limits, stopped } = accountOf(inquiries);
+    const { claims, questions, hits, limits, stopped } = conclusionsOf(inquiries);
     const reported = new Map(hits.map((hit) => [correctionOf(hit), hit.claim.owner]));
     const corrections = recordsOf(ledger, root, [...reported.keys()]).map(({ finding, reported: source }) => ({
       ...finding,

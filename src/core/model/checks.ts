@@ -26,8 +26,5 @@ export interface CheckSummary {
   listing?: string;
 }
 
-/** The kind of memo that holds a plan's CheckSummary[]. */
-export const CHECK_SUMMARIES = 'check summaries';
-
 export const findingText = ({ path, line, rule, message }: ShownFinding): string =>
   `${path}${line ? `:${line}` : ''}: ${message} (${rule})`;

@@ -35,10 +35,5 @@ export function canMove(from: RemediationStatus, to: RemediationStatus): boolean
 
 export type PlanPhase = 'planning' | 'waiting' | 'landing' | 'closed';
 export type CampaignEnd = 'done' | 'halted' | 'cancelled' | 'invalid';
-export type CampaignState = Exclude<PlanPhase, 'closed'> | CampaignEnd;
-
-/** The state of a campaign that has not ended: busy while any plan is, or while none is open. */
-export function stateOfPlans(phases: readonly PlanPhase[]): CampaignState {
-  if (phases.includes('landing')) return 'landing';
-  return phases.includes('waiting') && !phases.includes('planning') ? 'waiting' : 'planning';
-}
+/** A campaign is `parked` when nothing of it can go on until `remedy wait` resumes it. */
+export type CampaignState = Exclude<PlanPhase, 'closed'> | 'parked' | CampaignEnd;

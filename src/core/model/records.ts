@@ -86,7 +86,7 @@ export interface Finding {
 }
 
 /** One file's findings, in the coordinates of the bytes that their producer saw. Never rewritten. */
-export interface Sheet {
+export interface FileFindings {
   path: string;
   /** Path and digest of each file that the findings and their edits address; null for a file that was absent. */
   bases: [path: string, digest: string | null][];
@@ -192,24 +192,47 @@ export interface Plan extends PlanContent {
   header: PlanHeader;
 }
 
-export interface Standing {
+export interface FindingState {
   outcome: Outcome;
   reason?: string;
   status: RemediationStatus;
 }
 
 /** What an event did to some findings. Absent members stay as they were, but a new outcome brings its own reason. */
-export interface Movement extends Partial<Standing> {
+export interface StateChange extends Partial<FindingState> {
   members: number[];
   /** How many lines each member moved, in the same order. */
   shifts?: number[];
 }
 
 /** A fix that leaves a plan, or never enters it. */
-export interface Setback {
+export interface SkippedFix {
   n: number;
   outcome: Exclude<Outcome, 'ready' | 'applied'>;
   reason: string;
   /** Set on a veto that was shown to be this fix's own fault, or its group's, so that later campaigns remember it. */
   culprit?: true;
+}
+
+/** Why the bytes are believed, or not believed, to be those that the producer saw. */
+export type Freshness =
+  /** The report embeds them or their hash, or it was made on them a moment ago. */
+  | 'proved'
+  /** They are those of the commit that a person says the report was made on. */
+  | 'vouched'
+  | 'unproven'
+  /** Unproven, and modified after the report was written. */
+  | 'outdated'
+  /** The report itself shows that it saw other bytes. */
+  | 'changed';
+
+/** The bytes that a report's files held when it was first read. */
+export type ReportedFiles = [path: string, [digest: string, freshness: Freshness]][];
+
+/** The checkout in which a repository was first seen. */
+export interface FirstCheckout {
+  id: string;
+  root: string;
+  origin?: string;
+  isShallow: boolean;
 }

@@ -17,11 +17,11 @@ export interface ForgeAddress {
 }
 
 /** Where a campaign's reviews take place. With no forge, branches stay in the repository and nothing is pushed. */
-export interface Venue {
+export interface ReviewTarget {
   defaultBranch: string;
   forge?: ForgeAddress & { remote: string };
   /** Set while the default branch was last seen to be out of reach without a person's approval. */
-  isolated: boolean;
+  isProtected: boolean;
 }
 
 /** What a pull request says about itself, for a Remedy that has forgotten it. */
@@ -34,7 +34,7 @@ export interface Marker {
 }
 
 /** Fixes on a branch. */
-export interface Presentation {
+export interface BranchBuild {
   planDigest: string;
   selection: string;
   /** The commit that they were made on. */
@@ -47,46 +47,78 @@ export interface Presentation {
   head?: string;
 }
 
-/** A plan that is reviewed on a branch and not in the checkout. */
-export interface Review extends Marker {
+/** `left` means that the pull request stays open on the forge, for a later run to find. */
+export type ReviewEnd = 'merged' | 'closed' | 'withdrawn' | 'left';
+
+interface Opened {
+  /** What is on the branch. */
+  published: BranchBuild;
+  pull?: { number: number; url: string };
+  openedAt?: string;
+}
+
+/** How far a review has come. `merge.by` is set once a person is known to have accepted the merge. */
+export type ReviewState =
+  | { state: 'unopened'; published?: undefined; pull?: undefined; openedAt?: undefined; merge?: undefined }
+  | ({ state: 'open'; merge?: undefined } & Opened)
+  | ({ state: 'merged'; merge: { commit: string; by?: string } } & Opened);
+
+export interface ReviewRecord extends Marker {
   plan: string;
   campaign: string;
   label: string;
   branch: string;
-  /** Set while its workflow has work to do. */
+  /** False while it only waits for its reviewers or its next poll. */
   busy: boolean;
-  /** Made, and not yet on the branch. */
-  pending?: Presentation;
-  shown?: Presentation;
-  pull?: { number: number; url: string };
-  openedAt?: string;
-  /** What the last presentation started from. The same again would fail again. */
-  attempt?: { key: string; at: number };
-  /** The comment that asked for a regeneration, until there is one. */
+  /** A build that is not yet on the branch. */
+  pending?: BranchBuild;
+  /** The comment that asked for a new build, until there is one. */
   request?: string;
   /** The pull request's `activity` when its comments were last read. */
   seen?: string;
-  reminders?: number;
-  /** `by` is set once a person is known to have accepted it. */
-  merge?: { commit: string; by?: string };
   /** Why it waits, where that is not simply for its reviewers. */
   problem?: string;
   /** Set when the problem is that something failed, and not that a person is needed. */
   hasFailed?: boolean;
-  /** After a failure, nothing is tried before this time. */
-  retryAt?: number;
-  /** `left` is open on the forge, for a later run to find. */
-  end?: 'merged' | 'closed' | 'withdrawn' | 'left';
+  end?: ReviewEnd;
 }
 
-/** Which plan is using a campaign's worktree, and once that is ready, at which commit. */
-export interface Turn {
-  plan?: string;
+/** A plan that is reviewed on a branch and not in the checkout. */
+export type Review = ReviewRecord & ReviewState;
+
+/** A campaign's worktree, and the plan that has made it ready. All is absent while it is being changed. */
+export interface Worktree {
   commit?: string;
+  setup?: string;
+  holder?: string;
 }
 
-/** What a review's workflow is to do next. */
-export type Due = { action: 'present' | 'publish' | 'verify' | 'end' } | { action: 'wait'; milliseconds: number };
+/** What a look at a branch that may be built has found. */
+export interface BranchFacts {
+  /** No fix of the plan is left. */
+  isEmpty: boolean;
+  isPaused: boolean;
+  /** A digest of all that a build depends on. */
+  buildKey: string;
+}
+
+export interface OpenReviewFacts extends BranchFacts {
+  /** The branch ends in a commit of Remedy's. */
+  isOwn: boolean;
+  isOutOfDate: boolean;
+  head: string;
+  /** These three are in milliseconds. A review that someone has reopened after its expiry does not expire again. */
+  openedAt: number;
+  remindAfter?: number;
+  expireAfter?: number;
+}
+
+/** What one look at a review has found. `merging` means that the forge has yet to name the merge's commit. */
+export type ReviewFacts =
+  | { state: 'ended' | 'unpublished' | 'merging' | 'closed' }
+  | ({ state: 'unopened' } & BranchFacts)
+  | ({ state: 'open' } & OpenReviewFacts)
+  | { state: 'merged'; isAccepted: boolean };
 
 /** A review that another campaign made, perhaps with a ledger that is gone. */
 export interface KnownReview extends Marker {
@@ -109,21 +141,12 @@ export interface Queue {
   /** The packed numbers of the fixes that have left the queue. */
   taken: string;
   waiting: number;
-  /** How many of the campaign's plans were finished when it was last looked at. */
-  finished: number;
+  /** How many of the campaign's plans were finished when shares were last opened. Absent before the first time. */
+  finished?: number;
   /** Set while it waits for a time, and not only for its own plans. */
   isTimed?: boolean;
   /** When each plan was opened, in milliseconds. */
   opened: number[];
-}
-
-/** What the campaign's workflow is to do next. With no plan and no time, it is done. */
-export interface Admission {
-  plans: string[];
-  /** When to look at the queue again, unless a plan ends first. */
-  milliseconds?: number;
-  /** Set while no plan is being written or verified, so that their workflows can be started afresh. */
-  isQuiet?: boolean;
 }
 
 /** Added to a failure in a review's worktree, where no `setup` is set. */

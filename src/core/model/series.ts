@@ -31,14 +31,14 @@ export interface Measure {
 }
 
 /** Names one repository's part in one round. */
-export interface VisitRef {
+export interface RunRef {
   series: string;
   round: string;
   position: number;
 }
 
 /** Which worker took a repository. */
-export interface Claim {
+export interface RepositoryClaim {
   campaign: string;
   taskQueue: string;
   /** Earlier campaigns whose plans this one replaces. */
@@ -46,7 +46,7 @@ export interface Claim {
 }
 
 /** How a repository's campaign stood when it first needed a person or ended. `lost`: its worker did not answer. */
-export interface VisitResult {
+export interface RunResult {
   state: CampaignState | 'lost';
   campaign?: string;
   taskQueue?: string;
@@ -56,13 +56,13 @@ export interface VisitResult {
   measure?: Measure;
 }
 
-export interface Visit extends VisitRef, VisitResult {
+export interface RepositoryRun extends RunRef, RunResult {
   at: string;
 }
 
 /** The next repositories of a round, each with the task queue of the worker that had it last. */
-export interface Stretch {
+export interface SweepPage {
   round: string;
   window: number;
-  visits: { position: number; taskQueue?: string }[];
+  runs: { position: number; campaign: string; taskQueue?: string }[];
 }

@@ -1,3 +1,5 @@
+import type { FileVersion } from './records.ts';
+
 export const ACTIONS = ['direct', 'spec', 'reopen'] as const;
 export type Action = (typeof ACTIONS)[number];
 
@@ -89,3 +91,22 @@ export const CYCLE_RULES = { specGap: 'sdd/spec-gap', work: 'sdd/execute' } as c
 
 export const HALTS = ['H_NO_FINDINGS', 'H_NO_AGREE', 'H_VERIFY_FAIL'] as const;
 export type Halt = (typeof HALTS)[number];
+
+export interface KeptChange {
+  path: string;
+  before: FileVersion | null;
+  after: FileVersion | null;
+}
+
+/** What an executor did, or why it did nothing that can be offered. */
+export type Execution = { at: string; changes: KeptChange[]; failure?: undefined } | { failure: string };
+
+/** What the final check hands back to the operator. */
+export interface FinalCheck {
+  /** The ids of the agenda's findings that are not fixed. */
+  unfixed: string[];
+  /** The check's findings that the cycle introduced or failed to fix. */
+  returned: { id: string; rule: string; path: string; line?: number; message: string }[];
+  /** How many errors were there before. */
+  legacy: number;
+}

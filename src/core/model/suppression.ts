@@ -42,17 +42,17 @@ export type Correction = z.infer<typeof CorrectionSchema>;
 export type Subject = z.infer<typeof SubjectSchema>;
 
 /** Who said no and why: a person's signed rejection, or the landing whose gate or check vetoed the fix. */
-export type Verdict = { decision: string; at: string } & (
+export type SuppressionCause = { decision: string; at: string } & (
   | { outcome: 'rejected'; by: string; reason: RejectionReason }
   /** With `group`, it is the whole of that group that is vetoed, and none of its members alone. */
   | { outcome: 'vetoed'; campaign: string; reason: string; group?: string }
 );
 
 /** A standing "no" to a finding or to one correction. It outlives its campaign. */
-export type Mark = Subject & Verdict & { renamed?: true };
+export type Suppression = Subject & SuppressionCause & { renamed?: true };
 
 /** What a withdrawal names. */
-export const MarkNameSchema = z.strictObject({ decision: z.string(), target: z.string() });
-export type MarkName = z.infer<typeof MarkNameSchema>;
+export const SuppressionNameSchema = z.strictObject({ decision: z.string(), target: z.string() });
+export type SuppressionName = z.infer<typeof SuppressionNameSchema>;
 
-export const keyOfMark = ({ decision, target }: MarkName): string => `${decision} ${target}`;
+export const keyOfSuppression = ({ decision, target }: SuppressionName): string => `${decision} ${target}`;

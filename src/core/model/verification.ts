@@ -1,11 +1,6 @@
 import type { FindingV1 } from './finding.ts';
 import type { Coverage } from './wire-shared.ts';
 
-/** The kind of memo that holds a campaign's verification. */
-export const VERIFICATIONS = 'verification';
-/** The kind of memo that names a campaign which has ended, until it is verified. */
-export const DUE_VERIFICATIONS = 'verification-due';
-
 export interface Scope {
   /** Files, folders or globs. */
   paths: string[];

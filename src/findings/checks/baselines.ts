@@ -1,5 +1,5 @@
 import type { FileChange } from '../../core/text/unified-diff.ts';
-import type { Memos } from '../../platform/ledger/cache.ts';
+import type { Cache } from '../../platform/ledger/cache.ts';
 import type { Check, CheckFinding, Overlay } from './check.ts';
 import { compare, type Delta, type IsOwnWork, isError } from './delta.ts';
 
@@ -17,16 +17,16 @@ export interface Allowances {
 
 /** What each check of a checkout last found, by the content that it read. */
 export class Baselines {
-  private readonly memos: Memos;
+  private readonly cache: Cache;
   private readonly root: string;
 
-  constructor(memos: Memos, root: string) {
-    this.memos = memos;
+  constructor(cache: Cache, root: string) {
+    this.cache = cache;
     this.root = root;
   }
 
   private cached(check: string): Cached {
-    return this.memos.get<Cached>(KIND, `${this.root}\n${check}`) ?? [];
+    return this.cache.get<Cached>(KIND, `${this.root}\n${check}`) ?? [];
   }
 
   get(check: string, key: string): CheckFinding[] | undefined {
@@ -36,7 +36,7 @@ export class Baselines {
   /** @param keptKey the one other entry that stays */
   put(check: string, key: string, findings: CheckFinding[], keptKey = key): void {
     const others = keptKey === key ? [] : this.cached(check).filter(([other]) => other === keptKey);
-    this.memos.set(KIND, `${this.root}\n${check}`, [[key, findings], ...others]);
+    this.cache.set(KIND, `${this.root}\n${check}`, [[key, findings], ...others]);
   }
 }
 

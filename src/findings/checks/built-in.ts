@@ -1,4 +1,4 @@
-import type { Baseline, Fix, PlanContent, Setback } from '../../core/model/records.ts';
+import type { Baseline, Fix, PlanContent, SkippedFix } from '../../core/model/records.ts';
 import { PositionMap } from '../../core/text/position-map.ts';
 import type { FileChange } from '../../core/text/unified-diff.ts';
 import { changesOf, pathsOf, render } from '../../plans/render.ts';
@@ -43,7 +43,7 @@ async function vetoesInFile(
   plan: PlanContent,
   selection: ReadonlySet<number>,
   baseline: Baseline,
-): Promise<Setback[]> {
+): Promise<SkippedFix[]> {
   const here = new Set(plan.fixes.map(({ n }) => n).filter((n) => selection.has(n)));
   const fixes = plan.fixes
     .filter(({ n }) => here.has(n))
@@ -62,7 +62,7 @@ async function vetoesInFile(
 
 export interface BuiltInResult {
   /** With the fixes that need those. */
-  vetoes: Setback[];
+  vetoes: SkippedFix[];
   /** Of the selection as it was given. */
   delta: Delta;
 }
@@ -80,7 +80,7 @@ export async function builtInVetoes(
 
   const failing = changes.filter(({ path, newPath }) => faulty.has(newPath ?? path));
   const byFile = fixesByFile(plan, new Set(failing.map(({ path }) => path)));
-  const causes: Setback[][] = [];
+  const causes: SkippedFix[][] = [];
   for (const change of failing) {
     const part = { files: plan.files, fixes: byFile.get(change.path) ?? [] };
     causes.push(await vetoesInFile(change, part, selection, baseline));

@@ -1,5 +1,5 @@
 import type { Settings } from '../../core/model/records.ts';
-import type { Memos } from '../../platform/ledger/cache.ts';
+import type { Cache } from '../../platform/ledger/cache.ts';
 import { Scratch } from '../../platform/scratch/scratch.ts';
 import { BaselinedCheck, Baselines } from './baselines.ts';
 import type { Check, Overlay } from './check.ts';
@@ -13,7 +13,7 @@ export interface CheckContext {
   signal?: AbortSignal;
   /** Whether the scratch copy is kept for the next use. */
   isKept?: boolean;
-  memos: Memos;
+  cache: Cache;
   settings: Settings;
   /** Every file that the change may touch, as it is before the change. The checkout may hold either version. */
   base: Overlay;
@@ -45,11 +45,11 @@ export const hasChecks = (settings: Settings): boolean =>
 
 /** Gives `use` the checks that the settings ask for. A scratch copy is made only for those that are commands. */
 export async function withChecks<T>(context: CheckContext, use: (checks: BaselinedCheck[]) => Promise<T>): Promise<T> {
-  const { home, root, env, signal, isKept, memos, settings, base, changed } = context;
+  const { home, root, env, signal, isKept, cache, settings, base, changed } = context;
   const wanted = IN_PROCESS.filter((check) => check.isWanted(settings));
   const inProcess = await Promise.all(wanted.map((check) => check.open(context)));
   const baselined = (checks: Check[]): BaselinedCheck[] =>
-    checks.map((check) => new BaselinedCheck(check, base, new Baselines(memos, root)));
+    checks.map((check) => new BaselinedCheck(check, base, new Baselines(cache, root)));
   if (!hasCommands(settings)) return use(baselined(inProcess));
   const { setup, commandTimeoutSeconds: timeoutSeconds } = settings;
   return Scratch.with({ home, checkout: root, env, signal, setup, timeoutSeconds, isKept }, (scratch) =>

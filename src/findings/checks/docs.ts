@@ -1,7 +1,7 @@
 import { required } from '../../core/collections.ts';
 import type { Settings } from '../../core/model/records.ts';
 import { Lines } from '../../core/text/lines.ts';
-import type { Memos } from '../../platform/ledger/cache.ts';
+import type { Cache } from '../../platform/ledger/cache.ts';
 import { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import { auditDocs } from '../docs/audit.ts';
 import { ANALYZER } from '../docs/gaps.ts';
@@ -9,14 +9,14 @@ import { auditSettingsOf } from '../docs/settings.ts';
 import { type Check, siteOf } from './check.ts';
 
 /** The documentation audit as a check. What policy routes away vetoes nothing, since no fix could mend it. */
-export function docsCheck({ root, memos, settings }: { root: string; memos: Memos; settings: Settings }): Check {
+export function docsCheck({ root, cache, settings }: { root: string; cache: Cache; settings: Settings }): Check {
   const audit = auditSettingsOf(root, required(settings.docs, 'The docs setting'), settings.generated);
   return {
     name: 'of the docs',
     producer: ANALYZER,
     async findings(overlay) {
       const lines = new Map<string, Lines>();
-      return auditDocs(new Snapshot(root, overlay), memos, audit).findings.map((finding) => {
+      return auditDocs(new Snapshot(root, overlay), cache, audit).findings.map((finding) => {
         const { rule, path, span, route } = finding;
         const { claim, document } = finding.break;
         const site = siteOf(

@@ -6,7 +6,7 @@ import type { Allowances, BaselinedCheck } from './baselines.ts';
 import { BUILT_IN, builtInDelta } from './built-in.ts';
 import { CheckFailure, type CheckFinding } from './check.ts';
 import { type Delta, type IsOwnWork, isError, vetoing } from './delta.ts';
-import { inFocus, type Objection } from './failure.ts';
+import { type FailedCheck, inFocus } from './failure.ts';
 
 export interface CheckResult {
   by: string;
@@ -64,7 +64,7 @@ export class Examiner {
     this.later = later;
   }
 
-  private async objectionOf(by: string, errorsOf: () => Promise<CheckFinding[]>): Promise<Objection | null> {
+  private async failedCheckOf(by: string, errorsOf: () => Promise<CheckFinding[]>): Promise<FailedCheck | null> {
     try {
       const errors = await errorsOf();
       return errors.length ? { by, errors } : null;
@@ -76,27 +76,31 @@ export class Examiner {
   }
 
   /** Without any fix. A check that has given no verdict is run again, since it may have stopped working. */
-  async examineBase(): Promise<Objection | null> {
+  async examineBase(): Promise<FailedCheck | null> {
     for (const check of this.checks) {
-      const objection = await this.objectionOf(check.label, async () => {
+      const failedCheck = await this.failedCheckOf(check.label, async () => {
         const findings = await (this.hasFailed ? check.refresh() : check.baseline());
         return this.baseline === 'absolute' ? findings.filter(isError) : [];
       });
-      if (objection) return objection;
+      if (failedCheck) return failedCheck;
     }
     return null;
   }
 
   /** The first check's objection to a selection. */
-  examine = async (selection: ReadonlySet<number>, focus?: Objection): Promise<Objection | null> => {
+  examine = async (selection: ReadonlySet<number>, focus?: FailedCheck): Promise<FailedCheck | null> => {
     if (!selection.size) return this.examineBase();
     const changes = render(this.plan, selection);
     const overlay = new Map([...this.plan.files, ...resultingFiles(changes)]);
     const results: CheckResult[] = [];
     const unexcused = (delta: Delta, producer?: string): CheckFinding[] =>
       unexcusedIn(delta, [...this.plan.fixes, ...this.later], selection, producer);
-    const ask = (by: string, producer: string | undefined, deltaOf: () => Promise<Delta>): Promise<Objection | null> =>
-      this.objectionOf(by, async () => {
+    const ask = (
+      by: string,
+      producer: string | undefined,
+      deltaOf: () => Promise<Delta>,
+    ): Promise<FailedCheck | null> =>
+      this.failedCheckOf(by, async () => {
         if (focus && focus.by !== by) return [];
         const delta = await deltaOf();
         results.push({ by, producer, delta });
@@ -104,16 +108,16 @@ export class Examiner {
         return focus?.failure === undefined ? inFocus(vetoing(judged, this.baseline), focus) : [];
       });
 
-    let objection = await ask(BUILT_IN, undefined, () => builtInDelta(changes));
+    let failedCheck = await ask(BUILT_IN, undefined, () => builtInDelta(changes));
     for (const each of this.checks) {
       const { producer } = each.check;
       const allowances: Allowances = {
         isOwnWork: ownWorkOf(this.plan, selection, producer),
         unexcused: (delta) => unexcused(delta, producer),
       };
-      objection ??= await ask(each.label, producer, () => each.delta(overlay, changes, allowances));
+      failedCheck ??= await ask(each.label, producer, () => each.delta(overlay, changes, allowances));
     }
-    if (!objection && !focus) this.cleared = { selection, changes, results };
-    return objection;
+    if (!failedCheck && !focus) this.cleared = { selection, changes, results };
+    return failedCheck;
   };
 }

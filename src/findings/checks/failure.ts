@@ -1,15 +1,15 @@
 import { findingText, type ShownFinding } from '../../core/model/checks.ts';
-import type { Fix, PlanContent, SearchBudget, Setback } from '../../core/model/records.ts';
+import type { Fix, PlanContent, SearchBudget, SkippedFix } from '../../core/model/records.ts';
 import { clip, counted, grouped } from '../../core/words.ts';
-import { isolate } from '../../plans/bisect/bisect.ts';
+import { bisect } from '../../plans/bisect/bisect.ts';
 import { suspectsAt } from '../../plans/bisect/suspects.ts';
 import { answerAll } from '../../plans/bisect/trials.ts';
-import { type Account, setbacksOf } from '../../plans/bisect/vetoes.ts';
+import { type Explanation, skipsOf } from '../../plans/bisect/vetoes.ts';
 import type { CheckFinding } from './check.ts';
 import { redact } from './secrets.ts';
 
 /** Why a check will not let a selection land. */
-export interface Objection {
+export interface FailedCheck {
   /** "check `npx tsc`", "built-in check". */
   by: string;
   errors: CheckFinding[];
@@ -18,7 +18,7 @@ export interface Objection {
 }
 
 /** With a focus, only that check is asked, and only about that error. */
-export type Examine = (selection: ReadonlySet<number>, focus?: Objection) => Promise<Objection | null>;
+export type Examine = (selection: ReadonlySet<number>, focus?: FailedCheck) => Promise<FailedCheck | null>;
 
 const RUNS_FOR_A_CULPRIT = 5;
 // With every fix, with none, and the two that close a search.
@@ -30,7 +30,7 @@ export function shown({ path, line, rule, message, severity }: CheckFinding): Sh
   return { path, line, rule, message: clip(redact(message), LONGEST_MESSAGE), severity };
 }
 
-export function accountOf({ by, errors, failure }: Objection): Account {
+export function explain({ by, errors, failure }: FailedCheck): Explanation {
   if (failure !== undefined) {
     const [ending, ...output] = redact(failure).split('\n');
     return { summary: `the ${by} gave no verdict: ${ending}`, output: output.join('\n') };
@@ -45,7 +45,7 @@ export function accountOf({ by, errors, failure }: Objection): Account {
  * The errors that bear on a focus. A part of a plan often has errors of its own, such as the spacing that a later
  * round mends, and those must not be taken for the one that is being traced.
  */
-export function inFocus(errors: CheckFinding[], focus?: Objection): CheckFinding[] {
+export function inFocus(errors: CheckFinding[], focus?: FailedCheck): CheckFinding[] {
   const [traced] = focus?.errors ?? [];
   return traced ? errors.filter(({ path, rule }) => path === traced.path && rule === traced.rule) : errors;
 }
@@ -59,10 +59,10 @@ export interface Inquiry {
 }
 
 /** Finds the fixes that the checks object to, as a failing gate's are found. An objection to no fix at all is returned. */
-export async function attribute({ plan, examine, ...subject }: Inquiry): Promise<Setback[] | Objection> {
-  let focus: Objection | undefined;
+export async function attribute({ plan, examine, ...subject }: Inquiry): Promise<SkippedFix[] | FailedCheck> {
+  let focus: FailedCheck | undefined;
   const budget = { ...subject.budget };
-  const search = isolate<Objection>({
+  const search = bisect<FailedCheck>({
     ...subject,
     budget,
     suspectsOf({ errors: [traced, ...others] }, selection) {
@@ -75,22 +75,22 @@ export async function attribute({ plan, examine, ...subject }: Inquiry): Promise
     kindOf: ({ by, errors: [traced] }) => JSON.stringify([by, traced?.path, traced?.rule]),
   });
   const judgement = await answerAll(search, async ({ selection, purpose }) => {
-    const objection = await examine(selection, purpose === 'narrow' || purpose === 'confirm' ? focus : undefined);
-    if (purpose !== 'verify' || !objection) return objection;
+    const failedCheck = await examine(selection, purpose === 'narrow' || purpose === 'confirm' ? focus : undefined);
+    if (purpose !== 'verify' || !failedCheck) return failedCheck;
     // Where the budget cannot reach every file, it is not spent on a few: the files without errors land at once.
-    const files = new Set(objection.errors.map(({ path }) => path)).size;
+    const files = new Set(failedCheck.errors.map(({ path }) => path)).size;
     if (!focus && files * RUNS_FOR_A_CULPRIT > budget.runs) budget.runs = Math.min(budget.runs, RUNS_TO_SETTLE);
-    focus = objection;
-    return objection;
+    focus = failedCheck;
+    return failedCheck;
   });
   if (judgement.kind === 'judged') {
-    const cause = focus ? `; ${accountOf(focus).summary}` : '';
-    return setbacksOf(plan.fixes, subject.fixes, judgement, accountOf).map((setback) =>
-      setback.outcome === 'deferred' ? { ...setback, reason: setback.reason + cause } : setback,
+    const cause = focus ? `; ${explain(focus).summary}` : '';
+    return skipsOf(plan.fixes, subject.fixes, judgement, explain).map((skip) =>
+      skip.outcome === 'deferred' ? { ...skip, reason: skip.reason + cause } : skip,
     );
   }
   if (judgement.failure.failure !== undefined) return judgement.failure;
-  const { summary, output } = accountOf(focus ?? judgement.failure);
+  const { summary, output } = explain(focus ?? judgement.failure);
   const reason = `--baseline absolute allows no error, old or new, and ${summary}\n${output}`.trimEnd();
   return subject.fixes.map(({ n }) => ({ n, outcome: 'vetoed', reason }));
 }

@@ -5,8 +5,8 @@ import { PositionMap } from '../../core/text/position-map.ts';
 import type { FileChange } from '../../core/text/unified-diff.ts';
 import { NEW_FILE_MODE } from '../../plans/render.ts';
 import { Tree } from '../../platform/files/tree.ts';
-import { gitBytes, gitText, headCommit } from '../../platform/git/git.ts';
-import { checkedOutAt, commitNamed, differingFrom, filesAtCommit } from '../../platform/git/queries.ts';
+import { gitBytes, gitText } from '../../platform/git/git.ts';
+import { checkedOutAt, commitNamed, differingFrom, filesAtCommit, headCommit } from '../../platform/git/queries.ts';
 import { isInstalled } from '../../platform/scratch/sources.ts';
 
 export interface ChangesSince {

@@ -1,4 +1,4 @@
-import { CHECK_SUMMARIES, type CheckSummary, findingText } from '../../core/model/checks.ts';
+import { type CheckSummary, findingText } from '../../core/model/checks.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { BUILT_IN } from './built-in.ts';
 import type { CheckResult } from './examiner.ts';
@@ -23,5 +23,5 @@ export function recordResults(ledger: Ledger, plan: string, results: readonly Ch
     };
   });
   const kept = summaries.filter(({ check, legacyCount }) => check !== BUILT_IN || legacyCount > 0);
-  ledger.memos.set(CHECK_SUMMARIES, plan, kept);
+  ledger.checkSummaries.set(plan, kept);
 }

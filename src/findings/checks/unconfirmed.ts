@@ -1,7 +1,7 @@
 import type { Finding, PlanContent, Range } from '../../core/model/records.ts';
 import type { PositionMap } from '../../core/text/position-map.ts';
-import { strandsByFile } from '../../plans/render.ts';
-import { type Strand, Weave } from '../../plans/weave.ts';
+import { ownedEditsByFile } from '../../plans/render.ts';
+import { type OwnedEdit, Weave } from '../../plans/weave.ts';
 import type { Clearance } from './examiner.ts';
 
 /**
@@ -9,7 +9,7 @@ import type { Clearance } from './examiner.ts';
  * @param lead how far it starts after the fix's first edit
  * @param made what that edit has become
  */
-function startAfter({ edit, round }: Strand, lead: number, made: Range, map: PositionMap): Range {
+function startAfter({ edit, round }: OwnedEdit, lead: number, made: Range, map: PositionMap): Range {
   if (!round) {
     const at = edit.start + lead;
     const { start, end } = map.follow({ start: at, end: at + 1 });
@@ -25,12 +25,12 @@ export function stillReported(
   { selection, changes, results }: Clearance,
   findingsOf: (numbers: number[]) => ReadonlyMap<number, { finding: Finding }>,
 ): number[] {
-  const strands = strandsByFile(plan.fixes);
+  const ownedEdits = ownedEditsByFile(plan.fixes);
   const changed = new Map(changes.map((change) => [change.path, change]));
-  const known = new Map<string, Map<number, [Strand, Range]>>();
-  const firstEditsIn = (path: string): Map<number, [Strand, Range]> =>
+  const known = new Map<string, Map<number, [OwnedEdit, Range]>>();
+  const firstEditsIn = (path: string): Map<number, [OwnedEdit, Range]> =>
     known.getOrInsertComputed(path, () => {
-      const weave = new Weave(plan.files.get(path)?.bytes.length ?? 0, strands.get(path) ?? []);
+      const weave = new Weave(plan.files.get(path)?.bytes.length ?? 0, ownedEdits.get(path) ?? []);
       const made = [...weave.spans(({ owners }) => owners.some((n) => selection.has(n)))];
       made.sort(([a], [b]) => b.edit.start - a.edit.start);
       return new Map(made.flatMap((entry) => entry[0].owners.map((n) => [n, entry] as const)));

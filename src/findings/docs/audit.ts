@@ -2,8 +2,8 @@ import type { Settings } from '../../core/model/records.ts';
 import type { Coverage } from '../../core/model/wire-shared.ts';
 import { counted } from '../../core/words.ts';
 import { generatorMatcher } from '../../plans/matching.ts';
-import { isShallow } from '../../platform/git/git.ts';
-import type { Memos } from '../../platform/ledger/cache.ts';
+import { isShallow } from '../../platform/git/queries.ts';
+import type { Cache } from '../../platform/ledger/cache.ts';
 import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import { Router } from '../routing/router.ts';
 import type { AuditContext } from './breaks.ts';
@@ -55,7 +55,7 @@ function summaryOf(audited: readonly Document[], base: string | undefined): Cove
 /** Finds the references in a snapshot's documents that no longer hold. It writes nothing but the ledger's outlines. */
 export function auditDocs(
   snapshot: Snapshot,
-  memos: Memos,
+  cache: Cache,
   { base, ignored, generated, searchesFar }: AuditSettings,
 ): Audit {
   const objects = new GitObjects(snapshot.root);
@@ -65,7 +65,7 @@ export function auditDocs(
     histories.getOrInsertComputed(depth, () => new History(snapshot, objects, base, depth));
   const context: AuditContext = {
     snapshot,
-    documents: new Documents(snapshot, memos),
+    documents: new Documents(snapshot, cache),
     history: () => historyOf(DEPTHS.recent),
     farHistory: () => searchesFar && historyOf(DEPTHS.far),
     gaps: new Gaps(),

@@ -3,7 +3,7 @@ import { attempt, FixError } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { decode } from '../../core/strings.ts';
 import { pathMatcher } from '../../plans/matching.ts';
-import type { Memos } from '../../platform/ledger/cache.ts';
+import type { Cache } from '../../platform/ledger/cache.ts';
 import { type Outline, outlineOf } from '../../platform/parsers/markdown/outline.ts';
 import { isMarkdown } from '../../platform/parsers/markdown/parse.ts';
 import { installedBuild } from '../../platform/process/installation.ts';
@@ -14,7 +14,7 @@ import type { Gaps } from './gaps.ts';
 
 const DOCUMENT = /\.(mdx?|markdown|rst|adoc)$/i;
 const READMES = ['README.md', 'readme.md', 'Readme.md', 'README.markdown', 'README.mdx'];
-const MEMO = 'outline';
+const CACHE_KIND = 'outline';
 
 export interface Document {
   path: string;
@@ -32,15 +32,15 @@ interface Stored {
 /** A snapshot's Markdown files. The ledger keeps one outline for each, so an unchanged file is parsed once. */
 export class Documents {
   private readonly snapshot: Snapshot;
-  private readonly memos: Memos;
+  private readonly cache: Cache;
   parsed = 0;
   private readonly documents = new Map<string, Document | FixError>();
   private readonly unsaved = new Map<string, Stored>();
   private readonly build = installedBuild().id;
 
-  constructor(snapshot: Snapshot, memos: Memos) {
+  constructor(snapshot: Snapshot, cache: Cache) {
     this.snapshot = snapshot;
-    this.memos = memos;
+    this.cache = cache;
   }
 
   open(path: string): Document | FixError {
@@ -51,7 +51,7 @@ export class Documents {
       const text = decode(bytes);
       const key = `${this.snapshot.root}/${path}`;
       const digest = `${sha256(bytes)} ${this.build}`;
-      const stored = this.memos.get<Stored>(MEMO, key);
+      const stored = this.cache.get<Stored>(CACHE_KIND, key);
       if (stored?.digest === digest) return { path, bytes, text, outline: stored.outline };
       const outline = attempt(() => outlineOf(path, text));
       if (outline instanceof FixError) return outline;
@@ -91,6 +91,6 @@ export class Documents {
   }
 
   save(): void {
-    if (this.unsaved.size) this.memos.setAll(MEMO, this.unsaved);
+    if (this.unsaved.size) this.cache.setAll(CACHE_KIND, this.unsaved);
   }
 }

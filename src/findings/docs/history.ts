@@ -1,7 +1,8 @@
 import { sha256 } from '../../core/hash.ts';
 import { foldersAround } from '../../core/paths.ts';
 import { decode, nulFields, withLf } from '../../core/strings.ts';
-import { gitBytes, gitText, headCommit } from '../../platform/git/git.ts';
+import { gitBytes, gitText } from '../../platform/git/git.ts';
+import { headCommit } from '../../platform/git/queries.ts';
 import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import { Baseline, type GitObjects } from './revisions.ts';
 import { successorsOf } from './successors.ts';

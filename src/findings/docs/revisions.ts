@@ -1,8 +1,9 @@
 import { InputError } from '../../core/errors.ts';
+import { NO_BYTES } from '../../core/model/file-state.ts';
 import { foldersOf } from '../../core/paths.ts';
 import { decode, nulFields } from '../../core/strings.ts';
-import { gitBytes, gitText, headCommit } from '../../platform/git/git.ts';
-import { commitNamed, DEFAULT_BRANCHES } from '../../platform/git/queries.ts';
+import { gitBytes, gitText } from '../../platform/git/git.ts';
+import { commitNamed, DEFAULT_BRANCHES, headCommit, readBlobs } from '../../platform/git/queries.ts';
 import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 
 /** The commit that citations are compared with: the named one, else the merge base with the default branch. */
@@ -28,14 +29,9 @@ export class GitObjects {
 
   fetch(ids: readonly string[]): void {
     const wanted = [...new Set(ids)].filter((id) => !this.known.has(id));
-    const output = wanted.length && gitBytes(this.root, ['cat-file', '--batch'], `${wanted.join('\n')}\n`);
-    let at = 0;
-    for (const id of output ? wanted : []) {
-      const start = (output as Buffer).indexOf('\n', at) + 1;
-      const size = Number((output as Buffer).toString('latin1', at, start).split(' ')[2] ?? -1);
-      this.known.set(id, (output as Buffer).subarray(start, start + Math.max(0, size)));
-      at = start + size + 1;
-    }
+    if (!wanted.length) return;
+    const found = readBlobs(this.root, wanted);
+    for (const id of wanted) this.known.set(id, found.get(id) ?? NO_BYTES);
   }
 
   bytesOf(id: string): Buffer {

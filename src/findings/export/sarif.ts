@@ -1,4 +1,4 @@
-import type { Finding, Range, Remediation, Standing } from '../../core/model/records.ts';
+import type { Finding, FindingState, Range, Remediation } from '../../core/model/records.ts';
 import type { Coverage, Severity } from '../../core/model/wire-shared.ts';
 import type { Lines } from '../../core/text/lines.ts';
 
@@ -8,7 +8,7 @@ const ROOT = '%SRCROOT%';
 /** A finding that the checkout still holds. */
 export interface OpenFinding {
   finding: Finding;
-  standing: Standing;
+  standing: FindingState;
   /** In the file as it is now. 0 for the whole file. */
   line: number;
   /** Whether a person has rejected the finding itself. */

@@ -2,10 +2,10 @@
 
 import { canonicalHash, sha256 } from '../../core/hash.ts';
 import type { FindingV1 } from '../../core/model/finding.ts';
-import type { Sheet } from '../../core/model/records.ts';
+import type { FileFindings } from '../../core/model/records.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { WritableFiles } from '../../platform/files/writable.ts';
-import { headCommit } from '../../platform/git/git.ts';
+import { headCommit } from '../../platform/git/queries.ts';
 import { repositoryOf } from '../../platform/identity/repository.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { type CandidateFile, candidatesOf } from '../import/candidates.ts';
@@ -20,10 +20,13 @@ export function candidatesIn(root: string, findings: ReportedFinding[]): Candida
 }
 
 /** A file's findings as a sheet. `keep` stores the bytes that they address, and returns their digest. */
-export function sheetOf({ path, seen, files, candidates }: CandidateFile, keep: (bytes: Buffer) => string): Sheet {
+export function fileFindingsOf(
+  { path, seen, files, candidates }: CandidateFile,
+  keep: (bytes: Buffer) => string,
+): FileFindings {
   const findings = candidates.map(({ finding }) => finding);
   const edited = findings.flatMap(({ remediations }) => remediations.flatMap(pathsOf));
-  const bases = [...new Set([...(seen ? [path] : []), ...edited])].map((base): Sheet['bases'][number] => {
+  const bases = [...new Set([...(seen ? [path] : []), ...edited])].map((base): FileFindings['bases'][number] => {
     const bytes = files.bytesAt(base);
     return [base, bytes && keep(bytes)];
   });
@@ -40,7 +43,7 @@ export interface Records {
 export function recordsOf(ledger: Ledger, root: string, findings: ReportedFinding[]): Records[] {
   if (!findings.length) return [];
   const intake = { commit: headCommit(root), configurationHash: canonicalHash(null) };
-  const campaign = { repository: repositoryOf(ledger.memos, root), intake };
+  const campaign = { repository: repositoryOf(ledger, root), intake };
   const digests = new Map<Buffer, string>();
   const kept = new Map<string, Buffer>();
   const keep = (bytes: Buffer): string => {
@@ -51,13 +54,13 @@ export function recordsOf(ledger: Ledger, root: string, findings: ReportedFindin
   };
   const blobs = { get: (digest: string): Buffer => kept.get(digest) as Buffer };
   return candidatesIn(root, findings).flatMap((file) => {
-    const sheet = sheetOf(file, keep);
+    const fileFindings = fileFindingsOf(file, keep);
     return file.candidates.map(({ finding, reported }) => ({
       reported,
-      finding: findingV1(campaign, sheet, finding),
+      finding: findingV1(campaign, fileFindings, finding),
       remediation: () =>
         finding.remediations[0] &&
-        remediationV1({ blobs, campaign, sheet, finding }, finding.remediations[0], { status: 'proposed' }),
+        remediationV1({ blobs, campaign, fileFindings, finding }, finding.remediations[0], { status: 'proposed' }),
     }));
   });
 }

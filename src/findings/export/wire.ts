@@ -4,7 +4,7 @@ import { canonicalHash, compareText } from '../../core/hash.ts';
 import { revisionOf } from '../../core/model/file-state.ts';
 import type { FindingV1 } from '../../core/model/finding.ts';
 import type { RemediationStatus } from '../../core/model/lifecycle.ts';
-import type { FileOperation, FileState, Finding, Remediation, Sheet } from '../../core/model/records.ts';
+import type { FileFindings, FileOperation, FileState, Finding, Remediation } from '../../core/model/records.ts';
 import type { EditV1, RemediationV1 } from '../../core/model/remediation.ts';
 import type { IntakeSummary } from '../../core/model/request.ts';
 import { Haystack } from '../../core/text/haystack.ts';
@@ -20,13 +20,13 @@ import { policyCoverage } from '../routing/coverage.ts';
 /** What a record says of its origin. A finding outside any campaign has this much, too. */
 type Provenance = Pick<Campaign, 'repository'> & { intake: Pick<IntakeSummary, 'commit' | 'configurationHash'> | null };
 
-export function findingV1(campaign: Provenance, sheet: Sheet, finding: Finding): FindingV1 {
+export function findingV1(campaign: Provenance, fileFindings: FileFindings, finding: Finding): FindingV1 {
   const { record, route } = finding;
   const routed = route && { routing: route.routing, generator: route.generator && clip(route.generator, 512) };
   if (record) return { ...record, ...routed };
   const { id, tool, rule, path, line, message, severity, evidence } = finding;
   const document = clip(path, 512) || '.';
-  const contentHash = sheet.bases.find(([base]) => base === path)?.[1] ?? undefined;
+  const contentHash = fileFindings.bases.find(([base]) => base === path)?.[1] ?? undefined;
   return {
     type: 'finding',
     schemaVersion: 1,
@@ -55,7 +55,7 @@ export function findingV1(campaign: Provenance, sheet: Sheet, finding: Finding):
     coverage: route ? [policyCoverage(path, route)] : [],
     provenance: {
       repository: campaign.repository,
-      revision: campaign.intake?.commit ?? revisionOf(sheet.bases),
+      revision: campaign.intake?.commit ?? revisionOf(fileFindings.bases),
       configurationHash: configurationHashOf(campaign),
     },
   };
@@ -64,7 +64,7 @@ export function findingV1(campaign: Provenance, sheet: Sheet, finding: Finding):
 const configurationHashOf = (campaign: Provenance): string => campaign.intake?.configurationHash ?? canonicalHash(null);
 
 /** What has happened to a remediation since it was proposed. */
-export interface Progress {
+export interface RemediationProgress {
   status: RemediationStatus;
   approvedBy?: string;
   revalidation?: { fromRevision: string; toRevision: string };
@@ -77,14 +77,14 @@ export function remediationV1(
   {
     blobs,
     campaign,
-    sheet,
+    fileFindings,
     finding,
-  }: { blobs: Pick<Blobs, 'get'>; campaign: Provenance; sheet: Sheet; finding: Finding },
+  }: { blobs: Pick<Blobs, 'get'>; campaign: Provenance; fileFindings: FileFindings; finding: Finding },
   remediation: Remediation,
-  { status, approvedBy, revalidation: moved }: Progress,
+  { status, approvedBy, revalidation: moved }: RemediationProgress,
 ): ShownRemediation {
   const paths = pathsOf(remediation);
-  const bases = sheet.bases.filter(([path]) => paths.includes(path)).sort(([a], [b]) => compareText(a, b));
+  const bases = fileFindings.bases.filter(([path]) => paths.includes(path)).sort(([a], [b]) => compareText(a, b));
   const files = new Map<string, FileState | null>(
     bases.map(([path, digest]) => [path, digest ? { bytes: blobs.get(digest), mode: NEW_FILE_MODE } : null]),
   );

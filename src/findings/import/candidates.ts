@@ -2,7 +2,7 @@ import { appended } from '../../core/collections.ts';
 import { attempt, FixError } from '../../core/errors.ts';
 import { compareText } from '../../core/hash.ts';
 import { NO_BYTES } from '../../core/model/file-state.ts';
-import type { Finding, Range, Remediation, Setback } from '../../core/model/records.ts';
+import type { Finding, Range, Remediation, SkippedFix } from '../../core/model/records.ts';
 import { Lines } from '../../core/text/lines.ts';
 import { evidenceOf, findingIdOf, nameRemediations, separateTwins } from '../../platform/identity/finding-id.ts';
 import type { Place, Report, ReportedFinding } from '../reports/report.ts';
@@ -19,7 +19,7 @@ export interface Candidate {
   finding: Finding;
   reported: ReportedFinding;
   /** Set when intake already shows that nothing can be done about it. */
-  setback?: Omit<Setback, 'n'>;
+  skip?: Omit<SkippedFix, 'n'>;
   /** Its fix was placed by quoted text in a file that has changed since its producer saw it. */
   unconfirmed?: boolean;
 }
@@ -95,7 +95,7 @@ function candidateOf(
   return {
     finding,
     reported,
-    setback: reported.setAside ?? (failure && { outcome: failure.outcome, reason: failure.message }),
+    skip: reported.setAside ?? (failure && { outcome: failure.outcome, reason: failure.message }),
     unconfirmed: placer.unconfirmed,
   };
 }

@@ -1,4 +1,4 @@
-import type { Caution, Finding, Fix, Sheet } from '../../core/model/records.ts';
+import type { Caution, FileFindings, Finding, Fix } from '../../core/model/records.ts';
 import { counted, some } from '../../core/words.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { uncommittedFiles } from '../../platform/git/queries.ts';
@@ -43,8 +43,8 @@ const NOTES: Record<Caution, (fixes: string, files: string) => string> = {
 };
 
 /** Marks each finding with what a reviewer should know of its fix, and sums that up for the planned fixes. */
-export function markCautions(root: string, sheets: readonly Sheet[], fixes: readonly Fix[]): string[] {
-  if (!sheets.length) return [];
+export function markCautions(root: string, findingsByFile: readonly FileFindings[], fixes: readonly Fix[]): string[] {
+  if (!findingsByFile.length) return [];
   const uncommitted = uncommittedFiles(root);
   const byFile = new Map<string, Caution[]>();
   const cautionsOf = (file: string): Caution[] =>
@@ -62,7 +62,7 @@ export function markCautions(root: string, sheets: readonly Sheet[], fixes: read
     tally.count++;
     tally.names.add(name);
   };
-  for (const { findings } of sheets) {
+  for (const { findings } of findingsByFile) {
     for (const finding of findings) {
       const [remediation] = finding.remediations;
       if (!remediation) continue;

@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.ts';
 import type { Config } from '../../core/model/config.ts';
 import type { Scope } from '../../plans/matching.ts';
-import { gitText, headCommit } from '../../platform/git/git.ts';
-import { commitNamed, DEFAULT_BRANCHES, differingFrom } from '../../platform/git/queries.ts';
+import { gitText } from '../../platform/git/git.ts';
+import { commitNamed, DEFAULT_BRANCHES, differingFrom, headCommit } from '../../platform/git/queries.ts';
 
 /** The files that differ from where this branch left its base, uncommitted and untracked ones included. */
 function changedOnBranch(root: string, base: string | undefined): Set<string> {

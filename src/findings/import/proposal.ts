@@ -1,13 +1,13 @@
 import { shortId } from '../../core/model/ids.ts';
 import type {
+  FileFindings,
   FileState,
   Finding,
   Fix,
-  Movement,
   PlanContent,
-  Setback,
   Settings,
-  Sheet,
+  SkippedFix,
+  StateChange,
 } from '../../core/model/records.ts';
 import type { Selector } from '../../core/model/request.ts';
 import { Drift, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
@@ -17,14 +17,14 @@ import { reconcile } from '../../plans/reconcile.ts';
 import { bind } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { withNeeds } from '../../plans/selection.ts';
-import { movementsOf, orSetback, withConsequences } from '../../plans/skipped.ts';
-import { type Suppression, Suppressions } from '../../plans/suppression.ts';
+import { orSkip, stateChangesOf, withConsequences } from '../../plans/skipped.ts';
+import { type SkipReason, SuppressionSet } from '../../plans/suppression.ts';
 import type { WritableFiles } from '../../platform/files/writable.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import { Router } from '../routing/router.ts';
 import type { Candidate, CandidateFile } from './candidates.ts';
-import { routeFindings, routeSetback } from './routing.ts';
+import { routedSkip, routeFindings } from './routing.ts';
 
 export interface ProposalContext {
   ledger: Ledger;
@@ -39,38 +39,38 @@ export interface ProposalContext {
   known?: readonly Finding[];
   /** Where `disk` is a scratch copy: the checkout's guard, and the marks as they stand in the copy. */
   guard?: Guard;
-  suppressions?: Suppressions;
+  suppressionSet?: SuppressionSet;
 }
 
 /** Findings sorted into a plan and the reasons for staying out of it. */
 export interface Proposal {
-  sheets: Sheet[];
+  findingsByFile: FileFindings[];
   content: PlanContent;
-  movements: Movement[];
+  stateChanges: StateChange[];
 }
 
 const firstEditOf = (fix: Fix): { start: number; end: number } => fix.edits[0] ?? { start: 0, end: 0 };
 
 class Planner {
   private readonly context: ProposalContext;
-  private readonly sheets: Sheet[] = [];
+  private readonly findingsByFile: FileFindings[] = [];
   private readonly findings: Finding[] = [];
-  private readonly setbacks: Setback[] = [];
+  private readonly skips: SkippedFix[] = [];
   /** Every finding's offered fix, also those with a setback: their groups must learn of it. */
   private readonly offered: Fix[] = [];
-  private readonly relocated: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  private readonly relocated: Required<Pick<StateChange, 'members' | 'shifts'>> = { members: [], shifts: [] };
   private readonly known = new Map<string, Finding>();
   private readonly files = new Map<string, FileState | null>();
   private readonly matcher: Matcher;
   private readonly guard: Guard;
-  private readonly suppressions: Suppressions;
+  private readonly suppressionSet: SuppressionSet;
   private readonly router: Router;
 
   constructor(context: ProposalContext) {
     this.context = context;
     this.matcher = new Matcher(context.selector);
     this.guard = context.guard ?? new Guard(context.disk.tree.root, context.home, context.settings);
-    this.suppressions = context.suppressions ?? new Suppressions(context.ledger, context.repository);
+    this.suppressionSet = context.suppressionSet ?? new SuppressionSet(context.ledger, context.repository);
     this.router = new Router(context.settings.generated, () => new Snapshot(context.disk.tree.root));
     for (const finding of context.known ?? []) this.known.set(finding.id, finding);
   }
@@ -81,21 +81,22 @@ class Planner {
     if (!candidates.length) return;
     const paths = new Set(file.seen ? [file.path] : []);
     for (const { finding } of candidates) {
-      finding.n = firstNumber + this.findings.push(finding) - 1;
+      finding.n = firstNumber + this.findings.length;
+      this.findings.push(finding);
       for (const remediation of finding.remediations) for (const path of pathsOf(remediation)) paths.add(path);
     }
     const drifts = new Map<string, Drift | undefined>();
-    const bases = [...paths].map((path): Sheet['bases'][number] => {
+    const bases = [...paths].map((path): FileFindings['bases'][number] => {
       const seen = file.files.bytesAt(path);
       const now = this.files.getOrInsertComputed(path, () => disk.require(path));
       drifts.set(path, Drift.between({ transitions: ledger.transitions, repository }, path, seen, now?.bytes ?? null));
       return [path, seen && ledger.blobs.put(seen)];
     });
-    const sheet: Sheet = { path: file.path, bases, findings: candidates.map(({ finding }) => finding) };
-    this.sheets.push(sheet);
+    const fileFindings: FileFindings = { path: file.path, bases, findings: candidates.map(({ finding }) => finding) };
+    this.findingsByFile.push(fileFindings);
 
     routeFindings(this.router, file, candidates);
-    const held = this.suppressions.of(sheet);
+    const held = this.suppressionSet.of(fileFindings);
     const fixes = candidates.flatMap((candidate) => this.offer(candidate, held, drifts) ?? []);
     // Of two fixes that conflict, the one that starts first lands, as in the linters' own fixers.
     fixes.sort((a, b) => firstEditOf(a).start - firstEditOf(b).start || firstEditOf(a).end - firstEditOf(b).end);
@@ -111,10 +112,10 @@ class Planner {
   }
 
   /** Puts the remediation to offer first, or says why there is none. */
-  private choose(candidate: Candidate, held: Map<string, Suppression>): Omit<Setback, 'n'> | undefined {
+  private choose(candidate: Candidate, held: Map<string, SkipReason>): Omit<SkippedFix, 'n'> | undefined {
     const { finding, reported } = candidate;
-    const setback = held.get(finding.id) ?? candidate.setback ?? routeSetback(candidate, this.allowsUnsafe(finding));
-    if (setback) return setback;
+    const skip = held.get(finding.id) ?? candidate.skip ?? routedSkip(candidate, this.allowsUnsafe(finding));
+    if (skip) return skip;
     const [first] = finding.remediations;
     if (!first) return { outcome: 'no-fix', reason: reported.whyNoFix ?? 'the report proposes no fix' };
     const open = held.size ? finding.remediations.filter(({ id }) => !held.has(id)) : finding.remediations;
@@ -132,19 +133,19 @@ class Planner {
 
   private offer(
     candidate: Candidate,
-    held: Map<string, Suppression>,
+    held: Map<string, SkipReason>,
     drifts: Map<string, Drift | undefined>,
   ): Fix | undefined {
     const { finding, reported } = candidate;
     const { n } = finding;
     const { group, selfEvident, producer } = reported;
-    const setback = this.choose(candidate, held);
-    if (setback) this.setbacks.push({ n, ...setback });
+    const skip = this.choose(candidate, held);
+    if (skip) this.skips.push({ n, ...skip });
     const [remediation] = finding.remediations;
     const placed =
-      !setback &&
+      !skip &&
       remediation &&
-      orSetback(n, this.setbacks, () => {
+      orSkip(n, this.skips, () => {
         const { edits, operations } = remediation;
         const { fix, lineShift, unconfirmed } = moveFix(
           { n, edits, operations, group, selfEvident, producer },
@@ -156,7 +157,7 @@ class Planner {
         }
         this.guard.admit(fix, (path) => this.files.get(path));
         if ((unconfirmed || candidate.unconfirmed) && !this.allowsUnsafe(finding)) {
-          this.setbacks.push({
+          this.skips.push({
             n,
             outcome: 'unsafe',
             reason: `${UNCONFIRMED}; make a new report, or plan it with --unsafe or --id`,
@@ -172,7 +173,7 @@ class Planner {
   }
 
   private viable(): Fix[] {
-    const out = new Set(withConsequences(this.offered, this.setbacks).map(({ n }) => n));
+    const out = new Set(withConsequences(this.offered, this.skips).map(({ n }) => n));
     return this.offered.filter(({ n }) => !out.has(n));
   }
 
@@ -181,15 +182,15 @@ class Planner {
     const matching = viable.map(({ n }) => n).filter((n) => this.matcher.finding(this.findingOf(n)));
     const selected = withNeeds(viable, matching);
     for (const { n } of viable)
-      if (!selected.has(n)) this.setbacks.push({ n, outcome: 'excluded', reason: 'it was not selected' });
+      if (!selected.has(n)) this.skips.push({ n, outcome: 'excluded', reason: 'it was not selected' });
     return viable.filter(({ n }) => selected.has(n));
   }
 
   private holdVetoedGroups(): void {
-    const grouped = this.suppressions.isEmpty ? [] : this.offered.filter(({ group }) => group !== undefined);
+    const grouped = this.suppressionSet.isEmpty ? [] : this.offered.filter(({ group }) => group !== undefined);
     for (const members of Map.groupBy(grouped, ({ group }) => group).values()) {
-      const veto = this.suppressions.ofGroup(members.map(({ n }) => this.findingOf(n)));
-      if (veto) for (const { n } of members) this.setbacks.push({ n, ...veto });
+      const veto = this.suppressionSet.ofGroup(members.map(({ n }) => this.findingOf(n)));
+      if (veto) for (const { n } of members) this.skips.push({ n, ...veto });
     }
   }
 
@@ -199,19 +200,19 @@ class Planner {
     const { conflicts } = reconcile(this.selectedOf(this.viable()));
     for (const { n, winner } of conflicts) {
       const { rule, id } = this.findingOf(winner);
-      this.setbacks.push({
+      this.skips.push({
         n,
         outcome: 'deferred',
         reason: `it overlaps the ${rule} fix of ${shortId(id)}; scan again once that has landed`,
       });
     }
     const fixes = this.viable().sort((a, b) => a.n - b.n);
-    const movements = [
+    const stateChanges = [
       { outcome: 'ready' as const, members: fixes.map(({ n }) => n) },
-      ...movementsOf(withConsequences(this.offered, this.setbacks)),
+      ...stateChangesOf(withConsequences(this.offered, this.skips)),
       this.relocated,
     ];
-    return { sheets: this.sheets, content: bind(fixes, this.files), movements };
+    return { findingsByFile: this.findingsByFile, content: bind(fixes, this.files), stateChanges };
   }
 }
 

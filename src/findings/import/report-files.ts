@@ -5,11 +5,11 @@ import { revisionOf } from '../../core/model/file-state.ts';
 import { withLf } from '../../core/strings.ts';
 import type { DiskFile } from '../../platform/files/files.ts';
 import type { WritableFiles } from '../../platform/files/writable.ts';
-import { fileAtCommit } from '../../platform/git/git.ts';
 import {
   checkedOutAt,
   commitNamed,
   differingFrom,
+  fileAtCommit,
   filesAtCommit,
   modifiedSince,
   uncommittedFiles,

@@ -1,28 +1,25 @@
 import { sha256 } from '../../core/hash.ts';
+import type { Freshness, ReportedFiles } from '../../core/model/records.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
-import type { Freshness, SeenFile } from './seen-file.ts';
-
-const KIND = 'report';
+import type { SeenFile } from './seen-file.ts';
 
 export interface Sight {
   bytes: Buffer;
   freshness: Freshness;
 }
 
-type Remembered = [path: string, [digest: string, freshness: Freshness]][];
-
 /** The bytes that one report was read against before, so that it stays usable after Remedy has landed part of it. */
 export class ReportMemory {
   private readonly ledger: Ledger;
   private readonly repository: string;
   private readonly key: string;
-  private readonly sights: Map<string, Remembered[number][1]>;
+  private readonly sights: Map<string, ReportedFiles[number][1]>;
 
   constructor(ledger: Ledger, repository: string, report: Uint8Array) {
     this.ledger = ledger;
     this.repository = repository;
     this.key = `${repository} ${sha256(report)}`;
-    this.sights = new Map(ledger.memos.get<Remembered>(KIND, this.key));
+    this.sights = new Map(ledger.reportedFiles.get(this.key));
   }
 
   /** Undefined unless the file holds those bytes still, or only Remedy has changed it since. */
@@ -43,6 +40,6 @@ export class ReportMemory {
       if (exists && freshness !== 'vouched')
         this.sights.set(path, [sha256(text.bytes), doubt ? 'outdated' : freshness]);
     }
-    this.ledger.memos.set(KIND, this.key, [...this.sights]);
+    this.ledger.reportedFiles.set(this.key, [...this.sights]);
   }
 }

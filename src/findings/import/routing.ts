@@ -1,4 +1,4 @@
-import type { Route, Setback, Sheet } from '../../core/model/records.ts';
+import type { FileFindings, Route, SkippedFix } from '../../core/model/records.ts';
 import type { Coverage } from '../../core/model/wire-shared.ts';
 import { policyCoverage } from '../routing/coverage.ts';
 import type { Router } from '../routing/router.ts';
@@ -47,7 +47,7 @@ export function routeFindings(router: Router, file: CandidateFile, candidates: r
 }
 
 /** Why its route keeps a finding's fix out of a plan. */
-export function routeSetback({ finding, reported }: Candidate, allowsUnsafe: boolean): Omit<Setback, 'n'> | undefined {
+export function routedSkip({ finding, reported }: Candidate, allowsUnsafe: boolean): Omit<SkippedFix, 'n'> | undefined {
   if (!finding.route) return undefined;
   const { routing, reason } = finding.route;
   if (routing === 'excluded') return { outcome: 'excluded', reason };
@@ -59,8 +59,8 @@ export function routeSetback({ finding, reported }: Candidate, allowsUnsafe: boo
 }
 
 /** One entry for each file and route, so that what policy set aside stays in view. */
-export function routingCoverage(sheets: readonly Sheet[]): Coverage[] {
-  return sheets.flatMap(({ path, findings }) => {
+export function routingCoverage(findingsByFile: readonly FileFindings[]): Coverage[] {
+  return findingsByFile.flatMap(({ path, findings }) => {
     const routes = new Map(findings.flatMap(({ route }) => (route ? [[route.reason, route] as const] : [])));
     return Array.from(routes.values(), (route) => policyCoverage(path, route));
   });

@@ -1,19 +1,8 @@
 import { attempt, FixError } from '../../core/errors.ts';
+import type { Freshness } from '../../core/model/records.ts';
 import { findHunk, type Passage } from '../reports/passages.ts';
 import type { Hunk } from '../reports/report.ts';
 import { SourceText } from '../reports/source-text.ts';
-
-/** Why the bytes are believed, or not believed, to be those that the producer saw. */
-export type Freshness =
-  /** The report embeds them or their hash, or it was made on them a moment ago. */
-  | 'proved'
-  /** They are those of the commit that a person says the report was made on. */
-  | 'vouched'
-  | 'unproven'
-  /** Unproven, and modified after the report was written. */
-  | 'outdated'
-  /** The report itself shows that it saw other bytes. */
-  | 'changed';
 
 const ADVICE = 'make a new report, or name the commit that it was made on with --report-revision';
 

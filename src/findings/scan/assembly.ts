@@ -1,10 +1,10 @@
 import { compareText } from '../../core/hash.ts';
 import { sameState } from '../../core/model/file-state.ts';
-import type { Edit, Fix, Movement, PlanContent, Setback, Sheet } from '../../core/model/records.ts';
+import type { Edit, FileFindings, Fix, PlanContent, SkippedFix, StateChange } from '../../core/model/records.ts';
 import { Lines } from '../../core/text/lines.ts';
 import { bind, remainder } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
-import { movementsOf, withConsequences } from '../../plans/skipped.ts';
+import { stateChangesOf, withConsequences } from '../../plans/skipped.ts';
 import type { Proposal } from '../import/proposal.ts';
 import type { Case, Reading } from './cases.ts';
 import type { Rounds } from './rounds.ts';
@@ -15,13 +15,13 @@ const numbersOf = (items: readonly { n: number }[]): number[] => items.map(({ n 
 export function planOf(
   { book, base }: Rounds,
   numberOf: (known: Case) => number | undefined,
-): { content: PlanContent; withdrawn: Setback[] } {
+): { content: PlanContent; withdrawn: SkippedFix[] } {
   const fixes = book.cases.flatMap(({ fix }) => fix ?? []);
   const numbers = book.cases.map(numberOf);
   const unnumbered = fixes.filter(({ n }) => numbers[n] === undefined);
   const out = withConsequences(fixes, [
     ...book.withdrawn,
-    ...unnumbered.map(({ n }): Setback => ({ n, outcome: 'excluded', reason: 'it was not selected' })),
+    ...unnumbered.map(({ n }): SkippedFix => ({ n, outcome: 'excluded', reason: 'it was not selected' })),
   ]);
   const whole = bind(fixes, base);
   const left = out.length ? remainder(whole, new Set(), new Set(numbersOf(out))) : whole;
@@ -29,9 +29,7 @@ export function planOf(
   const renumbered = left.fixes.map((fix): Fix => ({ ...fix, n: renumber(fix.n), needs: fix.needs?.map(renumber) }));
   return {
     content: { files: left.files, fixes: renumbered.sort((a, b) => a.n - b.n) },
-    withdrawn: out.flatMap((setback) =>
-      numbers[setback.n] === undefined ? [] : { ...setback, n: renumber(setback.n) },
-    ),
+    withdrawn: out.flatMap((skip) => (numbers[skip.n] === undefined ? [] : { ...skip, n: renumber(skip.n) })),
   };
 }
 
@@ -48,7 +46,7 @@ export function checkoutLines({ book, base }: Rounds): (reading: Reading) => num
 }
 
 /** A later round's finding is on record with the text that it was found in, and is listed at the checkout's line. */
-function shiftsToCheckout(rounds: Rounds, cases: readonly Case[]): Movement {
+function shiftsToCheckout(rounds: Rounds, cases: readonly Case[]): StateChange {
   const lineOf = checkoutLines(rounds);
   const moved = cases
     .map(({ kept }) => ({ n: kept.finding.n, shift: lineOf(kept) - kept.finding.line }))
@@ -58,21 +56,23 @@ function shiftsToCheckout(rounds: Rounds, cases: readonly Case[]): Movement {
 
 /** All rounds as one proposal. The findings are numbered from 0, file by file. */
 export function assemble(rounds: Rounds): Proposal {
-  const bySheet = [...Map.groupBy(rounds.book.cases, ({ kept }) => kept.sheet)].sort(([a], [b]) =>
+  const byFileFindings = [...Map.groupBy(rounds.book.cases, ({ kept }) => kept.fileFindings)].sort(([a], [b]) =>
     compareText(a.path, b.path),
   );
-  const cases = bySheet.flatMap(([, own]) => own.sort((a, b) => a.kept.finding.n - b.kept.finding.n));
+  const cases = byFileFindings.flatMap(([, own]) => own.sort((a, b) => a.kept.finding.n - b.kept.finding.n));
   cases.forEach(({ kept }, n) => {
     kept.finding.n = n;
   });
-  const sheets = bySheet.map(([sheet, own]): Sheet => ({ ...sheet, findings: own.map(({ kept }) => kept.finding) }));
+  const findingsByFile = byFileFindings.map(
+    ([fileFindings, own]): FileFindings => ({ ...fileFindings, findings: own.map(({ kept }) => kept.finding) }),
+  );
   const { content, withdrawn } = planOf(rounds, ({ kept }) => kept.finding.n);
-  const setbacks = cases.flatMap(({ setback }, n) => (setback ? { n, ...setback } : []));
-  const ready: Movement = { outcome: 'ready', members: numbersOf(content.fixes) };
+  const skips = cases.flatMap(({ skip }, n) => (skip ? { n, ...skip } : []));
+  const ready: StateChange = { outcome: 'ready', members: numbersOf(content.fixes) };
   return {
-    sheets,
+    findingsByFile,
     content,
-    movements: [ready, ...movementsOf([...setbacks, ...withdrawn]), shiftsToCheckout(rounds, cases)],
+    stateChanges: [ready, ...stateChangesOf([...skips, ...withdrawn]), shiftsToCheckout(rounds, cases)],
   };
 }
 
@@ -94,7 +94,7 @@ export function combine(rounds: Rounds, own: Proposal, other: Proposal): Proposa
   const shared = connectedFiles(other.content.fixes, base.keys());
   const withdrawn = new Set(book.withdrawn.flatMap(({ n }) => pathsOf(book.cases[n]?.fix ?? { edits: [] })));
   const operated = new Set(own.content.fixes.flatMap((fix) => (fix.operations ? pathsOf(fix) : [])));
-  const clashes: Setback[] = [];
+  const clashes: SkippedFix[] = [];
   const moved = other.content.fixes.map((fix): Fix => {
     const paths = pathsOf(fix);
     if (!paths.some((path) => shared.has(path))) return fix;
@@ -107,12 +107,12 @@ export function combine(rounds: Rounds, own: Proposal, other: Proposal): Proposa
     }
     return { ...fix, round: count, edits: fix.edits.map((edit, index): Edit => ({ ...edit, ...ranges[index] })) };
   });
-  const setbacks = withConsequences(moved, clashes);
-  const out = new Set(numbersOf(setbacks));
+  const skips = withConsequences(moved, clashes);
+  const out = new Set(numbersOf(skips));
   const fixes = [...own.content.fixes, ...moved.filter(({ n }) => !out.has(n))];
   return {
-    sheets: [...own.sheets, ...other.sheets],
+    findingsByFile: [...own.findingsByFile, ...other.findingsByFile],
     content: bind(fixes, new Map([...other.content.files, ...own.content.files])),
-    movements: [...own.movements, ...other.movements, ...movementsOf(setbacks)],
+    stateChanges: [...own.stateChanges, ...other.stateChanges, ...stateChangesOf(skips)],
   };
 }

@@ -1,11 +1,11 @@
-import type { Finding, Fix, Range, Setback, Sheet } from '../../core/model/records.ts';
+import type { FileFindings, Finding, Fix, Range, SkippedFix } from '../../core/model/records.ts';
 import type { Lines } from '../../core/text/lines.ts';
 
 /** A finding as one scan reported it. */
 export interface Reading {
   finding: Finding;
   /** Its path and bases are the finding's; the other findings on it may be kept from another scan. */
-  sheet: Sheet;
+  fileFindings: FileFindings;
   round: number;
 }
 
@@ -22,7 +22,7 @@ export interface Case {
   /** Where it is in the file's latest version. */
   span?: Range;
   fix?: Fix;
-  setback?: Omit<Setback, 'n'>;
+  skip?: Omit<SkippedFix, 'n'>;
 }
 
 type KeyOf = (finding: Finding, span: Range | undefined) => string;

@@ -1,7 +1,7 @@
 import { required } from '../../core/collections.ts';
-import type { Finding, Setback } from '../../core/model/records.ts';
+import type { Finding, SkippedFix } from '../../core/model/records.ts';
 import { some } from '../../core/words.ts';
-import type { Casebook } from './scan-state.ts';
+import type { ScanState } from './scan-state.ts';
 
 /**
  * Withdraws the fixes in a file that led nowhere, and returns the setback of the next ones.
@@ -9,11 +9,11 @@ import type { Casebook } from './scan-state.ts';
  * @param start the round whose version they would come back to; none when they only never end
  */
 export function breakCircle(
-  book: Casebook,
+  book: ScanState,
   path: string,
   next: readonly Finding[],
   start?: number,
-): Omit<Setback, 'n'> {
+): Omit<SkippedFix, 'n'> {
   const made = book.history.fixesIn(path).map((n) => required(book.cases[n], 'A case'));
   const ruleOf = (n: number): string | undefined => book.cases[n]?.latest.finding.rule;
   const since = start ?? made.at(-1)?.fix?.round ?? 0;

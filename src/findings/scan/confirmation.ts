@@ -57,7 +57,7 @@ export class Confirmation {
     return (this.pairs.get(id) ?? (unpaired && !this.taken.has(unpaired) ? unpaired : undefined))?.finding;
   }
 
-  readonly screen = ({ finding }: Candidate, file: CandidateFile): Candidate['setback'] => {
+  readonly screen = ({ finding }: Candidate, file: CandidateFile): Candidate['skip'] => {
     const remediation = this.confirmed.getOrInsertComputed(file, () => this.confirm(file)).get(finding);
     if (!remediation) return { outcome: 'deferred', reason: 'the plan does not have this fix' };
     finding.remediations = [remediation];

@@ -1,19 +1,19 @@
 import { required } from '../../core/collections.ts';
 import { sha256 } from '../../core/hash.ts';
 import { NO_BYTES } from '../../core/model/file-state.ts';
-import type { FileState, Finding, Fix, Setback } from '../../core/model/records.ts';
+import type { FileState, Finding, Fix, SkippedFix } from '../../core/model/records.ts';
 import type { FileChange } from '../../core/text/unified-diff.ts';
 import { Guard } from '../../plans/guard.ts';
 import { Matcher } from '../../plans/matching.ts';
 import { changesOf, pathsOf, resultingFiles } from '../../plans/render.ts';
-import { Suppressions } from '../../plans/suppression.ts';
+import { SuppressionSet } from '../../plans/suppression.ts';
 import type { WritableFiles } from '../../platform/files/writable.ts';
 import type { Scratch } from '../../platform/scratch/scratch.ts';
 import { builtInVetoes } from '../checks/built-in.ts';
 import type { Candidate, CandidateFile } from '../import/candidates.ts';
 import { type Proposal, type ProposalContext, propose } from '../import/proposal.ts';
 import { breakCircle } from './circles.ts';
-import { Casebook, type Scan } from './scan-state.ts';
+import { type Scan, ScanState } from './scan-state.ts';
 
 export interface RoundsContext
   extends Pick<ProposalContext, 'ledger' | 'home' | 'repository' | 'settings' | 'selector'> {
@@ -21,7 +21,7 @@ export interface RoundsContext
   root: string;
   scratch: Scratch;
   /** Keeps a recognised finding's fix out of this round. */
-  screen?(candidate: Candidate, file: CandidateFile, round: number): Candidate['setback'];
+  screen?(candidate: Candidate, file: CandidateFile, round: number): Candidate['skip'];
 }
 
 const stateKey = (file: FileState | null): string => (file ? `${file.mode} ${sha256(file.bytes)}` : 'absent');
@@ -30,7 +30,7 @@ const numbersOf = (fixes: readonly Fix[]): Set<number> => new Set(fixes.map(({ n
 /** The scratch copy on its way from the checkout's bytes to those that no tool has a fix for. */
 export class Rounds {
   private readonly context: RoundsContext;
-  readonly book = new Casebook();
+  readonly book = new ScanState();
   /** The files that fixes touch, as the checkout had them. */
   readonly base = new Map<string, FileState | null>();
   readonly current = new Map<string, FileState | null>();
@@ -41,13 +41,13 @@ export class Rounds {
   /** For each file, the round that started from each version that it has had. */
   private readonly versions = new Map<string, Map<string, number>>();
   private readonly since = new Map<string, number>();
-  private readonly suppressions: Suppressions;
+  private readonly suppressionSet: SuppressionSet;
   private readonly matcher: Matcher;
   private unrecorded?: () => void;
 
   constructor(context: RoundsContext) {
     this.context = context;
-    this.suppressions = new Suppressions(context.ledger, context.repository);
+    this.suppressionSet = new SuppressionSet(context.ledger, context.repository);
     this.matcher = new Matcher(context.selector);
   }
 
@@ -64,12 +64,12 @@ export class Rounds {
     for (const file of files) {
       for (const candidate of file.candidates) {
         candidates.set(candidate.finding, candidate);
-        candidate.setback ??= context.screen?.(candidate, file, round);
+        candidate.skip ??= context.screen?.(candidate, file, round);
       }
     }
     for (;;) {
       const proposal = this.propose(files, disk);
-      const findings = proposal.sheets.flatMap((sheet) => sheet.findings);
+      const findings = proposal.findingsByFile.flatMap((fileFindings) => fileFindings.findings);
       const { content } = proposal;
       const changes = changesOf(content, numbersOf(content.fixes));
       const { vetoes } = await builtInVetoes(content, numbersOf(content.fixes), 'delta');
@@ -77,23 +77,27 @@ export class Rounds {
       if (!stopped.length) return this.apply(scans, proposal, changes);
       // A fix that gave way to one of these gets its turn.
       for (const { n, outcome, reason } of stopped)
-        required(candidates.get(findings[n] as Finding), 'A candidate').setback = { outcome, reason };
+        required(candidates.get(findings[n] as Finding), 'A candidate').skip = { outcome, reason };
     }
   }
 
   private propose(files: readonly CandidateFile[], disk: WritableFiles): Proposal {
     const { ledger, home, root, settings } = this.context;
     const guard = new Guard(root, home, settings);
-    const { suppressions } = this;
-    return ledger.transaction(() => propose(files, { ...this.context, disk, guard, suppressions, firstNumber: 0 }));
+    const { suppressionSet } = this;
+    return ledger.blobs.batched(() => propose(files, { ...this.context, disk, guard, suppressionSet, firstNumber: 0 }));
   }
 
   /** The fixes that would take a file back to a version that it has had; or all, once the rounds are used up. */
-  private goingNowhere({ content, sheets }: Proposal, changes: readonly FileChange[], isOver: boolean): Setback[] {
+  private goingNowhere(
+    { content, findingsByFile }: Proposal,
+    changes: readonly FileChange[],
+    isOver: boolean,
+  ): SkippedFix[] {
     const starts = new Map(changes.map(({ path, after }) => [path, this.versions.get(path)?.get(stateKey(after))]));
     const paths = [...starts.keys()].filter((path) => isOver || starts.get(path) !== undefined);
     if (!paths.length) return [];
-    const findings = sheets.flatMap((sheet) => sheet.findings);
+    const findings = findingsByFile.flatMap((fileFindings) => fileFindings.findings);
     const byPath = Map.groupBy(
       content.fixes.flatMap((fix) => pathsOf(fix).map((path) => ({ path, n: fix.n }))),
       ({ path }) => path,
@@ -101,13 +105,13 @@ export class Rounds {
     return paths.flatMap((path) => {
       const [start, next] = [starts.get(path), byPath.get(path) ?? []];
       (start === undefined ? this.endless : this.cycling).add(path);
-      const setback = breakCircle(
+      const skip = breakCircle(
         this.book,
         path,
         next.map(({ n }) => findings[n] as Finding),
         start,
       );
-      return next.map(({ n }) => ({ n, ...setback }));
+      return next.map(({ n }) => ({ n, ...skip }));
     });
   }
 
@@ -129,7 +133,7 @@ export class Rounds {
     }
     for (const [path, map] of book.history.add(round, fixes, (file) => files.get(file)?.bytes ?? NO_BYTES))
       book.move(path, map);
-    this.suppressions.follow(changes);
+    this.suppressionSet.follow(changes);
   }
 
   private apply(scans: readonly Scan[], proposal: Proposal, changes: readonly FileChange[]): string[] {

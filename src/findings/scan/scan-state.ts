@@ -1,5 +1,5 @@
 import { required } from '../../core/collections.ts';
-import type { Finding, Fix, Range, Setback } from '../../core/model/records.ts';
+import type { Finding, Fix, Range, SkippedFix } from '../../core/model/records.ts';
 import { Lines } from '../../core/text/lines.ts';
 import type { PositionMap } from '../../core/text/position-map.ts';
 import { pathsOf } from '../../plans/render.ts';
@@ -22,16 +22,16 @@ export interface Scan {
 }
 
 /** A later scan cannot lift these. */
-const isFinal = ({ setback }: Case): boolean => setback?.outcome === 'rejected' || setback?.outcome === 'vetoed';
-const canBeResolved = ({ setback }: Case): boolean => ['deferred', 'no-fix', 'unsafe'].includes(setback?.outcome ?? '');
+const isFinal = ({ skip }: Case): boolean => skip?.outcome === 'rejected' || skip?.outcome === 'vetoed';
+const canBeResolved = ({ skip }: Case): boolean => ['deferred', 'no-fix', 'unsafe'].includes(skip?.outcome ?? '');
 const correctionIn = ({ finding }: Reading): string | undefined => finding.remediations[0]?.id;
 
 /** Every finding of every round, each once, with the fix that was made for it or the reason why none was. */
-export class Casebook {
+export class ScanState {
   readonly cases: Case[] = [];
   readonly history = new EditHistory();
   /** Fixes that were made in the copy and must leave the plan. */
-  readonly withdrawn: Setback[] = [];
+  readonly withdrawn: SkippedFix[] = [];
   /** By file and producer: what its last scan reported. */
   private readonly reported = new Map<string, Map<string, Case[]>>();
   private readonly ids = new Set<string>();
@@ -79,7 +79,7 @@ export class Casebook {
       }
       this.producers.set(finding, scan);
       if (known) this.known.set(finding, known);
-      if (known && isFinal(known)) candidate.setback = known.setback;
+      if (known && isFinal(known)) candidate.skip = known.skip;
       const reportedId = finding.id;
       if (known) finding.id = known.kept.finding.id;
       while (!known && this.ids.has(finding.id)) {
@@ -104,25 +104,25 @@ export class Casebook {
     since: Map<string, number>,
     isSelected: (finding: Finding) => boolean,
   ): Fix[] {
-    const setbacks = new Map<number, Case['setback']>();
-    for (const { members, outcome, reason } of proposal.movements) {
-      const setback = outcome && reason && outcome !== 'ready' && outcome !== 'applied' && { outcome, reason };
-      if (setback) for (const n of members) setbacks.set(n, setback);
+    const skips = new Map<number, Case['skip']>();
+    for (const { members, outcome, reason } of proposal.stateChanges) {
+      const skip = outcome && reason && outcome !== 'ready' && outcome !== 'applied' && { outcome, reason };
+      if (skip) for (const n of members) skips.set(n, skip);
     }
     const planned = new Map(proposal.content.fixes.map((fix) => [fix.n, fix]));
     const fixes: Fix[] = [];
-    for (const sheet of proposal.sheets) {
-      for (const finding of sheet.findings) {
+    for (const fileFindings of proposal.findingsByFile) {
+      for (const finding of fileFindings.findings) {
         const scan = required(this.producers.get(finding), 'The scan of a finding');
         const { producer } = scan;
-        const [latest, known] = [{ finding, sheet, round }, this.known.get(finding)];
+        const [latest, known] = [{ finding, fileFindings, round }, this.known.get(finding)];
         const isSameFix = known && correctionIn(known.latest) === correctionIn(latest);
         const followsUp: Case['followsUp'] = round && !scan.isFixer ? [finding.path, finding.rule] : undefined;
         const entry = known ?? { n: this.cases.length, producer, kept: latest, latest, followsUp };
         if (!known) this.cases.push(entry);
-        Object.assign(entry, { latest, span: finding.span, setback: setbacks.get(finding.n) });
+        Object.assign(entry, { latest, span: finding.span, skip: skips.get(finding.n) });
         this.ids.add(finding.id);
-        this.lastScanOf(sheet.path).getOrInsert(producer, []).push(entry);
+        this.lastScanOf(fileFindings.path).getOrInsert(producer, []).push(entry);
         const fix = planned.get(finding.n);
         if (!fix) continue;
         if (correctionIn(entry.kept) !== correctionIn(latest)) entry.kept = latest;
@@ -166,7 +166,7 @@ export class Casebook {
     const needs = [...new Set(this.history.causesOf(n, { path, span, text: evidence.text, since: latest.round }))];
     if (!needs.length) return;
     known.fix = { n, edits: [], needs, producer, followsUp: known.followsUp };
-    known.setback = undefined;
+    known.skip = undefined;
   }
 
   /** Moves what was last reported about a file to where it is after a round. */

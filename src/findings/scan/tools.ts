@@ -113,7 +113,7 @@ export class Tools {
     }
     const { found, skipped, seen } = this.read(command, reports, disk);
     const first = { command, given: files, reports, files: seen };
-    if (!changed && !only) this.chores.push(() => seedBaseline(new Baselines(ledger.memos, root), scratch, first));
+    if (!changed && !only) this.chores.push(() => seedBaseline(new Baselines(ledger.cache, root), scratch, first));
     const read = takesFiles(command) ? new Set(files) : undefined;
     const findings = found.reduce((sum, { candidates }) => sum + candidates.length, 0);
     const summary = `Round ${this.rounds.count + 1}: \`${command.run}\` reports ${counted(findings, 'finding')}`;

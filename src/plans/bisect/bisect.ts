@@ -250,6 +250,6 @@ class Search<Failure> {
 }
 
 /** Finds the fixes that make a gate or a check fail. It is pure: the same answers always bring the same questions. */
-export function isolate<Failure>(subject: Case<Failure>): Asking<Failure, Judgement<Failure>> {
+export function bisect<Failure>(subject: Case<Failure>): Asking<Failure, Judgement<Failure>> {
   return new Search(subject).judge();
 }

@@ -1,21 +1,21 @@
-import type { Fix, Setback } from '../../core/model/records.ts';
+import type { Fix, SkippedFix } from '../../core/model/records.ts';
 import { counted, some } from '../../core/words.ts';
 import { pathsOf } from '../render.ts';
 import type { Judgement } from './bisect.ts';
 
 /** A failure in words: "the gate `npm test` exited 1", and what it printed. */
-export interface Account {
+export interface Explanation {
   summary: string;
   output?: string;
 }
 
 /** What a finished search means for the fixes that did not pass. Their dependants are left to `withConsequences`. */
-export function setbacksOf<Failure>(
+export function skipsOf<Failure>(
   fixes: readonly Fix[],
   triedFixes: readonly Fix[],
   { convictions, undecided, passed }: Extract<Judgement<Failure>, { kind: 'judged' }>,
-  describe: (failure: Failure) => Account,
-): Setback[] {
+  describe: (failure: Failure) => Explanation,
+): SkippedFix[] {
   const tried = new Set(triedFixes.map(({ n }) => n));
   const cutShort = new Set(fixes.flatMap(({ n, needs = [] }) => (tried.has(n) ? [] : needs)));
   const vetoes = convictions.flatMap(({ unit, partners, failure }) => {
@@ -28,8 +28,8 @@ export function setbacksOf<Failure>(
     // A combination's fault is gone without its partners, and a later fix that was left out might have mended this one.
     const isProven = partners.every((n) => passed.has(n)) && !unit.some((n) => cutShort.has(n));
     const culprit = isProven || undefined;
-    return unit.map((n): Setback => ({ n, outcome: 'vetoed', reason, culprit }));
+    return unit.map((n): SkippedFix => ({ n, outcome: 'vetoed', reason, culprit }));
   });
   const reason = 'the search for culprits ran out of budget before this fix was verified';
-  return [...vetoes, ...[...undecided].map((n): Setback => ({ n, outcome: 'deferred', reason }))];
+  return [...vetoes, ...[...undecided].map((n): SkippedFix => ({ n, outcome: 'deferred', reason }))];
 }

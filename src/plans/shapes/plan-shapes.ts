@@ -3,8 +3,8 @@ import { type ShapePart, shapeText } from '../../core/model/grouping.ts';
 import type { Edit, PlanContent } from '../../core/model/records.ts';
 import { applyEdits } from '../../core/text/apply.ts';
 import { abridged } from '../../core/words.ts';
-import { strandsByFile } from '../render.ts';
-import { type Strand, Weave } from '../weave.ts';
+import { ownedEditsByFile } from '../render.ts';
+import { type OwnedEdit, Weave } from '../weave.ts';
 import { type Passage, passagesOf, Source } from './passages.ts';
 import { shapeOf } from './shape.ts';
 
@@ -16,14 +16,14 @@ const cut = (text: string): string => abridged(text, SHOWN_LENGTH);
 
 /** A file's bytes as the fixes of one round address them: after every fix of the rounds before. */
 export function textsByRound(plan: PlanContent): (path: string, round?: number) => Buffer {
-  let strands: Map<string, Strand[]> | undefined;
+  let ownedEdits: Map<string, OwnedEdit[]> | undefined;
   return (path, round = 0) => {
     const base = plan.files.get(path)?.bytes ?? Buffer.alloc(0);
     if (!round) return base;
-    strands ??= strandsByFile(plan.fixes);
-    const earlier = (strands.get(path) ?? []).filter((strand) => strand.round < round);
+    ownedEdits ??= ownedEditsByFile(plan.fixes);
+    const earlier = (ownedEdits.get(path) ?? []).filter((owned) => owned.round < round);
     // A weave merges the owners of equal edits in place.
-    const copies = earlier.map((strand) => ({ ...strand, owners: [] }));
+    const copies = earlier.map((owned) => ({ ...owned, owners: [] }));
     return applyEdits(
       base,
       new Weave(base.length, copies).flatten(() => true),

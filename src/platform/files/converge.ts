@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { batches } from '../../core/collections.ts';
-import { attempt, codeOf, FixError, messageOf } from '../../core/errors.ts';
+import { attempt, codeOf, FixError, isFullDisk, messageOf } from '../../core/errors.ts';
 import { sameState } from '../../core/model/file-state.ts';
 import type { FileState } from '../../core/model/records.ts';
 import { isAbsent, type OpenFile, openDiskFile } from './files.ts';
@@ -24,6 +24,8 @@ export interface Move {
 export interface Obstacle {
   path: string;
   cause: string;
+  /** Set when the cause is a full disk. */
+  isFull?: boolean;
 }
 
 export interface Convergence {
@@ -74,7 +76,7 @@ async function forEachPending(
           if (!isExpected) throw new FixError('stale', CHANGED_BY_OTHERS);
           step({ ...move, file, staged }, current);
         } catch (error) {
-          obstacles.push({ path: move.path, cause: messageOf(error) });
+          obstacles.push({ path: move.path, cause: messageOf(error), isFull: isFullDisk(error) });
         }
       }
     });
@@ -111,7 +113,7 @@ export async function stage(convergence: Convergence): Promise<Obstacle[]> {
 }
 
 /** Renames each staged file into place, makes the renames durable and reads everything back. */
-export async function commit(convergence: Convergence): Promise<Obstacle[]> {
+export async function swap(convergence: Convergence): Promise<Obstacle[]> {
   const folders = new Set<string>();
   const wasRenamed = (staged: string): boolean => !fs.existsSync(staged);
   const obstacles = await forEachPending(convergence, wasRenamed, ({ path: name, file, staged, target }, current) => {
@@ -144,7 +146,7 @@ export async function converge(convergence: Convergence & { onObstacle: 'continu
   // Each file that is replaced frees its room, so on a full disk another pass may get further.
   for (let left = Number.POSITIVE_INFINITY; ; ) {
     const unstaged = await stage(convergence);
-    const obstacles = withCauses(await commit(convergence), unstaged);
+    const obstacles = withCauses(await swap(convergence), unstaged);
     if (obstacles.length) discardStaged(convergence);
     if (!obstacles.length || obstacles.length >= left) return obstacles;
     left = obstacles.length;

@@ -1,4 +1,4 @@
-import { SetupError } from '../../core/errors.ts';
+import { PassingFault } from '../../core/errors.ts';
 
 export interface PullRequest {
   number: number;
@@ -25,7 +25,7 @@ export interface Comment {
 }
 
 /** One account's last word on a pull request. */
-export interface Verdict {
+export interface ReviewerDecision {
   by: string;
   isBot: boolean;
   approves: boolean;
@@ -50,7 +50,7 @@ export interface Forge {
   pullRequest(number: number): Promise<PullRequest>;
   open(branch: string, target: string, description: Description): Promise<PullRequest>;
   edit(number: number, changes: Partial<Description & { state: 'closed' }>): Promise<void>;
-  verdicts(number: number): Promise<Verdict[]>;
+  reviewerDecisions(number: number): Promise<ReviewerDecision[]>;
   comments(number: number): Promise<Comment[]>;
   /** The text of each review, and the comments on lines. */
   commentsInReviews(number: number): Promise<Comment[]>;
@@ -66,7 +66,7 @@ export interface ForgeAccess {
 }
 
 /** The forge did not answer, or refused. It may do better later. */
-export class ForgeError extends SetupError {
+export class ForgeError extends PassingFault {
   readonly status?: number;
 
   constructor(message: string, status?: number) {

@@ -8,7 +8,7 @@ import {
   isSubmitted,
   pullRequestOf,
   REVIEW_ANCHOR,
-  verdictsOf,
+  reviewerDecisionsOf,
   type WireComment,
   type WirePull,
   type WireReview,
@@ -80,7 +80,7 @@ export function gitea({ api, owner, repo, token }: ForgeAccess, signal?: AbortSi
     open: async (head, base, description) =>
       pullOf(await call(`${here}/pulls`, 'POST', { head, base, ...description })),
     edit: async (number, changes) => void (await call(`${here}/pulls/${number}`, 'PATCH', changes)),
-    verdicts: async (number) => verdictsOf(await all<WireReview>(`${here}/pulls/${number}/reviews`)),
+    reviewerDecisions: async (number) => reviewerDecisionsOf(await all<WireReview>(`${here}/pulls/${number}/reviews`)),
     comments: async (number) => commentsOf(await call(`${here}/issues/${number}/comments`)),
     async commentsInReviews(number) {
       const route = `${here}/pulls/${number}/reviews`;

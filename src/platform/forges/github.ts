@@ -9,7 +9,7 @@ import {
   isSubmitted,
   pullRequestOf,
   REVIEW_ANCHOR,
-  verdictsOf,
+  reviewerDecisionsOf,
   type WireReview,
 } from './wire.ts';
 
@@ -104,7 +104,7 @@ export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortS
     async edit(pull_number, changes) {
       await client.request('PATCH /repos/{owner}/{repo}/pulls/{pull_number}', { ...here, pull_number, ...changes });
     },
-    verdicts: async (number) => verdictsOf(await reviewsOf(number)),
+    reviewerDecisions: async (number) => reviewerDecisionsOf(await reviewsOf(number)),
     async comments(issue_number) {
       const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/comments';
       return commentsOf(await client.paginate(route, { ...here, issue_number, per_page }));

@@ -1,5 +1,5 @@
 // What GitHub's and Gitea's answers have in common.
-import type { Comment, PullRequest, Verdict } from './forge.ts';
+import type { Comment, PullRequest, ReviewerDecision } from './forge.ts';
 
 type Id = number | bigint;
 type Account = { login: string; type?: string; id?: Id } | null;
@@ -64,8 +64,8 @@ export const REVIEW_ANCHOR = 'pullrequestreview-';
 const DECIDING = new Set(['APPROVED', 'CHANGES_REQUESTED', 'REQUEST_CHANGES', 'DISMISSED']);
 
 /** @param reviews the oldest first */
-export function verdictsOf(reviews: readonly WireReview[]): Verdict[] {
-  const last = new Map<string, Verdict>();
+export function reviewerDecisionsOf(reviews: readonly WireReview[]): ReviewerDecision[] {
+  const last = new Map<string, ReviewerDecision>();
   for (const { user, state, commit_id, dismissed } of reviews) {
     if (!user || !DECIDING.has(state)) continue;
     // Gitea gives its own system accounts negative ids.

@@ -4,6 +4,16 @@ import { gitBytes, gitText } from './git.ts';
 
 export const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
 
+export const headCommit = (root: string): string | undefined =>
+  gitText(root, 'rev-parse', '--verify', '--quiet', 'HEAD');
+
+export const isShallow = (root: string): boolean => gitText(root, 'rev-parse', '--is-shallow-repository') === 'true';
+
+/** A file's bytes as a commit stores them. The commit may come from a report, so only a hash is taken for one. */
+export function fileAtCommit(root: string, commit: string, file: string): Buffer | undefined {
+  return /^[0-9a-f]{7,64}$/.test(commit) ? gitBytes(root, ['cat-file', 'blob', `${commit}:${file}`]) : undefined;
+}
+
 /** The commit that a name given by a person or a report stands for. */
 export function commitNamed(root: string, name: string): string | undefined {
   return gitText(root, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
@@ -32,20 +42,26 @@ export function modifiedSince(root: string, time: number): Set<string> {
   return new Set(nulFields(gitBytes(root, ['log', since, ...options])));
 }
 
-/** The files as a commit stores them, read in one call. Those that it does not hold are left out. */
-export function filesAtCommit(root: string, commit: string, files: readonly string[]): Map<string, Buffer> {
-  const asked = files.filter((file) => !/[\r\n]/.test(file));
-  const output = gitBytes(root, ['cat-file', '--batch'], asked.map((file) => `${commit}:./${file}\n`).join(''));
+/** The content of blobs, by the names that they were asked for, read in one call. Missing ones are left out. */
+export function readBlobs(root: string, names: readonly string[]): Map<string, Buffer> {
+  const output = gitBytes(root, ['cat-file', '--batch'], names.map((name) => `${name}\n`).join(''));
   const found = new Map<string, Buffer>();
+  if (!output) return found;
   let at = 0;
-  for (const file of asked) {
-    if (!output) break;
+  for (const name of names) {
     const start = output.indexOf('\n', at) + 1;
     const [, type, size] = /^[0-9a-f]+ (\w+) (\d+)\n$/.exec(output.toString('utf8', at, start)) ?? [];
     at = type ? start + Number(size) + 1 : start;
-    if (type === 'blob') found.set(file, output.subarray(start, at - 1));
+    if (type === 'blob') found.set(name, output.subarray(start, at - 1));
   }
   return found;
+}
+
+/** The files as a commit stores them. Those that it does not hold are left out. */
+export function filesAtCommit(root: string, commit: string, files: readonly string[]): Map<string, Buffer> {
+  const prefix = `${commit}:./`;
+  const names = files.flatMap((file) => (/[\r\n]/.test(file) ? [] : prefix + file));
+  return new Map([...readBlobs(root, names)].map(([name, bytes]) => [name.slice(prefix.length), bytes]));
 }
 
 /** A file as checking the commit out would write it, with this checkout's line ends. */

@@ -1,17 +1,8 @@
 import { sha256 } from '../../core/hash.ts';
-import { gitText, headCommit, isShallow } from '../git/git.ts';
-import type { Memos } from '../ledger/cache.ts';
-
-const MEMO = 'repository';
-const CHECKOUTS = 'first-checkout';
-
-/** The checkout in which a repository was first seen. */
-interface Checkout {
-  id: string;
-  root: string;
-  origin?: string;
-  isShallow: boolean;
-}
+import type { FirstCheckout } from '../../core/model/records.ts';
+import { gitText } from '../git/git.ts';
+import { headCommit, isShallow } from '../git/queries.ts';
+import type { Ledger } from '../ledger/ledger.ts';
 
 function holdsFirstCommitOf(root: string, id: string): boolean {
   const commit = /^git:([0-9a-f]{40,64})$/.exec(id)?.[1];
@@ -29,7 +20,7 @@ function originOf(root: string): string | undefined {
 }
 
 /** A shallow clone lacks the first commit, so it is known by its remote or by a commit that both have. */
-function areClones(a: Checkout, b: Checkout): boolean {
+function areClones(a: FirstCheckout, b: FirstCheckout): boolean {
   if (!a.isShallow && !b.isShallow) return false;
   if (a.origin && a.origin === b.origin) return true;
   return (
@@ -44,15 +35,15 @@ function repositoryIdOf(root: string): string {
 }
 
 /** What a ledger calls a repository: the same for every clone, also a shallow one. */
-export function repositoryOf(memos: Memos, root: string): string {
+export function repositoryOf({ repositoryNames, firstCheckouts }: Ledger, root: string): string {
   const id = repositoryIdOf(root);
   if (!id.startsWith('git:')) return id;
-  const known = memos.get<string>(MEMO, id);
+  const known = repositoryNames.get(id);
   if (known) return known;
-  const own: Checkout = { id, root, origin: originOf(root), isShallow: isShallow(root) };
-  const clone = memos.all<Checkout>(CHECKOUTS).find((other) => areClones(own, other));
-  if (!clone) memos.set(CHECKOUTS, id, own);
-  memos.set(MEMO, id, clone?.id ?? id);
+  const own: FirstCheckout = { id, root, origin: originOf(root), isShallow: isShallow(root) };
+  const clone = firstCheckouts.all().find((other) => areClones(own, other));
+  if (!clone) firstCheckouts.set(id, own);
+  repositoryNames.set(id, clone?.id ?? id);
   return clone?.id ?? id;
 }
 

@@ -1,5 +1,5 @@
 import { sha256 } from '../../core/hash.ts';
-import type { Finding, Remediation, Sheet } from '../../core/model/records.ts';
+import type { FileFindings, Finding, Remediation } from '../../core/model/records.ts';
 import type { Correction, Subject } from '../../core/model/suppression.ts';
 import { withLf } from '../../core/strings.ts';
 import { OutlinedText } from '../../core/text/outline.ts';
@@ -22,18 +22,18 @@ function gistOf(olds: readonly string[], news: readonly string[]): [string, numb
 }
 
 /** A sheet with the bytes that its findings address. */
-export class SheetText {
+export class FindingsText {
   private readonly blobs: Blobs;
-  readonly sheet: Sheet;
+  readonly fileFindings: FileFindings;
   private readonly files = new Map<string, Buffer>();
   private readonly bases: Map<string, string | null>;
   private outlined?: OutlinedText;
   private isOutlineStored = false;
 
-  constructor(blobs: Blobs, sheet: Sheet) {
+  constructor(blobs: Blobs, fileFindings: FileFindings) {
     this.blobs = blobs;
-    this.sheet = sheet;
-    this.bases = new Map(sheet.bases);
+    this.fileFindings = fileFindings;
+    this.bases = new Map(fileFindings.bases);
   }
 
   private bytesOf(path: string): Buffer {
@@ -42,7 +42,7 @@ export class SheetText {
   }
 
   get text(): OutlinedText {
-    this.outlined ??= new OutlinedText(this.bytesOf(this.sheet.path));
+    this.outlined ??= new OutlinedText(this.bytesOf(this.fileFindings.path));
     return this.outlined;
   }
 

@@ -1,25 +1,54 @@
+import { required } from '../../core/collections.ts';
 import { InputError } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import type { FileState, FileVersion } from '../../core/model/records.ts';
-import type { Database } from './database.ts';
+import { Table } from './database.ts';
 
-/** Bytes by their digest: file versions, sheets, a plan's fixes, journals. */
-export class Blobs {
-  private readonly database: Database;
+const BATCH_BYTES = 64 * 2 ** 20;
 
-  constructor(database: Database) {
-    this.database = database;
-  }
+export class Blobs extends Table {
+  /** While `batched` runs, the blobs that are not yet written. */
+  private pending?: { blobs: Map<string, Buffer>; bytes: number };
 
   put(bytes: Buffer): string {
     const digest = sha256(bytes);
-    this.database.run('INSERT OR IGNORE INTO blobs VALUES (?, ?)', digest, bytes);
+    if (!this.pending) this.insert(digest, bytes);
+    else if (!this.pending.blobs.has(digest)) {
+      this.pending.blobs.set(digest, bytes);
+      this.pending.bytes += bytes.length;
+      if (this.pending.bytes > BATCH_BYTES) this.flush();
+    }
     return digest;
+  }
+
+  private insert(digest: string, bytes: Buffer): void {
+    this.database.run('INSERT OR IGNORE INTO blobs VALUES (?, ?)', digest, bytes);
+  }
+
+  private flush(): void {
+    const { blobs } = required(this.pending, 'The batch');
+    this.database.transaction(() => {
+      for (const [digest, bytes] of blobs) this.insert(digest, bytes);
+    });
+    this.pending = { blobs: new Map(), bytes: 0 };
+  }
+
+  /** Writes the blobs of a long computation in a few short transactions, so that it keeps no other writer waiting. */
+  batched<T>(compute: () => T): T {
+    if (this.pending) return compute();
+    this.pending = { blobs: new Map(), bytes: 0 };
+    try {
+      const result = compute();
+      this.flush();
+      return result;
+    } finally {
+      this.pending = undefined;
+    }
   }
 
   find(digest: string): Buffer | undefined {
     const row = this.database.one<{ bytes: Uint8Array }>('SELECT bytes FROM blobs WHERE digest = ?', digest);
-    if (!row) return undefined;
+    if (!row) return this.pending?.blobs.get(digest);
     const bytes = Buffer.from(row.bytes.buffer, row.bytes.byteOffset, row.bytes.length);
     // A signature covers digests, so it covers these bytes only while they still have theirs.
     if (sha256(bytes) !== digest) throw new Error(`The ledger is damaged: blob ${digest} has other content`);
@@ -37,10 +66,8 @@ export class Blobs {
   remove(digests: Iterable<string>): number {
     let total = 0;
     for (const digest of digests) {
-      total +=
-        this.database.one<{ size: number }>('SELECT length(bytes) AS size FROM blobs WHERE digest = ?', digest)?.size ??
-        0;
-      this.database.run('DELETE FROM blobs WHERE digest = ?', digest);
+      const sql = 'DELETE FROM blobs WHERE digest = ? RETURNING length(bytes) AS size';
+      total += this.database.one<{ size: number }>(sql, digest)?.size ?? 0;
     }
     return total;
   }

@@ -1,12 +1,14 @@
+// The table of campaigns: what was asked for, and how each stands or ended.
+
 import { required } from '../../core/collections.ts';
 import type { CampaignEnd } from '../../core/model/lifecycle.ts';
 import type { CampaignRequest, IntakeSummary } from '../../core/model/request.ts';
-import type { Database } from './database.ts';
+import { Table } from './database.ts';
 
 export interface Campaign {
   id: string;
   root: string;
-  /** Set by a step that works in Remedy's own worktree, which `root` then names: the user's checkout. */
+  /** The user's checkout. It is set by a step that works in Remedy's own worktree, which `root` then names. */
   checkout?: string;
   repository: string;
   startedAt: string;
@@ -14,24 +16,28 @@ export interface Campaign {
   /** Set once the findings are in. */
   intake: IntakeSummary | null;
   end: CampaignEnd | null;
-  /** Why it halted, or why its input is invalid. */
+  /** Why it halted, why its input is invalid, or while it has not ended, why it is parked. */
   problem: string | null;
+  isPaused: boolean;
+  /** Set once it is being stopped. No approval is taken any more, while landings are rolled back. */
+  stopping: 'cancelled' | 'halted' | null;
+  /** True from its end until its claims are verified. */
+  isVerifying: boolean;
+  isPruned: boolean;
 }
 
+type Changes = Partial<Pick<Campaign, 'problem' | 'isPaused' | 'stopping' | 'isVerifying' | 'isPruned'>>;
 type Row = Omit<Campaign, 'request' | 'intake'> & { request: string; intake: string | null };
 
-export class Campaigns {
-  private readonly database: Database;
-
-  constructor(database: Database) {
-    this.database = database;
-  }
-
+export class Campaigns extends Table {
   private select(condition: string, ...values: string[]): Campaign[] {
     return this.database.all<Row>(`SELECT * FROM campaigns WHERE ${condition}`, ...values).map((row) => ({
       ...row,
       request: JSON.parse(row.request) as CampaignRequest,
       intake: JSON.parse(row.intake ?? 'null') as IntakeSummary | null,
+      isPaused: !!row.isPaused,
+      isVerifying: !!row.isVerifying,
+      isPruned: !!row.isPruned,
     }));
   }
 
@@ -48,7 +54,7 @@ export class Campaigns {
     return required(this.find(id), `Campaign ${id}`);
   }
 
-  /** The latest first. One whose input was refused does not count. */
+  /** A checkout's campaigns, the latest first. One whose input was refused does not count. */
   ofCheckout(root: string): Campaign[] {
     return this.select("root = ? AND end IS NOT 'invalid' ORDER BY rowid DESC", root);
   }
@@ -57,23 +63,27 @@ export class Campaigns {
     return this.select('true ORDER BY rowid');
   }
 
-  open(): Campaign[] {
-    return this.select('end IS NULL ORDER BY rowid');
+  /** The campaigns that still need a workflow. */
+  unfinished(): Campaign[] {
+    return this.select('end IS NULL OR isVerifying ORDER BY rowid');
   }
 
   setIntake(id: string, intake: IntakeSummary): void {
     this.database.run('UPDATE campaigns SET intake = ? WHERE id = ?', JSON.stringify(intake), id);
   }
 
+  update(id: string, changes: Changes): void {
+    for (const [column, value] of Object.entries(changes))
+      this.database.run(
+        `UPDATE campaigns SET ${column} = ? WHERE id = ?`,
+        typeof value === 'boolean' ? +value : value,
+        id,
+      );
+  }
+
   /** False if it had ended already. */
   end(id: string, end: CampaignEnd, problem?: string): boolean {
-    return (
-      this.database.run(
-        'UPDATE campaigns SET end = ?, problem = ? WHERE id = ? AND end IS NULL',
-        end,
-        problem ?? null,
-        id,
-      ) > 0
-    );
+    const sql = 'UPDATE campaigns SET end = ?, problem = ? WHERE id = ? AND end IS NULL';
+    return this.database.run(sql, end, problem ?? null, id) > 0;
   }
 }

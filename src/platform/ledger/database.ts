@@ -1,18 +1,21 @@
+// The connection to SQLite, and what the ledger's tables have in common.
+
 import { DatabaseSync, type StatementSync } from 'node:sqlite';
+import { isBusyDatabase } from '../../core/errors.ts';
 
 export type Value = string | number | Buffer | null;
 
-const BUSY_TIMEOUT_MS = 120_000;
-
-const SQLITE_BUSY = 5;
+const BUSY_TIMEOUT_MS = 20_000;
 
 export class Database {
+  /** Called after each write has been committed. */
+  onChange?: () => void;
   private readonly connection: DatabaseSync;
   private readonly statements = new Map<string, StatementSync>();
 
   constructor(file: string) {
-    this.connection = new DatabaseSync(file);
-    this.connection.exec(`PRAGMA busy_timeout = ${BUSY_TIMEOUT_MS}; PRAGMA synchronous = FULL`);
+    this.connection = new DatabaseSync(file, { timeout: BUSY_TIMEOUT_MS });
+    this.connection.exec('PRAGMA synchronous = FULL');
   }
 
   private prepared(sql: string): StatementSync {
@@ -25,7 +28,7 @@ export class Database {
 
   /** Returns the number of rows changed. */
   run(sql: string, ...values: Value[]): number {
-    return Number(this.prepared(sql).run(...values).changes);
+    return this.transaction(() => Number(this.prepared(sql).run(...values).changes));
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
@@ -36,22 +39,28 @@ export class Database {
     return this.all<Row>(sql, ...values)[0];
   }
 
-  /** Takes the write lock at once, so what the body reads still holds when it writes. A nested call joins its parent. */
-  transaction<T>(body: () => T): T {
-    return this.within('BEGIN IMMEDIATE', body);
+  /** The values of a query for one column that holds JSON. */
+  parsed<T>(sql: string, ...values: Value[]): T[] {
+    return this.all<object>(sql, ...values).map((row) => JSON.parse(Object.values(row)[0]) as T);
   }
 
-  /** Reads that all see one moment. */
+  /** Takes the write lock at once, so what the body reads still holds when it writes. A nested call joins its parent. */
+  transaction<T>(body: () => T): T {
+    return this.within('BEGIN IMMEDIATE', body, this.onChange);
+  }
+
+  /** Runs reads that all see one moment. */
   snapshot<T>(body: () => T): T {
     return this.within('BEGIN', body);
   }
 
-  private within<T>(begin: string, body: () => T): T {
+  private within<T>(begin: string, body: () => T, onCommit?: () => void): T {
     if (this.connection.isTransaction) return body();
     this.exec(begin);
     try {
       const result = body();
       this.exec('COMMIT');
+      onCommit?.();
       return result;
     } catch (error) {
       if (this.connection.isTransaction) this.exec('ROLLBACK');
@@ -60,23 +69,53 @@ export class Database {
   }
 
   close(): void {
-    this.statements.clear();
-    this.connection.close();
+    if (this.connection.isOpen) this.connection.close();
   }
 }
 
-/** Takes a lock that the operating system releases however this process ends. Returns its release, if it was free. */
-export function tryLock(file: string): (() => void) | undefined {
+export abstract class Table {
+  protected readonly database: Database;
+
+  constructor(database: Database) {
+    this.database = database;
+  }
+}
+
+/** A table that holds one type of record, each under its key. */
+export class Records<Item> extends Table {
+  private readonly name: string;
+
+  constructor(database: Database, name: string) {
+    super(database);
+    this.name = name;
+  }
+
+  get(key: string): Item | undefined {
+    return this.database.parsed<Item>(`SELECT value FROM ${this.name} WHERE key = ?`, key)[0];
+  }
+
+  all(): Item[] {
+    return this.database.parsed(`SELECT value FROM ${this.name} ORDER BY rowid`);
+  }
+
+  set(key: string, item: Item): void {
+    this.database.run(`INSERT OR REPLACE INTO ${this.name} VALUES (?, ?)`, key, JSON.stringify(item));
+  }
+
+  delete(key: string): void {
+    this.database.run(`DELETE FROM ${this.name} WHERE key = ?`, key);
+  }
+}
+
+/** Takes a lock that the operating system releases however this process ends. Undefined if another holds it. */
+export function tryLock(file: string): Disposable | undefined {
   const connection = new DatabaseSync(file);
   try {
-    connection.exec('PRAGMA busy_timeout = 0; PRAGMA journal_mode = OFF; BEGIN IMMEDIATE');
-    return () => {
-      connection.exec('COMMIT');
-      connection.close();
-    };
+    connection.exec('PRAGMA journal_mode = OFF; BEGIN IMMEDIATE');
+    return connection;
   } catch (error) {
     connection.close();
-    if ((error as { errcode?: number }).errcode === SQLITE_BUSY) return undefined;
+    if (isBusyDatabase(error)) return undefined;
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import type { SignedDecision, Statement } from '../../core/model/decision.ts';
-import type { Database } from './database.ts';
+import { Table } from './database.ts';
 
 /** A decision whose signature was verified. Its id is the digest of its statement. */
 export interface RecordedDecision extends SignedDecision {
@@ -14,13 +14,7 @@ export interface RecordedDecision extends SignedDecision {
   landing: string | null;
 }
 
-export class Decisions {
-  private readonly database: Database;
-
-  constructor(database: Database) {
-    this.database = database;
-  }
-
+export class Decisions extends Table {
   /** False if it was recorded before. */
   add({
     id,

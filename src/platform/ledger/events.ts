@@ -1,87 +1,91 @@
+// The history of each campaign. One event can change the state of any number of findings.
+import type { EventKind, EventOf, LedgerEvent, NewEvent } from '../../core/model/events.ts';
 import { canMove } from '../../core/model/lifecycle.ts';
-import type { Movement } from '../../core/model/records.ts';
-import type { Database } from './database.ts';
-import { moves, type PackedMovement, packMovement, Standings } from './finding-states.ts';
+import type { FindingState, StateChange } from '../../core/model/records.ts';
+import type { Value } from './database.ts';
+import { Table } from './database.ts';
+import type { PackedStateChange } from './finding-states.ts';
+import { FindingStates, moves, packStateChange } from './finding-states.ts';
 import { countFindings } from './findings.ts';
 
-export interface NewEvent {
-  campaign: string;
-  plan?: string;
-  type: string;
-  /** One sentence for a person. */
-  summary: string;
-  /** An event with a key is recorded once, however often its step is repeated. */
-  key?: string;
-  data?: Record<string, unknown>;
-  movements?: Movement[];
-}
-
-export interface LedgerEvent extends Omit<NewEvent, 'key' | 'movements'> {
-  id: number;
-  at: string;
-}
-
-type Row = Omit<LedgerEvent, 'data' | 'plan'> & { plan: string | null; data: string | null };
+type Row = { plan: string | null; data: string | null; stateChanges?: string };
 
 const COLUMNS = 'id, campaign, plan, at, type, summary, data';
+/** The events that a webhook is told of. */
+const IS_NOTICE = "(type LIKE 'review-%' OR type IN ('done', 'halted', 'cancelled'))";
 
-function eventOf({ id, campaign, plan, at, type, summary, data }: Row): LedgerEvent {
-  return { id, campaign, plan: plan ?? undefined, at, type, summary, data: data ? JSON.parse(data) : undefined };
+function eventOf({ plan, data, stateChanges: _stateChanges, ...row }: Row): LedgerEvent {
+  return { ...row, plan: plan ?? undefined, data: data ? JSON.parse(data) : undefined } as LedgerEvent;
 }
 
-/** What happened, in order. One event moves any number of findings, and is part of the history of each. */
-export class Events {
-  private readonly database: Database;
-
-  constructor(database: Database) {
-    this.database = database;
-  }
-
-  record({ campaign, plan, type, summary, key, data, movements = [] }: NewEvent): void {
+export class Events extends Table {
+  record(campaign: string, plan: string | undefined, { type, summary, key, data, stateChanges = [] }: NewEvent): void {
+    const changes = stateChanges.filter(({ members }) => members.length > 0);
+    const packed = changes.length ? JSON.stringify(changes.map(packStateChange)) : null;
     this.database.transaction(() => {
       if (key && this.withKey(key)) return;
-      const moving = movements.filter(({ members }) => members.length > 0);
-      this.checkLifecycle(campaign, moving);
+      this.checkLifecycle(campaign, changes);
+      const sql = `INSERT INTO events (campaign, plan, at, type, summary, key, data, stateChanges)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
+      const json = data ? JSON.stringify(data) : null;
       this.database.run(
-        'INSERT INTO events (campaign, plan, at, type, summary, key, data, movements) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+        sql,
         campaign,
         plan ?? null,
         new Date().toISOString(),
         type,
         summary,
         key ?? null,
-        data ? JSON.stringify(data) : null,
-        moving.length ? JSON.stringify(moving.map(packMovement)) : null,
+        json,
+        packed,
       );
     });
   }
 
-  private checkLifecycle(campaign: string, movements: readonly Movement[]): void {
-    if (!movements.some(({ status }) => status)) return;
-    const standings = this.standings(campaign);
-    for (const { status, members } of movements) {
-      for (const n of status ? members : []) {
-        const from = standings.statusOf(n);
-        if (status && from !== status && !canMove(from, status))
+  private checkLifecycle(campaign: string, changes: readonly StateChange[]): void {
+    if (!changes.some(({ status }) => status)) return;
+    const states = this.findingStates(campaign);
+    for (const { status, members } of changes) {
+      if (!status) continue;
+      for (const n of members) {
+        const from = states.statusOf(n);
+        if (from !== status && !canMove(from, status))
           throw new Error(`A remediation cannot go from ${from} to ${status}`);
       }
     }
   }
 
-  withKey(key: string): LedgerEvent | undefined {
-    return this.database.all<Row>(`SELECT ${COLUMNS} FROM events WHERE key = ?`, key).map(eventOf)[0];
-  }
-
-  after(campaign: string, id = 0): LedgerEvent[] {
+  private select(condition: string, ...values: Value[]): LedgerEvent[] {
     return this.database
-      .all<Row>(`SELECT ${COLUMNS} FROM events WHERE campaign = ? AND id > ? ORDER BY id`, campaign, id)
+      .all<Row>(`SELECT ${COLUMNS} FROM events WHERE ${condition} ORDER BY id`, ...values)
       .map(eventOf);
   }
 
-  /** Those of a checkout's other campaigns in which a fix has gone stale, the latest few. */
+  withKey(key: string): LedgerEvent | undefined {
+    return this.select('key = ?', key)[0];
+  }
+
+  after(campaign: string, id = 0): LedgerEvent[] {
+    return this.select('campaign = ? AND id > ?', campaign, id);
+  }
+
+  ofType<Type extends EventKind['type']>(campaign: string, ...types: Type[]): EventOf<Type>[] {
+    const condition = 'campaign = ? AND type IN (SELECT value FROM json_each(?))';
+    return this.select(condition, campaign, JSON.stringify(types)) as EventOf<Type>[];
+  }
+
+  undeliveredNotices(campaign: string): LedgerEvent[] {
+    return this.select(`campaign = ? AND NOT isDelivered AND ${IS_NOTICE}`, campaign);
+  }
+
+  markDelivered(id: number): void {
+    this.database.run('UPDATE events SET isDelivered = 1 WHERE id = ?', id);
+  }
+
+  /** Of a checkout's latest other campaigns, those in which a fix has gone stale. */
   campaignsWithStaleFixes(root: string, except: string): string[] {
     const sql = `SELECT id FROM (SELECT id FROM campaigns WHERE root = ? AND id != ? ORDER BY rowid DESC LIMIT 50) AS recent
-      WHERE EXISTS (SELECT 1 FROM events WHERE campaign = recent.id AND instr(movements, '"status":"stale"'))`;
+      WHERE EXISTS (SELECT 1 FROM events WHERE campaign = recent.id AND instr(stateChanges, '"status":"stale"'))`;
     return this.database.all<{ id: string }>(sql, root, except).map(({ id }) => id);
   }
 
@@ -89,29 +93,26 @@ export class Events {
     return this.database.one<{ id: number | null }>('SELECT max(id) AS id FROM events')?.id ?? 0;
   }
 
-  private moving(campaign: string): { event: LedgerEvent; movements: PackedMovement[] }[] {
-    const sql = `SELECT ${COLUMNS}, movements FROM events WHERE campaign = ? AND movements IS NOT NULL ORDER BY id`;
+  private withStateChanges(campaign: string): { event: LedgerEvent; changes: PackedStateChange[] }[] {
+    const sql = `SELECT ${COLUMNS}, stateChanges FROM events WHERE campaign = ? AND stateChanges IS NOT NULL ORDER BY id`;
     return this.database
-      .all<Row & { movements: string }>(sql, campaign)
-      .map((row) => ({ event: eventOf(row), movements: JSON.parse(row.movements) as PackedMovement[] }));
+      .all<Required<Row>>(sql, campaign)
+      .map((row) => ({ event: eventOf(row), changes: JSON.parse(row.stateChanges) as PackedStateChange[] }));
   }
 
   /** The events that concern one finding, each with what it did to that finding. */
-  ofFinding(campaign: string, n: number): (LedgerEvent & Omit<Movement, 'members' | 'shifts'>)[] {
-    return this.moving(campaign).flatMap(({ event, movements }) => {
-      const own = movements.filter((movement) => moves(movement, n));
-      const { outcome, reason, status }: Partial<PackedMovement> = Object.assign({}, ...own);
+  ofFinding(campaign: string, n: number): (LedgerEvent & Partial<FindingState>)[] {
+    return this.withStateChanges(campaign).flatMap(({ event, changes }) => {
+      const own = changes.filter((change) => moves(change, n));
+      const { outcome, reason, status }: Partial<FindingState> = Object.assign({}, ...own);
       return own.length ? [{ ...event, outcome, reason, status }] : [];
     });
   }
 
-  standings(campaign: string): Standings {
-    return this.database.snapshot(
-      () =>
-        new Standings(
-          countFindings(this.database, campaign),
-          this.moving(campaign).flatMap(({ movements }) => movements),
-        ),
-    );
+  findingStates(campaign: string): FindingStates {
+    return this.database.snapshot(() => {
+      const changes = this.withStateChanges(campaign).flatMap((each) => each.changes);
+      return new FindingStates(countFindings(this.database, campaign), changes);
+    });
   }
 }

@@ -1,4 +1,4 @@
-import type { Edit, Finding, Remediation, Safety, Sheet } from '../../core/model/records.ts';
+import type { Edit, FileFindings, Finding, Remediation, Safety } from '../../core/model/records.ts';
 import type { Severity } from '../../core/model/wire-shared.ts';
 
 /** An index into the sheet's `words`, which hold each repeated text once. */
@@ -23,13 +23,13 @@ type FindingRow = [
   rare?: Rare,
 ];
 
-export interface StoredSheet extends Omit<Sheet, 'findings'> {
+export interface StoredFindings extends Omit<FileFindings, 'findings'> {
   first: number;
   words: string[];
   rows: FindingRow[];
 }
 
-export function packSheet({ path, bases, findings }: Sheet): StoredSheet {
+export function packFindings({ path, bases, findings }: FileFindings): StoredFindings {
   const words = new Map<string, Word>();
   const next = (): Word => words.size;
   const word = (text: string): Word => words.getOrInsertComputed(text, next);
@@ -57,7 +57,7 @@ export function packSheet({ path, bases, findings }: Sheet): StoredSheet {
   return { path, bases, first: findings[0]?.n ?? 0, words: [...words.keys()], rows };
 }
 
-export function unpackSheet({ path, bases, first, words, rows }: StoredSheet): Sheet {
+export function unpackFindings({ path, bases, first, words, rows }: StoredFindings): FileFindings {
   const text = (word: Word): string => words[word] as string;
   const editOf = (row: EditRow): Edit => {
     const edit: Edit = { path: text(row[0]), start: row[1], end: row[2], text: row[3] };

@@ -1,6 +1,7 @@
 import { required } from '../../core/collections.ts';
-import type { Setback } from '../../core/model/records.ts';
-import type { Database } from './database.ts';
+import { PassingFault } from '../../core/errors.ts';
+import type { SkippedFix } from '../../core/model/records.ts';
+import { Table } from './database.ts';
 
 /** A gate that did not exit 0, or a check that objects to what a search would keep. */
 export interface GateFailure {
@@ -33,7 +34,7 @@ export type LandingResult = 'landed' | 'incomplete' | 'outdated' | 'cancelled';
 
 export interface LandingProgress {
   /** Approved fixes that the checks took out. Absent until the checks have run. */
-  vetoes?: Setback[];
+  vetoes?: SkippedFix[];
   /** Packed: the fixes whose scanner still reports their finding after the change. */
   unconfirmed?: string;
   trials: Trial[];
@@ -58,17 +59,9 @@ export interface Landing extends LandingProgress {
 type Row = Omit<Landing, keyof LandingProgress> & { progress: string };
 
 /** An attempt that timed out and woke after another took its place. */
-export class FencedOut extends Error {
-  override readonly name = 'FencedOut';
-}
+export class FencedOut extends PassingFault {}
 
-export class Landings {
-  private readonly database: Database;
-
-  constructor(database: Database) {
-    this.database = database;
-  }
-
+export class Landings extends Table {
   private select(condition: string, ...values: string[]): Landing[] {
     const sql = `SELECT id, campaign, plan, planDigest, root, state, progress FROM landings WHERE ${condition} ORDER BY rowid`;
     return this.database
@@ -96,6 +89,18 @@ export class Landings {
 
   leaseOn(root: string): Landing | undefined {
     return this.select("root = ? AND state = 'leased'", root)[0];
+  }
+
+  /** The landing of a plan that has begun and not ended. */
+  unfinishedOf(campaign: string, plan: string): Landing | undefined {
+    return this.select("campaign = ? AND plan = ? AND state != 'ended'", campaign, plan)[0];
+  }
+
+  /** Grows with every attempt at a step that may write in the checkout. */
+  attemptsIn(root: string): number {
+    return (
+      this.database.one<{ sum: number }>('SELECT total(fence) AS sum FROM landings WHERE root = ?', root)?.sum ?? 0
+    );
   }
 
   /** False while another landing holds the checkout. */

@@ -5,6 +5,7 @@ import type { PlanPhase } from '../../core/model/lifecycle.ts';
 import type { Fix, Plan, PlanContent, PlanHeader } from '../../core/model/records.ts';
 import type { Blobs } from './blobs.ts';
 import type { Database } from './database.ts';
+import { Table } from './database.ts';
 
 /** The current version of a plan. */
 export interface Head {
@@ -16,8 +17,10 @@ export interface Head {
   checked: string | null;
   /** The commit that it was last validated on. */
   commit: string | null;
-  /** How often it has been validated and offered. */
-  offers: number;
+  /** Why it is parked, while it is. */
+  problem: string | null;
+  /** The owners, rule or folder that it is for, in a split campaign. */
+  label: string;
 }
 
 export type PlanBinding = Omit<PlanHeader, 'files' | 'fixesDigest'>;
@@ -25,13 +28,12 @@ export type PlanBinding = Omit<PlanHeader, 'files' | 'fixesDigest'>;
 // Consecutive activities work on one plan, and a plan never changes.
 const CACHED_PLANS = 2;
 
-export class Plans {
-  private readonly database: Database;
+export class Plans extends Table {
   private readonly blobs: Blobs;
   private readonly recent = new Map<string, Plan>();
 
   constructor(database: Database, blobs: Blobs) {
-    this.database = database;
+    super(database);
     this.blobs = blobs;
   }
 
@@ -42,20 +44,39 @@ export class Plans {
     return plan;
   }
 
-  /** Stores a version and makes it the head. */
-  add(binding: PlanBinding, { files, fixes }: PlanContent): Plan {
-    const header: PlanHeader = {
-      ...binding,
-      fixesDigest: this.blobs.putJson(fixes),
-      files: [...files].sort(([a], [b]) => compareText(a, b)).map(([path, file]) => [path, this.blobs.putFile(file)]),
-    };
+  /** Stores the bytes of a version, which takes long for a large one. Nothing refers to them until `add`. */
+  prepare(binding: PlanBinding, { files, fixes }: PlanContent): Plan {
+    const header = this.blobs.batched(
+      (): PlanHeader => ({
+        ...binding,
+        fixesDigest: this.blobs.putJson(fixes),
+        files: [...files].sort(([a], [b]) => compareText(a, b)).map(([path, file]) => [path, this.blobs.putFile(file)]),
+      }),
+    );
+    return { digest: sha256(JSON.stringify(header)), header, files, fixes };
+  }
+
+  /** Makes a prepared version the plan's current one. */
+  add(plan: Plan): Plan {
+    const { digest, header } = plan;
     const text = JSON.stringify(header);
-    const digest = sha256(text);
-    this.database.run('INSERT OR IGNORE INTO plans VALUES (?, ?, ?)', digest, header.name, text);
+    this.database.run('INSERT OR IGNORE INTO plans (digest, name, header) VALUES (?, ?, ?)', digest, header.name, text);
     const sql = `INSERT INTO heads (name, campaign, digest, phase) VALUES (?, ?, ?, 'planning')
       ON CONFLICT (name) DO UPDATE SET digest = excluded.digest, phase = iif(phase = 'waiting', 'planning', phase)`;
     this.database.run(sql, header.name, header.campaign, digest);
-    return this.remember({ digest, header, files, fixes });
+    return this.remember(plan);
+  }
+
+  markOffered(digest: string, ready: number): void {
+    this.database.run('UPDATE plans SET ready = ? WHERE digest = ?', ready, digest);
+  }
+
+  /** How many ready fixes a version was offered with. Undefined if it has not been offered. */
+  readyCount(digest: string): number | undefined {
+    return (
+      this.database.one<{ ready: number | null }>('SELECT ready FROM plans WHERE digest = ?', digest)?.ready ??
+      undefined
+    );
   }
 
   header(digest: string): PlanHeader {
@@ -114,9 +135,12 @@ export class Plans {
   }
 
   /** A closed plan stays closed. */
-  updateHead(name: string, changes: Partial<Pick<Head, 'phase' | 'checked' | 'commit' | 'offers'>>): void {
-    const { phase, checked, commit, offers } = { ...this.head(name), ...changes };
-    const sql = `UPDATE heads SET phase = ?, checked = ?, "commit" = ?, offers = ? WHERE name = ? AND phase != 'closed'`;
-    this.database.run(sql, phase, checked, commit, offers, name);
+  updateHead(name: string, changes: Partial<Omit<Head, 'name' | 'campaign' | 'digest'>>): void {
+    this.database.transaction(() => {
+      const { phase, checked, commit, problem, label } = { ...this.head(name), ...changes };
+      const sql = `UPDATE heads SET phase = ?, checked = ?, "commit" = ?, problem = ?, label = ?
+        WHERE name = ? AND phase != 'closed'`;
+      this.database.run(sql, phase, checked, commit, problem, label, name);
+    });
   }
 }

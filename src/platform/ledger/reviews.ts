@@ -1,22 +1,18 @@
+// The table of plans that are reviewed on a branch.
+
 import { required } from '../../core/collections.ts';
-import type { Review } from '../../core/model/review.ts';
-import type { Database } from './database.ts';
+import type { Review, ReviewRecord, ReviewState } from '../../core/model/review.ts';
+import { Table } from './database.ts';
 
-export class Reviews {
-  private readonly database: Database;
-
-  constructor(database: Database) {
-    this.database = database;
-  }
-
+export class Reviews extends Table {
   private select(condition: string, ...values: string[]): Review[] {
-    return this.database
-      .all<{ review: string }>(`SELECT review FROM reviews WHERE ${condition} ORDER BY rowid`, ...values)
-      .map(({ review }) => JSON.parse(review) as Review);
+    return this.database.parsed(`SELECT review FROM reviews WHERE ${condition} ORDER BY rowid`, ...values);
   }
 
-  add(review: Review): void {
-    this.database.run('INSERT INTO reviews VALUES (?, ?, ?)', review.plan, review.campaign, JSON.stringify(review));
+  put(review: Review): Review {
+    const sql = 'INSERT INTO reviews VALUES (?, ?, ?) ON CONFLICT (plan) DO UPDATE SET review = excluded.review';
+    this.database.run(sql, review.plan, review.campaign, JSON.stringify(review));
+    return review;
   }
 
   find(plan: string): Review | undefined {
@@ -35,11 +31,15 @@ export class Reviews {
     return this.select('campaign IN (SELECT id FROM campaigns WHERE root = ?)', root);
   }
 
-  update(plan: string, changes: Partial<Review>): Review {
+  update(plan: string, changes: Partial<ReviewRecord>): Review {
+    return this.database.transaction(() => this.put({ ...this.get(plan), ...changes }));
+  }
+
+  /** Moves a review to another state, and drops what belonged to the last. */
+  advance(plan: string, next: ReviewState): Review {
     return this.database.transaction(() => {
-      const review = { ...this.get(plan), ...changes };
-      this.database.run('UPDATE reviews SET review = ? WHERE plan = ?', JSON.stringify(review), plan);
-      return review;
+      const { published: _published, pull: _pull, openedAt: _openedAt, merge: _merge, ...kept } = this.get(plan);
+      return this.put({ ...kept, ...next });
     });
   }
 }

@@ -1,8 +1,32 @@
 import { SetupError } from '../../core/errors.ts';
 import type { Database } from './database.ts';
 
+/** Moves the memos of one kind in a ledger of format 1 to a table of their own. */
+const tableFrom = ([kind, table]: [string, string]): string => `
+  CREATE TABLE ${table} (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+  INSERT INTO ${table} SELECT key, value FROM memos WHERE kind = '${kind}' ORDER BY rowid;`;
+
+const MEMO_TABLES = {
+  queue: 'queues',
+  owners: 'code_owners',
+  venue: 'review_targets',
+  known: 'known_reviews',
+  worktree: 'worktrees',
+  verification: 'verifications',
+  'undone-findings': 'undone_findings',
+  'sdd-agenda': 'agendas',
+  'sdd-final-check': 'final_checks',
+  'check summaries': 'check_summaries',
+  'sdd-execution': 'executions',
+  'sdd-work': 'task_findings',
+  repository: 'repository_names',
+  'first-checkout': 'first_checkouts',
+  report: 'reported_files',
+  engine: 'engine',
+};
+
 /** Entry `n` takes a ledger from format `n` to `n + 1`. A released entry never changes. */
-const MIGRATIONS: readonly string[] = [
+export const MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE blobs (digest TEXT PRIMARY KEY, bytes BLOB NOT NULL);
   CREATE TABLE memos (kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (kind, key));
@@ -54,11 +78,56 @@ const MIGRATIONS: readonly string[] = [
   );
   CREATE INDEX transitions_by_file ON transitions (repository, path);
   `,
+  `
+  ALTER TABLE sheets RENAME TO file_findings;
+  ALTER TABLE marks RENAME COLUMN marks TO suppressions;
+  ALTER TABLE marks RENAME TO suppressions;
+  ALTER TABLE visits RENAME COLUMN visit TO run;
+  ALTER TABLE visits RENAME TO repository_runs;
+  CREATE INDEX landings_by_root ON landings (root);
+
+  ALTER TABLE events RENAME COLUMN movements TO stateChanges;
+  ALTER TABLE events ADD isDelivered INTEGER NOT NULL DEFAULT 0;
+  UPDATE events SET isDelivered = 1 WHERE id <= (SELECT value + 0 FROM memos
+    WHERE kind = 'noticed' AND key = iif(plan IS NULL, 'campaign ' || campaign, 'plan ' || plan));
+
+  ALTER TABLE campaigns ADD isPaused INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE campaigns ADD stopping TEXT;
+  ALTER TABLE campaigns ADD isVerifying INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE campaigns ADD isPruned INTEGER NOT NULL DEFAULT 0;
+  UPDATE campaigns SET
+    isPaused = id IN (SELECT key FROM memos WHERE kind = 'paused' AND value = 'true'),
+    isVerifying = id IN (SELECT key FROM memos WHERE kind = 'verification-due'),
+    isPruned = id IN (SELECT key FROM memos WHERE kind = 'pruned');
+
+  ALTER TABLE plans ADD ready INTEGER;
+  UPDATE plans SET ready = (SELECT data ->> 'ready' FROM events WHERE key = 'offered ' || digest);
+  ALTER TABLE heads DROP offers;
+  ALTER TABLE heads ADD problem TEXT;
+  ALTER TABLE heads ADD label TEXT NOT NULL DEFAULT '';
+  UPDATE heads SET label = value ->> '$' FROM memos WHERE kind = 'label' AND key = name;
+
+  UPDATE reviews SET review = json_patch(review, json_object(
+    'state', CASE WHEN review -> 'merge' NOT NULL THEN 'merged' WHEN review -> 'shown' NOT NULL THEN 'open' ELSE 'unopened' END,
+    'published', review -> 'shown', 'shown', NULL, 'attempt', NULL, 'retryAt', NULL, 'reminders', NULL));
+
+  ${Object.entries(MEMO_TABLES).map(tableFrom).join('')}
+  UPDATE queues SET value = json_remove(value, '$.finished') WHERE value ->> 'finished' < 0;
+  UPDATE review_targets SET value = json_patch(value, json_object('isProtected', value -> 'isolated', 'isolated', NULL));
+  DELETE FROM engine WHERE key != 'task-queue';
+  DELETE FROM memos WHERE kind NOT IN ('baselines', 'engine') OR key = 'task-queue';
+  ALTER TABLE memos RENAME TO cache;
+  `,
 ];
 
-export function migrate(database: Database, migrations = MIGRATIONS): void {
+export function migrate(
+  database: Database,
+  migrations = MIGRATIONS,
+  excludeEngine?: () => Disposable | undefined,
+): void {
   const format = (): number => database.one<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
   if (format() === migrations.length) return;
+  using _exclusion = format() < migrations.length ? excludeEngine?.() : undefined;
   database.transaction(() => {
     const found = format();
     if (found > migrations.length) {

@@ -1,21 +1,13 @@
 import { required } from '../../core/collections.ts';
-import type { Series, Visit } from '../../core/model/series.ts';
-import type { Database } from './database.ts';
+import type { RepositoryRun, Series } from '../../core/model/series.ts';
+import { Table } from './database.ts';
 
-export class SeriesStore {
-  private readonly database: Database;
-
-  constructor(database: Database) {
-    this.database = database;
-  }
-
+export class SeriesStore extends Table {
   private select(condition: string, ...values: string[]): Series[] {
-    return this.database
-      .all<{ series: string }>(`SELECT series FROM series WHERE ${condition} ORDER BY rowid DESC`, ...values)
-      .map(({ series }) => JSON.parse(series) as Series);
+    const sql = `SELECT series FROM series WHERE ${condition} ORDER BY series ->> 'orderedAt' DESC`;
+    return this.database.parsed(sql, ...values);
   }
 
-  /** It becomes the latest of its folder. */
   put(series: Series): void {
     const isLive = !series.cancelled && !!(series.round || series.schedule);
     const sql = 'INSERT OR REPLACE INTO series VALUES (?, ?, ?, ?)';
@@ -43,40 +35,33 @@ export class SeriesStore {
     return this.select('live');
   }
 
-  addVisit(visit: Visit): void {
-    const { series, round, position } = visit;
-    this.database.run(
-      'INSERT OR IGNORE INTO visits VALUES (?, ?, ?, ?)',
-      series,
-      round,
-      position,
-      JSON.stringify(visit),
-    );
+  addRun(run: RepositoryRun): void {
+    const { series, round, position } = run;
+    const sql = 'INSERT OR IGNORE INTO repository_runs VALUES (?, ?, ?, ?)';
+    this.database.run(sql, series, round, position, JSON.stringify(run));
   }
 
-  private selectVisits(condition: string, ...values: string[]): Visit[] {
-    return this.database
-      .all<{ visit: string }>(`SELECT visit FROM visits WHERE ${condition} ORDER BY rowid`, ...values)
-      .map(({ visit }) => JSON.parse(visit) as Visit);
+  private selectRuns(condition: string, ...values: string[]): RepositoryRun[] {
+    return this.database.parsed(`SELECT run FROM repository_runs WHERE ${condition} ORDER BY rowid`, ...values);
   }
 
   /** The oldest first. */
-  visits(series: string): Visit[] {
-    return this.selectVisits('series = ?', series);
+  runs(series: string): RepositoryRun[] {
+    return this.selectRuns('series = ?', series);
   }
 
   /** Those of one round, after the first few. */
-  visitsOf(series: string, round: string, skipped: number): Visit[] {
-    const later = 'SELECT rowid FROM visits WHERE series = ? AND round = ? ORDER BY rowid LIMIT -1 OFFSET ?';
-    return this.selectVisits(`rowid IN (${later})`, series, round, String(skipped));
+  runsOf(series: string, round: string, skipped: number): RepositoryRun[] {
+    const later = 'SELECT rowid FROM repository_runs WHERE series = ? AND round = ? ORDER BY rowid LIMIT -1 OFFSET ?';
+    return this.selectRuns(`rowid IN (${later})`, series, round, String(skipped));
   }
 
   /** Each repository's last, by its position. */
-  lastVisits(series: string): Map<number, Visit> {
-    const last = this.selectVisits(
-      'rowid IN (SELECT max(rowid) FROM visits WHERE series = ? GROUP BY position)',
+  lastRuns(series: string): Map<number, RepositoryRun> {
+    const last = this.selectRuns(
+      'rowid IN (SELECT max(rowid) FROM repository_runs WHERE series = ? GROUP BY position)',
       series,
     );
-    return new Map(last.map((visit) => [visit.position, visit]));
+    return new Map(last.map((run) => [run.position, run]));
   }
 }

@@ -1,41 +1,42 @@
-import type { Mark } from '../../core/model/suppression.ts';
-import type { Database } from './database.ts';
+import type { Suppression } from '../../core/model/suppression.ts';
+import { Table } from './database.ts';
 
 /** Standing rejections and vetoes, one row for each file. */
-export class Marks {
-  private readonly database: Database;
-
-  constructor(database: Database) {
-    this.database = database;
-  }
-
-  set(repository: string, path: string, marks: readonly Mark[]): void {
-    if (marks.length)
-      this.database.run('INSERT OR REPLACE INTO marks VALUES (?, ?, ?)', repository, path, JSON.stringify(marks));
-    else this.database.run('DELETE FROM marks WHERE repository = ? AND path = ?', repository, path);
+export class Suppressions extends Table {
+  set(repository: string, path: string, suppressions: readonly Suppression[]): void {
+    if (suppressions.length)
+      this.database.run(
+        'INSERT OR REPLACE INTO suppressions VALUES (?, ?, ?)',
+        repository,
+        path,
+        JSON.stringify(suppressions),
+      );
+    else this.database.run('DELETE FROM suppressions WHERE repository = ? AND path = ?', repository, path);
   }
 
   paths(repository: string): string[] {
     return this.database
-      .all<{ path: string }>('SELECT path FROM marks WHERE repository = ? ORDER BY path', repository)
+      .all<{ path: string }>('SELECT path FROM suppressions WHERE repository = ? ORDER BY path', repository)
       .map(({ path }) => path);
   }
 
-  on(repository: string, path: string): Mark[] {
-    const sql = 'SELECT marks FROM marks WHERE repository = ? AND path = ?';
-    return JSON.parse(this.database.one<{ marks: string }>(sql, repository, path)?.marks ?? '[]') as Mark[];
+  on(repository: string, path: string): Suppression[] {
+    const sql = 'SELECT suppressions FROM suppressions WHERE repository = ? AND path = ?';
+    return JSON.parse(
+      this.database.one<{ suppressions: string }>(sql, repository, path)?.suppressions ?? '[]',
+    ) as Suppression[];
   }
 
   /** A mark that followed a rename is here under both names. */
-  all(repository: string): Mark[] {
+  all(repository: string): Suppression[] {
     return this.paths(repository).flatMap((path) => this.on(repository, path));
   }
 
-  remove(repository: string, isRemoved: (mark: Mark) => boolean): void {
+  remove(repository: string, isRemoved: (suppression: Suppression) => boolean): void {
     for (const path of this.paths(repository)) {
-      const marks = this.on(repository, path);
-      const kept = marks.filter((mark) => !isRemoved(mark));
-      if (kept.length < marks.length) this.set(repository, path, kept);
+      const suppressions = this.on(repository, path);
+      const kept = suppressions.filter((suppression) => !isRemoved(suppression));
+      if (kept.length < suppressions.length) this.set(repository, path, kept);
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { Splice } from '../../core/text/position-map.ts';
-import type { Database } from './database.ts';
+import { Table } from './database.ts';
 
 /** A change that Remedy landed in one file. `before` and `after` are digests, or null for absence. */
 export interface Transition {
@@ -20,13 +20,7 @@ const parsed = <R extends Row>(row: R): Omit<R, 'splices'> & Transition => ({
 });
 
 /** Remedy's own edits, so that what refers to a file's old bytes can follow them. */
-export class Transitions {
-  private readonly database: Database;
-
-  constructor(database: Database) {
-    this.database = database;
-  }
-
+export class Transitions extends Table {
   add(repository: string, landing: string, { path, newPath, before, after, splices }: Transition): void {
     const sql = 'INSERT INTO transitions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)';
     const at = new Date().toISOString();

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { commandEnvironment } from './environment.ts';
-import { killGroup, spawnTethered } from './process-group.ts';
+import { killGroup, spawnInGroup } from './process-group.ts';
 
 const KEPT_OUTPUT_BYTES = 32_768;
 // A process that left the group can hold the pipes open for ever.
@@ -54,7 +54,7 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const { cwd, env, timeoutSeconds, signal, stdin = 'ignore', stdout = 'pipe', stderr = 'pipe' } = options;
   signal?.throwIfAborted();
   const started = performance.now();
-  const child = spawnTethered(['/bin/sh', '-c', command], {
+  const child = spawnInGroup(['/bin/sh', '-c', command], {
     cwd,
     env: commandEnvironment(env),
     stdio: [stdin, stdout, stderr],

@@ -6,6 +6,8 @@ export const built = (file: string): string =>
   fileURLToPath(new URL(`dist/${file}`, import.meta.resolve('remedy-engine/package.json')));
 
 export const WORKFLOW_BUNDLE = built('workflow-bundle.js');
+export const STEP_THREAD = built('src/engine/step-thread.js');
+export const UPGRADE_PROGRAM = built('src/engine/upgrade.js');
 export const ENGINE_PROGRAM = built('src/engine/background.js');
 
 /** `id` is a digest of the built code: an engine with another one is replaced. */

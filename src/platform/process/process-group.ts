@@ -6,14 +6,14 @@ const WATCHED = '(read _ <&3; kill -s KILL 0) </dev/null >/dev/null 2>&1 & exec 
 
 type Stream = 'ignore' | 'pipe' | number;
 
-export interface TetherOptions {
+export interface GroupOptions {
   cwd?: string;
   env: NodeJS.ProcessEnv;
   stdio: [Stream, Stream, Stream];
 }
 
 /** Starts a program in a process group of its own that outlives neither the program nor this process. */
-export function spawnTethered(argv: readonly string[], { stdio, ...options }: TetherOptions): ChildProcess {
+export function spawnInGroup(argv: readonly string[], { stdio, ...options }: GroupOptions): ChildProcess {
   const child = spawn('/bin/sh', ['-c', WATCHED, 'sh', ...argv], {
     ...options,
     detached: true,

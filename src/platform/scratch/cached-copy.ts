@@ -4,32 +4,31 @@ import type { Mirror } from './mirror.ts';
 
 const KEPT_MS = 10 * 60_000;
 
-export interface Spare {
+export interface CachedCopy {
   folder: string;
   mirror: Mirror;
 }
 
-let kept: (Spare & { key: string; timer: NodeJS.Timeout }) | undefined;
+let kept: (CachedCopy & { key: string; timer: NodeJS.Timeout }) | undefined;
 
-// First, so that it is gone when the engine's lock is released and `stop` returns.
-process.prependOnceListener('exit', () => kept && removeFolderAtExit(kept.folder));
+process.once('exit', () => kept && removeFolderAtExit(kept.folder));
 
-function release(): Spare | undefined {
-  const spare = kept;
+function release(): CachedCopy | undefined {
+  const cachedCopy = kept;
   clearTimeout(kept?.timer);
   kept = undefined;
-  return spare;
+  return cachedCopy;
 }
 
 function discard(): void {
-  const spare = release();
+  const cachedCopy = release();
   // What cannot be removed now is a leftover once this process has ended.
-  if (spare) removeFolder(spare.folder).catch(() => {});
+  if (cachedCopy) removeFolder(cachedCopy.folder).catch(() => {});
 }
 
-export const takeSpare = (key: string): Spare | undefined => (kept?.key === key ? release() : undefined);
+export const takeCachedCopy = (key: string): CachedCopy | undefined => (kept?.key === key ? release() : undefined);
 
-export function keepSpare(key: string, spare: Spare): void {
+export function cacheCopy(key: string, cachedCopy: CachedCopy): void {
   discard();
-  kept = { ...spare, key, timer: setTimeout(discard, KEPT_MS).unref() };
+  kept = { ...cachedCopy, key, timer: setTimeout(discard, KEPT_MS).unref() };
 }

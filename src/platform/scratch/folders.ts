@@ -2,6 +2,7 @@ import { execFile, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { threadId } from 'node:worker_threads';
 import { codeOf } from '../../core/errors.ts';
 
 const parentIn = (home: string): string => path.join(home, 'scratch');
@@ -33,9 +34,15 @@ async function removeLeftovers(home: string): Promise<void> {
   }
 }
 
+/** Removes the copies of a thread of this process that was stopped. */
+export async function removeFoldersOf(home: string, thread: number): Promise<void> {
+  for (const name of fs.globSync(`${process.pid}-${thread}-*`, { cwd: parentIn(home) }))
+    await removeFolder(path.join(parentIn(home), name));
+}
+
 /** It lies in the home, since tools load code from the folders above a project, and anyone can write in /tmp. */
 export async function newFolder(home: string): Promise<string> {
   await removeLeftovers(home);
   fs.mkdirSync(parentIn(home), { recursive: true });
-  return fs.mkdtempSync(path.join(parentIn(home), `${process.pid}-`));
+  return fs.mkdtempSync(path.join(parentIn(home), `${process.pid}-${threadId}-`));
 }

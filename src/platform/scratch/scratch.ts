@@ -7,7 +7,7 @@ import { sameState } from '../../core/model/file-state.ts';
 import type { Command, FileState } from '../../core/model/records.ts';
 import { Tree } from '../files/tree.ts';
 import { type CommandOptions, type CommandResult, runCommand } from '../process/command.ts';
-import { keepSpare, type Spare, takeSpare } from './cached-copy.ts';
+import { type CachedCopy, cacheCopy, takeCachedCopy } from './cached-copy.ts';
 import { DependencyCopier, isOutOfReach, withFolder } from './copy.ts';
 import { newFolder, removeFolder } from './folders.ts';
 import { Mirror } from './mirror.ts';
@@ -62,10 +62,10 @@ export class Scratch {
     this.root = path.join(folder, 'copy', path.basename(options.checkout));
   }
 
-  private static async make(options: ScratchOptions, spare?: Spare): Promise<Scratch> {
+  private static async make(options: ScratchOptions, cachedCopy?: CachedCopy): Promise<Scratch> {
     const scratch = new Scratch(
-      spare?.folder ?? (await newFolder(options.home)),
-      spare?.mirror ?? new Mirror(),
+      cachedCopy?.folder ?? (await newFolder(options.home)),
+      cachedCopy?.mirror ?? new Mirror(),
       options,
     );
     try {
@@ -74,7 +74,7 @@ export class Scratch {
     } catch (error) {
       await removeFolder(scratch.folder);
       // Commands may have left anything in the last copy, such as a read-only folder.
-      if (spare) return Scratch.make(options);
+      if (cachedCopy) return Scratch.make(options);
       throw error;
     }
   }
@@ -82,13 +82,13 @@ export class Scratch {
   /** Makes a copy for as long as `use` runs. Throws InputError where no faithful one can be made. */
   static async with<T>(options: ScratchOptions, use: (scratch: Scratch) => Promise<T>): Promise<T> {
     const key = `${options.home}\0${options.checkout}`;
-    const scratch = await Scratch.make(options, takeSpare(key));
+    const scratch = await Scratch.make(options, takeCachedCopy(key));
     const { folder, mirror } = scratch;
     try {
       if (options.setup) await scratch.install(options.setup);
       return await use(scratch);
     } finally {
-      if (options.isKept) keepSpare(key, { folder, mirror });
+      if (options.isKept) cacheCopy(key, { folder, mirror });
       else await removeFolder(folder);
     }
   }

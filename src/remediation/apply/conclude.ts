@@ -1,4 +1,6 @@
 import { required } from '../../core/collections.ts';
+import { StepError } from '../../core/errors.ts';
+import type { Abandonment } from '../../core/model/temporal.ts';
 import { counted, grouped } from '../../core/words.ts';
 import { unpackSelection } from '../../plans/selection.ts';
 import { suppressedFixes } from '../../plans/suppression.ts';
@@ -6,10 +8,10 @@ import { readBack } from '../../platform/files/converge.ts';
 import type { LandingResult } from '../../platform/ledger/landings.ts';
 import { authorise, isOutdated } from '../decide/approval.ts';
 import { keepForReview } from '../review/build.ts';
-import { record, type Step, StepError } from '../step.ts';
+import { lastFailure, record, type Step } from '../step.ts';
 import { readJournal } from './journal.ts';
 import { rollBack } from './rollback.ts';
-import { nextCourse } from './search.ts';
+import { nextStepOf } from './search.ts';
 import { settle } from './settle.ts';
 import { failOn } from './writes.ts';
 
@@ -20,7 +22,8 @@ function end(step: Step, id: string, result: LandingResult, problem?: string): v
     journal: undefined,
     problems: problem ? [problem, ...problems] : problems,
   });
-  step.ledger.plans.updateHead(plan, { phase: 'planning' });
+  const { plans } = step.ledger;
+  plans.updateHead(plan, { phase: plans.fixes(plans.head(plan).digest).length ? 'planning' : 'closed' });
 }
 
 /** Ends a landing that ran its course, and releases the checkout. Throws if what is on disk may not stay. */
@@ -34,48 +37,46 @@ export function concludeLanding(step: Step, id: string): void {
 
     const authority = authorise(step, id);
     const { landing, plan, approved } = authority;
-    const course = nextCourse(step, authority);
+    const nextStep = nextStepOf(step, authority);
     const last = landing.trials.at(-1);
     const isOnDisk = landing.journal?.step === 'written' && last?.failure === null;
-    if (course.kind !== 'end' || (course.keep ? !isOnDisk : landing.journal))
+    if (nextStep.kind !== 'end' || (nextStep.keep ? !isOnDisk : landing.journal))
       throw new StepError('The landing has not run its course');
     if (landing.journal)
       failOn(
         readBack(landing.root, readJournal(ledger, landing.journal.digest).moves),
         'Files changed after the write',
       );
-    const selection = course.keep ? required(last, 'The trial').selection : undefined;
+    const selection = nextStep.keep ? required(last, 'The trial').selection : undefined;
     const kept = selection ? unpackSelection(plan.fixes, selection) : new Set<number>();
     if (suppressedFixes(ledger, campaign, (n) => kept.has(n)).length)
       throw new StepError('A fix was rejected while it was landing');
 
     const isReviewed = !!ledger.reviews.find(landing.plan);
-    (isReviewed ? keepForReview : settle)(step, landing, plan, selection, [
-      ...(landing.vetoes ?? []),
-      ...course.setbacks,
-    ]);
+    const skips = [...(landing.vetoes ?? []), ...nextStep.skips];
+    if (isReviewed) keepForReview(step, landing, plan, selection, skips);
+    else settle(step, landing, plan, selection, skips);
     ledger.landings.update(id, {
-      kept: course.keep && (!isReviewed || ledger.decisions.approvals(plan.digest, id).length > 0),
+      kept: nextStep.keep && (!isReviewed || ledger.decisions.approvals(plan.digest, id).length > 0),
     });
     const missed = approved.size - kept.size;
     const problem = missed ? `${grouped(missed)} of ${counted(approved.size, 'approved fix')} did not land` : undefined;
-    end(step, id, missed ? 'incomplete' : 'landed', course.problem ?? problem);
+    end(step, id, missed ? 'incomplete' : 'landed', nextStep.problem ?? problem);
   });
 }
 
 /** Ends a landing that was cut short, with nothing of it left on disk. Its approvals are spent. */
-export async function abandonLanding(step: Step, id: string, cancelled: boolean): Promise<void> {
+export async function abandonLanding(step: Step, id: string, why: Abandonment): Promise<void> {
   await rollBack(step, id);
   step.ledger.transaction(() => {
     const { state, problems, journal } = step.ledger.landings.get(id);
     if (state === 'ended') return;
     if (journal) throw new Error('The journal is still open');
-    const interrupted =
-      problems.length || cancelled ? undefined : 'The landing was interrupted and taken back. Approve the plan again.';
-    end(step, id, cancelled ? 'cancelled' : 'incomplete', interrupted);
-    record(step, {
-      type: 'abandoned',
-      summary: cancelled ? 'The landing was cancelled' : 'The approved fixes did not land',
-    });
+    if (why === 'cancelled') end(step, id, why);
+    else if (problems.length) end(step, id, 'incomplete');
+    else if (why === 'failed') end(step, id, 'incomplete', lastFailure(step));
+    else end(step, id, 'incomplete', 'The landing was interrupted and taken back. Approve the plan again.');
+    const summary = why === 'cancelled' ? 'The landing was cancelled' : 'The approved fixes did not land';
+    record(step, { type: 'abandoned', summary });
   });
 }

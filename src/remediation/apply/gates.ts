@@ -2,7 +2,7 @@ import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Settings } from '../../core/model/records.ts';
 import { counted } from '../../core/words.ts';
-import { accountOf } from '../../findings/checks/failure.ts';
+import { explain } from '../../findings/checks/failure.ts';
 import type { Purpose, Question } from '../../plans/bisect/trials.ts';
 import { type Convergence, readBack, reversed } from '../../platform/files/converge.ts';
 import { withRoomFor } from '../../platform/files/disk-reserve.ts';
@@ -10,8 +10,7 @@ import type { GateFailure } from '../../platform/ledger/landings.ts';
 import { runCommand } from '../../platform/process/command.ts';
 import { type Authority, authorise } from '../decide/approval.ts';
 import { record, type Step } from '../step.ts';
-import { checkPart } from './checks.ts';
-import { nextCourse } from './search.ts';
+import { nextStepOf } from './search.ts';
 import { beginAttempt, failOn } from './writes.ts';
 
 const PURPOSES: Record<Purpose, string> = {
@@ -40,11 +39,8 @@ export async function firstFailure(
     const run = () => runCommand(command, options);
     const { exitCode, ending, output, milliseconds } = await (written ? withRoomFor(reversed(written), run) : run());
     const passed = exitCode === 0;
-    record(step, {
-      type: passed ? 'gate-passed' : 'gate-failed',
-      summary: `\`${command}\` ${passed ? 'passed' : ending} (${(milliseconds / 1000).toFixed(1)} s)`,
-      data: passed ? undefined : { output },
-    });
+    const summary = `\`${command}\` ${passed ? 'passed' : ending} (${(milliseconds / 1000).toFixed(1)} s)`;
+    record(step, passed ? { type: 'gate-passed', summary } : { type: 'gate-failed', summary, data: { output } });
     if (!passed) return failureOf(step, `gate \`${command}\` ${ending}`, output);
   }
   return null;
@@ -55,13 +51,12 @@ export async function firstFailure(
  * every trial that traces their objection to such a part.
  */
 async function checkFailure(step: Step, authority: Authority, question: Question): Promise<GateFailure | null> {
-  if (step.campaign.request.undo) return null;
   const { trials } = authority.landing;
   const isTracing = trials.findLast(({ purpose, failure }) => purpose === 'verify' && failure)?.failure?.isCheck;
   if (trials.length === 1 || !question.selection.size || (question.purpose !== 'verify' && !isTracing)) return null;
-  const objection = await checkPart(step, authority, question.selection);
-  if (!objection) return null;
-  const { summary, output = '' } = accountOf(objection);
+  const failedCheck = await step.plugin.checks.ofPart(step, authority, question.selection);
+  if (!failedCheck) return null;
+  const { summary, output = '' } = explain(failedCheck);
   return { ...failureOf(step, summary.replace(/^the /, ''), output), isCheck: true };
 }
 
@@ -70,7 +65,7 @@ export async function runGates(step: Step, id: string, trial: number): Promise<b
   const { ledger } = step;
   const authority = authorise(step, id);
   const { settings } = authority.plan.header;
-  const question = nextCourse(step, authority);
+  const question = nextStepOf(step, authority);
   const isOpen = authority.landing.trials[trial]?.failure === undefined && question.kind === 'try';
   const attempt = isOpen && beginAttempt(step, id, trial, ['written']);
   if (attempt) {
@@ -89,6 +84,6 @@ export async function runGates(step: Step, id: string, trial: number): Promise<b
     );
     fenced(() => ledger.landings.update(id, { trials }));
   }
-  const course = nextCourse(step, { ...authority, landing: ledger.landings.get(id) });
-  return course.kind === 'end' && course.keep;
+  const nextStep = nextStepOf(step, { ...authority, landing: ledger.landings.get(id) });
+  return nextStep.kind === 'end' && nextStep.keep;
 }

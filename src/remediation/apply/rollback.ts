@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { required } from '../../core/collections.ts';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf, PassingFault } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { counted } from '../../core/words.ts';
 import { unpackSelection } from '../../plans/selection.ts';
@@ -50,6 +50,9 @@ export async function rollBack(
   trial = step.ledger.landings.get(id).trials.length - 1,
 ): Promise<void> {
   const { ledger } = step;
+  const { root: checkout, journal: open } = ledger.landings.get(id);
+  // The files can be restored once their folder is back.
+  if (open && !fs.existsSync(checkout)) throw new PassingFault(`The folder ${checkout} is missing`);
   const attempt = beginAttempt(step, id, trial, ['staging', 'staged', 'committing', 'written', 'restoring']);
   if (!attempt) return;
   const { landing, convergence: forward } = attempt;
@@ -79,7 +82,7 @@ export async function rollBack(
       type: problems.length ? 'rollback-failed' : 'rolled-back',
       summary: problems.length ? `${restored}, but not ${counted(problems.length, 'other')}` : restored,
       data: { trial, problems },
-      movements: [{ members, status: 'proposed' }],
+      stateChanges: [{ members, status: 'proposed' }],
     });
   });
 }

@@ -1,19 +1,20 @@
-import type { Fix, Setback } from '../../core/model/records.ts';
+import { StepError } from '../../core/errors.ts';
+import type { Fix, SkippedFix } from '../../core/model/records.ts';
 import { clip } from '../../core/words.ts';
-import { isolate, type Judgement } from '../../plans/bisect/bisect.ts';
+import { bisect, type Judgement } from '../../plans/bisect/bisect.ts';
 import { mentionsIn, suspectsAt } from '../../plans/bisect/suspects.ts';
 import type { Asking, Question } from '../../plans/bisect/trials.ts';
-import { type Account, setbacksOf } from '../../plans/bisect/vetoes.ts';
+import { type Explanation, skipsOf } from '../../plans/bisect/vetoes.ts';
 import { packSelection } from '../../plans/selection.ts';
 import type { GateFailure } from '../../platform/ledger/landings.ts';
 import type { Authority } from '../decide/approval.ts';
-import { type Step, StepError } from '../step.ts';
+import type { Step } from '../step.ts';
 
 /** What follows from the trials so far. */
-export type Course =
+export type NextStep =
   | ({ kind: 'try' } & Question)
   /** With `keep`, the last trial passed, and what it wrote stays. */
-  | { kind: 'end'; keep: boolean; setbacks: Setback[]; problem?: string };
+  | { kind: 'end'; keep: boolean; skips: SkippedFix[]; problem?: string };
 
 const REASON_OUTPUT_LENGTH = 4000;
 
@@ -30,7 +31,7 @@ let latest: Replay | undefined;
 
 const outputOf = ({ ledger }: Step, { outputDigest }: GateFailure): string => ledger.blobs.get(outputDigest).toString();
 
-function accountOf(step: Step, failure: GateFailure): Account {
+function explain(step: Step, failure: GateFailure): Explanation {
   const output = outputOf(step, failure);
   const half = REASON_OUTPUT_LENGTH / 2;
   const ending = output.slice(-half).replace(/^[\udc00-\udfff]/, '');
@@ -45,7 +46,7 @@ function replay(step: Step, { landing, plan }: Authority, fixes: readonly Fix[])
   let current = latest;
   latest = undefined;
   if (current?.landing !== landing.id || current.answered > finished.length) {
-    const search = isolate<GateFailure>({
+    const search = bisect<GateFailure>({
       fixes,
       budget: plan.header.settings.searchBudget,
       kindOf: ({ isCheck }) => isCheck,
@@ -68,18 +69,18 @@ function replay(step: Step, { landing, plan }: Authority, fixes: readonly Fix[])
   return current.next;
 }
 
-function halt(step: Step, failure: GateFailure, consequence: string): Course {
+function halt(step: Step, failure: GateFailure, consequence: string): NextStep {
   const problem = `The ${failure.what}${consequence}\n${outputOf(step, failure)}`;
-  return { kind: 'end', keep: false, setbacks: [], problem: problem.trimEnd() };
+  return { kind: 'end', keep: false, skips: [], problem: problem.trimEnd() };
 }
 
 /** Decides which approved fixes to write next. It depends on the ledger alone, so a restart decides the same. */
-export function nextCourse(step: Step, authority: Authority): Course {
+export function nextStepOf(step: Step, authority: Authority): NextStep {
   const { landing, plan, approved } = authority;
   const { allOrNothing } = plan.header.settings;
   const vetoed = new Set(landing.vetoes?.map(({ n }) => n));
   const fixes = plan.fixes.filter(({ n }) => approved.has(n) && !vetoed.has(n));
-  if (!fixes.length || (allOrNothing && vetoed.size)) return { kind: 'end', keep: false, setbacks: [] };
+  if (!fixes.length || (allOrNothing && vetoed.size)) return { kind: 'end', keep: false, skips: [] };
   const first = landing.trials[0]?.failure;
   if (allOrNothing && first)
     return halt(step, first, ', so nothing landed. Run without --all-or-nothing to find the fixes that break it.');
@@ -90,6 +91,6 @@ export function nextCourse(step: Step, authority: Authority): Course {
     const way = 'Make it pass and approve the plan again, or start a campaign with another --gate.';
     return halt(step, value.failure, ` without any fix too, so nothing landed and no fix is blamed. ${way}`);
   }
-  const setbacks = setbacksOf(plan.fixes, fixes, value, (failure) => accountOf(step, failure));
-  return { kind: 'end', keep: value.passed.size > 0, setbacks };
+  const skips = skipsOf(plan.fixes, fixes, value, (failure) => explain(step, failure));
+  return { kind: 'end', keep: value.passed.size > 0, skips };
 }

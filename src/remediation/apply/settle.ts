@@ -1,6 +1,5 @@
-import { markUndone } from '../../campaigns/undo.ts';
 import { versionOf } from '../../core/model/file-state.ts';
-import type { Movement, Plan, PlanContent, Setback } from '../../core/model/records.ts';
+import type { Plan, PlanContent, SkippedFix, StateChange } from '../../core/model/records.ts';
 import { Lines } from '../../core/text/lines.ts';
 import type { FileChange } from '../../core/text/unified-diff.ts';
 import { counted } from '../../core/words.ts';
@@ -8,21 +7,20 @@ import { bind, remainder } from '../../plans/remainder.ts';
 import { changesOf } from '../../plans/render.ts';
 import { readyFixes, unpackSelection } from '../../plans/selection.ts';
 import { withConsequences } from '../../plans/skipped.ts';
-import { Suppressions } from '../../plans/suppression.ts';
+import { SuppressionSet } from '../../plans/suppression.ts';
 import { foldersAbove, removeEmptyFolders } from '../../platform/files/folders.ts';
 import type { Landing } from '../../platform/ledger/landings.ts';
-import { rememberVetoes } from '../decide/suppress.ts';
 import { record, type Step } from '../step.ts';
 import { revise } from '../validate/revision.ts';
 
 /** How many lines each remaining fix moved because others landed above it. */
-function lineShifts(plan: Plan, rest: PlanContent, changes: readonly FileChange[]): Movement {
+function lineShifts(plan: Plan, rest: PlanContent, changes: readonly FileChange[]): StateChange {
   const staying = new Set(rest.fixes.map(({ n }) => n));
   const byPath = new Map(changes.map((change) => [change.path, change]));
   const lines = new WeakMap<Buffer, Lines>();
   const lineAt = (bytes: Buffer, offset: number): number =>
     lines.getOrInsertComputed(bytes, () => new Lines(bytes)).indexAt(offset);
-  const moved: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  const moved: Required<Pick<StateChange, 'members' | 'shifts'>> = { members: [], shifts: [] };
   for (const { n, edits, round } of plan.fixes) {
     const edit = staying.has(n) && !round ? edits.at(-1) : undefined;
     const { before, after, map } = byPath.get(edit?.path ?? '') ?? {};
@@ -41,21 +39,22 @@ export function settle(
   landing: Pick<Landing, 'id' | 'root' | 'unconfirmed'>,
   plan: Plan,
   selection: string | undefined,
-  causes: readonly Setback[],
+  causes: readonly SkippedFix[],
 ): void {
   const { ledger, campaign } = step;
   const landed = selection ? unpackSelection(plan.fixes, selection) : new Set<number>();
-  const setbacks = withConsequences(plan.fixes, causes);
-  if (!landed.size && !setbacks.length) return;
+  const skips = withConsequences(plan.fixes, causes);
+  if (!landed.size && !skips.length) return;
   const changes = selection ? changesOf(plan, landed) : [];
-  const left = remainder(plan, landed, new Set(setbacks.map(({ n }) => n)));
+  const left = remainder(plan, landed, new Set(skips.map(({ n }) => n)));
   const [shared, open] = [left.fixes.filter(isSpent), left.fixes.filter((fix) => !isSpent(fix))];
   const content = bind(open, left.files);
 
-  const suppressions = new Suppressions(ledger, campaign.repository);
-  if (!campaign.request.undo) rememberVetoes(step, suppressions, landing.id, plan.fixes, setbacks);
-  suppressions.follow(changes);
-  suppressions.save();
+  const suppressionSet = new SuppressionSet(ledger, campaign.repository);
+  const members = [...landed, ...shared.map(({ n }) => n)];
+  step.plugin.afterLanding(step, { landing: landing.id, plan, fixes: members, skips, suppressionSet });
+  suppressionSet.follow(changes);
+  suppressionSet.save();
   for (const { path, newPath = null, before, after, map } of changes) {
     const [from, to] = [versionOf(before)?.digest ?? null, versionOf(after)?.digest ?? null];
     ledger.transitions.add(campaign.repository, landing.id, {
@@ -68,11 +67,14 @@ export function settle(
   }
   if (shared.length) {
     const summary = `${counted(shared.length, 'other finding')} had the same fix`;
-    record(step, { type: 'shared', summary, movements: [{ members: shared.map(({ n }) => n), status: 'in-review' }] });
+    record(step, {
+      type: 'shared',
+      summary,
+      stateChanges: [{ members: shared.map(({ n }) => n), status: 'in-review' }],
+    });
   }
   if (landed.size) {
     const reported = landing.unconfirmed ? unpackSelection(plan.fixes, landing.unconfirmed) : new Set<number>();
-    const members = [...landed, ...shared.map(({ n }) => n)];
     const unconfirmed = members.filter((n) => reported.has(n));
     const doubt = unconfirmed.length
       ? `; ${counted(unconfirmed.length, 'fix')} left a finding that is still reported`
@@ -81,16 +83,16 @@ export function settle(
       type: 'applied',
       summary: `Landed ${counted(landed.size, 'fix')} in ${counted(changes.length, 'file')}${doubt}`,
       data: { landing: landing.id },
-      movements: [
+      stateChanges: [
         { members: members.filter((n) => !reported.has(n)), outcome: 'applied', status: 'merged' },
         { members: unconfirmed, outcome: 'applied', status: 'in-review' },
       ],
     });
   }
-  markUndone(step, [...landed, ...shared.map(({ n }) => n)]);
+
   const { size: ready } = readyFixes(content.fixes);
   const cause = ready ? `The plan has ${counted(ready, 'ready fix')} left` : 'The plan has no ready fix left';
-  revise(step, plan, { content, cause, setbacks, movements: [lineShifts(plan, content, changes)] });
+  revise(step, plan, { content, cause, skips, stateChanges: [lineShifts(plan, content, changes)] });
   removeEmptyFolders(
     landing.root,
     foldersAbove(changes.filter(({ after, newPath }) => !after || newPath).map(({ path }) => path)),

@@ -1,20 +1,29 @@
 import { required } from '../../core/collections.ts';
+import { PassingFault, StepError } from '../../core/errors.ts';
 import { counted, some } from '../../core/words.ts';
 import { Guard } from '../../plans/guard.ts';
 import { changesOf, resultingFiles } from '../../plans/render.ts';
 import { packSelection, unpackSelection } from '../../plans/selection.ts';
-import { type Convergence, commit, type Move, type Obstacle, readBack, stage } from '../../platform/files/converge.ts';
+import { type Convergence, type Move, type Obstacle, readBack, stage, swap } from '../../platform/files/converge.ts';
 import type { Landing, OpenJournal } from '../../platform/ledger/landings.ts';
 import { type Authority, authorise } from '../decide/approval.ts';
-import { record, type Step, StepError } from '../step.ts';
+import { record, type Step } from '../step.ts';
 import { readJournal, writeJournal } from './journal.ts';
-import { nextCourse } from './search.ts';
+import { nextStepOf } from './search.ts';
 
 const labelOf = (landing: Landing): string => `${landing.id}-${landing.trials.length}`;
 
 export function failOn(obstacles: readonly Obstacle[], what: string): void {
-  if (obstacles.length)
-    throw new StepError(`${what}: ${some(obstacles.map(({ path, cause }) => `${path} (${cause})`))}`);
+  if (obstacles.length) throw new StepError(describeObstacles(obstacles, what));
+}
+
+const describeObstacles = (obstacles: readonly Obstacle[], what: string): string =>
+  `${what}: ${some(obstacles.map(({ path, cause }) => `${path} (${cause})`))}`;
+
+/** The lock on a checkout is a workflow, which anyone may terminate. The lease in the ledger has the last word. */
+export function takeLease({ ledger, campaign }: Step, id: string): void {
+  if (!ledger.landings.tryLease(id))
+    throw new PassingFault(`${ledger.landings.leaseOn(campaign.root)?.plan} is still landing in this checkout`);
 }
 
 /** An attempt at one step of an open journal. Taking it shuts out every earlier attempt. */
@@ -80,30 +89,34 @@ export async function stageTrial(step: Step, id: string, trial: number): Promise
     const { trials, vetoes, journal, problems } = authority.landing;
     if (trial < trials.length) return true;
     if (!vetoes || journal || trial > trials.length) throw new StepError('The landing is not ready for this step');
-    const course = problems.length ? undefined : nextCourse(step, authority);
-    if (course?.kind === 'try') openJournal(step, authority, course.selection);
-    return course?.kind === 'try';
+    const nextStep = problems.length ? undefined : nextStepOf(step, authority);
+    if (nextStep?.kind === 'try') openJournal(step, authority, nextStep.selection);
+    return nextStep?.kind === 'try';
   });
   const attempt = beginAttempt(step, id, trial, ['staging']);
   if (attempt) {
-    failOn(await stage(attempt.convergence), 'Nothing was written');
+    const obstacles = await stage(attempt.convergence);
+    // No file has changed yet, so the landing can wait for room.
+    if (obstacles.some(({ isFull }) => isFull))
+      throw new PassingFault(describeObstacles(obstacles, 'The disk is full'));
+    failOn(obstacles, 'Nothing was written');
     attempt.advance('staged');
   }
   return exists;
 }
 
 /** Puts the staged files in place. */
-export async function commitTrial(step: Step, id: string, trial: number): Promise<void> {
+export async function swapTrial(step: Step, id: string, trial: number): Promise<void> {
   const { plan } = authorise(step, id);
   const attempt = beginAttempt(step, id, trial, ['staged', 'committing']);
   if (!attempt) return;
   const { convergence, landing } = attempt;
   attempt.advance('committing');
-  failOn(await commit(convergence), 'The write stopped');
+  failOn(await swap(convergence), 'The write stopped');
   const members = [...unpackSelection(plan.fixes, required(landing.trials[trial], 'The trial').selection)];
   convergence.fenced(() => {
     attempt.advance('written');
     const summary = `Wrote ${counted(members.length, 'fix')} to ${counted(convergence.moves.length, 'file')}`;
-    record(step, { type: 'written', summary, data: { trial }, movements: [{ members, status: 'in-review' }] });
+    record(step, { type: 'written', summary, data: { trial }, stateChanges: [{ members, status: 'in-review' }] });
   });
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { InputError } from '../../core/errors.ts';
+import { InputError, StepError } from '../../core/errors.ts';
 import type { ApprovalV1 } from '../../core/model/decision.ts';
 import { tokenOf } from '../../core/model/ids.ts';
 import type { Plan } from '../../core/model/records.ts';
@@ -12,7 +12,7 @@ import { changedSettings } from '../../platform/settings/settings.ts';
 import { presentableUnsigned } from '../review/authority.ts';
 import { sendToBranch } from '../review/lifecycle.ts';
 import { worktreeOf } from '../review/place.ts';
-import { configurationOf, record, type Step, StepError } from '../step.ts';
+import { configurationOf, record, recordQueued, type Step } from '../step.ts';
 
 type Approver = Pick<RecordedDecision, 'statement' | 'by' | 'signer'>;
 
@@ -56,6 +56,7 @@ export function recordApproval(step: Step, name: string, approval: Authenticated
     const head = ledger.plans.head(name);
     if (approvedName !== name) throw new InputError('it was signed for another plan');
     if (ledger.decisions.find(approval.id)) throw new InputError('it was received before, and an approval counts once');
+    if (ledger.campaigns.get(head.campaign).stopping) throw new InputError('its campaign has been stopped');
     if (planDigest !== head.digest || head.checked !== head.digest || head.phase === 'closed') {
       throw new InputError(`${tokenOf({ name, digest: planDigest })} is out of date`);
     }
@@ -69,17 +70,19 @@ export function recordApproval(step: Step, name: string, approval: Authenticated
       summary: `${by} approved ${counted(members.length, 'fix')} of ${tokenOf(head)}${waiting}`,
       key: `approved ${approval.id}`,
       data: { decision: approval.id, by, key: approval.signer, token: tokenOf(head), quorate },
-      movements: [{ members }],
+      stateChanges: [{ members }],
     });
     if (approval.content.branch || ledger.reviews.find(name)) sendToBranch(step, name);
     else if (quorate) ledger.decisions.spend(planDigest, beginLanding(step, plan));
   });
 }
 
-export function beginLanding({ ledger, campaign }: Step, { header: { name }, digest: planDigest }: Plan): string {
+export function beginLanding(step: Step, { header: { name }, digest: planDigest }: Plan): string {
+  const { ledger, campaign } = step;
   const id = randomBytes(6).toString('hex');
   ledger.landings.add({ id, campaign: campaign.id, plan: name, planDigest, root: campaign.root });
   ledger.plans.updateHead(name, { phase: 'landing' });
+  recordQueued(step);
   return id;
 }
 

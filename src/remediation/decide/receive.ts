@@ -1,24 +1,28 @@
+// Verifies the decisions that were signalled to a plan, and records each as accepted or refused.
+
 import { InputError } from '../../core/errors.ts';
 import type { ApprovalV1, RejectionV1 } from '../../core/model/decision.ts';
 import { refusalKey } from '../../core/model/ids.ts';
-import { type Authenticated, authenticate } from '../../platform/identity/authenticate.ts';
-import { configurationOf, record, type Step } from '../step.ts';
+import type { Receipt } from '../../core/model/temporal.ts';
+import type { Authenticated } from '../../platform/identity/authenticate.ts';
+import { authenticate } from '../../platform/identity/authenticate.ts';
+import type { Step } from '../step.ts';
+import { configurationOf, record } from '../step.ts';
 import { recordApproval } from './approval.ts';
 import { recordRejection } from './rejection.ts';
 
-export interface Receipt {
-  /** How many of the signals were dealt with. The rest wait for the landing to end. */
-  handled: number;
-  /** The landing that an approval has started. */
-  landing?: string;
-  /** Whether a rejection may have changed the plan. */
-  rejected: boolean;
-  /** Set once an approval has sent the plan to a branch. */
-  isReviewed?: boolean;
+class UnreadableSettings extends InputError {}
+
+function allowedSignersOf(step: Step): string {
+  try {
+    return configurationOf(step).allowedSigners;
+  } catch (error) {
+    throw error instanceof InputError ? new UnreadableSettings(error.message) : error;
+  }
 }
 
 function accept(step: Step, name: string, signal: unknown): 'approval' | 'rejection' {
-  const { allowedSigners } = configurationOf(step);
+  const allowedSigners = allowedSignersOf(step);
   const decision = authenticate(signal, allowedSigners);
   // The plan binds only this text's digest, and an audit record needs the text.
   step.ledger.blobs.put(Buffer.from(allowedSigners));
@@ -30,24 +34,28 @@ function accept(step: Step, name: string, signal: unknown): 'approval' | 'reject
   return content.type;
 }
 
-/** Verifies and records signals in order, up to the first approval that can be acted on. */
-export function receiveSignals(step: Step, name: string, signals: readonly unknown[]): Receipt {
-  const receipt: Receipt = { handled: 0, rejected: false };
-  for (;;) {
-    // Asking the ledger makes a repeated attempt find the landing that its first attempt began.
-    receipt.landing = step.ledger.landings.unfinished(step.campaign.id).find(({ plan }) => plan === name)?.id;
-    if (step.ledger.reviews.find(name)) receipt.isReviewed = true;
-    if (receipt.landing || receipt.handled === signals.length) return receipt;
-    const signal = signals[receipt.handled++];
+/** Takes the signals in order, up to the first approval that can be acted on. */
+export function recordDecisions(step: Step, name: string, signals: readonly unknown[]): Receipt {
+  const { ledger, campaign } = step;
+  // Asking the ledger makes a repeated attempt find the landing that its first attempt began.
+  const landing = (): string | undefined => ledger.landings.unfinishedOf(campaign.id, name)?.id;
+  let handled = 0;
+  let hasRejection = false;
+  for (; handled < signals.length && !landing(); handled++) {
     try {
-      if (accept(step, name, signal) === 'rejection') receipt.rejected = true;
+      if (accept(step, name, signals[handled]) === 'rejection') hasRejection = true;
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       record(step, {
         type: 'decision-refused',
-        key: refusalKey(name, signal),
+        key: refusalKey(name, signals[handled]),
         summary: `A decision was refused: ${error.message}`,
+        // A config file's error may quote a command, which must not reach Temporal's history.
+        data: {
+          cause: error instanceof UnreadableSettings ? "the repository's settings cannot be read" : error.message,
+        },
       });
     }
   }
+  return { handled, hasRejection, landing: landing(), isOnBranch: !!ledger.reviews.find(name) };
 }

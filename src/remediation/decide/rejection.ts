@@ -1,14 +1,19 @@
 import { z } from 'zod';
 import { InputError } from '../../core/errors.ts';
 import type { RejectionV1, WithdrawalV1 } from '../../core/model/decision.ts';
-import { keyOfMark, type Mark, MarkNameSchema, SubjectSchema } from '../../core/model/suppression.ts';
+import {
+  keyOfSuppression,
+  SubjectSchema,
+  type Suppression,
+  SuppressionNameSchema,
+} from '../../core/model/suppression.ts';
 import { counted } from '../../core/words.ts';
-import { movementsOf } from '../../plans/skipped.ts';
-import { Suppressions, suppressedFixes } from '../../plans/suppression.ts';
+import { stateChangesOf } from '../../plans/skipped.ts';
+import { SuppressionSet, suppressedFixes } from '../../plans/suppression.ts';
 import type { Authenticated } from '../../platform/identity/authenticate.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { record, type Step } from '../step.ts';
-import { addMarks } from './suppress.ts';
+import { addSuppressions } from './suppress.ts';
 
 type Context = Pick<Step, 'ledger' | 'campaign' | 'plan'>;
 
@@ -27,23 +32,27 @@ export function storeDecision(ledger: Ledger, repository: string, decision: Auth
 }
 
 /** Stores a rejection and returns the marks that follow from it; none if it was stored before. */
-export function storeRejection(ledger: Ledger, repository: string, rejection: Authenticated<RejectionV1>): Mark[] {
+export function storeRejection(
+  ledger: Ledger,
+  repository: string,
+  rejection: Authenticated<RejectionV1>,
+): Suppression[] {
   if (!storeDecision(ledger, repository, rejection)) return [];
   const { by, at, reason } = rejection.content;
-  const marks = listOf(ledger, rejection.content, SubjectSchema).map(
-    (subject): Mark => ({ ...subject, outcome: 'rejected', decision: rejection.id, by, at, reason }),
+  const suppressions = listOf(ledger, rejection.content, SubjectSchema).map(
+    (subject): Suppression => ({ ...subject, outcome: 'rejected', decision: rejection.id, by, at, reason }),
   );
-  for (const outline of new Set(marks.flatMap(({ spots }) => spots.map((spot) => spot.outline))))
+  for (const outline of new Set(suppressions.flatMap(({ spots }) => spots.map((spot) => spot.outline))))
     if (!ledger.blobs.find(outline)) throw new InputError('the outline of a file that it names is missing');
-  return marks;
+  return suppressions;
 }
 
 /** Stores a withdrawal and removes the marks that it names. False if it was stored before. */
 export function storeWithdrawal(ledger: Ledger, repository: string, withdrawal: Authenticated<WithdrawalV1>): boolean {
   return ledger.transaction(() => {
     if (!storeDecision(ledger, repository, withdrawal)) return false;
-    const keys = new Set(listOf(ledger, withdrawal.content, MarkNameSchema).map(keyOfMark));
-    ledger.marks.remove(repository, (mark) => keys.has(keyOfMark(mark)));
+    const keys = new Set(listOf(ledger, withdrawal.content, SuppressionNameSchema).map(keyOfSuppression));
+    ledger.suppressions.remove(repository, (suppression) => keys.has(keyOfSuppression(suppression)));
     return true;
   });
 }
@@ -53,24 +62,24 @@ export function recordRejection(context: Context, rejection: Authenticated<Rejec
   const { ledger, campaign } = context;
   const { id, repository } = campaign;
   ledger.transaction(() => {
-    const marks = storeRejection(ledger, repository, rejection);
-    if (!marks.length) return;
-    const suppressions = new Suppressions(ledger, repository);
-    addMarks(context, suppressions, marks);
-    suppressions.save();
+    const suppressions = storeRejection(ledger, repository, rejection);
+    if (!suppressions.length) return;
+    const suppressionSet = new SuppressionSet(ledger, repository);
+    addSuppressions(context, suppressionSet, suppressions);
+    suppressionSet.save();
 
     // Findings in an open plan leave it through that plan's workflow. The others are marked here.
     const open = ledger.plans.heads(id).filter(({ phase }) => phase !== 'closed');
     const planned = new Set(open.flatMap(({ digest }) => ledger.plans.fixes(digest).map(({ n }) => n)));
-    const standings = ledger.events.standings(id);
-    const held = suppressedFixes(ledger, campaign, (n) => !planned.has(n) && standings.statusOf(n) === 'proposed');
+    const findingStates = ledger.events.findingStates(id);
+    const held = suppressedFixes(ledger, campaign, (n) => !planned.has(n) && findingStates.statusOf(n) === 'proposed');
     const { by, reason } = rejection.content;
-    const noun = marks.every(({ kind }) => kind === 'remediation') ? 'correction' : 'finding';
+    const noun = suppressions.every(({ kind }) => kind === 'remediation') ? 'correction' : 'finding';
     record(context, {
       type: 'rejected',
-      summary: `${by} rejected ${counted(marks.length, noun)} (${reason})`,
+      summary: `${by} rejected ${counted(suppressions.length, noun)} (${reason})`,
       data: { decision: rejection.id },
-      movements: movementsOf(held.filter(({ outcome }) => outcome === 'rejected')),
+      stateChanges: stateChangesOf(held.filter(({ outcome }) => outcome === 'rejected')),
     });
   });
 }

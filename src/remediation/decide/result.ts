@@ -1,50 +1,61 @@
-import { sha256 } from '../../core/hash.ts';
-import type { SignedDecision } from '../../core/model/decision.ts';
-import { refusalKey } from '../../core/model/ids.ts';
+// Tells an approver what became of their approval, once the plan's workflow has acted on it.
+
+import { tokenOf } from '../../core/model/ids.ts';
 import type { Review } from '../../core/model/review.ts';
-import type { LandingResult } from '../../platform/ledger/landings.ts';
-import type { Ledger } from '../../platform/ledger/ledger.ts';
-import { campaignState } from '../state.ts';
+import type { DecisionQuestion, DecisionResult } from '../../core/model/temporal.ts';
+import type { Head } from '../../platform/ledger/plans.ts';
+import { changedSettings } from '../../platform/settings/settings.ts';
+import type { Step } from '../step.ts';
+import { withQuorum } from './approval.ts';
 
-/** `counted`: more approvers are needed. `presented`: the fixes are on their branch, and a merge will accept them. */
-export type Verdict = LandingResult | 'counted' | 'presented' | 'refused';
+type Answer = Omit<DecisionResult, 'token'>;
 
-/** The names under which the ledger records a decision, or its refusal. */
-export interface DecisionKeys {
-  id: string;
-  refusal: string;
+function outdated({ ledger, campaign }: Step, head: Head, digest: string): Answer {
+  const because = (cause: string): Answer => ({ result: 'outdated', cause });
+  const ending = campaign.end ?? campaign.stopping;
+  if (ending && ending !== 'done')
+    return because(`its campaign ${ending === 'cancelled' ? 'was cancelled' : 'has halted'}`);
+  if (head.phase === 'closed') return because('nothing of the plan waits for a decision any more');
+  if (!ledger.plans.versions(head.name).includes(digest)) return because('the plan never had that version');
+  const signed = ledger.plans.header(digest);
+  const now = ledger.plans.header(head.digest);
+  const settings = changedSettings(signed.settings, now.settings);
+  return because(
+    settings.length ? `the settings changed (${settings.join(', ')})` : 'its fixes or their files have changed',
+  );
 }
 
-export const keysOf = (plan: string, signed: SignedDecision): DecisionKeys => ({
-  id: sha256(signed.statement),
-  refusal: refusalKey(plan, signed),
-});
-
-function ofReview(ledger: Ledger, review: Review, digest: string, landing: string | null): Verdict {
-  const result = landing && ledger.landings.get(landing).result;
-  if (result && result !== 'landed') return result;
-  if (review.end === 'merged') return 'landed';
-  if (review.problem && review.hasFailed) return 'incomplete';
-  if (!landing && ledger.plans.head(review.plan).digest !== digest) return 'outdated';
-  return review.problem || review.end === 'closed' ? 'incomplete' : 'presented';
+function ofReview(step: Step, head: Head, review: Review, digest: string, landing: string | null): Answer {
+  const { plans, decisions, landings } = step.ledger;
+  if (!landing && !withQuorum(plans.load(digest), decisions.approvals(digest, null)).size) return { result: 'counted' };
+  if ((step.campaign.end ?? step.campaign.stopping) === 'cancelled') return { result: 'cancelled' };
+  const result = landing && landings.get(landing).result;
+  if (result && result !== 'landed') return result === 'outdated' ? outdated(step, head, digest) : { result };
+  if (review.end === 'merged') return { result: 'landed' };
+  if (review.problem && review.hasFailed) return { result: 'incomplete' };
+  if (!landing && head.digest !== digest) return outdated(step, head, digest);
+  return { result: review.problem || review.end === 'closed' ? 'incomplete' : 'presented' };
 }
 
-/** What became of an approval of one version of a plan; undefined until that is known. */
-export function verdictOf(ledger: Ledger, plan: string, digest: string, keys?: DecisionKeys): Verdict | undefined {
-  const head = ledger.plans.head(plan);
-  const review = ledger.reviews.find(plan);
-  const campaign = ledger.campaigns.get(head.campaign);
-  const decision = keys && ledger.decisions.find(keys.id);
-  if (decision && !decision.landing && !(review && ledger.events.withKey(`approved ${decision.id}`)?.data?.quorate))
-    return 'counted';
-  // A plan that has closed is followed on until its campaign has opened the next, or has ended.
-  const isSettling = head.phase === 'closed' && campaignState(ledger, campaign) === 'planning';
-  if (head.phase === 'planning' || head.phase === 'landing' || isSettling || (review?.busy && !campaign.end))
-    return undefined;
-  if (decision && review)
-    return campaign.end === 'cancelled' ? 'cancelled' : ofReview(ledger, review, digest, decision.landing);
-  const result = decision?.landing ? ledger.landings.get(decision.landing).result : undefined;
-  if (result) return result;
-  if (head.digest !== digest || head.phase === 'closed') return 'outdated';
-  return keys && ledger.events.withKey(keys.refusal) && 'refused';
+function answerTo(step: Step, head: Head, { digest, id, refusal }: DecisionQuestion): Answer {
+  const { ledger, campaign } = step;
+  const decision = ledger.decisions.find(id);
+  const review = ledger.reviews.find(head.name);
+  if (decision && review) return ofReview(step, head, review, digest, decision.landing);
+  if (decision) {
+    if (!decision.landing) return { result: 'counted' };
+    const { result = 'parked' } = ledger.landings.get(decision.landing);
+    return result === 'outdated' ? outdated(step, head, digest) : { result };
+  }
+  if (head.digest !== digest || head.phase === 'closed' || campaign.stopping) return outdated(step, head, digest);
+  const refused = ledger.events.withKey(refusal);
+  if (refused?.type === 'decision-refused') return { result: 'refused', cause: refused.data?.cause };
+  return { result: head.problem || review?.hasFailed ? 'parked' : 'unknown' };
+}
+
+export function decisionResult(step: Step, name: string, question: DecisionQuestion): DecisionResult {
+  return step.ledger.snapshot(() => {
+    const head = step.ledger.plans.head(name);
+    return { ...answerTo(step, head, question), token: head.phase === 'closed' ? undefined : tokenOf(head) };
+  });
 }

@@ -1,11 +1,12 @@
-import type { FileState, Fix, Setback } from '../../core/model/records.ts';
-import { keyOfMark, type Mark } from '../../core/model/suppression.ts';
+import type { FileState } from '../../core/model/records.ts';
+import { keyOfSuppression, type Suppression } from '../../core/model/suppression.ts';
 import { PositionMap } from '../../core/text/position-map.ts';
 import { clip } from '../../core/words.ts';
 import { NEW_FILE_MODE } from '../../plans/render.ts';
-import { groupKeyOf, type Suppressions } from '../../plans/suppression.ts';
-import { SheetText } from '../../platform/identity/subject.ts';
+import { groupKeyOf, type SuppressionSet } from '../../plans/suppression.ts';
+import { FindingsText } from '../../platform/identity/subject.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
+import type { Landed } from '../plugin.ts';
 import type { Step } from '../step.ts';
 
 const REASON_LENGTH = 2000;
@@ -18,29 +19,40 @@ function fileOf(ledger: Ledger, digest: string | null | undefined): FileState | 
   return bytes ? { bytes, mode: NEW_FILE_MODE } : null;
 }
 
-const among = (marks: readonly Mark[]): ((mark: Mark) => boolean) => {
-  const keys = new Set(marks.map(keyOfMark));
-  return (mark) => keys.has(keyOfMark(mark));
+const among = (suppressions: readonly Suppression[]): ((suppression: Suppression) => boolean) => {
+  const keys = new Set(suppressions.map(keyOfSuppression));
+  return (suppression) => keys.has(keyOfSuppression(suppression));
 };
 
 /** Takes one file's new marks through what Remedy has landed in it since a time. */
-function catchUp(ledger: Ledger, suppressions: Suppressions, file: string, marks: readonly Mark[], time: string): void {
-  const isNew = among(marks);
+function catchUp(
+  ledger: Ledger,
+  suppressionSet: SuppressionSet,
+  file: string,
+  suppressions: readonly Suppression[],
+  time: string,
+): void {
+  const isNew = among(suppressions);
   for (const { path, newPath, before, after, splices } of ledger.transitions.since(
-    suppressions.repository,
+    suppressionSet.repository,
     time,
     file,
   )) {
     const files = { before: fileOf(ledger, before), after: fileOf(ledger, after) };
-    suppressions.follow([{ path, newPath: newPath ?? undefined, ...files, map: new PositionMap(splices) }], isNew);
+    suppressionSet.follow([{ path, newPath: newPath ?? undefined, ...files, map: new PositionMap(splices) }], isNew);
   }
 }
 
 /** Adds marks that were made in another ledger at this time. */
-export function addImportedMarks(ledger: Ledger, suppressions: Suppressions, marks: readonly Mark[], at: string): void {
-  for (const [path, own] of Map.groupBy(marks, (mark) => mark.path)) {
-    suppressions.put(path, own);
-    catchUp(ledger, suppressions, path, own, at);
+export function addImportedSuppressions(
+  ledger: Ledger,
+  suppressionSet: SuppressionSet,
+  suppressions: readonly Suppression[],
+  at: string,
+): void {
+  for (const [path, own] of Map.groupBy(suppressions, (suppression) => suppression.path)) {
+    suppressionSet.put(path, own);
+    catchUp(ledger, suppressionSet, path, own, at);
   }
 }
 
@@ -57,40 +69,38 @@ function scannedVersions({ ledger: { plans }, campaign }: Context): Map<string, 
 }
 
 /** Adds marks on a campaign's findings. Those address text that may be days old, or that only the scratch copy held. */
-export function addMarks(context: Context, suppressions: Suppressions, marks: readonly Mark[]): void {
+export function addSuppressions(
+  context: Context,
+  suppressionSet: SuppressionSet,
+  suppressions: readonly Suppression[],
+): void {
   const { ledger, campaign } = context;
   const scanned = scannedVersions(context);
-  const entries = Map.groupBy(ledger.sheets.entries(campaign.id), (entry) => entry.path);
-  for (const [path, own] of Map.groupBy(marks, (mark) => mark.path)) {
-    suppressions.put(path, own);
+  const entries = Map.groupBy(ledger.findings.entries(campaign.id), (entry) => entry.path);
+  for (const [path, own] of Map.groupBy(suppressions, (suppression) => suppression.path)) {
+    suppressionSet.put(path, own);
     const byFinding = Map.groupBy(own, ({ finding }) => finding);
     let readAt = campaign.startedAt;
-    for (const { bases, findings } of entries.get(path)?.map((entry) => ledger.sheets.load(entry)) ?? []) {
+    for (const { bases, findings } of entries.get(path)?.map((entry) => ledger.findings.load(entry)) ?? []) {
       const base = bases.find(([file]) => file === path)?.[1];
-      const inSheet = findings.flatMap(({ id }) => byFinding.get(id) ?? []);
-      if (!base || !inSheet.length) continue;
+      const inFile = findings.flatMap(({ id }) => byFinding.get(id) ?? []);
+      if (!base || !inFile.length) continue;
       const leftAt = ledger.transitions.lastLeft(campaign.repository, path, base);
       if (leftAt && leftAt < readAt) readAt = leftAt;
       const after = scanned.get(path) === base ? null : fileOf(ledger, scanned.get(path));
       const before = after && fileOf(ledger, base);
       if (!before) continue;
       const map = new PositionMap([[0, before.bytes.length, 0, after.bytes.length]]);
-      suppressions.follow([{ path, before, after, map }], among(inSheet));
+      suppressionSet.follow([{ path, before, after, map }], among(inFile));
     }
-    catchUp(ledger, suppressions, path, own, readAt);
+    catchUp(ledger, suppressionSet, path, own, readAt);
   }
 }
 
-/** Remembers the fixes that a landing showed to be at fault. Call it before that landing's own changes are followed. */
-export function rememberVetoes(
-  context: Context,
-  suppressions: Suppressions,
-  landing: string,
-  fixes: readonly Fix[],
-  setbacks: readonly Setback[],
-): void {
+/** Remembers the fixes that a landing showed to be at fault. */
+export function rememberVetoes(context: Context, { landing, plan: { fixes }, skips, suppressionSet }: Landed): void {
   const { ledger, campaign } = context;
-  const reasons = new Map(setbacks.filter(({ culprit }) => culprit).map(({ n, reason }) => [n, reason]));
+  const reasons = new Map(skips.filter(({ culprit }) => culprit).map(({ n, reason }) => [n, reason]));
   if (!reasons.size) return;
   const verdict = {
     outcome: 'vetoed',
@@ -105,17 +115,20 @@ export function rememberVetoes(
     if (first === undefined || members.length === 1) continue;
     // One mark stands for the group.
     for (const n of others) reasons.delete(n);
-    const findings = ledger.sheets.findings(
+    const findings = ledger.findings.numbered(
       campaign.id,
       members.map(({ n }) => n),
     );
     groupKeys.set(first, groupKeyOf([...findings.values()].map(({ finding }) => finding)));
   }
-  const culprits = Map.groupBy(ledger.sheets.findings(campaign.id, reasons.keys()).values(), ({ sheet }) => sheet);
-  const marks = [...culprits].flatMap(([sheet, own]) => {
-    const file = new SheetText(ledger.blobs, sheet);
+  const culprits = Map.groupBy(
+    ledger.findings.numbered(campaign.id, reasons.keys()).values(),
+    ({ fileFindings }) => fileFindings,
+  );
+  const suppressions = [...culprits].flatMap(([fileFindings, own]) => {
+    const file = new FindingsText(ledger.blobs, fileFindings);
     return own.map(
-      ({ finding }): Mark => ({
+      ({ finding }): Suppression => ({
         ...file.subjectOf(finding, finding.remediations[0]),
         ...verdict,
         group: groupKeys.get(finding.n),
@@ -123,5 +136,5 @@ export function rememberVetoes(
       }),
     );
   });
-  addMarks(context, suppressions, marks);
+  addSuppressions(context, suppressionSet, suppressions);
 }

@@ -1,21 +1,21 @@
 import { InputError } from '../../core/errors.ts';
-import type { Presentation } from '../../core/model/review.ts';
+import type { BranchBuild } from '../../core/model/review.ts';
 import type { Forge, PullRequest } from '../../platform/forges/forge.ts';
 import { signedFixes } from '../decide/approval.ts';
 import { configurationOf, type Step } from '../step.ts';
-import { fixesShown } from './facts.ts';
-import type { Stage } from './remote.ts';
+import { fixesBuilt } from './facts.ts';
+import type { ReviewRemote } from './remote.ts';
 
 /** Who has signed for every fix of a presentation, before it was made or since. */
-export function signerOf(step: Step, presentation: Presentation): string | undefined {
+export function signerOf(step: Step, build: BranchBuild): string | undefined {
   const { landings, plans, decisions } = step.ledger;
-  const { planDigest, landing } = presentation;
-  const shown = [...fixesShown(step, presentation)];
+  const { planDigest, landing } = build;
+  const published = [...fixesBuilt(step, build)];
   const before = landing ? [[landings.get(landing).planDigest, landing] as const] : [];
   for (const [digest, spentOn] of [...before, [planDigest, null] as const]) {
     try {
       const signed = signedFixes(step, plans.load(digest), spentOn);
-      if (signed.size && shown.every((n) => signed.has(n)))
+      if (signed.size && published.every((n) => signed.has(n)))
         return decisions
           .approvals(digest, spentOn)
           .map(({ by }) => by)
@@ -31,14 +31,14 @@ export function signerOf(step: Step, presentation: Presentation): string | undef
 /** The people with write access who approved the very commit that was merged, if they are enough. */
 export async function reviewerOf(
   step: Step,
-  stage: Stage,
+  remote: ReviewRemote,
   forge: Forge,
   pull: PullRequest,
 ): Promise<string | undefined> {
   const { options, settings } = configurationOf(step);
-  const nobody = [await stage.self(), ...(options.bots ?? [])].map((name) => name?.toLowerCase());
+  const nobody = [await remote.self(), ...(options.bots ?? [])].map((name) => name?.toLowerCase());
   const people: string[] = [];
-  for (const { by, isBot, approves, commit } of await forge.verdicts(pull.number)) {
+  for (const { by, isBot, approves, commit } of await forge.reviewerDecisions(pull.number)) {
     const counts = approves && commit === pull.head && !isBot && !nobody.includes(by.toLowerCase());
     if (counts && (await forge.canWrite(by))) people.push(by);
   }

@@ -1,5 +1,4 @@
 import type { Plan } from '../../core/model/records.ts';
-import type { Venue } from '../../core/model/review.ts';
 import { readyFixes } from '../../plans/selection.ts';
 import { configurationOf, type Step } from '../step.ts';
 
@@ -14,6 +13,6 @@ export const isOwnText = ({ fixes }: Plan, selection: ReadonlySet<number>): bool
 export function presentableUnsigned(step: Step, plan: Plan): ReadonlySet<number> {
   const { ledger, campaign } = step;
   const ready = readyFixes(plan.fixes);
-  const isIsolated = ledger.reviews.find(plan.header.name) && ledger.memos.get<Venue>('venue', campaign.id)?.isolated;
-  return isIsolated && configurationOf(step).options.review && isOwnText(plan, ready) ? ready : new Set();
+  const isProtected = ledger.reviews.find(plan.header.name) && ledger.reviewTargets.get(campaign.id)?.isProtected;
+  return isProtected && configurationOf(step).options.review && isOwnText(plan, ready) ? ready : new Set();
 }

@@ -1,9 +1,9 @@
 import { lineEdits } from '../../core/text/line-edits.ts';
 import { PositionMap } from '../../core/text/position-map.ts';
 import type { FileChange } from '../../core/text/unified-diff.ts';
-import { movementsOf } from '../../plans/skipped.ts';
-import { Suppressions, suppressedFixes } from '../../plans/suppression.ts';
-import type { Git } from '../../platform/git/async.ts';
+import { stateChangesOf } from '../../plans/skipped.ts';
+import { SuppressionSet, suppressedFixes } from '../../plans/suppression.ts';
+import type { Git } from '../../platform/git/git.ts';
 import { filesAtCommit } from '../../platform/git/queries.ts';
 import { record, type Step } from '../step.ts';
 import { SEAL } from './commits.ts';
@@ -32,17 +32,17 @@ function changesIn({ folder }: Git, commit: string, files: readonly string[]): F
  */
 export async function catchUp(step: Step, git: Git, base: string, merges: ReadonlySet<string>): Promise<void> {
   const { ledger, campaign } = step;
-  const suppressions = new Suppressions(ledger, campaign.repository);
-  if (suppressions.isEmpty || !merges.size) return;
+  const suppressionSet = new SuppressionSet(ledger, campaign.repository);
+  if (suppressionSet.isEmpty || !merges.size) return;
   for (const commit of await arrivals(git, base, merges)) {
-    const files = (await git.filesChanged(`${commit}^`, commit)).filter((file) => suppressions.concern(file));
-    if (files.length) suppressions.follow(changesIn(git, commit, files));
+    const files = (await git.filesChanged(`${commit}^`, commit)).filter((file) => suppressionSet.concern(file));
+    if (files.length) suppressionSet.follow(changesIn(git, commit, files));
   }
   ledger.transaction(() => {
-    suppressions.save();
-    const standings = ledger.events.standings(campaign.id);
-    const held = suppressedFixes(ledger, campaign, (n) => standings.of(n).outcome === 'ready');
+    suppressionSet.save();
+    const findingStates = ledger.events.findingStates(campaign.id);
+    const held = suppressedFixes(ledger, campaign, (n) => findingStates.of(n).outcome === 'ready');
     const summary = 'Earlier decisions hold for lines that merged fixes have rewritten';
-    if (held.length) record(step, { type: 'caught-up', summary, movements: movementsOf(held) });
+    if (held.length) record(step, { type: 'caught-up', summary, stateChanges: stateChangesOf(held) });
   });
 }

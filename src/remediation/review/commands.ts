@@ -8,13 +8,13 @@ import {
   type RejectionV1,
 } from '../../core/model/decision.ts';
 import { idMatches, shortId } from '../../core/model/ids.ts';
-import type { Finding, Remediation, Sheet } from '../../core/model/records.ts';
+import type { FileFindings, Finding, Remediation } from '../../core/model/records.ts';
+import { code } from '../../core/text/markdown.ts';
 import { counted, grouped } from '../../core/words.ts';
-import { SheetText } from '../../platform/identity/subject.ts';
+import { FindingsText } from '../../platform/identity/subject.ts';
 import { recordRejection } from '../decide/rejection.ts';
 import { configurationOf, type Step } from '../step.ts';
 import { KeyIndex, keyOf, keysIn, MOST_KEYS } from './keys.ts';
-import { code } from './markdown.ts';
 import type { Thread } from './thread.ts';
 
 const USAGE = `Write \`/remedy rebase\`, or \`/remedy reject ID REASON\` with one of ${RejectionReasonSchema.options.map(code).join(', ')}.`;
@@ -24,7 +24,7 @@ type Command = { verb: 'rebase' } | { verb: 'reject'; name: string; reason: Reje
 
 interface Target {
   key: string;
-  sheet: Sheet;
+  fileFindings: FileFindings;
   finding: Finding;
   correction?: Remediation;
 }
@@ -52,11 +52,11 @@ export function commandsIn(body: string): Command[] {
 }
 
 /** Each finding of a sheet, and each of its corrections. */
-function targetsOn(sheet: Sheet): Target[] {
-  return sheet.findings.flatMap((finding) =>
+function targetsOn(fileFindings: FileFindings): Target[] {
+  return fileFindings.findings.flatMap((finding) =>
     [undefined, ...finding.remediations].map((correction) => ({
       key: keyOf(finding, correction?.id),
-      sheet,
+      fileFindings,
       finding,
       correction,
     })),
@@ -65,17 +65,17 @@ function targetsOn(sheet: Sheet): Target[] {
 
 /** The plan's findings in the file of that name, or else the one finding or correction with that id. */
 function targetsNamed({ ledger, campaign }: Step, plan: string, name: string): Target[] {
-  const { sheets, plans } = ledger;
+  const { findings, plans } = ledger;
   const planned = new Set(plans.fixes(plans.head(plan).digest).map(({ n }) => n));
-  const inFile = sheets
+  const inFile = findings
     .entries(campaign.id)
     .filter(({ path }) => path === name)
-    .flatMap((entry) => targetsOn(sheets.load(entry)))
+    .flatMap((entry) => targetsOn(findings.load(entry)))
     .filter(({ finding, correction }) => !correction && planned.has(finding.n));
   if (inFile.length) return inFile;
-  const withId = sheets
+  const withId = findings
     .entriesWithId(campaign.id, name)
-    .flatMap((entry) => targetsOn(sheets.load(entry)))
+    .flatMap((entry) => targetsOn(findings.load(entry)))
     .filter(({ finding, correction }) => idMatches((correction ?? finding).id, name));
   return new Set(withId.map(({ finding }) => finding.id)).size === 1 ? withId.slice(-1) : [];
 }
@@ -86,10 +86,12 @@ const signatureOf = ({ pull }: Thread, comment: string): string => `${pull.url}#
 function reject(step: Step, thread: Thread, { comment, author, reason }: Ruling, targets: readonly Target[]): void {
   const { ledger, campaign } = step;
   const signature = signatureOf(thread, comment);
-  const texts = new Map<Sheet, SheetText>();
+  const texts = new Map<FileFindings, FindingsText>();
   ledger.transaction(() => {
-    const subjects = targets.map(({ sheet, finding, correction }) =>
-      texts.getOrInsertComputed(sheet, () => new SheetText(ledger.blobs, sheet)).subjectOf(finding, correction),
+    const subjects = targets.map(({ fileFindings, finding, correction }) =>
+      texts
+        .getOrInsertComputed(fileFindings, () => new FindingsText(ledger.blobs, fileFindings))
+        .subjectOf(finding, correction),
     );
     const content: RejectionV1 = {
       type: 'rejection',
@@ -156,7 +158,7 @@ export async function recallRejections(step: Step, threads: readonly Thread[]): 
       if (!tag.startsWith(ANSWER) || recorded.has(signatureOf(thread, comment))) continue;
       for (const [author = '', word, keys = ''] of rulings.map((ruling) => ruling.split(','))) {
         index ??= new KeyIndex(
-          ledger.sheets.entries(campaign.id).flatMap((each) => targetsOn(ledger.sheets.load(each))),
+          ledger.findings.entries(campaign.id).flatMap((each) => targetsOn(ledger.findings.load(each))),
         );
         const found = index.namedOrAlike(keysIn(keys));
         const whole = new Set(found.flatMap(({ finding, correction }) => (correction ? [] : finding)));

@@ -4,11 +4,11 @@ import path from 'node:path';
 import { compareText, sha256 } from '../../core/hash.ts';
 import { sameState } from '../../core/model/file-state.ts';
 import type { FileState, PlanContent } from '../../core/model/records.ts';
+import { code } from '../../core/text/markdown.ts';
 import { counted } from '../../core/words.ts';
 import { render, resultingFiles } from '../../plans/render.ts';
 import { withDependants } from '../../plans/selection.ts';
-import type { Git } from '../../platform/git/async.ts';
-import { code } from './markdown.ts';
+import type { Git } from '../../platform/git/git.ts';
 
 export const SEAL = 'Remedy-Seal: ';
 const NOBODY = { NAME: 'Remedy', EMAIL: 'remedy@localhost' };
@@ -43,8 +43,8 @@ function* byRule(
   }
 }
 
-async function identityFor(git: Git): Promise<NodeJS.ProcessEnv> {
-  if ((await git.ask('config', 'user.email')) && (await git.ask('config', 'user.name'))) return {};
+function identityFor(git: Git): NodeJS.ProcessEnv {
+  if (git.ask('config', 'user.email') && git.ask('config', 'user.name')) return {};
   const pairs = ['AUTHOR', 'COMMITTER'].flatMap((role) =>
     Object.entries(NOBODY).map(([part, value]) => [`GIT_${role}_${part}`, value]),
   );
@@ -62,45 +62,41 @@ export async function commitByRule(
   selection: ReadonlySet<number>,
   ruleOf: (n: number) => string,
 ): Promise<string> {
-  const folder = await fs.promises.mkdtemp(path.join(os.tmpdir(), 'remedy-commit-'));
-  const tree = path.join(folder, 'tree');
+  await using folder = await fs.promises.mkdtempDisposable(path.join(os.tmpdir(), 'remedy-commit-'));
+  const tree = path.join(folder.path, 'tree');
   const variables = {
-    ...(await identityFor(git)),
+    ...identityFor(git),
     GIT_DIR: await git.run(['rev-parse', '--absolute-git-dir']),
     GIT_WORK_TREE: tree,
-    GIT_INDEX_FILE: path.join(folder, 'index'),
+    GIT_INDEX_FILE: path.join(folder.path, 'index'),
   };
   const run = (args: string[], input?: string): Promise<string> =>
     git.run(['-C', tree, '-c', 'core.sparseCheckout=false', '-c', 'core.splitIndex=false', ...args], {
       variables,
       input,
     });
-  try {
-    fs.mkdirSync(tree);
-    await run(['read-tree', base]);
-    let [parent, committed, files] = [base, 0, new Map<string, FileState | null>()];
-    for (const [rule, sofar] of byRule(plan, selection, ruleOf)) {
-      const next = resultingFiles(render(plan, sofar));
-      const stateIn = (states: typeof next, file: string): FileState | null =>
-        (states.has(file) ? states.get(file) : plan.files.get(file)) ?? null;
-      const changed = [...new Set([...files.keys(), ...next.keys()])].filter(
-        (file) => !sameState(stateIn(files, file), stateIn(next, file)),
-      );
-      if (!changed.length) continue;
-      for (const file of changed) {
-        const [state, copy] = [stateIn(next, file), path.join(tree, file)];
-        fs.rmSync(copy, { force: true });
-        fs.mkdirSync(path.dirname(copy), { recursive: true });
-        if (state) fs.writeFileSync(copy, state.bytes, { mode: state.mode });
-      }
-      await run(['update-index', '--add', '--remove', '-z', '--stdin'], `${changed.join('\0')}\0`);
-      const written = await run(['write-tree']);
-      const message = `Fix ${code(rule)}\n\n${counted(sofar.size - committed, 'fix')} in ${counted(changed.length, 'file')}.`;
-      parent = await run(['commit-tree', '-p', parent, written], `${message}\n\n${sealOf(written, parent, message)}\n`);
-      [committed, files] = [sofar.size, next];
+  fs.mkdirSync(tree);
+  await run(['read-tree', base]);
+  let [parent, committed, files] = [base, 0, new Map<string, FileState | null>()];
+  for (const [rule, sofar] of byRule(plan, selection, ruleOf)) {
+    const next = resultingFiles(render(plan, sofar));
+    const stateIn = (states: typeof next, file: string): FileState | null =>
+      (states.has(file) ? states.get(file) : plan.files.get(file)) ?? null;
+    const changed = [...new Set([...files.keys(), ...next.keys()])].filter(
+      (file) => !sameState(stateIn(files, file), stateIn(next, file)),
+    );
+    if (!changed.length) continue;
+    for (const file of changed) {
+      const [state, copy] = [stateIn(next, file), path.join(tree, file)];
+      fs.rmSync(copy, { force: true });
+      fs.mkdirSync(path.dirname(copy), { recursive: true });
+      if (state) fs.writeFileSync(copy, state.bytes, { mode: state.mode });
     }
-    return parent;
-  } finally {
-    await fs.promises.rm(folder, { recursive: true, force: true });
+    await run(['update-index', '--add', '--remove', '-z', '--stdin'], `${changed.join('\0')}\0`);
+    const written = await run(['write-tree']);
+    const message = `Fix ${code(rule)}\n\n${counted(sofar.size - committed, 'fix')} in ${counted(changed.length, 'file')}.`;
+    parent = await run(['commit-tree', '-p', parent, written], `${message}\n\n${sealOf(written, parent, message)}\n`);
+    [committed, files] = [sofar.size, next];
   }
+  return parent;
 }

@@ -1,10 +1,10 @@
 import { shortId, tokenOf } from '../../core/model/ids.ts';
 import type { Finding, Settings } from '../../core/model/records.ts';
-import type { Presentation, Review } from '../../core/model/review.ts';
+import type { BranchBuild, Review } from '../../core/model/review.ts';
+import { code, markdownTable } from '../../core/text/markdown.ts';
 import { clip, counted, grouped } from '../../core/words.ts';
 import type { Description } from '../../platform/forges/forge.ts';
 import type { Step } from '../step.ts';
-import { code, markdownTable } from './markdown.ts';
 import { markerText } from './marker.ts';
 
 const MOST_RULES = 30;
@@ -38,30 +38,25 @@ function resultsOf({ scanners, checks, gates }: Settings): string {
 }
 
 /** The title and body of a pull request. A command's output is left out, since it may hold a secret. */
-export function describe(
-  { ledger }: Step,
-  review: Review,
-  presentation: Presentation,
-  findings: Finding[],
-): Description {
+export function describe({ ledger }: Step, review: Review, build: BranchBuild, findings: Finding[]): Description {
   const { plan, campaign, label } = review;
-  const standings = ledger.events.standings(campaign);
+  const findingStates = ledger.events.findingStates(campaign);
   const vetoed = ledger.plans
-    .fixes(presentation.landing ? ledger.landings.get(presentation.landing).planDigest : presentation.planDigest)
+    .fixes(build.landing ? ledger.landings.get(build.landing).planDigest : build.planDigest)
     .map(({ n }) => n)
-    .filter((n) => standings.of(n).outcome !== 'ready');
-  const leftOut = Array.from(ledger.sheets.findings(campaign, vetoed).values(), ({ finding }) => finding);
+    .filter((n) => findingStates.of(n).outcome !== 'ready');
+  const leftOut = Array.from(ledger.findings.numbered(campaign, vetoed).values(), ({ finding }) => finding);
   const rules = [...Map.groupBy(findings, ({ rule }) => rule)].sort(([, a], [, b]) => b.length - a.length);
   const files = (some: readonly Finding[]): number => new Set(some.map(({ path }) => path)).size;
-  const token = tokenOf({ name: plan, digest: presentation.planDigest });
+  const token = tokenOf({ name: plan, digest: build.planDigest });
   const sections = [
     `${counted(findings.length, 'fix')} in ${counted(files(findings), 'file')}, from plan ${code(token)}.`,
     markdownTable(
       ['Rule', 'Fixes', 'Files'],
       rules.slice(0, MOST_RULES).map(([rule, own]) => [clip(rule, 60), own.length, files(own)]),
     ),
-    `### Results on ${presentation.base}\n\n${resultsOf(ledger.plans.header(presentation.planDigest).settings)}`,
-    leftOut.length ? `### Left out\n\n${listOf(leftOut, ({ n }) => standings.of(n).outcome)}` : '',
+    `### Results on ${build.base}\n\n${resultsOf(ledger.plans.header(build.planDigest).settings)}`,
+    leftOut.length ? `### Left out\n\n${listOf(leftOut, ({ n }) => findingStates.of(n).outcome)}` : '',
     `### Fixes\n\n${listOf(findings, ({ message }) => code(message))}`,
     COMMANDS,
     markerText(review),

@@ -1,24 +1,27 @@
 // How a review begins and ends in the ledger.
 
-import type { Setback } from '../../core/model/records.ts';
+import type { SkippedFix } from '../../core/model/records.ts';
+import type { ReviewEnd } from '../../core/model/review.ts';
 import { BRANCH_PREFIX, type KnownReview, type Marker, type Review } from '../../core/model/review.ts';
 import { packSelection, readyFixes } from '../../plans/selection.ts';
-import { movementsOf } from '../../plans/skipped.ts';
+import { stateChangesOf } from '../../plans/skipped.ts';
 import { record, type Step } from '../step.ts';
 import { findingKeys } from './facts.ts';
 import { checkoutOf } from './place.ts';
 
 function blank({ ledger, campaign }: Step, plan: string): Pick<Review, 'plan' | 'campaign' | 'label' | 'busy'> {
-  return { plan, campaign: campaign.id, label: ledger.memos.get<string>('label', plan) ?? '', busy: true };
+  return { plan, campaign: campaign.id, label: ledger.plans.head(plan).label, busy: true };
 }
 
 /** A branch serves one review, so that no pull request is reopened and nothing on an old branch is overwritten. */
 export function freeBranch({ ledger, campaign }: Step, share: string, others: readonly KnownReview[] = []): string {
-  const earlier = ledger.reviews.ofCheckout(checkoutOf(campaign)).filter((review) => {
-    const isOver = review.end === 'left' || ledger.campaigns.get(review.campaign).end;
-    return review.pull || (review.end ? review.end !== 'left' && review.shown : !isOver);
-  });
-  const known = ledger.memos.get<KnownReview[]>('known', campaign.id) ?? [];
+  const holdsItsBranch = ({ pull, end, published, campaign: owner }: Review): boolean => {
+    if (pull) return true;
+    if (end) return end !== 'left' && !!published;
+    return !ledger.campaigns.get(owner).end;
+  };
+  const earlier = ledger.reviews.ofCheckout(checkoutOf(campaign)).filter(holdsItsBranch);
+  const known = ledger.knownReviews.get(campaign.id) ?? [];
   const used = new Set([...earlier, ...known, ...others].map(({ branch }) => branch));
   let branch = BRANCH_PREFIX + share;
   for (let count = 2; used.has(branch); count++) branch = `${BRANCH_PREFIX}${share}-${count}`;
@@ -28,14 +31,14 @@ export function freeBranch({ ledger, campaign }: Step, share: string, others: re
 /** From here on the plan's steps work in Remedy's worktree, and no approval of it writes to the checkout. */
 export function beginReview(step: Step, plan: string, marker: Marker, others?: readonly KnownReview[]): void {
   const keys = findingKeys(step, readyFixes(step.ledger.plans.current(plan).fixes)).map(({ key }) => key);
-  step.ledger.reviews.add({ ...blank(step, plan), ...marker, keys, branch: freeBranch(step, marker.share, others) });
+  const branch = freeBranch(step, marker.share, others);
+  step.ledger.reviews.put({ ...blank(step, plan), ...marker, state: 'unopened', keys, branch });
 }
 
 /** An approval of a plan on a branch is acted on by its review, which the first approval for a branch begins. */
 export function sendToBranch(step: Step, plan: string): void {
   const scope = step.campaign.id;
-  if (step.ledger.reviews.find(plan))
-    step.ledger.reviews.update(plan, { busy: true, retryAt: undefined, problem: undefined });
+  if (step.ledger.reviews.find(plan)) step.ledger.reviews.update(plan, { busy: true, problem: undefined });
   else beginReview(step, plan, { share: plan, scope });
 }
 
@@ -45,38 +48,32 @@ export function adoptReview(step: Step, plan: string, known: KnownReview, listed
   const { share, scope, keys, branch, pull, openedAt, head } = known;
   const { digest, fixes } = ledger.plans.current(plan);
   const members = fixes.map(({ n }) => n).filter((n) => listed.has(n));
-  const shown = { planDigest: digest, selection: packSelection(new Set(members)), base: '', head };
-  ledger.reviews.add({ ...blank(step, plan), share, scope, keys, branch, pull, openedAt, shown });
+  const published = { planDigest: digest, selection: packSelection(new Set(members)), base: '', head };
+  ledger.reviews.put({ ...blank(step, plan), state: 'open', share, scope, keys, branch, pull, openedAt, published });
   // Its text has been through the checks, and a signature must be able to accept it.
   ledger.plans.updateHead(plan, { checked: digest });
   record(
     { ...step, plan },
-    { type: 'adopted', summary: `Looking after ${pull?.url}`, movements: [{ members, status: 'in-review' }] },
+    { type: 'adopted', summary: `Looking after ${pull?.url}`, stateChanges: [{ members, status: 'in-review' }] },
   );
 }
 
 /** Ends a review and its plan. The fixes that are still in it go back to being proposals, with this reason. */
-export function endReview(
-  step: Step,
-  plan: string,
-  end: NonNullable<Review['end']>,
-  summary: string,
-  reason: string,
-): void {
+export function endReview(step: Step, plan: string, end: ReviewEnd, summary: string, reason: string): void {
   const { ledger } = step;
   ledger.transaction(() => {
     const head = ledger.plans.head(plan);
     const left = head.phase === 'closed' ? [] : [...readyFixes(ledger.plans.fixes(head.digest))];
-    const standings = ledger.events.standings(step.campaign.id);
-    const members = left.filter((n) => standings.of(n).outcome === 'ready');
-    const setbacks = members.map((n): Setback => ({ n, outcome: 'deferred', reason }));
+    const findingStates = ledger.events.findingStates(step.campaign.id);
+    const members = left.filter((n) => findingStates.of(n).outcome === 'ready');
+    const skips = members.map((n): SkippedFix => ({ n, outcome: 'deferred', reason }));
     const { pull } = ledger.reviews.update(plan, { end, busy: false, pending: undefined, problem: undefined });
     ledger.plans.updateHead(plan, { phase: 'closed' });
     record(step, {
       type: `review-${end}`,
       summary,
       data: { url: pull?.url },
-      movements: [...movementsOf(setbacks), { members, status: 'proposed' }],
+      stateChanges: [...stateChangesOf(skips), { members, status: 'proposed' }],
     });
   });
 }
@@ -84,10 +81,6 @@ export function endReview(
 /** Says why a review waits. Each distinct cause is recorded, and so noticed, once. */
 export function setProblem(step: Step, plan: string, problem: string, hasFailed = false): void {
   const { pull, branch } = step.ledger.reviews.update(plan, { problem, hasFailed });
-  record(step, {
-    type: 'review-held',
-    key: `held ${plan} ${problem.slice(0, 500)}`,
-    summary: `${branch}: ${problem}`,
-    data: { url: pull?.url },
-  });
+  const key = `held ${plan} ${problem.slice(0, 500)}`;
+  record(step, { type: 'review-held', key, summary: `${branch}: ${problem}`, data: { url: pull?.url } });
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { attempt, FixError } from '../../core/errors.ts';
-import type { Finding, Plan, Setback, Settings } from '../../core/model/records.ts';
-import type { Presentation } from '../../core/model/review.ts';
+import { attempt, FixError, StepError } from '../../core/errors.ts';
+import type { Finding, Plan, Settings, SkippedFix } from '../../core/model/records.ts';
+import type { BranchBuild } from '../../core/model/review.ts';
 import { counted, grouped } from '../../core/words.ts';
 import { candidatesOf } from '../../findings/import/candidates.ts';
 import { ReportFiles } from '../../findings/import/report-files.ts';
@@ -9,13 +9,13 @@ import { runReporter } from '../../findings/scan/reporter.ts';
 import { packSelection, readyFixes, withDependants } from '../../plans/selection.ts';
 import { Tree } from '../../platform/files/tree.ts';
 import { WritableFiles } from '../../platform/files/writable.ts';
-import { Git } from '../../platform/git/async.ts';
+import { Git } from '../../platform/git/git.ts';
 import { firstFailure } from '../apply/gates.ts';
 import { settle } from '../apply/settle.ts';
 import { withScratch } from '../scratch.ts';
-import { configurationOf, record, type Step, StepError } from '../step.ts';
-import { turnOf } from './build.ts';
-import { findingsOf, fixesShown } from './facts.ts';
+import { configurationOf, record, type Step } from '../step.ts';
+import { worktreeCommit } from './build.ts';
+import { findingsOf, fixesBuilt } from './facts.ts';
 import { endReview, freeBranch } from './lifecycle.ts';
 import { checkoutOf } from './place.ts';
 import { moveLocalBranch } from './publish.ts';
@@ -44,15 +44,15 @@ async function stillReported(step: Step, settings: Settings, findings: readonly 
 }
 
 /** The presented fixes that do not count as merged, each with the cause. */
-async function shortfall(step: Step, plan: Plan, shown: ReadonlySet<number>): Promise<Setback[]> {
+async function shortfall(step: Step, plan: Plan, published: ReadonlySet<number>): Promise<SkippedFix[]> {
   const { settings } = configurationOf(step);
   const tree = new Tree(step.campaign.root);
-  const dropped = droppedFixes(plan, shown, (file) => {
+  const dropped = droppedFixes(plan, published, (file) => {
     const state = attempt(() => tree.read(file));
     return state instanceof FixError ? null : state;
   });
-  const kept = [...shown].filter((n) => !dropped.has(n));
-  const deferred = (numbers: Iterable<number>, reason: string): Setback[] =>
+  const kept = [...published].filter((n) => !dropped.has(n));
+  const deferred = (numbers: Iterable<number>, reason: string): SkippedFix[] =>
     Array.from(numbers, (n) => ({ n, outcome: 'deferred', reason }));
   const reported = await stillReported(step, settings, findingsOf(step, kept));
   const failure = kept.length ? await firstFailure(step, settings) : null;
@@ -64,35 +64,42 @@ async function shortfall(step: Step, plan: Plan, shown: ReadonlySet<number>): Pr
   ];
 }
 
-function conclude(step: Step, name: string, plan: Plan, shown: Presentation, causes: Setback[], account: string): void {
+function conclude(
+  step: Step,
+  name: string,
+  plan: Plan,
+  published: BranchBuild,
+  causes: SkippedFix[],
+  account: string,
+): void {
   const { ledger, campaign } = step;
-  const standings = ledger.events.standings(campaign.id);
+  const findingStates = ledger.events.findingStates(campaign.id);
   // A regeneration that the merge overtook may have put some fixes past saving.
-  const isFinal = (n: number): boolean => !['proposed', 'in-review'].includes(standings.statusOf(n));
+  const isFinal = (n: number): boolean => !['proposed', 'in-review'].includes(findingStates.statusOf(n));
   const final = plan.fixes.map(({ n }) => n).filter(isFinal);
-  const setbacks = [
+  const skips = [
     ...causes.filter(({ n }) => !isFinal(n)),
-    ...final.map((n) => ({ n, ...standings.of(n) }) as Setback),
+    ...final.map((n) => ({ n, ...findingStates.of(n) }) as SkippedFix),
   ].map(({ n, outcome, reason }) => ({ n, outcome, reason }));
   // The bytes are on the branch whatever a group says, so only what a fix needs can hold it back.
   const untied = { ...plan, fixes: plan.fixes.map((fix) => ({ ...fix, group: undefined })) };
   const out = withDependants(
     untied.fixes,
-    setbacks.map(({ n }) => n),
+    skips.map(({ n }) => n),
   );
-  const presented = [...fixesShown(step, shown)];
+  const presented = [...fixesBuilt(step, published)];
   const merged = presented.filter((n) => !out.has(n));
-  if (ledger.plans.head(name).digest !== plan.digest) ledger.plans.add(plan.header, plan);
+  if (ledger.plans.head(name).digest !== plan.digest) ledger.plans.add(plan);
   record(step, {
     type: 'verified',
     summary: `${account}: ${grouped(merged.length)} of ${counted(presented.length, 'fix')} verified`,
-    movements: [
+    stateChanges: [
       { members: merged, status: 'in-review' },
       { members: presented.filter((n) => out.has(n) && !isFinal(n)), status: 'proposed' },
     ],
   });
-  const landing = { id: shown.landing ?? name, root: campaign.root };
-  settle(step, landing, untied, merged.length ? packSelection(new Set(merged)) : undefined, setbacks);
+  const landing = { id: published.landing ?? name, root: campaign.root };
+  settle(step, landing, untied, merged.length ? packSelection(new Set(merged)) : undefined, skips);
 
   const review = ledger.reviews.get(name);
   const summary = `${account}${merged.length < presented.length ? `, but ${counted(presented.length - merged.length, 'fix')} did not pass verification` : ''}`;
@@ -101,32 +108,25 @@ function conclude(step: Step, name: string, plan: Plan, shown: Presentation, cau
     return;
   }
   record(step, { type: 'review-merged', summary, data: { url: review.pull?.url } });
-  const past = {
-    shown: undefined,
-    pull: undefined,
-    merge: undefined,
-    openedAt: undefined,
-    seen: undefined,
-    reminders: 0,
-  };
-  const part = ledger.events
-    .after(campaign.id)
-    .filter(({ type, plan: of }) => type === 'verified' && of === name).length;
-  ledger.reviews.update(name, { ...past, problem: undefined, branch: freeBranch(step, `${review.share}-rest${part}`) });
+  // The fixes that were not on the branch get a review of their own.
+  const part = ledger.events.ofType(campaign.id, 'verified').filter((event) => event.plan === name).length;
+  const branch = freeBranch(step, `${review.share}-rest${part}`);
+  ledger.reviews.advance(name, { state: 'unopened' });
+  ledger.reviews.update(name, { seen: undefined, problem: undefined, branch });
 }
 
 /** Reads an accepted merge back from the real revision, scans it and gates it. Only what passes all three is merged. */
 export async function verifyMerge(step: Step, name: string): Promise<void> {
   const { ledger, campaign } = step;
-  const { shown, merge, end, pull, branch } = ledger.reviews.get(name);
-  if (end || !shown || !merge?.by) return;
-  if (turnOf(step, name) !== merge.commit) throw new StepError('The worktree is not at the merged revision');
-  const plan = ledger.plans.load(shown.planDigest);
-  const causes = await shortfall(step, plan, fixesShown(step, shown));
+  const { published, merge, end, pull, branch } = ledger.reviews.get(name);
+  if (end || !published || !merge?.by) return;
+  if (worktreeCommit(step, name) !== merge.commit) throw new StepError('The worktree is not at the merged revision');
+  const plan = ledger.plans.load(published.planDigest);
+  const causes = await shortfall(step, plan, fixesBuilt(step, published));
   await moveLocalBranch(new Git(checkoutOf(campaign), step), branch);
   const account = `${pull?.url ?? branch} was merged as ${merge.commit.slice(0, 10)}, accepted by ${merge.by}`;
   ledger.transaction(() => {
-    if (ledger.reviews.get(name).shown && !ledger.reviews.get(name).end)
-      conclude(step, name, plan, shown, causes, account);
+    if (ledger.reviews.get(name).published && !ledger.reviews.get(name).end)
+      conclude(step, name, plan, published, causes, account);
   });
 }

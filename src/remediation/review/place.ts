@@ -15,6 +15,6 @@ export const checkoutOf = ({ checkout, root }: Campaign): string => checkout ?? 
 export function placed(ledger: Ledger, home: string, campaign: Campaign, plan?: string): Campaign {
   const inWorktree = plan
     ? ledger.reviews.find(plan)
-    : !campaign.request.reports.length && ledger.memos.get('worktree', campaign.id);
+    : !campaign.request.reports.length && ledger.worktrees.get(campaign.id);
   return inWorktree ? { ...campaign, root: worktreeOf(home, campaign.id), checkout: checkoutOf(campaign) } : campaign;
 }

@@ -1,19 +1,20 @@
+import { StepError } from '../../core/errors.ts';
 import { tokenOf } from '../../core/model/ids.ts';
 import type { Finding } from '../../core/model/records.ts';
-import type { Presentation, Review } from '../../core/model/review.ts';
+import type { BranchBuild, Review } from '../../core/model/review.ts';
 import { counted } from '../../core/words.ts';
 import type { Forge, PullRequest } from '../../platform/forges/forge.ts';
-import type { Git } from '../../platform/git/async.ts';
-import { record, type Step, StepError } from '../step.ts';
+import type { Git } from '../../platform/git/git.ts';
+import { record, type Step } from '../step.ts';
 import { signerOf } from './acceptance.ts';
 import { isOwnText } from './authority.ts';
 import { unprotected } from './build.ts';
 import { commitByRule, isOwnCommit } from './commits.ts';
 import { describe } from './description.ts';
-import { findingsOf, fixesShown } from './facts.ts';
+import { findingsOf, fixesBuilt } from './facts.ts';
 import { keyOf } from './keys.ts';
 import { setProblem } from './lifecycle.ts';
-import { Stage } from './remote.ts';
+import { ReviewRemote } from './remote.ts';
 
 export const FOREIGN_COMMIT = "The branch holds someone else's commit, so Remedy leaves it as it is.";
 
@@ -24,7 +25,7 @@ async function isCheckedOut(git: Git, branch: string): Promise<boolean> {
 /** Moves a local branch, or with no commit deletes it. Returns why not, where that would disturb someone's work. */
 export async function moveLocalBranch(git: Git, branch: string, commit?: string): Promise<string | undefined> {
   const ref = `refs/heads/${branch}`;
-  const tip = await git.commitOf(ref);
+  const tip = git.commitOf(ref);
   if (tip === commit) return undefined;
   if (tip && !(await isOwnCommit(git, tip))) return FOREIGN_COMMIT;
   if (tip && (await isCheckedOut(git, branch))) return 'The branch is checked out, so Remedy leaves it as it is.';
@@ -33,20 +34,11 @@ export async function moveLocalBranch(git: Git, branch: string, commit?: string)
 }
 
 /** A branch that holds the same tree on the same base stays, with the approvals that it has. */
-async function headFor(
-  step: Step,
-  git: Git,
-  pending: Presentation,
-  findings: Finding[],
-  tip?: string,
-): Promise<string> {
+async function headFor(step: Step, git: Git, pending: BranchBuild, findings: Finding[], tip?: string): Promise<string> {
   const rules = new Map(findings.map(({ n, rule }) => [n, rule]));
   const plan = step.ledger.plans.load(pending.planDigest);
   const head = await commitByRule(git, pending.base, plan, new Set(rules.keys()), (n) => rules.get(n) ?? '');
-  const isSame =
-    tip &&
-    (await git.treeOf(tip)) === (await git.treeOf(head)) &&
-    (await git.ask('merge-base', '--is-ancestor', pending.base, tip)) !== undefined;
+  const isSame = tip && (await git.treeOf(tip)) === (await git.treeOf(head)) && git.isAncestor(pending.base, tip);
   return isSame ? tip : head;
 }
 
@@ -56,10 +48,10 @@ async function headFor(
  */
 async function toForge(
   step: Step,
-  stage: Stage,
+  remote: ReviewRemote,
   forge: Forge,
   review: Review,
-  pending: Presentation & { head: string },
+  pending: BranchBuild & { head: string },
   findings: Finding[],
   tip?: string,
 ): Promise<PullRequest | undefined> {
@@ -69,8 +61,8 @@ async function toForge(
     ? await forge.pullRequest(review.pull.number)
     : tip && (await forge.pullRequests(branch)).findLast((pull) => pull.branch === branch && pull.head === tip);
   if (existing && existing.state !== 'open' && tip !== pending.head) return undefined;
-  if (tip !== pending.head) await stage.push(branch, pending.head, tip);
-  if (!existing) return forge.open(branch, stage.venue.defaultBranch, description);
+  if (tip !== pending.head) await remote.push(branch, pending.head, tip);
+  if (!existing) return forge.open(branch, remote.defaultBranch, description);
   if (existing.state === 'open') await forge.edit(existing.number, description);
   return existing;
 }
@@ -78,18 +70,18 @@ async function toForge(
 /** Puts a tested presentation on its branch and, unless it is a draft, on the forge. */
 export async function publish(step: Step, name: string): Promise<void> {
   const { ledger } = step;
-  const { pending, branch, shown } = ledger.reviews.get(name);
+  const { pending, branch, published } = ledger.reviews.get(name);
   if (!pending) return;
-  const stage = await Stage.of(step);
-  const { git, venue } = stage;
-  const forge = pending.draft ? undefined : stage.forge;
-  const selection = fixesShown(step, pending);
-  if (branch === venue.defaultBranch) throw new StepError('A review is never presented on the default branch');
+  const remote = await ReviewRemote.of(step);
+  const { git, reviewTarget } = remote;
+  const forge = pending.draft ? undefined : remote.forge;
+  const selection = fixesBuilt(step, pending);
+  if (branch === reviewTarget.defaultBranch) throw new StepError('A review is never presented on the default branch');
   if (forge && !signerOf(step, pending)) {
     if (!isOwnText(ledger.plans.load(pending.planDigest), selection))
       throw new StepError('No signature covers this text');
-    if (!(await stage.checkIsolation()))
-      throw new StepError(`Nothing was pushed: ${unprotected(venue.defaultBranch)}.`);
+    if (!(await remote.checkProtection()))
+      throw new StepError(`Nothing was pushed: ${unprotected(reviewTarget.defaultBranch)}.`);
   }
   const giveUp = (problem?: string): void => {
     ledger.reviews.update(name, { pending: undefined });
@@ -97,8 +89,8 @@ export async function publish(step: Step, name: string): Promise<void> {
   };
 
   const findings = findingsOf(step, selection);
-  const tip = forge ? await stage.tipOf(branch) : await git.commitOf(`refs/heads/${branch}`);
-  const head = pending.head ?? (await headFor(step, git, pending, findings, tip ?? shown?.head));
+  const tip = forge ? await remote.tipOf(branch) : git.commitOf(`refs/heads/${branch}`);
+  const head = pending.head ?? (await headFor(step, git, pending, findings, tip ?? published?.head));
   if (tip && tip !== head && !(await isOwnCommit(git, tip))) return giveUp(FOREIGN_COMMIT);
   const made = { ...pending, head };
   const review = {
@@ -107,19 +99,15 @@ export async function publish(step: Step, name: string): Promise<void> {
   };
   const obstacle = await moveLocalBranch(git, branch, head);
   if (obstacle && !forge) return giveUp(obstacle);
-  const pull = forge && (await toForge(step, stage, forge, review, made, findings, tip));
+  const pull = forge && (await toForge(step, remote, forge, review, made, findings, tip));
   if (forge && !pull) return giveUp();
 
   ledger.transaction(() => {
     const openedAt = pull?.createdAt ?? review.openedAt ?? new Date().toISOString();
-    const published = {
-      shown: made,
-      keys: review.keys,
-      pull: pull && { number: pull.number, url: pull.url },
-      openedAt,
-    };
-    ledger.reviews.update(name, { ...published, pending: undefined, request: undefined, problem: undefined });
-    const isNew = pull ? !review.pull : !shown;
+    const address = pull && { number: pull.number, url: pull.url };
+    ledger.reviews.advance(name, { state: 'open', published: made, pull: address, openedAt });
+    ledger.reviews.update(name, { keys: review.keys, pending: undefined, request: undefined, problem: undefined });
+    const isNew = pull ? !review.pull : !published;
     const caveat = pending.draft
       ? `, untested and unpushed until ${tokenOf({ name, digest: pending.planDigest })} is approved`
       : '';
@@ -127,7 +115,7 @@ export async function publish(step: Step, name: string): Promise<void> {
       type: isNew ? 'review-opened' : 'review-updated',
       summary: `${isNew ? 'Opened' : 'Updated'} ${pull?.url ?? branch} with ${counted(selection.size, 'fix')}${caveat}`,
       data: { url: pull?.url, branch, commit: head, base: pending.base },
-      movements: [{ members: [...selection], status: 'in-review' }],
+      stateChanges: [{ members: [...selection], status: 'in-review' }],
     });
   });
 }

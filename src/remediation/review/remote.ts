@@ -1,8 +1,9 @@
 import { InputError, SetupError } from '../../core/errors.ts';
-import { BRANCH_PREFIX, type ForgeAddress, type Venue } from '../../core/model/review.ts';
+import { BRANCH_PREFIX, type ForgeAddress, type ReviewTarget } from '../../core/model/review.ts';
 import type { Forge } from '../../platform/forges/forge.ts';
 import { connectForge, locateForge, tokenFor } from '../../platform/forges/locate.ts';
-import { Git, type Shell } from '../../platform/git/async.ts';
+import type { Shell } from '../../platform/git/git.ts';
+import { Git } from '../../platform/git/git.ts';
 import { configurationOf, type Step } from '../step.ts';
 import { checkoutOf } from './place.ts';
 
@@ -23,59 +24,68 @@ export function credentialsFor(address: ForgeAddress, env: NodeJS.ProcessEnv): N
   return variables;
 }
 
-async function localDefaultBranch(git: Git, remote: string): Promise<string> {
-  const remotes = await git.ask('symbolic-ref', `refs/remotes/${remote}/HEAD`);
+function localDefaultBranch(git: Git, remote: string): string {
+  const remotes = git.ask('symbolic-ref', `refs/remotes/${remote}/HEAD`);
   const candidates = [
     remotes?.slice(`refs/remotes/${remote}/`.length),
-    await git.ask('config', 'init.defaultBranch'),
+    git.ask('config', 'init.defaultBranch'),
     'main',
     'master',
-    await git.ask('branch', '--show-current'),
+    git.ask('branch', '--show-current'),
   ];
-  for (const name of candidates) if (name && (await git.commitOf(`refs/heads/${name}`))) return name;
+  for (const name of candidates) if (name && git.commitOf(`refs/heads/${name}`)) return name;
   throw new InputError('Review mode cannot tell which branch is the default one. Check it out first.');
 }
 
-async function findVenue(step: Context, git: Git): Promise<Venue> {
+async function findReviewTarget(step: Context, git: Git): Promise<ReviewTarget> {
   const { forge: kind, remote: stated } = configurationOf(step).options;
-  if (!(await git.commitOf('HEAD'))) throw new InputError('Review mode needs a git repository with a commit');
-  if ((await git.ask('rev-parse', '--is-shallow-repository')) === 'true')
+  if (!git.commitOf('HEAD')) throw new InputError('Review mode needs a git repository with a commit');
+  if (git.ask('rev-parse', '--is-shallow-repository') === 'true')
     throw new InputError('Review mode needs the whole history. Run `git fetch --unshallow` first.');
   const remote = stated ?? 'origin';
-  const url = await git.ask('config', `remote.${remote}.url`);
+  const url = git.ask('config', `remote.${remote}.url`);
   if (!url && (stated || (kind && kind !== 'none')))
     throw new InputError(`The repository has no remote named ${remote}`);
   const address = url && kind !== 'none' ? await locateForge(url, kind, step.env) : undefined;
   const defaultBranch = address
     ? await (await connectForge(address, step.env, step.signal)).defaultBranch()
-    : await localDefaultBranch(git, remote);
+    : localDefaultBranch(git, remote);
   if (defaultBranch.startsWith(BRANCH_PREFIX))
     throw new InputError(`The default branch, ${defaultBranch}, lies among Remedy's own`);
-  return { defaultBranch, forge: address && { ...address, remote }, isolated: false };
+  return { defaultBranch, forge: address && { ...address, remote }, isProtected: false };
 }
 
 /** A campaign's repository with its forge, for one step: where branches are read and pushed. */
-export class Stage {
+export class ReviewRemote {
   private readonly step: Context;
   readonly git: Git;
-  readonly venue: Venue;
+  readonly reviewTarget: ReviewTarget;
   readonly forge: Forge | undefined;
   private account?: Promise<string>;
 
-  private constructor(step: Context, git: Git, venue: Venue, forge: Forge | undefined) {
+  private constructor(step: Context, git: Git, reviewTarget: ReviewTarget, forge: Forge | undefined) {
     this.step = step;
     this.git = git;
-    this.venue = venue;
+    this.reviewTarget = reviewTarget;
     this.forge = forge;
   }
 
-  static async of(step: Context): Promise<Stage> {
+  static async of(step: Context): Promise<ReviewRemote> {
     const { ledger, campaign, env, signal } = step;
     const git = new Git(checkoutOf(campaign), step);
-    const known = ledger.memos.get<Venue>('venue', campaign.id);
-    const venue = known ?? (await findVenue(step, git));
-    if (!known) ledger.memos.set('venue', campaign.id, venue);
-    return new Stage(step, git, venue, venue.forge && (await connectForge(venue.forge, env, signal)));
+    const known = ledger.reviewTargets.get(campaign.id);
+    const reviewTarget = known ?? (await findReviewTarget(step, git));
+    if (!known) ledger.reviewTargets.set(campaign.id, reviewTarget);
+    return new ReviewRemote(
+      step,
+      git,
+      reviewTarget,
+      reviewTarget.forge && (await connectForge(reviewTarget.forge, env, signal)),
+    );
+  }
+
+  get defaultBranch(): string {
+    return this.reviewTarget.defaultBranch;
   }
 
   /** Remedy's own account on the forge. */
@@ -85,15 +95,15 @@ export class Stage {
   }
 
   /** Looks again whether a branch can reach the default one without a person, and records the answer. */
-  async checkIsolation(): Promise<boolean> {
+  async checkProtection(): Promise<boolean> {
     const { ledger, campaign } = this.step;
-    this.venue.isolated = (await this.forge?.requiresReview(this.venue.defaultBranch)) ?? true;
-    ledger.memos.set('venue', campaign.id, this.venue);
-    return this.venue.isolated;
+    this.reviewTarget.isProtected = (await this.forge?.requiresReview(this.reviewTarget.defaultBranch)) ?? true;
+    ledger.reviewTargets.set(campaign.id, this.reviewTarget);
+    return this.reviewTarget.isProtected;
   }
 
   private onRemote(command: string[], ...refs: string[]): Promise<string> {
-    const { forge } = this.venue;
+    const { forge } = this.reviewTarget;
     if (!forge) throw new SetupError(`The repository lacks ${refs.join(', ')}`);
     return this.git.run([...command, '--', forge.remote, ...refs], { variables: credentialsFor(forge, this.step.env) });
   }
@@ -101,7 +111,7 @@ export class Stage {
   /** Makes sure that the repository has a commit of the forge's. No ref of the user's moves. */
   async fetch(commit: string): Promise<string> {
     if (!OBJECT_NAME.test(commit)) throw new SetupError('The forge named something other than a commit');
-    if (!(await this.git.commitOf(commit)))
+    if (!this.git.commitOf(commit))
       await this.onRemote(
         ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'],
         commit,
@@ -119,8 +129,8 @@ export class Stage {
   }
 
   async base(): Promise<string> {
-    const tip = await this.tipOf(this.venue.defaultBranch);
-    if (!tip) throw new InputError(`The default branch, ${this.venue.defaultBranch}, has no commit`);
+    const tip = await this.tipOf(this.reviewTarget.defaultBranch);
+    if (!tip) throw new InputError(`The default branch, ${this.reviewTarget.defaultBranch}, has no commit`);
     return tip;
   }
 

@@ -4,7 +4,7 @@ import { isExecutable } from '../../core/model/file-state.ts';
 import type { FileState, PlanContent, Range } from '../../core/model/records.ts';
 import { splitLines } from '../../core/strings.ts';
 import { stretchesOf } from '../../core/text/list-diff.ts';
-import { render, strandsByFile } from '../../plans/render.ts';
+import { ownedEditsByFile, render } from '../../plans/render.ts';
 import { Weave } from '../../plans/weave.ts';
 
 // Past this many differences a file or a passage counts as rewritten, which keeps the time in bounds.
@@ -62,12 +62,12 @@ export function droppedFixes(
 ): Set<number> {
   const dropped = new Set<number>();
   const fixes = plan.fixes.filter(({ n }) => selection.has(n));
-  const strands = strandsByFile(plan.fixes);
+  const ownedEdits = ownedEditsByFile(plan.fixes);
   for (const { path, newPath = path, before, after } of render(plan, selection)) {
     const merged = read(newPath);
     if (!after || after.bytes.equals(merged?.bytes ?? Buffer.alloc(0))) continue;
     const changed = merged && changedRanges(after.bytes, merged.bytes);
-    const weave = new Weave(before?.bytes.length ?? 0, strands.get(path) ?? []);
+    const weave = new Weave(before?.bytes.length ?? 0, ownedEdits.get(path) ?? []);
     for (const [{ owners, edit }, span] of weave.spans(({ owners }) => owners.some((n) => selection.has(n)))) {
       if (changed && isUntouched(span, changed, after.bytes, edit.end > edit.start)) continue;
       for (const n of owners) if (selection.has(n)) dropped.add(n);

@@ -1,5 +1,5 @@
 import type { Comment, Forge, PullRequest } from '../../platform/forges/forge.ts';
-import type { Stage } from './remote.ts';
+import type { ReviewRemote } from './remote.ts';
 
 const TAGS = /^<!-- remedy ((?:\S+ )+)-->\s*$(?![\s\S])/m;
 
@@ -7,14 +7,14 @@ const tagsOf = ({ body }: Comment): string[] | undefined => TAGS.exec(body)?.[1]
 
 /** A pull request's comments, for one step. What Remedy has said is kept in tags, so the forge is its only memory. */
 export class Thread {
-  private readonly stage: Stage;
+  private readonly remote: ReviewRemote;
   private readonly forge: Forge;
   readonly pull: Pick<PullRequest, 'number' | 'url'>;
   private loaded?: Promise<Comment[]>;
   private readonly writers = new Map<string, Promise<boolean>>();
 
-  constructor(stage: Stage, forge: Forge, pull: Pick<PullRequest, 'number' | 'url'>) {
-    this.stage = stage;
+  constructor(remote: ReviewRemote, forge: Forge, pull: Pick<PullRequest, 'number' | 'url'>) {
+    this.remote = remote;
     this.forge = forge;
     this.pull = pull;
   }
@@ -39,7 +39,7 @@ export class Thread {
     const memory: string[][] = [];
     for (const comment of await this.comments()) {
       const tags = tagsOf(comment);
-      if (tags && (comment.author === (await this.stage.self()) || (await this.canWrite(comment.author))))
+      if (tags && (comment.author === (await this.remote.self()) || (await this.canWrite(comment.author))))
         memory.push(tags);
     }
     return memory;

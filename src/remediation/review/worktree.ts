@@ -1,12 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { Git } from '../../platform/git/async.ts';
+import { StepError } from '../../core/errors.ts';
+import { Git } from '../../platform/git/git.ts';
 import { runCommand } from '../../platform/process/command.ts';
-import { configurationOf, record, type Step, StepError } from '../step.ts';
+import { configurationOf, record, type Step } from '../step.ts';
 import { checkoutOf, worktreeOf } from './place.ts';
-
-/** What the worktree was last made ready at. Empty while it is being changed. */
-type Readiness = { commit?: string; setup?: string };
 
 async function runSetup(step: Step, folder: string): Promise<void> {
   const { setup, commandTimeoutSeconds: timeoutSeconds } = configurationOf(step).settings;
@@ -27,25 +25,17 @@ export async function prepareWorktree(step: Step, commit: string): Promise<void>
   const { ledger, home, campaign } = step;
   const folder = worktreeOf(home, campaign.id);
   const git = new Git(folder, step);
-  const last = ledger.memos.get<Readiness>('worktree', campaign.id);
-  const wanted = { commit, setup: configurationOf(step).settings.setup?.run };
-  ledger.memos.set('worktree', campaign.id, {});
+  const last = ledger.worktrees.get(campaign.id);
+  const wanted = { commit, setup: configurationOf(step).settings.setup?.run, holder: step.plan };
+  ledger.worktrees.set(campaign.id, {});
   // One that was left half changed may hold git's locks.
   const isUsable = last?.commit && fs.existsSync(path.join(folder, '.git'));
   if (isUsable) {
     await git.run(['checkout', '--quiet', '--force', '--detach', '--no-recurse-submodules', commit]);
   } else {
     await fs.promises.rm(folder, { recursive: true, force: true });
-    await new Git(checkoutOf(campaign), step).run([
-      'worktree',
-      'add',
-      '--quiet',
-      '-f',
-      '-f',
-      '--detach',
-      folder,
-      commit,
-    ]);
+    const force = ['--quiet', '-f', '-f'];
+    await new Git(checkoutOf(campaign), step).run(['worktree', 'add', ...force, '--detach', folder, commit]);
   }
   const removed = isUsable && (await git.run(['clean', '--force', '-d']));
   if (!isUsable || removed || last.commit !== commit || last.setup !== wanted.setup) {
@@ -53,12 +43,13 @@ export async function prepareWorktree(step: Step, commit: string): Promise<void>
     // Plans bind the commit's own bytes, whatever an installer rewrote.
     if (wanted.setup) await git.run(['reset', '--quiet', '--hard']);
   }
-  ledger.memos.set('worktree', campaign.id, wanted);
+  ledger.worktrees.set(campaign.id, wanted);
 }
 
 export async function removeWorktree({ home, campaign, env }: Step): Promise<void> {
   const folder = worktreeOf(home, campaign.id);
   if (!fs.existsSync(folder)) return;
-  await new Git(checkoutOf(campaign), { env }).attempt(['worktree', 'remove', '-f', '-f', folder]);
+  // The checkout may be gone, and git then has nothing to forget.
+  await new Git(checkoutOf(campaign), { env }).run(['worktree', 'remove', '-f', '-f', folder]).catch(() => {});
   await fs.promises.rm(folder, { recursive: true, force: true });
 }

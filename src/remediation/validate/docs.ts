@@ -17,10 +17,10 @@ export async function auditedDocs(
 ): Promise<{ name: string; report: Report; origin: Origin }[]> {
   if (!settings.docs) return [];
   const { root } = step.campaign;
-  const { memos } = step.ledger;
+  const { cache } = step.ledger;
   const audit = auditSettingsOf(root, settings.docs, settings.generated);
-  const result = await readAtRest(step, () => auditDocs(new Snapshot(root), memos, { ...audit, searchesFar: true }));
-  const report = reportOf(result, provenanceOf(root, memos, audit));
+  const result = await readAtRest(step, () => auditDocs(new Snapshot(root), cache, { ...audit, searchesFar: true }));
+  const report = reportOf(result, provenanceOf(root, step.ledger, audit));
   return [{ name: 'the documentation audit', report, origin: { directory: root } }];
 }
 
@@ -30,7 +30,7 @@ const keyOf = (path: string | undefined, edits: readonly Replacement[]): string 
 function fixesNow({ campaign: { root }, ledger }: Step, { docs, generated }: Settings): Set<string> {
   try {
     const settings = docs && auditSettingsOf(root, docs, generated);
-    const audit = settings && auditDocs(new Snapshot(root), ledger.memos, { ...settings, searchesFar: true });
+    const audit = settings && auditDocs(new Snapshot(root), ledger.cache, { ...settings, searchesFar: true });
     return new Set(audit?.findings.flatMap(({ path, fix }) => (fix ? keyOf(path, fix.edits) : [])));
   } catch (error) {
     // The revision that it compared with is gone, so it can vouch for nothing.

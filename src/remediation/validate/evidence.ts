@@ -16,11 +16,8 @@ function bindCurrentSettings(step: Step, plan: Plan): Plan {
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     // The plan keeps waiting. No decision is accepted until the settings can be read.
-    record(step, {
-      type: 'settings-unreadable',
-      key: `settings ${plan.digest} ${error.message}`,
-      summary: error.message,
-    });
+    const { message: summary } = error;
+    record(step, { type: 'settings-unreadable', key: `settings ${plan.digest} ${summary}`, summary });
     return plan;
   }
 }

@@ -1,16 +1,11 @@
 import type { Plan } from '../../core/model/records.ts';
 import { counted } from '../../core/words.ts';
-import { BUILT_IN, builtInVetoes } from '../../findings/checks/built-in.ts';
-import { recordResults } from '../../findings/checks/summary.ts';
 import { readyFixes } from '../../plans/selection.ts';
 import { record, type Step } from '../step.ts';
 import { revise, tokenOfPlan, without } from './revision.ts';
 
 async function passChecks(step: Step, plan: Plan): Promise<Plan> {
-  // An undo brings back what was there before, faults included.
-  if (step.campaign.request.undo) return plan;
-  const { vetoes, delta } = await builtInVetoes(plan, readyFixes(plan.fixes), plan.header.settings.baseline);
-  if (delta.legacy.length) recordResults(step.ledger, plan.header.name, [{ by: BUILT_IN, delta }]);
+  const vetoes = await step.plugin.checks.ofPlan(step, plan);
   return vetoes.length
     ? revise(step, plan, { ...without(plan, vetoes), cause: 'The built-in checks found new errors' })
     : plan;
@@ -34,8 +29,9 @@ export async function offerPlan(step: Step, name: string): Promise<string | null
   const ready = readyFixes(plan.fixes).size;
   const token = isWorthWaiting(step, plan, ready) ? tokenOfPlan(plan) : null;
   step.ledger.transaction(() => {
-    plans.updateHead(name, { checked: plan.digest, offers: head.offers + 1, phase: token ? 'waiting' : 'closed' });
+    plans.updateHead(name, { checked: plan.digest, phase: token ? 'waiting' : 'closed' });
     if (!token) return;
+    plans.markOffered(plan.digest, ready);
     const summary = `${token} waits for a decision on ${counted(ready || plan.fixes.length, ready ? 'fix' : 'unsafe fix')}`;
     record(step, { type: 'offered', key: `offered ${plan.digest}`, summary, data: { token, ready } });
   });

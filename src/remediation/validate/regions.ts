@@ -1,6 +1,6 @@
 import { attempt, FixError } from '../../core/errors.ts';
 import { sameState } from '../../core/model/file-state.ts';
-import type { FileState, Fix, Movement, Plan, Setback } from '../../core/model/records.ts';
+import type { FileState, Fix, Plan, SkippedFix, StateChange } from '../../core/model/records.ts';
 import { counted, grouped, some } from '../../core/words.ts';
 import { Drift, type MovedFix, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
 import { Guard } from '../../plans/guard.ts';
@@ -8,9 +8,9 @@ import { reconcile } from '../../plans/reconcile.ts';
 import { bind } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { readyFixes } from '../../plans/selection.ts';
-import { orSetback } from '../../plans/skipped.ts';
+import { orSkip } from '../../plans/skipped.ts';
 import { WritableFiles } from '../../platform/files/writable.ts';
-import { headCommit } from '../../platform/git/git.ts';
+import { headCommit } from '../../platform/git/queries.ts';
 import { readAtRest, record, type Step } from '../step.ts';
 import { auditConfirms } from './docs.ts';
 import { revise, without } from './revision.ts';
@@ -20,7 +20,7 @@ interface Survey {
   files: Map<string, FileState | null>;
   changed: string[];
   moved: Map<number, MovedFix>;
-  setbacks: Setback[];
+  skips: SkippedFix[];
 }
 
 /** Plans whose every region this process has checked against their bound bytes. */
@@ -43,11 +43,12 @@ function survey({ ledger, home, campaign }: Step, plan: Plan): Survey {
   }
 
   const moved = new Map<number, MovedFix>();
-  const setbacks: Setback[] = [];
+  const skips: SkippedFix[] = [];
   const placed: Fix[] = [];
   // Whether a region fits depends on the plan alone for as long as its files hold their bound bytes.
-  for (const fix of isUnchanged && sound.has(plan) ? [] : plan.fixes) {
-    orSetback(fix.n, setbacks, () => {
+  if (isUnchanged && sound.has(plan)) return { files, changed: [], moved, skips };
+  for (const fix of plan.fixes) {
+    orSkip(fix.n, skips, () => {
       for (const path of pathsOf(fix)) disk.require(path);
       const move = drifts.size ? moveFix(fix, (path) => drifts.get(path)) : undefined;
       guard.admit(move?.fix ?? fix, (path) => files.get(path));
@@ -56,10 +57,10 @@ function survey({ ledger, home, campaign }: Step, plan: Plan): Survey {
     });
   }
   for (const { n } of reconcile(placed).conflicts) {
-    setbacks.push({ n, outcome: 'stale', reason: 'in the changed file it overlaps another fix' });
+    skips.push({ n, outcome: 'stale', reason: 'in the changed file it overlaps another fix' });
   }
-  if (isUnchanged && !setbacks.length) sound.add(plan);
-  return { files, changed: [...drifts.keys()], moved, setbacks };
+  if (isUnchanged && !skips.length) sound.add(plan);
+  return { files, changed: [...drifts.keys()], moved, skips };
 }
 
 /** Tells whether a fix is back as the plan first offered it, in the same bytes: an edit was undone, or a stash. */
@@ -78,13 +79,13 @@ function restoration({ ledger: { plans } }: Step, plan: Plan, files: Survey['fil
   return (fix) => pathsOf(fix).every((path) => same.has(path)) && placesOf(fix) === placesOf(offered.get(fix.n));
 }
 
-function rebind(step: Step, plan: Plan, { files, changed, moved, setbacks: causes }: Survey): void {
-  const { content, setbacks } = without(plan, causes);
+function rebind(step: Step, plan: Plan, { files, changed, moved, skips: causes }: Survey): void {
+  const { content, skips } = without(plan, causes);
   const { unsafe } = plan.header.settings;
   const isChanged = new Set(changed);
   const isConfirmed = auditConfirms(step, plan.header.settings);
   const isRestored = restoration(step, plan, files);
-  const relocated: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  const relocated: Required<Pick<StateChange, 'members' | 'shifts'>> = { members: [], shifts: [] };
   const fixes = content.fixes.map((fix): Fix => {
     const move = moved.get(fix.n);
     if (!move) return fix;
@@ -114,13 +115,13 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, setbacks: cause
       ...(held.length ? [`${grouped(held.length)} of them now unsafe`] : []),
       ...(released.length ? [`${grouped(released.length)} of them ready again`] : []),
     ],
-    setbacks,
-    movements: [
+    skips,
+    stateChanges: [
       relocated,
       { members: held, outcome: 'unsafe', reason: UNCONFIRMED },
       { members: released, outcome: 'ready' },
     ],
-    data: { files: changed },
+    files: changed,
   });
 }
 
@@ -141,11 +142,9 @@ function recordCommit(step: Step, name: string): void {
 }
 
 /** Checks every region against the checkout. Where a file has changed, its fixes move or go stale. */
-export function checkRegions(step: Step, name: string): Promise<void> {
-  return readAtRest(step, () => {
-    const plan = step.ledger.plans.current(name);
-    const found = survey(step, plan);
-    if (found.changed.length || found.setbacks.length) rebind(step, plan, found);
-    recordCommit(step, name);
-  });
+export async function checkRegions(step: Step, name: string): Promise<void> {
+  const plan = step.ledger.plans.current(name);
+  const found = await readAtRest(step, () => survey(step, plan));
+  if (found.changed.length || found.skips.length) rebind(step, plan, found);
+  recordCommit(step, name);
 }

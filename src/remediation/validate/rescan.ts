@@ -1,6 +1,6 @@
 import { attempt, FixError, InputError } from '../../core/errors.ts';
 import { NO_BYTES } from '../../core/model/file-state.ts';
-import type { Command, Fix, Movement, Plan, Setback } from '../../core/model/records.ts';
+import type { Command, Fix, Plan, SkippedFix, StateChange } from '../../core/model/records.ts';
 import { counted, grouped, some } from '../../core/words.ts';
 import { checkoutLines, connectedFiles, planOf } from '../../findings/scan/assembly.ts';
 import { Confirmation, type Doubted } from '../../findings/scan/confirmation.ts';
@@ -39,16 +39,16 @@ function doubtedIn({ ledger, campaign }: Step, plan: Plan, files: Set<string>, d
   const inFiles = new Set(plan.fixes.flatMap((fix) => (pathsOf(fix).some((path) => files.has(path)) ? fix.n : [])));
   const isResolvedThere = (fix: Fix): boolean => !pathsOf(fix).length && !!fix.needs?.some((n) => inFiles.has(n));
   const fixes = plan.fixes.filter((fix) => inFiles.has(fix.n) || isResolvedThere(fix));
-  const records = ledger.sheets.findings(
+  const records = ledger.findings.numbered(
     campaign.id,
     fixes.map(({ n }) => n),
   );
   const blobs = new Map<string, Buffer>();
   return fixes.flatMap((fix): Doubted[] => {
-    const { finding, sheet } = records.get(fix.n) ?? {};
-    if (!finding || !sheet || !(inFiles.has(fix.n) || files.has(finding.path))) return [];
+    const { finding, fileFindings } = records.get(fix.n) ?? {};
+    if (!finding || !fileFindings || !(inFiles.has(fix.n) || files.has(finding.path))) return [];
     const bytesOf = (path: string): Buffer => {
-      const digest = sheet.bases.find(([base]) => base === path)?.[1];
+      const digest = fileFindings.bases.find(([base]) => base === path)?.[1];
       return digest ? blobs.getOrInsertComputed(digest, () => ledger.blobs.get(digest)) : NO_BYTES;
     };
     const [remediation] = fix.producer ? finding.remediations : [];
@@ -77,30 +77,30 @@ function replaceFixes(
     const all = [...needs, ...(fix.needs ?? []).filter((n) => !isDoubted.has(n))];
     return { ...fix, edits, operations, round, needs: all.length ? all : undefined, held: undefined };
   });
-  const stale = doubted.flatMap(({ finding: { n, tool } }): Setback[] =>
+  const stale = doubted.flatMap(({ finding: { n, tool } }): SkippedFix[] =>
     again.has(n)
       ? []
       : [{ n, outcome: 'stale', reason: `its file has changed, and ${tool} has not proposed it again` }],
   );
-  const { content, setbacks } = without(bind(fixes, new Map([...plan.files, ...fresh.files])), stale);
+  const { content, skips } = without(bind(fixes, new Map([...plan.files, ...fresh.files])), stale);
 
-  const standings = step.ledger.events.standings(step.campaign.id);
+  const findingStates = step.ledger.events.findingStates(step.campaign.id);
   const staying = new Set(content.fixes.map(({ n }) => n));
   const lineOf = checkoutLines(rounds);
-  const confirmed: Required<Pick<Movement, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  const confirmed: Required<Pick<StateChange, 'members' | 'shifts'>> = { members: [], shifts: [] };
   for (const { kept, fix } of rounds.book.cases) {
     const planned = fix && confirmation.plannedFor(kept.finding);
     if (!planned || !staying.has(planned.n)) continue;
     confirmed.members.push(planned.n);
-    confirmed.shifts.push(lineOf(kept) - planned.line - standings.lineShift(planned.n));
+    confirmed.shifts.push(lineOf(kept) - planned.line - findingStates.lineShift(planned.n));
   }
   revise(step, plan, {
     content,
     cause: `${counted(changed.length, 'file')} changed (${some(changed)})`,
     effects: [`${grouped(confirmed.members.length)} confirmed by a new scan`],
-    setbacks,
-    movements: [{ ...confirmed, outcome: 'ready' }],
-    data: { files: changed },
+    skips,
+    stateChanges: [{ ...confirmed, outcome: 'ready' }],
+    files: changed,
   });
 }
 

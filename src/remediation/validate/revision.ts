@@ -1,9 +1,10 @@
+import { StepError } from '../../core/errors.ts';
 import { sha256 } from '../../core/hash.ts';
 import { tokenOf } from '../../core/model/ids.ts';
-import type { Movement, Plan, PlanContent, Setback, Settings } from '../../core/model/records.ts';
+import type { Plan, PlanContent, Settings, SkippedFix, StateChange } from '../../core/model/records.ts';
 import { remainder } from '../../plans/remainder.ts';
-import { describeSetbacks, movementsOf, withConsequences } from '../../plans/skipped.ts';
-import { record, type Step, StepError } from '../step.ts';
+import { describeSkips, stateChangesOf, withConsequences } from '../../plans/skipped.ts';
+import { record, type Step } from '../step.ts';
 
 export interface Revision {
   content: PlanContent;
@@ -12,45 +13,48 @@ export interface Revision {
   settings?: Settings;
   /** Digest of findings that were added. */
   newEvidence?: string;
-  setbacks?: readonly Setback[];
-  movements?: Movement[];
+  skips?: readonly SkippedFix[];
+  stateChanges?: StateChange[];
   /** Further effects, such as "3 moved". */
   effects?: string[];
-  data?: Record<string, unknown>;
+  /** The files whose change is the cause. */
+  files?: string[];
 }
 
 export const tokenOfPlan = ({ header: { name }, digest }: Plan): string => tokenOf({ name, digest });
 
 /** Stores a plan's next version, which voids the token of this one. */
 export function revise(step: Step, plan: Plan, revision: Revision): Plan {
-  const { content, cause, settings = plan.header.settings, setbacks = [], movements = [], effects = [] } = revision;
+  const { content, cause, settings = plan.header.settings, skips = [], stateChanges = [], effects = [] } = revision;
   const { name, campaign, repository } = plan.header;
   const evidenceDigest = revision.newEvidence
     ? sha256(plan.header.evidenceDigest + revision.newEvidence)
     : plan.header.evidenceDigest;
+  const binding = { name, campaign, repository, parent: plan.digest, settings, evidenceDigest };
+  const next = step.ledger.plans.prepare(binding, content);
   return step.ledger.transaction(() => {
     if (step.ledger.plans.head(name).digest !== plan.digest)
       throw new StepError(`${tokenOfPlan(plan)} was revised meanwhile`);
-    const next = step.ledger.plans.add(
-      { name, campaign, repository, parent: plan.digest, settings, evidenceDigest },
-      content,
-    );
-    const outcome = [...effects, ...describeSetbacks(setbacks)].join(', ');
+    step.ledger.plans.add(next);
+    const outcome = [...effects, ...describeSkips(skips)].join(', ');
     record(step, {
       type: 'revised',
       summary: outcome ? `${cause}: ${outcome}` : cause,
-      data: { from: tokenOfPlan(plan), to: tokenOfPlan(next), ...revision.data },
-      movements: [...movements, ...movementsOf(setbacks)],
+      data: { from: tokenOfPlan(plan), to: tokenOfPlan(next), files: revision.files },
+      stateChanges: [...stateChanges, ...stateChangesOf(skips)],
     });
     return next;
   });
 }
 
 /** The plan without these fixes and those that need them. */
-export function without(plan: PlanContent, causes: readonly Setback[]): { content: PlanContent; setbacks: Setback[] } {
-  const setbacks = withConsequences(plan.fixes, causes);
+export function without(
+  plan: PlanContent,
+  causes: readonly SkippedFix[],
+): { content: PlanContent; skips: SkippedFix[] } {
+  const skips = withConsequences(plan.fixes, causes);
   return {
-    setbacks,
-    content: setbacks.length ? remainder(plan, new Set(), new Set(setbacks.map(({ n }) => n))) : plan,
+    skips,
+    content: skips.length ? remainder(plan, new Set(), new Set(skips.map(({ n }) => n))) : plan,
   };
 }

@@ -23,19 +23,19 @@ export interface Item {
   /** The check's own finding, where this is one. */
   fault?: Fault;
   /** Why intake can do nothing with it. */
-  setback?: string;
+  skip?: string;
   /** Whether a person has rejected it. */
   rejected?: boolean;
 }
 
-export type Verdict =
+export type Triage =
   | { action: 'drop' | 'ask'; detail: string }
   | { action: 'direct' | 'spec'; detail: string; fault?: Fault; fix?: ReportedFix }
   | { action: 'reopen'; detail: string; tickets: Ticket[] };
 
 const NOT_CODE = /\.(mdx?|markdown|txt|rst|json[c5]?|ya?ml|toml|xml|ini|csv)$/i;
 
-const ask = (detail: string): Verdict => ({ action: 'ask', detail });
+const ask = (detail: string): Triage => ({ action: 'ask', detail });
 
 function ticketsNamed(tree: SpecTree, name: string): Ticket[] {
   if (TICKET_PATH.test(name)) return tree.tickets.filter((ticket) => ticket.path === name);
@@ -64,7 +64,7 @@ export function specsFor(tree: SpecTree, item: Item): string[] {
   ];
 }
 
-function reopening(tree: SpecTree, item: Item): Verdict {
+function reopening(tree: SpecTree, item: Item): Triage {
   const owners = ownersOf(tree, item);
   if (!owners.length) {
     const likely = [...tree.targeting(item.path).map(({ id }) => id), ...(item.remark.task ? [item.remark.task] : [])];
@@ -94,7 +94,7 @@ function headerFix(tree: SpecTree, { path: file, remark }: Item): Fault | undefi
   return header ? headerFault(tree, header) : undefined;
 }
 
-function editing(tree: SpecTree, item: Item, action: 'direct' | 'spec'): Verdict {
+function editing(tree: SpecTree, item: Item, action: 'direct' | 'spec'): Triage {
   const { said, remark } = item;
   if (said.replace !== undefined && item.line) {
     const place = linesAt(item.line, remark.place?.kind === 'lines' ? remark.place.endLine : undefined);
@@ -119,14 +119,14 @@ function actionFor(tree: SpecTree, item: Item): Action {
 }
 
 /** Decides what is done about one finding. Where the rules leave a choice, the operator is asked. */
-export function classify(tree: SpecTree, item: Item): Verdict {
+export function classify(tree: SpecTree, item: Item): Triage {
   if (item.said.drop) return { action: 'drop', detail: 'the operator dropped it' };
   if (item.rejected) return { action: 'drop', detail: 'it was rejected before' };
   if (item.remark.setAside) return { action: 'drop', detail: item.remark.setAside.reason };
   const { testFile } = item.said;
   if (testFile && (path.isAbsolute(testFile) || path.normalize(testFile) !== testFile || testFile.startsWith('../')))
     return ask(`${testFile} is not a path from the repository's root. Which file takes its test?`);
-  if (item.setback) return ask(`${item.setback}. Correct the finding, or drop it.`);
+  if (item.skip) return ask(`${item.skip}. Correct the finding, or drop it.`);
   const action = item.said.action ?? actionFor(tree, item);
   return action === 'reopen' ? reopening(tree, item) : editing(tree, item, action);
 }

@@ -4,7 +4,7 @@ import { reportedFix, TOOL } from '../../../findings/specs/check.ts';
 import type { Ticket } from '../../../findings/specs/ticket.ts';
 import { type Entry, indexChanges, joined, rowChanges, type TextChange } from '../../../findings/specs/trackers.ts';
 import { isSpec, type SpecTree } from '../../../findings/specs/tree.ts';
-import { classify, type Item, specsFor, type Verdict } from './classify.ts';
+import { classify, type Item, specsFor, type Triage } from './classify.ts';
 import { batchesOf } from './schedule.ts';
 import { specUpdate } from './spec-update.ts';
 import { type Reopened, reopenTickets } from './tasks.ts';
@@ -20,11 +20,11 @@ export interface Draft {
   selfFixing: Item[];
 }
 
-type Judged = { item: Item; verdict: Verdict };
+type Judged = { item: Item; triage: Triage };
 
 /** The changes of rows and counts, worked out together so that a direct fix and a reopen never disagree. */
 function trackerChanges(tree: SpecTree, judged: Judged[], reopened: Reopened[]): Map<Ticket | string, TextChange> {
-  const subjects = judged.flatMap(({ verdict }) => ('fault' in verdict ? (verdict.fault?.sets ?? []) : []));
+  const subjects = judged.flatMap(({ triage }) => ('fault' in triage ? (triage.fault?.sets ?? []) : []));
   const entries = new Map<Ticket, Entry>();
   for (const ticket of subjects)
     if (typeof ticket !== 'string' && ticket.status) entries.set(ticket, { ticket, status: ticket.status });
@@ -38,11 +38,11 @@ function trackerChanges(tree: SpecTree, judged: Judged[], reopened: Reopened[]):
 }
 
 /** A text for the spec is never left out in silence. */
-function judge(tree: SpecTree, item: Item): Verdict {
-  const verdict = classify(tree, item);
+function judge(tree: SpecTree, item: Item): Triage {
+  const triage = classify(tree, item);
   const file = item.said.specFile ?? specsFor(tree, item)[0];
-  if (!item.said.spec || verdict.action === 'drop' || verdict.action === 'ask') return verdict;
-  if (file && isSpec(file) && tree.page(file)) return verdict;
+  if (!item.said.spec || triage.action === 'drop' || triage.action === 'ask') return triage;
+  if (file && isSpec(file) && tree.page(file)) return triage;
   return {
     action: 'ask',
     detail: `${file ? `${file} is not a spec` : 'No spec is known for it'}. Which spec takes its text?`,
@@ -51,10 +51,10 @@ function judge(tree: SpecTree, item: Item): Verdict {
 
 /** Turns findings into the plan's lines and their fixes: direct fixes, spec updates, and then reopens. */
 export function draft(tree: SpecTree, items: readonly Item[], date: string): Draft {
-  const judged = items.map((item) => ({ item, verdict: judge(tree, item) }));
+  const judged = items.map((item) => ({ item, triage: judge(tree, item) }));
   const work = new Map<Ticket, Item[]>();
-  for (const { item, verdict } of judged)
-    for (const ticket of verdict.action === 'reopen' ? verdict.tickets : []) work.getOrInsert(ticket, []).push(item);
+  for (const { item, triage } of judged)
+    for (const ticket of triage.action === 'reopen' ? triage.tickets : []) work.getOrInsert(ticket, []).push(item);
   const reopened = reopenTickets(
     tree,
     new Map(tree.tickets.flatMap((each) => (work.has(each) ? [[each, work.get(each) ?? []]] : []))),
@@ -74,18 +74,18 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
       ? [{ edits }, trackers.get(ticket), trackers.get(ticket.scope)]
       : [{ edits: edits.slice(1, 2) }];
   };
-  const fixOf = ({ item, verdict }: Judged): Pick<ReportedFinding, 'fixes' | 'group' | 'setAside'> | undefined => {
-    const one = (change: TextChange): ReportedFix[] => [reportedFix(change, verdict.detail)];
-    if (verdict.action === 'reopen')
-      return { group: REOPENS, fixes: one(joined(verdict.tickets.flatMap((ticket) => roundOf(item, ticket)))) };
-    if (verdict.action !== 'direct' && verdict.action !== 'spec') {
-      const reason = verdict.action === 'ask' ? `the operator is asked: ${verdict.detail}` : verdict.detail;
+  const fixOf = ({ item, triage }: Judged): Pick<ReportedFinding, 'fixes' | 'group' | 'setAside'> | undefined => {
+    const one = (change: TextChange): ReportedFix[] => [reportedFix(change, triage.detail)];
+    if (triage.action === 'reopen')
+      return { group: REOPENS, fixes: one(joined(triage.tickets.flatMap((ticket) => roundOf(item, ticket)))) };
+    if (triage.action !== 'direct' && triage.action !== 'spec') {
+      const reason = triage.action === 'ask' ? `the operator is asked: ${triage.detail}` : triage.detail;
       return { fixes: [], setAside: { outcome: 'excluded', reason } };
     }
-    const { sets, fix } = verdict.fault ?? {};
+    const { sets, fix } = triage.fault ?? {};
     if (sets && fix)
       return { group: setByReopen.has(sets) ? REOPENS : undefined, fixes: one(trackers.get(sets) ?? fix) };
-    if (fix || verdict.fix) return { fixes: fix ? one(fix) : [verdict.fix as ReportedFix] };
+    if (fix || triage.fix) return { fixes: fix ? one(fix) : [triage.fix as ReportedFix] };
     return item.remark.fixes.length ? undefined : { fixes: [] };
   };
 
@@ -95,16 +95,16 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
     selfFixing: [],
   };
   result.agenda.batches = batchesOf(result.agenda.tasks);
-  judged.forEach(({ item, verdict }, index) => {
+  judged.forEach(({ item, triage }, index) => {
     const { id, label, path, line, said, remark } = item;
     const { tool, rule, message, severity, record, place } = remark;
     const specs = specsFor(tree, item);
-    const isActedOn = verdict.action !== 'ask' && verdict.action !== 'drop';
+    const isActedOn = triage.action !== 'ask' && triage.action !== 'drop';
     const specFile = said.spec && isActedOn ? (said.specFile ?? specs[0]) : undefined;
     const spec = specFile && tree.page(specFile);
     const title = `Add to ${specFile} for ${label}`;
     const update = spec ? [reportedFix({ edits: specUpdate(spec, item, date, index + 1) }, title)] : [];
-    const own = fixOf({ item, verdict });
+    const own = fixOf({ item, triage });
     const isUpdate = own && !own.fixes.length && update.length > 0;
     const finding = { tool, rule, message, severity, record, id, path, place, selfEvident: true as const };
     if (own) result.findings.push({ ...finding, ...own, fixes: isUpdate ? update : own.fixes });
@@ -120,10 +120,10 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
       result.findings.push({ ...gap, fixes: update, selfEvident: true });
     }
     const tasks =
-      verdict.action === 'reopen' ? verdict.tickets.map((ticket) => byTicket.get(ticket)?.task.name ?? '') : [];
+      triage.action === 'reopen' ? triage.tickets.map((ticket) => byTicket.get(ticket)?.task.name ?? '') : [];
     const { cause, gap, test, testFile, note } = said;
     const annotations = { cause, gap, spec: said.spec, specFile, test, testFile, note };
-    const { action, detail } = verdict;
+    const { action, detail } = triage;
     const entry: AgendaLine = {
       label,
       findingId: id,

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Sourced } from '../../../campaigns/sources.ts';
 import { FixError } from '../../../core/errors.ts';
 import type { CycleRequest } from '../../../core/model/spec-driven.ts';
-import { sheetOf } from '../../../findings/export/unplanned.ts';
+import { fileFindingsOf } from '../../../findings/export/unplanned.ts';
 import { type CandidateFile, candidatesOf } from '../../../findings/import/candidates.ts';
 import { ReportFiles } from '../../../findings/import/report-files.ts';
 import { faultsOf } from '../../../findings/specs/check.ts';
@@ -10,7 +10,7 @@ import { changedSince } from '../../../findings/specs/checkout.ts';
 import { isSource } from '../../../findings/specs/header.ts';
 import { identified } from '../../../findings/specs/identify.ts';
 import type { SpecTree } from '../../../findings/specs/tree.ts';
-import { Suppressions } from '../../../plans/suppression.ts';
+import { SuppressionSet } from '../../../plans/suppression.ts';
 import { WritableFiles } from '../../../platform/files/writable.ts';
 import type { Step } from '../../../remediation/step.ts';
 import type { Item } from './classify.ts';
@@ -32,11 +32,12 @@ function withSentence(remark: Remark): Remark {
 }
 
 function itemsOf({ ledger, campaign }: Step, files: readonly CandidateFile[]): Map<Remark, Unlabelled> {
-  const suppressions = new Suppressions(ledger, campaign.repository);
+  const suppressions = new SuppressionSet(ledger, campaign.repository);
   const items = new Map<Remark, Unlabelled>();
   for (const file of files) {
-    const held = suppressions.concern(file.path) && suppressions.of(sheetOf(file, (bytes) => ledger.blobs.put(bytes)));
-    for (const { finding, reported, setback } of file.candidates) {
+    const held =
+      suppressions.concern(file.path) && suppressions.of(fileFindingsOf(file, (bytes) => ledger.blobs.put(bytes)));
+    for (const { finding, reported, skip } of file.candidates) {
       const remark: Remark = reported;
       // A line that has moved does not stop a reopen. A file that is not there does.
       const isPlaced = !remark.path || (file.seen?.exists ?? false) || finding.remediations.length > 0;
@@ -46,7 +47,7 @@ function itemsOf({ ledger, campaign }: Step, files: readonly CandidateFile[]): M
         line: remark.place && finding.line,
         remark,
         said: { ...remark.annotations },
-        setback: isPlaced ? undefined : setback?.reason,
+        skip: isPlaced ? undefined : skip?.reason,
         rejected: held ? held.get(finding.id)?.outcome === 'rejected' : false,
       });
     }
@@ -102,7 +103,7 @@ export function gatherItems(step: Step, tree: SpecTree, request: CycleRequest, s
     checked = new Map(
       [...itemsOf(step, files).values()].map((item) => [
         item.id,
-        { ...item, setback: undefined, fault: byId.get(item.id) },
+        { ...item, skip: undefined, fault: byId.get(item.id) },
       ]),
     );
   }

@@ -1,16 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { FixError, InputError } from '../../../core/errors.ts';
+import { FixError, InputError, StepError } from '../../../core/errors.ts';
 import type { Command, Settings } from '../../../core/model/records.ts';
-import type { AgendaTask } from '../../../core/model/spec-driven.ts';
+import type { AgendaTask, Execution, KeptChange } from '../../../core/model/spec-driven.ts';
 import { filesOf } from '../../../findings/specs/checkout.ts';
 import { isTracker, SpecTree } from '../../../findings/specs/tree.ts';
 import type { Scratch } from '../../../platform/scratch/scratch.ts';
 import { signedFixes } from '../../../remediation/decide/approval.ts';
 import { withScratch } from '../../../remediation/scratch.ts';
-import { record, type Step, StepError } from '../../../remediation/step.ts';
+import { record, type Step } from '../../../remediation/step.ts';
 import { fixersOf, proofsOf } from './proofs.ts';
-import { Cycle, type Execution, type KeptChange } from './state.ts';
+import { Cycle } from './state.ts';
 
 const QUOTED_LENGTH = 2000;
 

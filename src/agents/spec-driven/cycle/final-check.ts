@@ -1,6 +1,7 @@
 import { landedChanges } from '../../../campaigns/landed.ts';
+import { StepError } from '../../../core/errors.ts';
 import type { Outcome } from '../../../core/model/lifecycle.ts';
-import type { Agenda, AgendaLine } from '../../../core/model/spec-driven.ts';
+import type { Agenda, AgendaLine, FinalCheck } from '../../../core/model/spec-driven.ts';
 import { counted } from '../../../core/words.ts';
 import { compare } from '../../../findings/checks/delta.ts';
 import { faultsOf } from '../../../findings/specs/check.ts';
@@ -8,8 +9,8 @@ import { filesOf } from '../../../findings/specs/checkout.ts';
 import type { Fault } from '../../../findings/specs/checks/fault.ts';
 import { identified } from '../../../findings/specs/identify.ts';
 import { overlaid, SpecTree } from '../../../findings/specs/tree.ts';
-import { readAtRest, record, type Step, StepError } from '../../../remediation/step.ts';
-import { Cycle, type FinalCheck } from './state.ts';
+import { readAtRest, record, type Step } from '../../../remediation/step.ts';
+import { Cycle } from './state.ts';
 
 const SHOWN = 10;
 // With any other outcome a fix was turned down, or was never part of the plan.
@@ -47,11 +48,11 @@ function unfixedIn(
   cycle: Cycle,
   { lines }: Agenda,
 ): { line: AgendaLine; n: number; reason: string; awaitsTask: boolean }[] {
-  const [numbers, standings] = [cycle.numbers(), ledger.events.standings(campaign.id)];
+  const [numbers, findingStates] = [cycle.numbers(), ledger.events.findingStates(campaign.id)];
   return lines.flatMap((line) => {
     const n = numbers.get(line.findingId);
     if (n === undefined || line.action === 'ask' || line.action === 'drop') return [];
-    const { outcome, reason, status } = standings.of(n);
+    const { outcome, reason, status } = findingStates.of(n);
     if (status !== 'merged')
       return !FAILED.includes(outcome) ? [] : [{ line, n, reason: `${outcome}: ${reason}`, awaitsTask: false }];
     return line.tasks.flatMap((name) => {
@@ -68,7 +69,7 @@ export async function checkCycle(step: Step): Promise<void> {
   const cycle = new Cycle(ledger, campaign.id);
   const { agenda } = cycle;
   if (!agenda || campaign.end || !ledger.plans.heads(campaign.id).length) return;
-  const { applied, rejected } = ledger.events.standings(campaign.id).counts();
+  const { applied, rejected } = ledger.events.findingStates(campaign.id).counts();
   if (rejected && !applied && !cycle.reopenedBy) throw new StepError('H_NO_AGREE: the plan was rejected');
 
   const open = unfixedIn(step, cycle, agenda);
@@ -76,8 +77,8 @@ export async function checkCycle(step: Step): Promise<void> {
   const attempted = agenda.lines.filter(
     ({ action, findingId }) => !['ask', 'drop'].includes(action) && !openIds.has(findingId),
   );
-  const [numbers, standings] = [cycle.numbers(), ledger.events.standings(campaign.id)];
-  const landed = attempted.filter(({ findingId }) => standings.statusOf(numbers.get(findingId) ?? -1) === 'merged');
+  const [numbers, findingStates] = [cycle.numbers(), ledger.events.findingStates(campaign.id)];
+  const landed = attempted.filter(({ findingId }) => findingStates.statusOf(numbers.get(findingId) ?? -1) === 'merged');
   const { returned, legacy } = await readAtRest(step, () => checkTree(step, landed));
   const failed = open.filter(({ awaitsTask }) => !awaitsTask);
   const problems = [
@@ -87,14 +88,14 @@ export async function checkCycle(step: Step): Promise<void> {
   ledger.transaction(() => {
     cycle.setFinalCheck({ returned, legacy, unfixed: [...new Set(failed.map(({ line }) => line.findingId))] });
     // A reopen that has landed is not yet a fix of the finding.
-    const waiting = open.filter(({ n }) => standings.statusOf(n) === 'merged');
+    const waiting = open.filter(({ n }) => findingStates.statusOf(n) === 'merged');
     record(step, {
       type: 'sdd-checked',
       key: `sdd-checked ${campaign.id}`,
       summary: problems.length
         ? `The final check found ${counted(problems.length, 'problem')}`
         : 'The final check passed',
-      movements: waiting.map(({ n, reason }) => ({ members: [n], outcome: 'deferred', reason })),
+      stateChanges: waiting.map(({ n, reason }) => ({ members: [n], outcome: 'deferred', reason })),
     });
   });
   if (!problems.length) return;

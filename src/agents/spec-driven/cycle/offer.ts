@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { attempt, FixError } from '../../../core/errors.ts';
+import { attempt, FixError, StepError } from '../../../core/errors.ts';
 import type { FileState } from '../../../core/model/records.ts';
+import type { Execution } from '../../../core/model/spec-driven.ts';
 import { type AgendaTask, CYCLE_RULES } from '../../../core/model/spec-driven.ts';
 import { counted } from '../../../core/words.ts';
 import { candidatesOf } from '../../../findings/import/candidates.ts';
@@ -16,11 +17,11 @@ import { close } from '../../../findings/specs/rounds.ts';
 import { indexChanges, joined, rowChanges } from '../../../findings/specs/trackers.ts';
 import { overlaid, SpecTree } from '../../../findings/specs/tree.ts';
 import { WritableFiles } from '../../../platform/files/writable.ts';
-import { headCommit } from '../../../platform/git/git.ts';
-import { configurationOf, readAtRest, record, type Step, StepError } from '../../../remediation/step.ts';
+import { headCommit } from '../../../platform/git/queries.ts';
+import { configurationOf, isBeingWritten, readAtRest, record, type Step } from '../../../remediation/step.ts';
 import { taskNamed } from './execute.ts';
 import { proofsOf } from './proofs.ts';
-import { Cycle, type Execution } from './state.ts';
+import { Cycle } from './state.ts';
 
 type Finished = Extract<Execution, { at: string }>;
 
@@ -99,24 +100,27 @@ function openPlan(step: Step, cycle: Cycle, task: AgendaTask, execution: Finishe
     return;
   }
   const files = candidatesOf(report, new ReportFiles(report, { directory: root }, disk));
-  const firstNumber = ledger.sheets.count(id);
+  const firstNumber = ledger.findings.count(id);
   const context = { ledger, home, repository, disk, settings, selector: {}, firstNumber };
-  const { sheets, content, movements } = propose(files, context);
-  const evidenceDigest = ledger.sheets.add(id, sheets);
+  const { findingsByFile, content, stateChanges } = propose(files, context);
+  const { digest: evidenceDigest, addTo } = ledger.findings.prepare(findingsByFile);
+  addTo(id);
   const name = cycle.planOf(task.name);
   const summary = `${task.name} comes back with changes to ${counted(content.files.size, 'file')}`;
-  record({ ...step, plan: name }, { type: 'found', summary, movements });
+  record({ ...step, plan: name }, { type: 'found', summary, stateChanges });
   if (!content.fixes.length) {
-    fail([...new Set(movements.flatMap(({ reason }) => reason ?? []))].join('; '));
+    fail([...new Set(stateChanges.flatMap(({ reason }) => reason ?? []))].join('; '));
     return;
   }
   cycle.setWork(task.name, content.fixes[0]?.n ?? firstNumber);
-  ledger.plans.add({ name, campaign: id, repository, parent: null, settings, evidenceDigest }, content);
+  ledger.plans.add(
+    ledger.plans.prepare({ name, campaign: id, repository, parent: null, settings, evidenceDigest }, content),
+  );
   ledger.plans.updateHead(name, { commit: headCommit(root) ?? null });
 }
 
-/** Makes a plan of what the executor changed, once. Returns its name while it is open. */
-export function offerWork(step: Step, name: string): Promise<string | null> {
+/** Makes a plan of what the executor changed, once. */
+export function offerWork(step: Step, name: string): Promise<void> {
   const { ledger, campaign } = step;
   const cycle = new Cycle(ledger, campaign.id);
   const task = taskNamed(cycle, name);
@@ -125,9 +129,9 @@ export function offerWork(step: Step, name: string): Promise<string | null> {
     ledger.transaction(() => {
       const execution = cycle.execution(name);
       if (!execution) throw new StepError('The executor has not run');
-      const isDue = !ledger.plans.findHead(plan) && !ledger.campaigns.get(campaign.id).end;
+      // No file is swapped while this transaction lasts. If one was just before it, `readAtRest` comes back here.
+      const isDue = !ledger.plans.findHead(plan) && !ledger.campaigns.get(campaign.id).end && !isBeingWritten(step);
       if (isDue && execution.failure === undefined) openPlan(step, cycle, task, execution);
-      return (ledger.plans.findHead(plan)?.phase ?? 'closed') === 'closed' ? null : plan;
     }),
   );
 }

@@ -1,4 +1,4 @@
-import type { Command, Setback } from '../../../core/model/records.ts';
+import type { Command, SkippedFix } from '../../../core/model/records.ts';
 import type { AgendaTask } from '../../../core/model/spec-driven.ts';
 import { isTestFile } from '../../../findings/specs/header.ts';
 import { render, resultingFiles } from '../../../plans/render.ts';
@@ -35,7 +35,7 @@ function trialsOf({ ledger }: Step, task: AgendaTask, proofs: readonly Proof[], 
   ];
 }
 
-async function objectionTo(scratch: Scratch, test: Command, trials: readonly Trial[]): Promise<string | undefined> {
+async function firstFailure(scratch: Scratch, test: Command, trials: readonly Trial[]): Promise<string | undefined> {
   for (const { file, states, mustPass } of trials) {
     const [command] = commandsFor(test, [file]);
     if (!command) return `\`${test.run}\` does not take ${file}`;
@@ -51,7 +51,7 @@ async function objectionTo(scratch: Scratch, test: Command, trials: readonly Tri
 }
 
 /** Vetoes an executor's approved work unless its regression tests fail without the fix and pass with it. */
-export async function regressionVetoes(step: Step, { landing, plan, approved }: Authority): Promise<Setback[]> {
+export async function regressionVetoes(step: Step, { landing, plan, approved }: Authority): Promise<SkippedFix[]> {
   const cycle = new Cycle(step.ledger, step.campaign.id);
   const task = cycle.agenda?.tasks.find(({ name }) => cycle.planOf(name) === landing.plan);
   if (!task) return [];
@@ -60,7 +60,7 @@ export async function regressionVetoes(step: Step, { landing, plan, approved }: 
   const work = resultingFiles(render(plan, approved));
   const proofs = proofsOf(cycle, task, [...work.keys()]);
   const reason = test
-    ? await withScratch(step, settings, (scratch) => objectionTo(scratch, test, trialsOf(step, task, proofs, work)))
+    ? await withScratch(step, settings, (scratch) => firstFailure(scratch, test, trialsOf(step, task, proofs, work)))
     : 'the settings name no command for its regression test';
   if (reason) return [...approved].map((n) => ({ n, outcome: 'vetoed', reason }));
   const result = proofs.some(({ mustFail }) => mustFail) ? 'fail without the fix and pass with it' : 'pass';

@@ -1,7 +1,7 @@
 import type { Source, Sourced } from '../../../campaigns/sources.ts';
-import { InputError } from '../../../core/errors.ts';
+import { InputError, StepError } from '../../../core/errors.ts';
 import { openSpecTree } from '../../../findings/specs/checkout.ts';
-import { readAtRest, StepError } from '../../../remediation/step.ts';
+import { readAtRest } from '../../../remediation/step.ts';
 import { addRootCauses } from '../agenda/causes.ts';
 import { draft } from '../agenda/draft.ts';
 import { gatherItems } from '../agenda/items.ts';

@@ -1,25 +1,7 @@
-import type { FileVersion, Finding } from '../../../core/model/records.ts';
+import type { Finding } from '../../../core/model/records.ts';
+import type { Execution, FinalCheck } from '../../../core/model/spec-driven.ts';
 import { type Agenda, type AgendaTask, CYCLE_RULES } from '../../../core/model/spec-driven.ts';
 import type { Ledger } from '../../../platform/ledger/ledger.ts';
-
-export interface KeptChange {
-  path: string;
-  before: FileVersion | null;
-  after: FileVersion | null;
-}
-
-/** What an executor did, or why it did nothing that can be offered. */
-export type Execution = { at: string; changes: KeptChange[]; failure?: undefined } | { failure: string };
-
-/** What the final check hands back to the operator. */
-export interface FinalCheck {
-  /** The ids of the agenda's findings that are not fixed. */
-  unfixed: string[];
-  /** The check's findings that the cycle introduced or failed to fix. */
-  returned: { id: string; rule: string; path: string; line?: number; message: string }[];
-  /** How many errors were there before. */
-  legacy: number;
-}
 
 export type TaskState = { state: 'planned' | 'reopened' | 'in-review' | 'done' } | { state: 'failed'; reason: string };
 
@@ -34,19 +16,19 @@ export class Cycle {
   }
 
   get agenda(): Agenda | undefined {
-    return this.ledger.memos.get('sdd-agenda', this.campaign);
+    return this.ledger.agendas.get(this.campaign);
   }
 
   get finalCheck(): FinalCheck | undefined {
-    return this.ledger.memos.get('sdd-final-check', this.campaign);
+    return this.ledger.finalChecks.get(this.campaign);
   }
 
   setAgenda(agenda: Agenda): void {
-    this.ledger.memos.set('sdd-agenda', this.campaign, agenda);
+    this.ledger.agendas.set(this.campaign, agenda);
   }
 
   setFinalCheck(result: FinalCheck): void {
-    this.ledger.memos.set('sdd-final-check', this.campaign, result);
+    this.ledger.finalChecks.set(this.campaign, result);
   }
 
   planOf(task: string): string {
@@ -54,16 +36,16 @@ export class Cycle {
   }
 
   execution(task: string): Execution | undefined {
-    return this.ledger.memos.get('sdd-execution', this.planOf(task));
+    return this.ledger.executions.get(this.planOf(task));
   }
 
   setExecution(task: string, execution: Execution): void {
-    this.ledger.memos.set('sdd-execution', this.planOf(task), execution);
+    this.ledger.executions.set(this.planOf(task), execution);
   }
 
   private get findings(): Finding[] {
-    const { sheets } = this.ledger;
-    return sheets.entries(this.campaign).flatMap((entry) => sheets.load(entry).findings);
+    const { findings } = this.ledger;
+    return findings.entries(this.campaign).flatMap((entry) => findings.load(entry).findings);
   }
 
   /** The numbers of the campaign's findings, by id. */
@@ -80,22 +62,22 @@ export class Cycle {
   /** The number of a finding whose fix is the reopens. They are one group, so it speaks for all. */
   private get reopening(): number | undefined {
     const id = this.agenda?.lines.find(({ action }) => action === 'reopen')?.findingId;
-    const { sheets } = this.ledger;
-    const entries = id ? sheets.entriesWithId(this.campaign, id) : [];
-    return entries.flatMap((entry) => sheets.load(entry).findings).find((finding) => finding.id === id)?.n;
+    const { findings } = this.ledger;
+    const entries = id ? findings.entriesWithId(this.campaign, id) : [];
+    return entries.flatMap((entry) => findings.load(entry).findings).find((finding) => finding.id === id)?.n;
   }
 
   /** The landing that wrote the reopens, once one has. */
   get reopenedBy(): { landing: string; n: number } | undefined {
     const n = this.reopening;
     const events = n === undefined ? [] : this.ledger.events.ofFinding(this.campaign, n);
-    const landing = events.find(({ type }) => type === 'applied')?.data?.landing;
-    return n !== undefined && typeof landing === 'string' ? { landing, n } : undefined;
+    const landing = events.find((event) => event.type === 'applied')?.data.landing;
+    return n !== undefined && landing ? { landing, n } : undefined;
   }
 
   /** Where a task stands once it has been reopened. */
   stateOf({ name }: Pick<AgendaTask, 'name'>): TaskState {
-    const { plans, landings, events, memos } = this.ledger;
+    const { plans, landings, events, taskFindings } = this.ledger;
     const failure = this.execution(name)?.failure;
     const head = plans.findHead(this.planOf(name));
     if (failure) return { state: 'failed', reason: failure };
@@ -103,12 +85,12 @@ export class Cycle {
     if (head.phase !== 'closed') return { state: 'in-review' };
     if (landings.ofCampaign(this.campaign).some(({ plan, result }) => plan === head.name && result === 'landed'))
       return { state: 'done' };
-    const { outcome, reason } = events.standings(this.campaign).of(memos.get<number>('sdd-work', head.name) ?? -1);
+    const { outcome, reason } = events.findingStates(this.campaign).of(taskFindings.get(head.name) ?? -1);
     return { state: 'failed', reason: `its changes were ${outcome}${reason ? `: ${reason}` : ''}` };
   }
 
   /** Remembers the first finding of a task's plan, whose outcome is that of the executor's work. */
   setWork(task: string, n: number): void {
-    this.ledger.memos.set('sdd-work', this.planOf(task), n);
+    this.ledger.taskFindings.set(this.planOf(task), n);
   }
 }

@@ -1,22 +1,22 @@
+// Signs an approval, signals it to the plan's workflow, and reports what became of it.
+
 import { InputError } from '../../../core/errors.ts';
-import { tokenOf } from '../../../core/model/ids.ts';
-import { ask } from '../../../engine/launcher.ts';
+import { refusalKey, tokenOf } from '../../../core/model/ids.ts';
+import type { DecisionResult } from '../../../core/model/temporal.ts';
 import { selectsAll } from '../../../plans/matching.ts';
 import { ALL_READY, packSelection } from '../../../plans/selection.ts';
 import { signDecision } from '../../../platform/identity/signer.ts';
-import { keysOf, type Verdict as Result, verdictOf } from '../../../remediation/decide/result.ts';
+import { campaignState } from '../../../remediation/state.ts';
 import type { Project } from '../project.ts';
 import { revisionSentences } from '../queries/revisions.ts';
-import { type CampaignSummary, status } from '../queries/status.ts';
-import { currentOffer, findPlan, type PlanVersion, type Selection, select } from '../selection.ts';
-import { follow } from './follow.ts';
-
-// A signal is lost only with its workflow, when that is terminated or Temporal's database is.
-const RESEND_AFTER_MS = 5000;
+import type { CampaignSummary } from '../queries/status.ts';
+import type { PlanVersion, Selection } from '../selection.ts';
+import { currentOffer, findPlan, select } from '../selection.ts';
+import { follow, isAtRest } from './follow.ts';
 
 export interface ApprovalSummary extends CampaignSummary {
-  /** `landed` only when every selected fix did. `counted` when more approvers are needed. */
-  result: Exclude<Result, 'outdated'>;
+  /** It is `landed` only when every selected fix did, and `counted` when more approvers are needed. */
+  result: Exclude<DecisionResult['result'], 'outdated' | 'parked' | 'unknown'>;
 }
 
 export interface ApprovalOptions extends Selection {
@@ -24,30 +24,33 @@ export interface ApprovalOptions extends Selection {
   branch?: boolean;
 }
 
-type Verdict = { result: ApprovalSummary['result']; refusal?: string[] };
+/** The result as callers know it. An approval that has not been acted on yet counts as incomplete. */
+export function publicResultOf({ result }: DecisionResult): ApprovalSummary['result'] {
+  if (result === 'outdated') return 'refused';
+  return result === 'parked' || result === 'unknown' ? 'incomplete' : result;
+}
 
-/** What has changed since the version that the person saw. */
-function outdated(project: Project, { head, digest }: PlanVersion): Verdict {
+/** Says what has changed since the version that the person saw. */
+function whyOutdated(project: Project, { head, digest }: PlanVersion): string[] {
   const token = tokenOf({ name: head.name, digest });
   const current = project.ledger.plans.head(head.name);
-  return {
-    result: 'refused',
-    refusal: [
-      `${token} is out of date, so nothing was written.`,
-      ...revisionSentences(project, head, token),
-      currentOffer(current),
-      ...(current.phase === 'closed'
-        ? []
-        : [`To see only what differs: remedy diff ${tokenOf(current)} --since ${token}`]),
-    ],
-  };
+  const { end } = project.campaign(head.campaign);
+  const isStopped = current.digest === digest && (end === 'cancelled' || end === 'halted');
+  if (isStopped)
+    return [`Campaign ${head.campaign} ${end === 'halted' ? 'has halted' : 'was cancelled'}, so nothing was written.`];
+  const lines = [
+    `${token} is out of date, so nothing was written.`,
+    ...revisionSentences(project, head, token),
+    currentOffer(current),
+  ];
+  if (current.phase !== 'closed')
+    lines.push(`To see only what differs: remedy diff ${tokenOf(current)} --since ${token}`);
+  return lines;
 }
 
 function packed(project: Project, version: PlanVersion, selection: Selection): string {
-  const hasReady = project.ledger.events.withKey(`offered ${version.digest}`)?.data?.ready;
-  return hasReady && selectsAll(selection) && !selection.unsafe
-    ? ALL_READY
-    : packSelection(select(project, version, selection));
+  const isAllReady = project.ledger.plans.readyCount(version.digest) && selectsAll(selection) && !selection.unsafe;
+  return isAllReady ? ALL_READY : packSelection(select(project, version, selection));
 }
 
 /** Signs an approval of exactly this version of a plan, signals it, and follows the result. */
@@ -58,59 +61,43 @@ export async function approve(
 ): Promise<ApprovalSummary> {
   const { ledger } = project;
   const version = findPlan(project, token);
-  const {
-    head: { name, campaign },
-    digest,
-  } = version;
-  if (token === name)
-    throw new InputError(`An approval names the whole token of the plan that you saw. ${currentOffer(version.head)}`);
+  const { digest, head } = version;
+  const { name: plan, campaign } = head;
+  if (token === plan)
+    throw new InputError(`An approval names the whole token of the plan that you saw. ${currentOffer(head)}`);
   const { root, repository } = project.campaign(campaign);
   if (root !== project.root) throw new InputError(`${token} is a plan for ${root}. Approve it there, or pass -C.`);
-  const conclude = (summary: CampaignSummary, { result, refusal }: Verdict): ApprovalSummary => ({
-    ...summary,
-    problems: refusal ?? summary.problems,
-    result,
-  });
-  if (version.head.phase === 'closed') return conclude(status(project, campaign), outdated(project, version));
 
+  if (head.phase === 'closed' || digest !== head.digest) {
+    // An old token is not worth a signature, but the plan is followed until its new one is known.
+    const until = (): boolean =>
+      !['planning', 'landing'].includes(ledger.plans.head(plan).phase) || isAtRest(project, campaign);
+    return {
+      ...(await follow(project, campaign, { until })),
+      result: 'refused',
+      problems: whyOutdated(project, version),
+    };
+  }
   // Where the branch could not go, the plan must stay one that can land in the checkout.
   if (branch) {
-    const { Stage } = await import('../../../remediation/review/remote.ts');
-    await Stage.of({ ...project, campaign: project.campaign(campaign) });
+    const { ReviewRemote } = await import('../../../remediation/review/remote.ts');
+    await ReviewRemote.of({ ...project, campaign: project.campaign(campaign) });
   }
+  const statement = { repository, plan, planDigest: digest, selection: packed(project, version, selection) };
+  const signed = signDecision(project, { type: 'approval', ...statement, branch: branch || undefined });
 
-  // An old token is not worth a signature, but the plan is followed until its new one is known.
-  const signed =
-    digest === version.head.digest &&
-    signDecision(project, {
-      type: 'approval',
-      repository,
-      plan: name,
-      planDigest: digest,
-      selection: packed(project, version, selection),
-      branch: branch || undefined,
-    });
-  const keys = signed ? keysOf(name, signed) : undefined;
-
-  const verdict = (): Verdict | undefined => {
-    const result = verdictOf(ledger, name, digest, keys);
-    if (result === 'outdated') return outdated(project, version);
-    const refusal = result === 'refused' && keys && ledger.events.withKey(keys.refusal);
-    return result && { result, refusal: refusal ? [refusal.summary] : undefined };
-  };
-  let reached: Verdict | undefined;
-  let sentAt = 0;
+  let answer = { result: 'unknown' } as DecisionResult;
   const summary = await follow(project, campaign, {
-    until: () => {
-      reached = verdict();
-      return reached !== undefined;
+    plan,
+    async request(engine, isRepeated) {
+      answer = await engine('decide', { campaign, plan }, digest, signed, isRepeated);
     },
-    nudge: async () => {
-      const mayBeLost =
-        !sentAt || (Date.now() - sentAt > RESEND_AFTER_MS && ledger.plans.head(name).phase === 'waiting');
-      if (signed && mayBeLost && !ledger.decisions.find(keys?.id ?? '') && (await ask(project, 'signal', name, signed)))
-        sentAt = Date.now();
-    },
+    // A plan that has closed is followed on until its campaign has opened the next, or has ended.
+    until: () =>
+      ledger.plans.head(plan).phase !== 'closed' || campaignState(ledger, project.campaign(campaign)) !== 'planning',
   });
-  return conclude(summary, reached as Verdict);
+  const result = publicResultOf(answer);
+  if (answer.result === 'outdated') return { ...summary, result, problems: whyOutdated(project, version) };
+  const refusal = answer.result === 'refused' && ledger.events.withKey(refusalKey(plan, signed));
+  return { ...summary, result, problems: refusal ? [refusal.summary] : summary.problems };
 }

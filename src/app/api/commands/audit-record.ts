@@ -13,7 +13,7 @@ import { history } from '../queries/history.ts';
 import { status } from '../queries/status.ts';
 
 function recordOf(project: Project, id: string, events: unknown[]): AuditRecord {
-  const { plans, blobs, sheets, decisions, landings: landingStore } = project.ledger;
+  const { plans, blobs, findings, decisions, landings: landingStore } = project.ledger;
   const { repository, startedAt } = project.campaign(id);
   const { state, outcomes } = status(project, id);
   const versions = plans.heads(id).flatMap(({ name }) => plans.versions(name));
@@ -23,13 +23,13 @@ function recordOf(project: Project, id: string, events: unknown[]): AuditRecord 
     [null, ...landings.map((landing) => landing.id)].flatMap((landing) => decisions.approvals(digest, landing)),
   );
   const rejections = project.ledger.events
-    .after(id)
-    .flatMap(({ data }) => (typeof data?.decision === 'string' && decisions.find(data.decision)) || [])
-    .filter(({ type, signer }) => type !== 'approval' && signer !== FORGE_SIGNER);
+    .ofType(id, 'rejected')
+    .flatMap(({ data }) => decisions.find(data.decision) ?? [])
+    .filter(({ signer }) => signer !== FORGE_SIGNER);
 
-  const sheetDigests = sheets.entries(id).map(({ digest }) => digest);
+  const findingDigests = findings.entries(id).map(({ digest }) => digest);
   const needed = [
-    ...sheetDigests,
+    ...findingDigests,
     ...headers.map(({ fixesDigest }) => fixesDigest),
     ...landings.flatMap(({ planDigest, trials }) => [
       ...plans.header(planDigest).files.flatMap(([, version]) => version?.digest ?? []),
@@ -45,7 +45,7 @@ function recordOf(project: Project, id: string, events: unknown[]): AuditRecord 
     campaign: { id, repository, startedAt, state, outcomes },
     plans: headers.map((header) => JSON.stringify(header)),
     blobs: Object.fromEntries(held.map((digest) => [digest, blobs.get(digest).toString('base64')])),
-    sheets: sheetDigests,
+    sheets: findingDigests,
     approvals: approvals.map(({ statement, signature, landing }) => ({ statement, signature, landing })),
     rejections: rejections.map(({ statement, signature }) => ({ statement, signature })),
     landings,

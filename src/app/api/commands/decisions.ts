@@ -2,10 +2,10 @@ import { InputError } from '../../../core/errors.ts';
 import { compareText } from '../../../core/hash.ts';
 import type { RejectionReason, SignedDecision, Statement, WithdrawalV1 } from '../../../core/model/decision.ts';
 import type { Selector } from '../../../core/model/request.ts';
-import { keyOfMark, type Mark } from '../../../core/model/suppression.ts';
+import { keyOfSuppression, type Suppression } from '../../../core/model/suppression.ts';
 import { some } from '../../../core/words.ts';
 import { selectsAll } from '../../../plans/matching.ts';
-import { Suppressions } from '../../../plans/suppression.ts';
+import { SuppressionSet } from '../../../plans/suppression.ts';
 import { type Authenticated, authenticate } from '../../../platform/identity/authenticate.ts';
 import { repositoryOf } from '../../../platform/identity/repository.ts';
 import { signDecision } from '../../../platform/identity/signer.ts';
@@ -15,7 +15,8 @@ import type { Project } from '../project.ts';
 import { matcherFor, matchingFindings } from '../queries/findings.ts';
 
 /** A standing rejection or veto. */
-export interface HeldRow extends Pick<Mark, 'outcome' | 'kind' | 'tool' | 'rule' | 'path' | 'line' | 'message' | 'at'> {
+export interface HeldRow
+  extends Pick<Suppression, 'outcome' | 'kind' | 'tool' | 'rule' | 'path' | 'line' | 'message' | 'at'> {
   /** The finding's or remediation's id when it was rejected or vetoed. */
   id: string;
   /** Who rejected it; null for a veto. */
@@ -43,54 +44,70 @@ export function approversOf({ home, root }: Project): { isListed: boolean; allow
 }
 
 /** A finding's id changes when its line does, so an id from the latest campaign stands for the marks that hold it. */
-function marksBehind(project: Project, repository: string, ids: readonly string[]): [id: string, mark: Mark][] {
+function suppressionsBehind(
+  project: Project,
+  repository: string,
+  ids: readonly string[],
+): [id: string, suppression: Suppression][] {
   const latest = project.ledger.campaigns.ofCheckout(project.root).find(({ request }) => !request.undo);
   if (!latest) return [];
-  const suppressions = new Suppressions(project.ledger, repository);
-  const sheets = new Set(Array.from(matchingFindings(project, latest.id, { ids }), ({ sheet }) => sheet));
-  return [...sheets].flatMap((sheet) => {
-    const holding = suppressions.holding(sheet);
-    return sheet.findings.flatMap(({ id, remediations }) => [
-      ...(holding.get(id) ?? []).map((mark): [string, Mark] => [id, mark]),
+  const suppressionSet = new SuppressionSet(project.ledger, repository);
+  const findingsByFile = new Set(
+    Array.from(matchingFindings(project, latest.id, { ids }), ({ fileFindings }) => fileFindings),
+  );
+  return [...findingsByFile].flatMap((fileFindings) => {
+    const holding = suppressionSet.holding(fileFindings);
+    return fileFindings.findings.flatMap(({ id, remediations }) => [
+      ...(holding.get(id) ?? []).map((suppression): [string, Suppression] => [id, suppression]),
       ...remediations.flatMap((each) =>
-        (holding.get(each.id) ?? []).flatMap((mark): [string, Mark][] => [
-          [id, mark],
-          [each.id, mark],
+        (holding.get(each.id) ?? []).flatMap((suppression): [string, Suppression][] => [
+          [id, suppression],
+          [each.id, suppression],
         ]),
       ),
     ]);
   });
 }
 
-function selectMarks(project: Project, selector: Selector, outcome?: Mark['outcome']): Mark[] {
-  const repository = repositoryOf(project.ledger.memos, project.root);
+function selectSuppressions(project: Project, selector: Selector, outcome?: Suppression['outcome']): Suppression[] {
+  const repository = repositoryOf(project.ledger, project.root);
   const matcher = matcherFor(project, selector);
-  const isWanted = (mark: Mark): boolean => !outcome || mark.outcome === outcome;
-  const all = [...new Map(project.ledger.marks.all(repository).map((mark) => [keyOfMark(mark), mark])).values()];
-  const matching = all.filter((mark) => isWanted(mark) && matcher.rule(mark.rule) && matcher.path(mark.path));
+  const isWanted = (suppression: Suppression): boolean => !outcome || suppression.outcome === outcome;
+  const all = [
+    ...new Map(
+      project.ledger.suppressions.all(repository).map((suppression) => [keyOfSuppression(suppression), suppression]),
+    ).values(),
+  ];
+  const matching = all.filter(
+    (suppression) => isWanted(suppression) && matcher.rule(suppression.rule) && matcher.path(suppression.path),
+  );
   if (!selector.ids?.length) return matching;
 
   const names = [
-    ...matching.flatMap((mark): [string, Mark][] => [mark.target, mark.finding, mark.decision].map((id) => [id, mark])),
-    ...marksBehind(project, repository, selector.ids),
-  ].filter(([id, mark]) => isWanted(mark) && matcher.names(id));
+    ...matching.flatMap((suppression): [string, Suppression][] =>
+      [suppression.target, suppression.finding, suppression.decision].map((id) => [id, suppression]),
+    ),
+    ...suppressionsBehind(project, repository, selector.ids),
+  ].filter(([id, suppression]) => isWanted(suppression) && matcher.names(id));
   const unknown = matcher.withoutOneMatch(names.map(([id]) => id));
   if (outcome && unknown.length) {
     const what = outcome === 'vetoed' ? 'veto' : 'rejection';
     throw new InputError(`${some(unknown)} does not name one standing ${what}. \`remedy decisions\` lists them.`);
   }
-  const named = new Set(names.map(([, mark]) => keyOfMark(mark)));
-  return matching.filter((mark) => named.has(keyOfMark(mark)));
+  const named = new Set(names.map(([, suppression]) => keyOfSuppression(suppression)));
+  return matching.filter((suppression) => named.has(keyOfSuppression(suppression)));
 }
 
-function rowsOf(marks: readonly Mark[]): HeldRow[] {
+function rowsOf(suppressions: readonly Suppression[]): HeldRow[] {
   const latest = new Map(
-    marks.toSorted((a, b) => compareText(a.at, b.at)).map((mark) => [`${mark.outcome} ${mark.target}`, mark]),
+    suppressions
+      .toSorted((a, b) => compareText(a.at, b.at))
+      .map((suppression) => [`${suppression.outcome} ${suppression.target}`, suppression]),
   );
   return [...latest.values()]
-    .map((mark): HeldRow => {
-      const { target: id, outcome, kind, tool, rule, path, line, message, at, reason } = mark;
-      const [by, decision] = mark.outcome === 'rejected' ? [mark.by, mark.decision] : [null, null];
+    .map((suppression): HeldRow => {
+      const { target: id, outcome, kind, tool, rule, path, line, message, at, reason } = suppression;
+      const [by, decision] = suppression.outcome === 'rejected' ? [suppression.by, suppression.decision] : [null, null];
       return { id, outcome, kind, tool, rule, path, line, message, by, at, reason, decision };
     })
     .sort((a, b) => compareText(a.path, b.path) || a.line - b.line);
@@ -98,45 +115,47 @@ function rowsOf(marks: readonly Mark[]): HeldRow[] {
 
 /** The repository's standing rejections and vetoes. */
 export function held(project: Project, selector: Selector = {}): HeldRow[] {
-  return rowsOf(selectMarks(project, selector));
+  return rowsOf(selectSuppressions(project, selector));
 }
 
 /** Every signed decision about the repository, the oldest first. */
 export function decisions({ ledger, root }: Project): DecisionRow[] {
-  return ledger.decisions.ofRepository(repositoryOf(ledger.memos, root)).map(({ id, signer, statement, signature }) => {
+  return ledger.decisions.ofRepository(repositoryOf(ledger, root)).map(({ id, signer, statement, signature }) => {
     const { type, by, at, reason, count, plan } = JSON.parse(statement) as DecisionRow;
     return { id, type, by, at, reason, count, plan, signer, statement, signature };
   });
 }
 
-function chosenMarks(project: Project, selector: Selector, outcome: Mark['outcome']): Mark[] {
+function chosenSuppressions(project: Project, selector: Selector, outcome: Suppression['outcome']): Suppression[] {
   if (selectsAll(selector)) throw new InputError('Name what to take back: ids, --rule or --path');
-  const marks = selectMarks(project, selector, outcome);
-  if (!marks.length) throw new InputError(`The selection matches nothing that is ${outcome}`);
-  return marks;
+  const suppressions = selectSuppressions(project, selector, outcome);
+  if (!suppressions.length) throw new InputError(`The selection matches nothing that is ${outcome}`);
+  return suppressions;
 }
 
 /** Signs a withdrawal of rejections. The next campaign offers their findings again. Returns what was withdrawn. */
 export function withdraw(project: Project, selector: Selector): HeldRow[] {
   const { ledger, root } = project;
-  const marks = chosenMarks(project, selector, 'rejected');
-  const repository = repositoryOf(ledger.memos, root);
-  const targetsDigest = ledger.blobs.putJson(marks.map(({ decision, target }) => ({ decision, target })));
-  const signed = signDecision(project, { type: 'withdrawal', repository, count: marks.length, targetsDigest });
+  const suppressions = chosenSuppressions(project, selector, 'rejected');
+  const repository = repositoryOf(ledger, root);
+  const targetsDigest = ledger.blobs.putJson(suppressions.map(({ decision, target }) => ({ decision, target })));
+  const signed = signDecision(project, { type: 'withdrawal', repository, count: suppressions.length, targetsDigest });
   try {
     const withdrawal = authenticate(signed, approversOf(project).allowedSigners) as Authenticated<WithdrawalV1>;
     storeWithdrawal(ledger, repository, withdrawal);
   } catch (error) {
     throw error instanceof InputError ? new InputError(`The withdrawal was refused: ${error.message}`) : error;
   }
-  return rowsOf(marks);
+  return rowsOf(suppressions);
 }
 
 /** Forgets vetoes, so that the next campaign offers their fixes again. No signature is needed: none of them lands unapproved. */
 export function forget(project: Project, selector: Selector): HeldRow[] {
   const { ledger, root } = project;
-  const marks = chosenMarks(project, selector, 'vetoed');
-  const [repository, keys] = [repositoryOf(ledger.memos, root), new Set(marks.map(keyOfMark))];
-  ledger.transaction(() => ledger.marks.remove(repository, (mark) => keys.has(keyOfMark(mark))));
-  return rowsOf(marks);
+  const suppressions = chosenSuppressions(project, selector, 'vetoed');
+  const [repository, keys] = [repositoryOf(ledger, root), new Set(suppressions.map(keyOfSuppression))];
+  ledger.transaction(() =>
+    ledger.suppressions.remove(repository, (suppression) => keys.has(keyOfSuppression(suppression))),
+  );
+  return rowsOf(suppressions);
 }

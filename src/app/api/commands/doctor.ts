@@ -21,7 +21,7 @@ const PROBES: Record<string, (project: Project) => string | Promise<string>> = {
   node: () => process.version,
   repository: ({ root }) =>
     `${root} (${gitText(root, 'rev-parse', '--git-dir') ? gitText(root, '--version') : 'a plain folder'})`,
-  ledger: ({ home, ledger }) => `${home}, with ${counted(ledger.campaigns.open().length, 'open campaign')}`,
+  ledger: ({ home, ledger }) => `${home}, with ${counted(ledger.campaigns.unfinished().length, 'open campaign')}`,
   settings: (project) => `${counted(configurationIn(project).settings.gates.length, 'gate')} configured`,
   signing(project) {
     const { home, root } = project;

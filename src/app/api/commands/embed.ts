@@ -1,8 +1,8 @@
 import type { Client } from '@temporalio/client';
 import { runEngine } from '../../../engine/engine.ts';
+import { takeOver } from '../../../engine/launcher.ts';
 import type { CreateWorker } from '../../../engine/worker.ts';
 import type { Project } from '../project.ts';
-import { takeOver } from './engine.ts';
 
 export interface EmbedOptions {
   /** Makes the worker from these options, its own, and code that exports `remedy-engine/workflows`. Remedy runs it. */
@@ -23,7 +23,7 @@ export interface EmbeddedEngine {
 
 /** Serves every repository of the project's REMEDY_HOME from a worker of the caller's, in place of a background engine. */
 export async function embed({ home, env, notify }: Project, options: EmbedOptions): Promise<EmbeddedEngine> {
-  const release = await takeOver(home);
+  const lock = await takeOver(home);
   return new Promise((resolve, reject) => {
     const ended: Promise<void> = runEngine({
       home,
@@ -42,7 +42,7 @@ export async function embed({ home, env, notify }: Project, options: EmbedOption
             },
           }),
       },
-    }).finally(release);
+    }).finally(() => lock[Symbol.dispose]());
     ended.catch(reject);
   });
 }

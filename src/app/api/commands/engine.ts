@@ -1,24 +1,11 @@
-import { InputError, SetupError } from '../../../core/errors.ts';
+import { InputError } from '../../../core/errors.ts';
 import type { Config } from '../../../core/model/config.ts';
-import { tryEngineLock } from '../../../engine/engine-lock.ts';
-import { runningEngine, stopEngine } from '../../../engine/launcher.ts';
+import { stopEngine, takeOver } from '../../../engine/launcher.ts';
 import type { Project } from '../project.ts';
 
 /** Stops the engine. Its campaigns resume at the next command that drives one. False if none was running. */
 export function stop(project: Project): Promise<boolean> {
   return stopEngine(project.home);
-}
-
-/** Takes the engine's lock, from a background engine if need be. Returns its release. */
-export async function takeOver(home: string): Promise<() => void> {
-  const running = await runningEngine(home);
-  if (running?.foreground) throw new SetupError(`Process ${running.pid} is already serving ${home}`);
-  let release = tryEngineLock(home);
-  while (!release) {
-    await stopEngine(home);
-    release = tryEngineLock(home);
-  }
-  return release;
 }
 
 /**
@@ -35,7 +22,7 @@ export async function serve(project: Project, order?: Config): Promise<void> {
   // Its schedule and its rounds belong to the worker that runs it.
   if (series && !ledger.series.find(series.id)) ledger.series.put({ ...series, schedule: undefined });
   if (series) notify(`Sharing the repositories of series ${series.id}`);
-  process.once('exit', await takeOver(home));
+  using _lock = await takeOver(home);
   const { runEngine } = await import('../../../engine/engine.ts');
   await runEngine({ home, env, notify, foreground: true, joins: series?.id });
 }

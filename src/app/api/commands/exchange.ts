@@ -9,32 +9,32 @@ import { sha256 } from '../../../core/hash.ts';
 import type { DecisionV1, RejectionV1, SignedDecision, WithdrawalV1 } from '../../../core/model/decision.ts';
 import { FORGE_SIGNER } from '../../../core/model/decision.ts';
 import {
-  keyOfMark,
-  type Mark,
-  MarkNameSchema,
+  keyOfSuppression,
   SpotSchema,
   type Subject,
   SubjectSchema,
+  type Suppression,
+  SuppressionNameSchema,
 } from '../../../core/model/suppression.ts';
 import { firstFault } from '../../../core/model/wire-shared.ts';
 import { decodeText } from '../../../core/text/decode.ts';
 import type { Outline } from '../../../core/text/outline.ts';
-import { withSpots } from '../../../plans/anchors.ts';
-import { Suppressions } from '../../../plans/suppression.ts';
+import { withSpots } from '../../../plans/spots.ts';
+import { SuppressionSet } from '../../../plans/suppression.ts';
 import { type Authenticated, authenticate } from '../../../platform/identity/authenticate.ts';
 import { mayBeCloneOf, repositoryOf } from '../../../platform/identity/repository.ts';
 import { signDecision } from '../../../platform/identity/signer.ts';
 import { listOf, storeDecision, storeRejection, storeWithdrawal } from '../../../remediation/decide/rejection.ts';
-import { addImportedMarks } from '../../../remediation/decide/suppress.ts';
+import { addImportedSuppressions } from '../../../remediation/decide/suppress.ts';
 import type { Project } from '../project.ts';
 import { approversOf, type DecisionRow, decisions } from './decisions.ts';
 
 /** Where a mark stands under one of its file's names. */
-const StepSchema = MarkNameSchema.extend({ under: z.string(), path: z.string(), spots: z.array(SpotSchema) });
+const StepSchema = SuppressionNameSchema.extend({ under: z.string(), path: z.string(), spots: z.array(SpotSchema) });
 type TrailStep = z.infer<typeof StepSchema>;
 
 // Parsing puts the keys back in the order in which the list was signed, whatever has formatted the file since.
-const ListSchema = z.array(z.union([SubjectSchema, StepSchema, MarkNameSchema]));
+const ListSchema = z.array(z.union([SubjectSchema, StepSchema, SuppressionNameSchema]));
 const EntrySchema = z.object({ statement: z.string(), signature: z.string(), targets: ListSchema.optional() });
 type Entry = z.infer<typeof EntrySchema>;
 
@@ -65,10 +65,10 @@ export interface ImportSummary {
 }
 
 function trailOf(project: Project): DecisionsExport['trail'] {
-  const { marks, memos } = project.ledger;
-  const repository = repositoryOf(memos, project.root);
-  const targets = marks.paths(repository).flatMap((under) =>
-    marks
+  const { suppressions } = project.ledger;
+  const repository = repositoryOf(project.ledger, project.root);
+  const targets = suppressions.paths(repository).flatMap((under) =>
+    suppressions
       .on(repository, under)
       .filter(({ outcome, spots, renamed }) => outcome === 'rejected' && (spots.length > 1 || renamed))
       .map(({ decision, target, path, spots }): TrailStep => ({ decision, target, under, path, spots })),
@@ -107,21 +107,23 @@ export function exportDecisions(project: Project): DecisionsExport {
 }
 
 function followTrail({ ledger }: Project, repository: string, trail: { targetsDigest: string }): void {
-  const suppressions = new Suppressions(ledger, repository);
-  const standing = new Map(ledger.marks.all(repository).map((mark) => [keyOfMark(mark), mark]));
-  const moved = new Map<string, Mark[]>();
+  const suppressionSet = new SuppressionSet(ledger, repository);
+  const standing = new Map(
+    ledger.suppressions.all(repository).map((suppression) => [keyOfSuppression(suppression), suppression]),
+  );
+  const moved = new Map<string, Suppression[]>();
   const outlines = new Set<string>();
   for (const step of listOf(ledger, trail, StepSchema)) {
-    const mark = standing.get(keyOfMark(step));
-    if (!mark) continue;
+    const suppression = standing.get(keyOfSuppression(step));
+    if (!suppression) continue;
     for (const { outline } of step.spots) outlines.add(outline);
-    const renamed = mark.renamed || step.path !== mark.path || undefined;
-    moved.getOrInsert(step.under, []).push({ ...withSpots(mark, step.spots), path: step.path, renamed });
+    const renamed = suppression.renamed || step.path !== suppression.path || undefined;
+    moved.getOrInsert(step.under, []).push({ ...withSpots(suppression, step.spots), path: step.path, renamed });
   }
   if (![...outlines].every((outline) => ledger.blobs.find(outline)))
     throw new InputError('the outline of a file that it names is missing');
-  for (const [path, marks] of moved) suppressions.put(path, marks);
-  suppressions.save();
+  for (const [path, suppressions] of moved) suppressionSet.put(path, suppressions);
+  suppressionSet.save();
 }
 
 function honour(project: Project, repository: string, decision: Authenticated): void {
@@ -132,10 +134,10 @@ function honour(project: Project, repository: string, decision: Authenticated): 
   // An approval is kept as a record only. It is tied to no plan here, so it can land nothing.
   else if (content.type === 'approval') storeDecision(ledger, repository, decision);
   else {
-    const suppressions = new Suppressions(ledger, repository);
-    const marks = storeRejection(ledger, repository, decision as Authenticated<RejectionV1>);
-    addImportedMarks(ledger, suppressions, marks, content.at);
-    suppressions.save();
+    const suppressionSet = new SuppressionSet(ledger, repository);
+    const suppressions = storeRejection(ledger, repository, decision as Authenticated<RejectionV1>);
+    addImportedSuppressions(ledger, suppressionSet, suppressions, content.at);
+    suppressionSet.save();
   }
 }
 
@@ -151,7 +153,7 @@ export function importDecisions(project: Project, exported: unknown, allowedSign
   if (allowedSigners !== undefined && approvers.isListed)
     throw new InputError('The settings list the approvers, so no other signers can be trusted. Add them to that file.');
   const signers = `${approvers.allowedSigners}\n${allowedSigners ?? ''}`;
-  const repository = repositoryOf(ledger.memos, root);
+  const repository = repositoryOf(ledger, root);
   const isOurs = new Map([[repository, true]]);
   const summary: ImportSummary = { imported: 0, known: 0, problems: [] };
 

@@ -1,4 +1,5 @@
 // A plan as a file, for an approver who has neither the checkout nor the ledger.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';
@@ -7,15 +8,17 @@ import { sha256 } from '../../../core/hash.ts';
 import { LIMITS, mebibytes } from '../../../core/limits.ts';
 import { tokenOf } from '../../../core/model/ids.ts';
 import type { Plan, PlanHeader } from '../../../core/model/records.ts';
+import type { DecisionResult } from '../../../core/model/temporal.ts';
 import { decodeText } from '../../../core/text/decode.ts';
 import { unifiedDiff } from '../../../core/text/unified-diff.ts';
 import { planFrom } from '../../../plans/portable.ts';
 import { render } from '../../../plans/render.ts';
 import { ALL_READY, readyFixes } from '../../../plans/selection.ts';
 import { signDecision } from '../../../platform/identity/signer.ts';
-import { keysOf, type Verdict } from '../../../remediation/decide/result.ts';
 import type { Project } from '../project.ts';
 import { findPlan } from '../selection.ts';
+import type { ApprovalSummary } from './approve.ts';
+import { publicResultOf } from './approve.ts';
 
 const PlanFileSchema = z.object({
   type: z.literal('remedy-plan'),
@@ -31,7 +34,7 @@ export type PlanFile = z.infer<typeof PlanFileSchema>;
 
 export interface RemoteApproval {
   campaign: string;
-  result: Exclude<Verdict, 'outdated'>;
+  result: ApprovalSummary['result'];
   /** The plan's token now, while any of it waits. */
   plans: string[];
   problems: string[];
@@ -74,12 +77,14 @@ export function readPlanFile({ directory }: Project, file: string, token: string
 /** The patch that approving the plan would apply, made from its checked bytes. */
 export const diffOfPlan = (plan: Plan): string => render(plan, readyFixes(plan.fixes)).map(unifiedDiff).join('');
 
-const PROBLEMS: Partial<Record<Verdict, string>> = {
-  outdated: 'The plan has changed since that file was exported, so nothing was written. Ask for a new export.',
-  refused:
-    'The approval was refused. Your key may not be listed among the approvers; `remedy history` on the worker has the cause.',
-  incomplete: 'Some of the approved fixes did not land. `remedy status` on the worker has the cause.',
-};
+function problemsOf({ result, cause }: DecisionResult): string[] {
+  if (result === 'outdated') return [`Nothing was written, since ${cause}.`];
+  if (result === 'refused') return [`The approval was refused: ${cause}.`];
+  if (result === 'parked') return ['The plan is parked. `remedy status` on the worker has the cause.'];
+  return result === 'incomplete'
+    ? ['Some of the approved fixes did not land. `remedy status` on the worker has the cause.']
+    : [];
+}
 
 /** Signs for every ready fix of a checked plan, signals the cluster, and follows the result. It starts no engine. */
 export async function approveRemotely(
@@ -90,26 +95,11 @@ export async function approveRemotely(
   if (!project.env.TEMPORAL_ADDRESS)
     throw new InputError("Set TEMPORAL_ADDRESS to the cluster that runs the plan's campaign");
   const { name, repository, campaign } = plan.header;
-  const { sendApproval } = await import('../../../engine/remote.ts');
-  const approval = {
-    repository,
-    plan: name,
-    planDigest: plan.digest,
-    selection: ALL_READY,
-    branch: branch || undefined,
-  };
-  const signed = signDecision(project, { type: 'approval', ...approval });
+  const { decideRemotely } = await import('../../../engine/workflow-client.ts');
+  const approval = { repository, plan: name, planDigest: plan.digest, selection: ALL_READY };
+  const signed = signDecision(project, { type: 'approval', ...approval, branch: branch || undefined });
   project.notify('Signed. Waiting for the worker; the approval stands if you stop waiting.');
-  const { verdict, token } = await sendApproval(
-    project.env,
-    { plan: name, digest: plan.digest, ...keysOf(name, signed) },
-    signed,
-  );
-  const problem = PROBLEMS[verdict];
-  return {
-    campaign,
-    result: verdict === 'outdated' ? 'refused' : verdict,
-    plans: token ? [token] : [],
-    problems: problem ? [problem] : [],
-  };
+  const answer = await decideRemotely(project.env, { campaign, plan: name }, plan.digest, signed);
+  const plans = answer.token ? [answer.token] : [];
+  return { campaign, result: publicResultOf(answer), plans, problems: problemsOf(answer) };
 }

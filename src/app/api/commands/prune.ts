@@ -1,12 +1,19 @@
+// Deletes the saved file contents of campaigns that ended long ago.
+
 import fs from 'node:fs';
+import { Cycle } from '../../../agents/spec-driven/cycle/state.ts';
+import { landedChanges } from '../../../campaigns/landed.ts';
+import { HOUR_MS } from '../../../core/duration.ts';
 import { InputError } from '../../../core/errors.ts';
+import type { PlanHeader } from '../../../core/model/records.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Ledger } from '../../../platform/ledger/ledger.ts';
 import { campaignFolder } from '../../../platform/settings/home.ts';
 import { journalledDigests } from '../../../remediation/apply/journal.ts';
+import { campaignState, isBusy } from '../../../remediation/state.ts';
 import type { Project } from '../project.ts';
 
-const DAY_MS = 24 * 3600 * 1000;
+const DAY_MS = 24 * HOUR_MS;
 
 export interface Pruned {
   campaigns: string[];
@@ -14,19 +21,55 @@ export interface Pruned {
   bytes: number;
 }
 
+/** Every digest that a record holds, wherever in it. */
+const digestsIn = (record: unknown): string[] => JSON.stringify(record ?? null).match(/[0-9a-f]{64}/g) ?? [];
+
+const headersOf = ({ plans }: Ledger, campaign: string): PlanHeader[] =>
+  plans.heads(campaign).flatMap(({ name }) => plans.versions(name).map((digest) => plans.header(digest)));
+
 /** Every version of a file that the ledger keeps for a campaign. */
 function fileDigestsOf(ledger: Ledger, { id }: Campaign): string[] {
-  const { plans, sheets, landings } = ledger;
-  const planned = plans
-    .heads(id)
-    .flatMap(({ name }) =>
-      plans.versions(name).flatMap((digest) => plans.header(digest).files.map(([, version]) => version?.digest)),
-    );
-  const reported = sheets.entries(id).flatMap((entry) => sheets.load(entry).bases.map(([, digest]) => digest));
+  const { findings, landings } = ledger;
+  const planned = headersOf(ledger, id).flatMap(({ files }) => files.map(([, version]) => version?.digest));
+  const reported = findings.entries(id).flatMap((entry) => findings.load(entry).bases.map(([, digest]) => digest));
   const written = landings
     .ofCampaign(id)
     .flatMap(({ trials }) => trials.flatMap(({ journal }) => journalledDigests(ledger, journal)));
   return [...planned, ...reported, ...written].filter((digest) => typeof digest === 'string');
+}
+
+/** The digests in the records that outlast pruning. A file can have the very bytes of such a record. */
+function recordDigestsOf(ledger: Ledger, { id, request }: Campaign): string[] {
+  const headers = headersOf(ledger, id).map(({ files: _files, ...header }) => header);
+  const summaries = ledger.plans.heads(id).map(({ name }) => ledger.checkSummaries.get(name));
+  return digestsIn([
+    request,
+    headers,
+    summaries,
+    ledger.findings.entries(id),
+    ledger.landings.ofCampaign(id),
+    ledger.queues.get(id),
+  ]);
+}
+
+/** The lists that decisions name, and the outlines that they and the suppressions refer to. */
+function decisionDigestsOf(ledger: Ledger, repository: string): string[] {
+  const named = digestsIn(ledger.decisions.ofRepository(repository).map(({ statement }) => statement));
+  const inLists = named.flatMap((digest) => digestsIn(ledger.blobs.find(digest)?.toString()));
+  return [...named, ...inLists, ...digestsIn(ledger.suppressions.all(repository))];
+}
+
+/** What a campaign that is not pruned may still read. Its undo also follows what has landed since it began. */
+function neededBy(ledger: Ledger, campaign: Campaign): string[] {
+  const tasks = ledger.agendas.get(campaign.id)?.tasks ?? [];
+  const executions = tasks.map(({ name }) => new Cycle(ledger, campaign.id).execution(name));
+  const later = landedChanges(ledger, campaign).flatMap(({ path }) =>
+    ledger.transitions.since(campaign.repository, campaign.startedAt, path),
+  );
+  return [
+    ...fileDigestsOf(ledger, campaign),
+    ...digestsIn([executions, later.map(({ before, after }) => [before, after])]),
+  ];
 }
 
 /**
@@ -35,27 +78,29 @@ function fileDigestsOf(ledger: Ledger, { id }: Campaign): string[] {
  */
 export function prune({ ledger, home }: Project, olderThanDays = 30): Pruned {
   if (!(olderThanDays >= 0)) throw new InputError('The age must be a number of days');
+  const endedAt = ({ id, startedAt }: Campaign): number => Date.parse(ledger.events.after(id).at(-1)?.at ?? startedAt);
+  const isOld = (campaign: Campaign): boolean =>
+    !!campaign.end && endedAt(campaign) <= Date.now() - olderThanDays * DAY_MS;
+
   const pruned = ledger.transaction((): Pruned => {
-    const all = ledger.campaigns.all().filter(({ id }) => !ledger.memos.get('pruned', id));
-    // A campaign that is still scanning has stored bytes that nothing refers to yet.
-    const reading = all.find(
-      ({ id, end, intake }) => !end && (!intake || ledger.plans.heads(id).some(({ phase }) => phase === 'planning')),
+    const all = ledger.campaigns.all();
+    // A campaign that is at work may have stored bytes that nothing refers to yet.
+    const busy = all.find((campaign) => isBusy(campaignState(ledger, campaign)));
+    if (busy)
+      throw new InputError(`Campaign ${busy.id} is still at work. Prune once \`remedy wait ${busy.id}\` returns.`);
+    const { old = [], kept = [] } = Object.groupBy(
+      all.filter(({ isPruned }) => !isPruned),
+      (each) => (isOld(each) ? 'old' : 'kept'),
     );
-    if (reading)
-      throw new InputError(
-        `Campaign ${reading.id} is still planning. Prune once \`remedy wait ${reading.id}\` returns.`,
-      );
-    const endedAt = ({ id, startedAt }: Campaign): number =>
-      Date.parse(ledger.events.after(id).at(-1)?.at ?? startedAt);
-    const old = new Set(
-      all.filter((campaign) => campaign.end && endedAt(campaign) <= Date.now() - olderThanDays * DAY_MS),
-    );
-    const unused = new Set([...old].flatMap((campaign) => fileDigestsOf(ledger, campaign)));
-    for (const campaign of unused.size ? all : []) {
-      if (!old.has(campaign)) for (const digest of fileDigestsOf(ledger, campaign)) unused.delete(digest);
-    }
-    for (const { id } of old) ledger.memos.set('pruned', id, true);
-    return { campaigns: [...old].map(({ id }) => id), files: unused.size, bytes: ledger.blobs.remove(unused) };
+    if (!old.length) return { campaigns: [], files: 0, bytes: 0 };
+    const needed = new Set([
+      ...kept.flatMap((campaign) => neededBy(ledger, campaign)),
+      ...all.flatMap((campaign) => recordDigestsOf(ledger, campaign)),
+      ...[...new Set(all.map(({ repository }) => repository))].flatMap((each) => decisionDigestsOf(ledger, each)),
+    ]);
+    const unused = new Set(old.flatMap((campaign) => fileDigestsOf(ledger, campaign))).difference(needed);
+    for (const { id } of old) ledger.campaigns.update(id, { isPruned: true });
+    return { campaigns: old.map(({ id }) => id), files: unused.size, bytes: ledger.blobs.remove(unused) };
   });
   for (const id of pruned.campaigns) fs.rmSync(campaignFolder(home, id), { recursive: true, force: true });
   if (pruned.files) ledger.compact();

@@ -7,7 +7,7 @@ import { ask } from '../../../engine/launcher.ts';
 import { selectsAll } from '../../../plans/matching.ts';
 import { type Authenticated, authenticate } from '../../../platform/identity/authenticate.ts';
 import { signDecision } from '../../../platform/identity/signer.ts';
-import { SheetText } from '../../../platform/identity/subject.ts';
+import { FindingsText } from '../../../platform/identity/subject.ts';
 import { recordRejection } from '../../../remediation/decide/rejection.ts';
 import { configurationOf } from '../../../remediation/step.ts';
 import type { Project } from '../project.ts';
@@ -27,9 +27,9 @@ export interface RejectOptions extends FixSelector {
 function targetsOf(project: Project, campaign: string, selector: RejectOptions): Subject[] {
   const matcher = matcherFor(project, selector);
   const targets: Subject[] = [];
-  let file: SheetText | undefined;
-  for (const { finding, sheet } of matchingFindings(project, campaign, selector)) {
-    if (file?.sheet !== sheet) file = new SheetText(project.ledger.blobs, sheet);
+  let file: FindingsText | undefined;
+  for (const { finding, fileFindings } of matchingFindings(project, campaign, selector)) {
+    if (file?.fileFindings !== fileFindings) file = new FindingsText(project.ledger.blobs, fileFindings);
     const corrections = finding.remediations.filter(
       ({ id }, index) => matcher.names(id) || (selector.correctionsOnly && !index),
     );
@@ -57,7 +57,7 @@ export async function reject(
     options.campaign === undefined && firstId
       ? locateId(project, firstId).campaign
       : project.campaign(options.campaign);
-  const targets = ledger.transaction(() => targetsOf(project, campaign.id, options));
+  const targets = ledger.blobs.batched(() => targetsOf(project, campaign.id, options));
   const { repository } = campaign;
   const signed = signDecision(project, {
     type: 'rejection',
@@ -77,6 +77,6 @@ export async function reject(
     throw error instanceof InputError ? new InputError(`The rejection was refused: ${error.message}`) : error;
   }
   for (const { name, phase } of ledger.plans.heads(campaign.id))
-    if (phase !== 'closed') await ask(project, 'signal', name, signed);
+    if (phase !== 'closed') await ask(project, 'reject', { campaign: campaign.id, plan: name }, signed);
   return { ...(await wait(project, campaign.id)), rejected: targets.length };
 }

@@ -35,7 +35,7 @@ export async function start(project: Project, { reports = [], onStart, ...reques
     ledger.campaigns.add({
       id,
       root,
-      repository: repositoryOf(ledger.memos, root),
+      repository: repositoryOf(ledger, root),
       request: { directory: path.relative(root, directory), reports: spooled, ...request },
     });
   } catch (error) {

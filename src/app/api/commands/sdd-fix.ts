@@ -20,7 +20,7 @@ export interface SddFixOptions
 }
 
 // The findings are the operator's: no tool adds to them, and they are reviewed as one plan.
-const NO_TOOLS: Config = { scanners: [], fixers: [], docs: false, review: false, once: false };
+const NO_TOOLS: Config = { scanners: [], fixers: [], docs: false };
 
 function today(): string {
   const now = new Date();
@@ -32,17 +32,13 @@ async function keep(
   { ledger, home, directory }: Project,
   findings: readonly ReportInput[],
 ): Promise<CycleRequest['inputs']> {
-  const folder = fs.mkdtempSync(path.join(home, 'findings-'));
-  try {
-    const spooled = await spoolReports(findings, directory, folder);
-    return spooled.map(({ name, file, writtenAt }) => ({
-      name,
-      writtenAt,
-      digest: ledger.blobs.put(fs.readFileSync(file)),
-    }));
-  } finally {
-    fs.rmSync(folder, { recursive: true, force: true });
-  }
+  using folder = fs.mkdtempDisposableSync(path.join(home, 'findings-'));
+  const spooled = await spoolReports(findings, directory, folder.path);
+  return spooled.map(({ name, file, writtenAt }) => ({
+    name,
+    writtenAt,
+    digest: ledger.blobs.put(fs.readFileSync(file)),
+  }));
 }
 
 /** All that was said about each line, so that nobody is asked twice. */

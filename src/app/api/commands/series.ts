@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { isUrl, readRepositoryList } from '../../../campaigns/series/list.ts';
 import { beginRound, campaignIdOf } from '../../../campaigns/series/sweep.ts';
 import { InputError } from '../../../core/errors.ts';
@@ -11,12 +10,12 @@ import { ask } from '../../../engine/launcher.ts';
 import { configure } from '../../../platform/settings/settings.ts';
 import type { Project } from '../project.ts';
 import { findSeries, type SeriesSummary, seriesStatus } from '../queries/series-status.ts';
-import { type CampaignSummary, status } from '../queries/status.ts';
-import { follow, isAtRest, wait } from './follow.ts';
+import type { CampaignSummary } from '../queries/status.ts';
+import { status } from '../queries/status.ts';
+import { cancel, follow, isAtRest, wait, watch } from './follow.ts';
 
 const DEFAULT_WINDOW = 4;
-const POLL_MS = 200;
-const POLLS_BETWEEN_DRIVES = 25;
+const MAY_BE_OPEN = ['planning', 'waiting', 'landing', 'parked'];
 
 /** The series that these options order. It is not stored yet. */
 export function orderOf(project: Project, given: Config): Series {
@@ -53,21 +52,21 @@ export function orderOf(project: Project, given: Config): Series {
 }
 
 /** Keeps a series running, and reports each repository, until its round has ended or it is paused. */
-async function followSeries(project: Project, id: string): Promise<SeriesSummary> {
+function followSeries(project: Project, id: string): Promise<SeriesSummary> {
   const { series } = project.ledger;
   const round = series.get(id).round?.id;
-  const seen = new Set<number>();
-  for (let poll = 0; ; poll++, await sleep(POLL_MS)) {
-    if (poll % POLLS_BETWEEN_DRIVES === 0) await ask(project, 'conduct', id, project.env);
-    const { round: now, paused, cancelled, repositories } = series.get(id);
-    for (const { position, state } of round ? series.visitsOf(id, round, seen.size) : []) {
-      seen.add(position);
-      project.notify(
-        `${repositories[position]}: ${state} (${seen.size} of ${counted(repositories.length, 'repository')})`,
-      );
-    }
-    if (!now || now.id !== round || paused || cancelled) return seriesStatus(project, id);
-  }
+  let seen = 0;
+  return watch(project, {
+    drive: (engine) => engine('driveSeries', id, project.env),
+    look() {
+      const { round: now, paused, cancelled, repositories } = series.get(id);
+      for (const { position, state } of round ? series.runsOf(id, round, seen) : [])
+        project.notify(
+          `${repositories[position]}: ${state} (${++seen} of ${counted(repositories.length, 'repository')})`,
+        );
+      return !now || now.id !== round || paused || cancelled ? seriesStatus(project, id) : undefined;
+    },
+  });
 }
 
 /** Follows the round in progress, then looks again at each campaign of the series that waits on this worker. */
@@ -104,12 +103,12 @@ export async function runEvery(
   const { ledger } = project;
   const series = order(project, options);
   const campaign = campaignIdOf({ series, round: ledger.series.get(series).round?.id ?? '', position: 0 });
-  await ask(project, 'conduct', series, project.env);
-  for (; !ledger.campaigns.find(campaign); await sleep(POLL_MS)) {
-    if (!ledger.series.get(series).round)
-      throw new InputError(`The scan did not start. See engine.log in ${project.home}`);
-    await ask(project, 'info');
-  }
+  await watch(project, {
+    drive: (engine) => engine('driveSeries', series, project.env),
+    look: () => ledger.campaigns.find(campaign) ?? (ledger.series.get(series).round ? undefined : 'over'),
+  });
+  if (!ledger.campaigns.find(campaign))
+    throw new InputError(`The scan did not start. See engine.log in ${project.home}`);
   onStart?.(campaign);
   const summary = await follow(project, campaign, {
     since: 0,
@@ -124,7 +123,7 @@ export async function runEvery(
 /** Runs the repositories that failed again. */
 export function retry(project: Project, id?: string): Promise<SeriesSummary> {
   const series = findSeries(project, id);
-  const failed = [...project.ledger.series.lastVisits(series.id).values()].filter(({ hasFailed }) => hasFailed);
+  const failed = [...project.ledger.series.lastRuns(series.id).values()].filter(({ hasFailed }) => hasFailed);
   if (series.cancelled || series.paused)
     throw new InputError(`${series.id} is ${series.cancelled ? 'cancelled' : 'paused'}`);
   if (series.round) throw new InputError(`${series.id} is still running. \`remedy wait ${series.id}\` follows it.`);
@@ -139,7 +138,9 @@ export function retry(project: Project, id?: string): Promise<SeriesSummary> {
 
 /** The series' campaigns that may still be open, on any worker. */
 export function campaignsOf({ ledger }: Project, { id, round, repositories }: Series): string[] {
-  const visited = ledger.series.visits(id).flatMap(({ campaign, state }) => (state === 'waiting' && campaign) || []);
+  const visited = ledger.series
+    .runs(id)
+    .flatMap(({ campaign, state }) => (MAY_BE_OPEN.includes(state) && campaign) || []);
   const current = round
     ? repositories.map((_, position) => campaignIdOf({ series: id, round: round.id, position }))
     : [];
@@ -150,14 +151,9 @@ export function campaignsOf({ ledger }: Project, { id, round, repositories }: Se
 export async function cancelSeries(project: Project, id: string): Promise<SeriesSummary> {
   const { ledger } = project;
   ledger.series.update(id, { cancelled: true });
-  await ask(project, 'conduct', id, project.env);
+  await ask(project, 'driveSeries', id, project.env);
   const campaigns = campaignsOf(project, ledger.series.get(id));
-  for (const campaign of campaigns) await ask(project, 'cancel', campaign);
-  for (const campaign of campaigns.filter((each) => ledger.campaigns.find(each))) {
-    await follow(project, campaign, {
-      nudge: () => ask(project, 'cancel', campaign),
-      until: () => !!ledger.campaigns.get(campaign).end,
-    });
-  }
+  for (const campaign of campaigns) await ask(project, 'tell', campaign, 'cancel');
+  for (const campaign of campaigns.filter((each) => ledger.campaigns.find(each))) await cancel(project, campaign);
   return seriesStatus(project, id);
 }

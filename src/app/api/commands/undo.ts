@@ -6,7 +6,8 @@ import { packSelection } from '../../../plans/selection.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Project } from '../project.ts';
 import { list, matcherFor, matchingFindings, matchingNumbers } from '../queries/findings.ts';
-import { type CampaignSummary, status } from '../queries/status.ts';
+import type { CampaignSummary } from '../queries/status.ts';
+import { status } from '../queries/status.ts';
 import { type ApprovalSummary, approve } from './approve.ts';
 import { start } from './run.ts';
 
@@ -30,8 +31,8 @@ export interface UndoSummary extends CampaignSummary {
 
 function landedFixes(project: Project, { id }: Campaign, selector: Selector): Set<number> {
   const { events, campaigns } = project.ledger;
-  const standings = events.standings(id);
-  const isApplied = (n: number): boolean => standings.of(n).outcome === 'applied';
+  const findingStates = events.findingStates(id);
+  const isApplied = (n: number): boolean => findingStates.of(n).outcome === 'applied';
   if (selector.ids?.length) {
     const landed = [...matchingFindings(project, id, { ids: selector.ids })].flatMap(({ finding }) =>
       isApplied(finding.n) ? [finding.id, finding.remediations[0]?.id ?? ''] : [],
@@ -41,10 +42,10 @@ function landedFixes(project: Project, { id }: Campaign, selector: Selector): Se
   }
   const selected = new Set(matchingNumbers(project, id, selector).filter(isApplied));
   if (selected.size) return selected;
-  if (standings.counts().applied) throw new InputError(`The selection matches no landed fix of campaign ${id}`);
+  if (findingStates.counts().applied) throw new InputError(`The selection matches no landed fix of campaign ${id}`);
   const other = campaigns
     .ofCheckout(project.root)
-    .find((each) => !each.request.undo && events.standings(each.id).counts().applied);
+    .find((each) => !each.request.undo && events.findingStates(each.id).counts().applied);
   throw new InputError(`Campaign ${id} has nothing to undo.${other ? ` The latest that has is ${other.id}.` : ''}`);
 }
 

@@ -43,12 +43,12 @@ export function audit(project: Project, { since, paths }: AuditOptions = {}): Au
   const patterns = project.fromRoot(paths) ?? [];
   const stray = patterns.findIndex((pattern) => ![...snapshot.entries.keys()].some(pathMatcher([pattern])));
   if (stray >= 0) throw new InputError(`${paths?.[stray]} matches no file of this repository, or git ignores it`);
-  const { findings: all, ...result } = auditDocs(snapshot, ledger.memos, settings);
+  const { findings: all, ...result } = auditDocs(snapshot, ledger.cache, settings);
   const isAsked = pathMatcher(patterns.length ? patterns : ['.']);
   const asked = all.filter(({ path }) => isAsked(path));
   let provenance: FindingV1['provenance'] | undefined;
   const shown = (finding: DocsFinding): AuditedFinding => {
-    provenance ??= provenanceOf(root, ledger.memos, settings);
+    provenance ??= provenanceOf(root, ledger, settings);
     const { line, message, route, fix } = finding;
     const replacement = fix?.edits.at(-1)?.text;
     return { record: recordOf(finding, provenance), line, message, reason: route?.reason, replacement };

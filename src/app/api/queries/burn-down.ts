@@ -21,7 +21,7 @@ function readingsOf(project: Project, id?: string): Reading[] {
   const series = seriesAround(project, id);
   if (series) {
     return ledger.series
-      .visits(series.id)
+      .runs(series.id)
       .flatMap(({ position, round, at, measure: counts }) =>
         counts ? [{ repository: String(series.repositories[position]), round, at, measure: counts }] : [],
       );

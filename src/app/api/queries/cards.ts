@@ -1,5 +1,5 @@
 import { attempt } from '../../../core/errors.ts';
-import type { Caution, Finding, Fix, Plan, Safety, Sheet, Standing } from '../../../core/model/records.ts';
+import type { Caution, FileFindings, Finding, FindingState, Fix, Plan, Safety } from '../../../core/model/records.ts';
 import type { Severity } from '../../../core/model/wire-shared.ts';
 import { Lines } from '../../../core/text/lines.ts';
 import { pathsOf } from '../../../plans/render.ts';
@@ -9,7 +9,7 @@ import type { Project } from '../project.ts';
 import { findPlan } from '../selection.ts';
 
 /** A finding with its change as marked lines: what a reviewer looks at. */
-export interface Card extends Standing {
+export interface Card extends FindingState {
   n: number;
   findingId: string;
   remediationId?: string;
@@ -49,12 +49,12 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
       fixes: new Map(plan.fixes.map((fix) => [fix.n, fix])),
       textOf: textsByRound(plan),
     }));
-  const passedBuiltInChecks = !!version && !!ledger.events.withKey(`offered ${version.digest}`);
-  const standings = ledger.events.standings(campaign);
-  const isPruned = !!ledger.memos.get('pruned', campaign);
+  const passedBuiltInChecks = !!version && ledger.plans.readyCount(version.digest) !== undefined;
+  const findingStates = ledger.events.findingStates(campaign);
+  const { isPruned } = ledger.campaigns.get(campaign);
   const texts = new Map<string, Lines>();
 
-  const filesOf = (finding: Finding, sheet: Sheet, fix: Fix | undefined): FileExcerpt[] => {
+  const filesOf = (finding: Finding, fileFindings: FileFindings, fix: Fix | undefined): FileExcerpt[] => {
     if (fix && index && pathsOf(fix).length) {
       const { round = 0 } = fix;
       return excerptOf(fix, (path) =>
@@ -62,26 +62,26 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
       );
     }
     const reported = (path: string): Lines => {
-      const digest = sheet.bases.find(([base]) => base === path)?.[1] ?? '';
+      const digest = fileFindings.bases.find(([base]) => base === path)?.[1] ?? '';
       return texts.getOrInsertComputed(digest, () => new Lines(ledger.blobs.find(digest) ?? Buffer.alloc(0)));
     };
     if (isPruned) return [];
     const [offered] = finding.remediations;
     // A refused fix may not fit its file at all, and a planned one with no edits will not be written.
-    const isSound = !fix && offered && standings.of(finding.n).outcome !== 'refused';
+    const isSound = !fix && offered && findingStates.of(finding.n).outcome !== 'refused';
     const excerpt = isSound && attempt(() => excerptOf(offered, reported));
     return Array.isArray(excerpt) ? excerpt : [surroundings(finding.path, reported(finding.path), finding.line)];
   };
 
-  return Array.from(ledger.sheets.findings(campaign, numbers).values(), ({ finding, sheet }): Card => {
+  return Array.from(ledger.findings.numbered(campaign, numbers).values(), ({ finding, fileFindings }): Card => {
     const { n, id: findingId, tool, rule, severity, path, message, evidence, remediations } = finding;
     const fix = index?.fixes.get(n);
-    const files = filesOf(finding, sheet, fix);
+    const files = filesOf(finding, fileFindings, fix);
     const changedLine = fix && files.find((file) => file.path === path)?.hunks[0]?.find(({ sign }) => sign !== ' ');
     return {
-      ...standings.of(n),
+      ...findingStates.of(n),
       ...{ n, findingId, tool, rule, severity, path, message, files },
-      line: changedLine?.number ?? finding.line + standings.lineShift(n),
+      line: changedLine?.number ?? finding.line + findingStates.lineShift(n),
       cautions: finding.cautions ?? [],
       flagged: evidence.text,
       remediationId: remediations[0]?.id,

@@ -77,7 +77,7 @@ export async function check(project: Project, { since, signal, ...flags }: Check
   const base = new Map([...now.keys()].map((file) => [file, old.get(file) ?? null]));
 
   const checks = [await outcomeOf(BUILT_IN, baseline, () => builtInDelta(changes))];
-  const context = { home, root, env, signal, memos: ledger.memos, settings, base, changed: [...now.keys()] };
+  const context = { home, root, env, signal, cache: ledger.cache, settings, base, changed: [...now.keys()] };
   await withChecks(context, async (configured) => {
     for (const each of configured) {
       project.notify(`Running the ${each.label}`);

@@ -1,9 +1,9 @@
 import type { Outcome, OutcomeCounts } from '../../../core/model/lifecycle.ts';
-import type { Caution, Finding, Sheet } from '../../../core/model/records.ts';
+import type { Caution, FileFindings, Finding } from '../../../core/model/records.ts';
 import type { FixSelector, Selector } from '../../../core/model/request.ts';
 import type { Routing, Severity } from '../../../core/model/wire-shared.ts';
 import { Matcher } from '../../../plans/matching.ts';
-import type { SheetEntry } from '../../../platform/ledger/findings.ts';
+import type { FileEntry } from '../../../platform/ledger/findings.ts';
 import type { Project } from '../project.ts';
 import { numberFilter } from './shapes.ts';
 
@@ -34,12 +34,14 @@ export function matcherFor(project: Project, selector: Selector): Matcher {
   return new Matcher({ ...selector, paths: project.fromRoot(selector.paths) });
 }
 
-function entriesFor({ ledger }: Project, campaign: string, { ids }: Selector, matcher: Matcher): SheetEntry[] {
+function entriesFor({ ledger }: Project, campaign: string, { ids }: Selector, matcher: Matcher): FileEntry[] {
   const searched =
-    ids?.length && ids.length <= IDS_WORTH_SEARCHING && ids.flatMap((id) => ledger.sheets.entriesWithId(campaign, id));
+    ids?.length &&
+    ids.length <= IDS_WORTH_SEARCHING &&
+    ids.flatMap((id) => ledger.findings.entriesWithId(campaign, id));
   const entries = searched
     ? [...new Map(searched.map((entry) => [entry.first, entry])).values()].sort((a, b) => a.first - b.first)
-    : ledger.sheets.entries(campaign);
+    : ledger.findings.entries(campaign);
   return entries.filter(({ rules, path }) => rules.some((rule) => matcher.rule(rule)) && matcher.path(path));
 }
 
@@ -48,14 +50,14 @@ export function* matchingFindings(
   project: Project,
   campaign: string,
   selector: FixSelector,
-): Generator<{ finding: Finding; sheet: Sheet }> {
+): Generator<{ finding: Finding; fileFindings: FileFindings }> {
   const matcher = matcherFor(project, selector);
   const isAllowed = numberFilter(project, campaign, selector);
   for (const entry of entriesFor(project, campaign, selector, matcher)) {
     if (!entry.ruleIndexes.some((_, index) => isAllowed(entry.first + index))) continue;
-    const sheet = project.ledger.sheets.load(entry);
-    for (const finding of sheet.findings)
-      if (isAllowed(finding.n) && matcher.rule(finding.rule) && matcher.id(finding)) yield { finding, sheet };
+    const fileFindings = project.ledger.findings.load(entry);
+    for (const finding of fileFindings.findings)
+      if (isAllowed(finding.n) && matcher.rule(finding.rule) && matcher.id(finding)) yield { finding, fileFindings };
   }
 }
 
@@ -74,13 +76,13 @@ export function matchingNumbers(project: Project, campaign: string, selector: Fi
 /** Findings with their outcomes. */
 export function list(project: Project, options: ListOptions = {}): FindingRow[] {
   const campaign = project.campaign(options.campaign).id;
-  const standings = project.ledger.events.standings(campaign);
+  const findingStates = project.ledger.events.findingStates(campaign);
   const rows: FindingRow[] = [];
   for (const { finding } of matchingFindings(project, campaign, options)) {
     const { n, id: findingId, tool, rule, severity, path, message, remediations } = finding;
-    const { outcome, reason = null } = standings.of(n);
+    const { outcome, reason = null } = findingStates.of(n);
     if (options.outcomes?.length && !options.outcomes.includes(outcome)) continue;
-    const line = finding.line + standings.lineShift(n);
+    const line = finding.line + findingStates.lineShift(n);
     rows.push({
       findingId,
       remediationId: remediations[0]?.id ?? null,
@@ -111,13 +113,13 @@ export interface Overview {
 /** A campaign's findings counted by rule and by reason. */
 export function overview(project: Project, id?: string): Overview {
   const campaign = project.campaign(id).id;
-  const standings = project.ledger.events.standings(campaign);
+  const findingStates = project.ledger.events.findingStates(campaign);
   const rules = new Map<string, Overview['rules'][number]>();
   const reasons = new Map<string, Overview['reasons'][number]>();
   const files = new Set<string>();
-  for (const { first, path, rules: names, ruleIndexes } of project.ledger.sheets.entries(campaign)) {
+  for (const { first, path, rules: names, ruleIndexes } of project.ledger.findings.entries(campaign)) {
     const rows = names.map((rule) => rules.getOrInsertComputed(rule, () => ({ rule, findings: 0, outcomes: {} })));
-    for (const { start, end, outcome, reason } of standings.runs(first, first + ruleIndexes.length)) {
+    for (const { start, end, outcome, reason } of findingStates.runs(first, first + ruleIndexes.length)) {
       for (let n = start; n < end; n++) {
         const row = rows[ruleIndexes[n - first] as number] as Overview['rules'][number];
         row.findings++;

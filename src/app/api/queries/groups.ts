@@ -5,7 +5,7 @@ import { compareText } from '../../../core/hash.ts';
 import type { Grouping, ShapePart } from '../../../core/model/grouping.ts';
 import { tokenOf } from '../../../core/model/ids.ts';
 import { readyFixes } from '../../../plans/selection.ts';
-import type { SheetEntry } from '../../../platform/ledger/findings.ts';
+import type { FileEntry } from '../../../platform/ledger/findings.ts';
 import type { Project } from '../project.ts';
 import { findPlan } from '../selection.ts';
 import { shapesOfPlan } from './shapes.ts';
@@ -32,7 +32,7 @@ export interface PlanGroups {
 }
 
 /** Each finding's rule and path by its number, without reading a sheet. */
-export function placesOf(entries: readonly SheetEntry[]): { rules: string[]; paths: string[] } {
+export function placesOf(entries: readonly FileEntry[]): { rules: string[]; paths: string[] } {
   const [rules, paths]: [string[], string[]] = [[], []];
   for (const entry of entries) {
     for (const index of entry.ruleIndexes) {
@@ -55,7 +55,7 @@ export function groups(project: Project, token: string, by: Grouping = 'shape'):
   const { ledger } = project;
   const { head, digest } = findPlan(project, token);
   const { fixes } = ledger.plans.load(digest);
-  const { rules, paths } = placesOf(ledger.sheets.entries(head.campaign));
+  const { rules, paths } = placesOf(ledger.findings.entries(head.campaign));
   const ready = fixes.some(({ held }) => held) ? readyFixes(fixes) : undefined;
 
   const byFile = (keyOf: (file: string) => string): ((n: number) => string) => {

@@ -33,7 +33,7 @@ function contextOf({ root, ledger }: Project): HandoffContext {
   const config = readConfig(root);
   const snapshot = new Snapshot(root);
   const survey = { snapshot, packages: packagesIn(snapshot) };
-  const documents = new Documents(snapshot, ledger.memos);
+  const documents = new Documents(snapshot, ledger.cache);
   const library = new Library(snapshot, documents.all(config.ignoreDocs ?? [], new Gaps()));
   documents.save();
   return { ...survey, config, library, imports: new Imports(survey) };
@@ -43,17 +43,17 @@ function contextOf({ root, ledger }: Project): HandoffContext {
 function knowledgeOf(project: Project, snapshot: Snapshot, config: Config): Knowledge {
   const { root, ledger } = project;
   const settings = auditSettingsOf(root, { since: config.since, ignored: config.ignoreDocs }, config.generated);
-  const audit = auditDocs(snapshot, ledger.memos, settings);
-  const { repository, revision } = provenanceOf(root, ledger.memos, settings);
+  const audit = auditDocs(snapshot, ledger.cache, settings);
+  const { repository, revision } = provenanceOf(root, ledger, settings);
   const pending = new Map<string, Knowledge['pending'][number]>();
   for (const { id, status, route, path, break: found } of audit.findings)
     pending.set(id, { id, status, routing: route?.routing ?? 'proposed', paths: [path, found.target] });
 
   const campaign = ledger.campaigns.ofCheckout(root).find(({ intake }) => intake);
-  const standings = campaign && ledger.events.standings(campaign.id);
+  const findingStates = campaign && ledger.events.findingStates(campaign.id);
   for (const { finding } of campaign ? matchingFindings(project, campaign.id, {}) : []) {
     const { n, id, tool, route, record } = finding;
-    const outcome = standings?.of(n).outcome as Outcome;
+    const outcome = findingStates?.of(n).outcome as Outcome;
     if (outcome === 'rejected') pending.delete(id);
     // The audit has just said which of its own findings still stand.
     if (SETTLED.includes(outcome) || tool === ANALYZER) continue;

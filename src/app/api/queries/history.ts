@@ -1,15 +1,15 @@
 import { messageOf, SetupError } from '../../../core/errors.ts';
 import { compareText } from '../../../core/hash.ts';
+import type { LedgerEvent } from '../../../core/model/events.ts';
 import { planNameOf } from '../../../core/model/ids.ts';
-import type { Standing } from '../../../core/model/records.ts';
+import type { FindingState } from '../../../core/model/records.ts';
 import { campaignWorkflowId, remediationWorkflowId } from '../../../core/model/temporal.ts';
 import { ask, ensureEngine } from '../../../engine/launcher.ts';
-import type { LedgerEvent } from '../../../platform/ledger/events.ts';
 import type { Project } from '../project.ts';
 import { occurrencesOf, unknownId } from './lookup.ts';
 
 /** For a finding, an event also says what it did to that finding. */
-export interface HistoryEvent extends Partial<Standing> {
+export interface HistoryEvent extends Partial<FindingState> {
   at: string;
   source: 'ledger' | 'temporal';
   type: string;
@@ -21,7 +21,7 @@ export interface HistoryEvent extends Partial<Standing> {
 }
 
 interface Scope {
-  events: (LedgerEvent & Partial<Standing>)[];
+  events: (LedgerEvent & Partial<FindingState>)[];
   workflowIds: string[];
 }
 

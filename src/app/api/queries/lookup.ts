@@ -1,13 +1,13 @@
 import { InputError } from '../../../core/errors.ts';
 import { idMatches } from '../../../core/model/ids.ts';
-import type { Finding, Remediation, Sheet } from '../../../core/model/records.ts';
+import type { FileFindings, Finding, Remediation } from '../../../core/model/records.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Project } from '../project.ts';
 import { matchingFindings } from './findings.ts';
 
 export interface Located {
   campaign: Campaign;
-  sheet: Sheet;
+  fileFindings: FileFindings;
   finding: Finding;
   /** Set when the id is a remediation's. */
   remediation?: Remediation;

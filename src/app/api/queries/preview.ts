@@ -22,7 +22,7 @@ export function preview(project: Project, token: string, numbers: readonly numbe
   const { ledger } = project;
   const version = findPlan(project, token);
   const { fixes, header } = ledger.plans.load(version.digest);
-  const { rules } = placesOf(ledger.sheets.entries(version.head.campaign));
+  const { rules } = placesOf(ledger.findings.entries(version.head.campaign));
   const chosen = new Set(numbers);
   const approved = select(project, version, { numbers, unsafe: true });
   const ready = readyFixes(fixes);

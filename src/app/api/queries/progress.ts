@@ -1,22 +1,24 @@
 import { InputError } from '../../../core/errors.ts';
 import { sha256 } from '../../../core/hash.ts';
+import type { LedgerEvent } from '../../../core/model/events.ts';
 import { tokenOf } from '../../../core/model/ids.ts';
 import type { PlanPhase } from '../../../core/model/lifecycle.ts';
 import type { Verification } from '../../../core/model/verification.ts';
 import { unpackNumbers } from '../../../plans/selection.ts';
 import { consequenceOf } from '../../../plans/skipped.ts';
-import type { LedgerEvent } from '../../../platform/ledger/events.ts';
 import type { Landing, LandingResult } from '../../../platform/ledger/landings.ts';
+import { retriesOf } from '../../../remediation/retries.ts';
 import { configurationOf } from '../../../remediation/step.ts';
 import type { Project } from '../project.ts';
 import { search } from './search.ts';
-import { type CampaignSummary, status } from './status.ts';
+import type { CampaignSummary } from './status.ts';
+import { status } from './status.ts';
 import { verificationOf } from './verification.ts';
 
 // Of each trial's output, the end. A search may run dozens.
 const OUTPUT_LENGTH = 8000;
 
-export type Stage = 'queued' | 'checking' | 'applying' | 'gating' | 'restoring' | 'isolating';
+export type LandingStage = 'queued' | 'checking' | 'applying' | 'gating' | 'restoring' | 'isolating';
 
 export interface PlanProgress {
   name: string;
@@ -28,7 +30,7 @@ export interface PlanProgress {
   approvedBy: string[];
   quorum: number;
   /** While it is landing. */
-  stage?: Stage;
+  stage?: LandingStage;
 }
 
 export interface LandingReport {
@@ -36,7 +38,7 @@ export interface LandingReport {
   plan: string;
   /** Whether it wrote to a review's branch, and not to the checkout. */
   isOnBranch: boolean;
-  stage?: Stage;
+  stage?: LandingStage;
   result?: LandingResult;
   problems: string[];
   /** Each write of some approved fixes. `failure` is null when the gates passed, and absent until they have run. */
@@ -53,13 +55,13 @@ export interface Progress {
   events: LedgerEvent[];
 }
 
-export interface CampaignStanding extends CampaignSummary {
+export interface CampaignDetail extends CampaignSummary {
   heads: PlanProgress[];
   /** Who may approve, where a file lists them. */
   approvers: string[];
 }
 
-function stageOf({ state, vetoes, trials, journal }: Landing): Stage | undefined {
+function stageOf({ state, vetoes, trials, journal }: Landing): LandingStage | undefined {
   if (state !== 'leased') return state === 'approved' ? 'queued' : undefined;
   if (trials.length > 1) return 'isolating';
   if (trials[0]?.failure || journal?.step === 'restoring') return 'restoring';
@@ -80,7 +82,7 @@ function approversOf(project: Project, id: string): string[] {
 }
 
 /** A campaign's status with each of its plans. */
-export function standing(project: Project, id?: string): CampaignStanding {
+export function standing(project: Project, id?: string): CampaignDetail {
   const { ledger } = project;
   return ledger.snapshot(() => {
     const summary = status(project, id);
@@ -89,7 +91,7 @@ export function standing(project: Project, id?: string): CampaignStanding {
       name: head.name,
       token: tokenOf(head),
       phase: head.phase,
-      ready: ledger.events.withKey(`offered ${head.digest}`)?.data?.ready as number | undefined,
+      ready: ledger.plans.readyCount(head.digest),
       approvedBy: [...new Set(ledger.decisions.approvals(head.digest, null).map(({ by }) => by))],
       quorum: head.phase === 'waiting' ? ledger.plans.header(head.digest).settings.quorum : 1,
       stage: stages.get(head.name),
@@ -115,9 +117,9 @@ export function progress(project: Project, id?: string): Progress {
       }));
       return { id: landingId, plan, isOnBranch: root !== checkout, stage: stageOf(landing), result, problems, trials };
     });
-    const standings = ledger.events.standings(campaign);
+    const findingStates = ledger.events.findingStates(campaign);
     const vetoed = search(project, { campaign, outcome: 'vetoed' });
-    const culprits = vetoed.filter((n) => standings.of(n).reason !== consequenceOf('vetoed'));
+    const culprits = vetoed.filter((n) => findingStates.of(n).reason !== consequenceOf('vetoed'));
     return {
       landings,
       culprits,
@@ -129,14 +131,15 @@ export function progress(project: Project, id?: string): Progress {
 }
 
 /** A cheap value that differs whenever this repository's campaigns have moved on. */
-export function pulse({ ledger, root }: Project): string {
+export function pulse({ ledger, root, home }: Project): string {
   return ledger.snapshot(() => {
-    const open = ledger.campaigns.open().filter((campaign) => campaign.root === root);
+    const open = ledger.campaigns.unfinished().filter((campaign) => campaign.root === root);
     const states = open.map(({ id }) => [
       id,
       ledger.plans.heads(id).map(({ phase }) => phase),
       ledger.reviews.ofCampaign(id).map(({ busy, problem }) => [busy, problem]),
-      ledger.memos.get('queue', id),
+      ledger.queues.get(id),
+      retriesOf(home, id).map(({ cause }) => cause),
       ledger.landings.unfinished(id).map((landing) => [stageOf(landing), landing.trials.length]),
     ]);
     return sha256(JSON.stringify([ledger.events.lastId(), states]));

@@ -2,29 +2,30 @@ import os from 'node:os';
 import path from 'node:path';
 import { OUTCOMES, type Outcome } from '../../../core/model/lifecycle.ts';
 import type { Project } from '../project.ts';
+import { findPlan } from '../selection.ts';
 import { type BurnDown, burnDown } from './burn-down.ts';
 import { type Card, cards } from './cards.ts';
 import { type FindingRow, list, type Overview, overview } from './findings.ts';
 import { type FixGroup, groups } from './groups.ts';
-import { type CampaignStanding, type Progress, progress, standing } from './progress.ts';
+import { type CampaignDetail, type Progress, progress, standing } from './progress.ts';
 import { search } from './search.ts';
 
 // The file must open at once in a browser, whatever the campaign's size. Each list says how much it leaves out.
 const MOST = { shapes: 300, samples: 3, culprits: 100, findings: 1000 };
 
-export interface ShapeAccount extends Pick<FixGroup, 'id' | 'shape' | 'rules'> {
+export interface ReportedShape extends Pick<FixGroup, 'id' | 'shape' | 'rules'> {
   fixes: number;
   landed: number;
   samples: Card[];
 }
 
 /** A campaign whole, for someone who was not there. */
-export interface Account extends Omit<Progress, 'culprits'> {
+export interface CampaignReport extends Omit<Progress, 'culprits'> {
   repository: string;
-  standing: Omit<CampaignStanding, 'root'>;
+  standing: Omit<CampaignDetail, 'root'>;
   rules: Overview['rules'];
   burnDowns: BurnDown[];
-  shapes: ShapeAccount[];
+  shapes: ReportedShape[];
   shapeCount: number;
   culprits: Card[];
   findings: { outcome: Outcome; rows: FindingRow[] }[];
@@ -34,34 +35,34 @@ export const burnDowns = (project: Project, campaign: string): BurnDown[] =>
   (['rule', 'owner'] as const).map((by) => burnDown(project, { by, campaign }));
 
 /** Fixes leave a plan as they land, so each is taken from the first version that offered it. */
-function offeredShapes(
-  project: Project,
-  campaign: string,
-  events: Progress['events'],
-): Pick<Account, 'shapes' | 'shapeCount'> {
+function offeredShapes(project: Project, campaign: string): Pick<CampaignReport, 'shapes' | 'shapeCount'> {
   const { ledger } = project;
   const seen = new Set<number>();
-  const evidence = new Set<string>();
+  const seenEvidence = new Set<string>();
   const found = new Map<string, { token: string; group: FixGroup; members: number[] }>();
-  for (const { type, plan, data } of ledger.memos.get('pruned', campaign) ? [] : events) {
-    const token = String(data?.token);
-    const digest = type === 'offered' && ledger.plans.digestOf(token);
+  const offers = ledger.campaigns.get(campaign).isPruned ? [] : ledger.events.ofType(campaign, 'offered');
+  for (const { plan, data } of offers) {
+    const { token } = data;
+    const evidence = `${plan} ${ledger.plans.header(findPlan(project, token).digest).evidenceDigest}`;
     // Only new evidence brings new fixes.
-    if (!digest || evidence.size === evidence.add(`${plan} ${ledger.plans.header(digest).evidenceDigest}`).size)
-      continue;
+    if (seenEvidence.has(evidence)) continue;
+    seenEvidence.add(evidence);
     for (const group of groups(project, token).groups) {
-      const { members } = found.getOrInsertComputed(group.id, () => ({ token, group, members: [] as number[] }));
-      for (const n of group.members) if (seen.size < seen.add(n).size) members.push(n);
+      const { members } = found.getOrInsert(group.id, { token, group, members: [] });
+      for (const n of group.members) {
+        if (!seen.has(n)) members.push(n);
+        seen.add(n);
+      }
     }
   }
-  const standings = ledger.events.standings(campaign);
+  const findingStates = ledger.events.findingStates(campaign);
   const all = [...found.values()]
     .filter(({ members }) => members.length)
     .sort((a, b) => b.members.length - a.members.length);
   const shapes = all.slice(0, MOST.shapes).map(({ token, group: { id, shape, rules, members: first }, members }) => ({
     ...{ id, shape, rules },
     fixes: members.length,
-    landed: members.filter((n) => standings.of(n).outcome === 'applied').length,
+    landed: members.filter((n) => findingStates.of(n).outcome === 'applied').length,
     samples: cards(project, { of: token, numbers: first.slice(0, MOST.samples) }),
   }));
   return { shapes, shapeCount: all.length };
@@ -81,7 +82,7 @@ function withoutFolders<T>(value: T, root: string): T {
 }
 
 /** What the HTML report shows. It reads the ledger and starts nothing. */
-export function account(project: Project, id?: string): Account {
+export function campaignReport(project: Project, id?: string): CampaignReport {
   return project.ledger.snapshot(() => {
     const { root, ...summary } = standing(project, id);
     const { campaign, outcomes } = summary;
@@ -91,7 +92,7 @@ export function account(project: Project, id?: string): Account {
       standing: withoutFolders(summary, root),
       rules: overview(project, campaign).rules,
       burnDowns: burnDowns(project, campaign),
-      ...offeredShapes(project, campaign, happened.events),
+      ...offeredShapes(project, campaign),
       culprits: cards(project, { of: campaign, numbers: culprits.slice(0, MOST.culprits) }).map((card) => ({
         ...card,
         reason: withoutFolders(card.reason ?? '', root),

@@ -20,10 +20,11 @@ export interface ReviewSummary {
   hasFailed: boolean;
 }
 
-function stateOf({ end, merge, shown }: Review): ReviewSummary['state'] {
+function stateOf({ end, state, merge, published }: Review): ReviewSummary['state'] {
   if (end && end !== 'left') return end;
+  if (state === 'unopened') return 'due';
   if (merge && !merge.by) return 'unaccepted';
-  return shown ? (shown.draft ? 'draft' : 'open') : 'due';
+  return published.draft ? 'draft' : 'open';
 }
 
 const isLive = (ledger: Ledger, { campaign, end }: Review): boolean => !(end || ledger.campaigns.get(campaign).end);

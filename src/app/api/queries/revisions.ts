@@ -17,7 +17,7 @@ export interface Revisions {
 }
 
 export function revisionSentences({ ledger }: Project, { campaign, name }: Head, token: string): string[] {
-  const revisions = ledger.events.after(campaign).filter(({ type, plan }) => type === 'revised' && plan === name);
+  const revisions = ledger.events.ofType(campaign, 'revised').filter(({ plan }) => plan === name);
   const first = revisions.findIndex(({ data }) => data?.from === token);
   return first === -1 ? [] : revisions.slice(first).map(({ summary }) => `${summary}.`);
 }

@@ -25,12 +25,12 @@ export function sarif(project: Project, id?: string): object {
       const file = checkout.read(path);
       return !file || file instanceof FixError ? null : { lines: new Lines(file.bytes), digest: sha256(file.bytes) };
     });
-  const standings = ledger.events.standings(campaign.id);
+  const findingStates = ledger.events.findingStates(campaign.id);
   const tools = new Set<string>();
   const untouched = new Set<string>();
   const open: OpenFinding[] = [];
-  for (const entry of ledger.sheets.entries(campaign.id)) {
-    const { path, bases, findings } = ledger.sheets.load(entry);
+  for (const entry of ledger.findings.entries(campaign.id)) {
+    const { path, bases, findings } = ledger.findings.load(entry);
     const [base, now] = [bases.find(([file]) => file === path)?.[1], current(path)];
     if (base === now?.digest) untouched.add(path);
     const isExact = bases.every(([file, digest]) => current(file)?.digest === digest);
@@ -42,11 +42,11 @@ export function sarif(project: Project, id?: string): object {
     const lineOf = ({ n, line }: Finding): number => {
       if (!follow || !line) return line;
       // A later round's text was never on disk, but the scan has noted the line of the checkout that it stems from.
-      return untouched.has(path) ? line + standings.lineShift(n) : follow(line);
+      return untouched.has(path) ? line + findingStates.lineShift(n) : follow(line);
     };
     for (const finding of findings) {
       tools.add(finding.tool);
-      const standing = standings.of(finding.n);
+      const standing = findingStates.of(finding.n);
       if (standing.outcome === 'applied' || standing.status === 'superseded') continue;
       const isDismissed = standing.outcome === 'rejected' && / rejected the finding \(/.test(standing.reason ?? '');
       open.push({

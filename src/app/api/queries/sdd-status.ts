@@ -1,10 +1,12 @@
-import { Cycle, type FinalCheck, type TaskState } from '../../../agents/spec-driven/cycle/state.ts';
+import { Cycle, type TaskState } from '../../../agents/spec-driven/cycle/state.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Outcome } from '../../../core/model/lifecycle.ts';
+import type { FinalCheck } from '../../../core/model/spec-driven.ts';
 import { type AgendaLine, type AgendaTask, HALTS, type Halt } from '../../../core/model/spec-driven.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Project } from '../project.ts';
-import { type CampaignSummary, status } from './status.ts';
+import type { CampaignSummary } from './status.ts';
+import { status } from './status.ts';
 
 export interface CycleSummary extends CampaignSummary {
   halt?: Halt;
@@ -31,13 +33,13 @@ export function sddStatus(project: Project, id?: string): CycleSummary {
     const campaign = cycleCampaign(project, id);
     const cycle = new Cycle(ledger, campaign.id);
     const { lines = [], tasks = [], batches = [] } = cycle.agenda ?? {};
-    const [numbers, standings, { reopenedBy }] = [cycle.numbers(), ledger.events.standings(campaign.id), cycle];
+    const [numbers, findingStates, { reopenedBy }] = [cycle.numbers(), ledger.events.findingStates(campaign.id), cycle];
     const updates = cycle.specUpdates();
     const withOutcome = (line: AgendaLine): CycleSummary['lines'][number] => {
       const n = numbers.get(line.findingId);
-      const { outcome, reason } = n === undefined ? { outcome: undefined, reason: undefined } : standings.of(n);
+      const { outcome, reason } = n === undefined ? { outcome: undefined, reason: undefined } : findingStates.of(n);
       const update = updates.get(line.label);
-      const specOutcome = update === undefined ? outcome : standings.of(update).outcome;
+      const specOutcome = update === undefined ? outcome : findingStates.of(update).outcome;
       return {
         ...line,
         outcome,

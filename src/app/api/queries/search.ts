@@ -12,12 +12,12 @@ export interface SearchOptions {
 export function search(project: Project, { campaign: id, outcome, text = '' }: SearchOptions = {}): number[] {
   const { ledger } = project;
   const campaign = project.campaign(id).id;
-  const standings = ledger.events.standings(campaign);
+  const findingStates = ledger.events.findingStates(campaign);
   const words = text.toLowerCase().split(/\s+/);
-  return ledger.sheets.entries(campaign).flatMap(({ first, path, rules, ruleIndexes }) => {
+  return ledger.findings.entries(campaign).flatMap(({ first, path, rules, ruleIndexes }) => {
     const matching = rules.map((rule) => words.every((word) => `${path} ${rule}`.toLowerCase().includes(word)));
     return ruleIndexes.flatMap((rule, index) =>
-      matching[rule] && (!outcome || standings.of(first + index).outcome === outcome) ? [first + index] : [],
+      matching[rule] && (!outcome || findingStates.of(first + index).outcome === outcome) ? [first + index] : [],
     );
   });
 }

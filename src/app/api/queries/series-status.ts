@@ -1,6 +1,6 @@
 import { InputError } from '../../../core/errors.ts';
 import { OUTCOMES, type OutcomeCounts } from '../../../core/model/lifecycle.ts';
-import type { Series, Visit } from '../../../core/model/series.ts';
+import type { RepositoryRun, Series } from '../../../core/model/series.ts';
 import type { Project } from '../project.ts';
 import { liveReviews } from './reviews.ts';
 import { status } from './status.ts';
@@ -8,7 +8,7 @@ import { status } from './status.ts';
 export interface RepositorySummary {
   repository: string;
   /** On this worker, as it is now. On another, as it was when its campaign first needed a person. */
-  state: Visit['state'] | 'queued';
+  state: RepositoryRun['state'] | 'queued';
   campaign?: string;
   /** The task queue of the worker that holds it. */
   worker?: string;
@@ -51,8 +51,8 @@ export function findSeries(project: Project, id?: string): Series {
   return series;
 }
 
-function summaryOf(project: Project, repository: string, visit?: Visit): RepositorySummary {
-  const { state = 'queued', campaign, taskQueue: worker, hasFailed = false, plans = [], outcomes = {} } = visit ?? {};
+function summaryOf(project: Project, repository: string, run?: RepositoryRun): RepositorySummary {
+  const { state = 'queued', campaign, taskQueue: worker, hasFailed = false, plans = [], outcomes = {} } = run ?? {};
   const recorded: RepositorySummary = { repository, state, campaign, worker, hasFailed, plans, outcomes, problems: [] };
   if (campaign && project.ledger.campaigns.find(campaign)) {
     const now = status(project, campaign);
@@ -77,8 +77,8 @@ function summaryOf(project: Project, repository: string, visit?: Visit): Reposit
 export function seriesStatus(project: Project, id?: string): SeriesSummary {
   return project.ledger.snapshot(() => {
     const series = findSeries(project, id);
-    const visits = project.ledger.series.lastVisits(series.id);
-    const repositories = series.repositories.map((entry, position) => summaryOf(project, entry, visits.get(position)));
+    const runs = project.ledger.series.lastRuns(series.id);
+    const repositories = series.repositories.map((entry, position) => summaryOf(project, entry, runs.get(position)));
     const totals = OUTCOMES.map((outcome) => [
       outcome,
       repositories.reduce((sum, { outcomes }) => sum + (outcomes[outcome] ?? 0), 0),

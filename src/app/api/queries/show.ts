@@ -1,14 +1,20 @@
 import type { FindingV1 } from '../../../core/model/finding.ts';
 import { planNameOf, tokenOf } from '../../../core/model/ids.ts';
-import type { PlanHeader, Remediation, Safety, Standing } from '../../../core/model/records.ts';
-import { findingV1, type Progress, remediationV1, type ShownRemediation } from '../../../findings/export/wire.ts';
+import type { FindingState, PlanHeader, Remediation, Safety } from '../../../core/model/records.ts';
+import {
+  findingV1,
+  type RemediationProgress,
+  remediationV1,
+  type ShownRemediation,
+} from '../../../findings/export/wire.ts';
 import type { Project } from '../project.ts';
 import { findPlan } from '../selection.ts';
 import { type Located, locateId } from './lookup.ts';
-import { type CampaignSummary, status } from './status.ts';
+import type { CampaignSummary } from './status.ts';
+import { status } from './status.ts';
 
 /** A finding as it stands in its latest campaign, with each of its corrections. */
-export interface FindingDetail extends Standing {
+export interface FindingDetail extends FindingState {
   campaign: string;
   tool: string;
   message: string;
@@ -24,24 +30,28 @@ export type Shown =
   | { kind: 'remediation'; record: ShownRemediation; detail: FindingDetail }
   | { kind: 'bytes'; record: Buffer };
 
-function progressOf({ ledger }: Project, { campaign, finding }: Located, status: Progress['status']): Progress {
-  const approval = ledger.events.ofFinding(campaign.id, finding.n).findLast(({ type }) => type === 'approved');
-  const toRevision = ledger.events.after(campaign.id).findLast(({ type }) => type === 'revalidated')?.data?.toRevision;
+function progressOf(
+  { ledger }: Project,
+  { campaign, finding }: Located,
+  status: RemediationProgress['status'],
+): RemediationProgress {
+  const approval = ledger.events.ofFinding(campaign.id, finding.n).findLast((event) => event.type === 'approved');
+  const toRevision = ledger.events.ofType(campaign.id, 'revalidated').at(-1)?.data.toRevision;
   const fromRevision = campaign.intake?.commit;
   return {
     status,
     // An approval that did not land is spent, and binds nothing any more.
-    approvedBy: status === 'in-review' || status === 'merged' ? (approval?.data?.by as string | undefined) : undefined,
-    revalidation: fromRevision && typeof toRevision === 'string' ? { fromRevision, toRevision } : undefined,
+    approvedBy: status === 'in-review' || status === 'merged' ? approval?.data.by : undefined,
+    revalidation: fromRevision && toRevision ? { fromRevision, toRevision } : undefined,
   };
 }
 
 function detailOf(project: Project, located: Located): FindingDetail {
-  const { campaign, sheet, finding } = located;
-  const standings = project.ledger.events.standings(campaign.id);
-  const standing = standings.of(finding.n);
+  const { campaign, fileFindings, finding } = located;
+  const findingStates = project.ledger.events.findingStates(campaign.id);
+  const standing = findingStates.of(finding.n);
   const offered = progressOf(project, located, standing.status);
-  const alternative: Progress = { status: standing.status === 'merged' ? 'superseded' : 'proposed' };
+  const alternative: RemediationProgress = { status: standing.status === 'merged' ? 'superseded' : 'proposed' };
   const wire = (remediation: Remediation, index: number): ShownRemediation =>
     remediationV1({ ...located, blobs: project.ledger.blobs }, remediation, index ? alternative : offered);
   return {
@@ -49,8 +59,8 @@ function detailOf(project: Project, located: Located): FindingDetail {
     campaign: campaign.id,
     tool: finding.tool,
     message: finding.message,
-    line: finding.line + standings.lineShift(finding.n),
-    finding: findingV1(campaign, sheet, finding),
+    line: finding.line + findingStates.lineShift(finding.n),
+    finding: findingV1(campaign, fileFindings, finding),
     corrections: finding.remediations.map((each, index) => ({
       safety: each.safety,
       title: each.title,

@@ -1,11 +1,11 @@
-import { CHECK_SUMMARIES, type CheckSummary } from '../../../core/model/checks.ts';
+import type { CheckSummary } from '../../../core/model/checks.ts';
 import { tokenOf } from '../../../core/model/ids.ts';
 import type { CampaignState, OutcomeCounts } from '../../../core/model/lifecycle.ts';
-import type { Queue } from '../../../core/model/review.ts';
 import type { VerificationSummary } from '../../../core/model/verification.ts';
 import type { Coverage } from '../../../core/model/wire-shared.ts';
-import type { Campaign } from '../../../platform/ledger/campaigns.ts';
-import { campaignState, isPaused, isVerifying } from '../../../remediation/state.ts';
+import type { Retry } from '../../../remediation/retries.ts';
+import { retriesOf } from '../../../remediation/retries.ts';
+import { campaignState } from '../../../remediation/state.ts';
 import type { Project } from '../project.ts';
 import { type ReviewSummary, reviewsOf } from './reviews.ts';
 import { verificationSummary } from './verification.ts';
@@ -20,6 +20,10 @@ export interface CampaignSummary {
   outcomes: OutcomeCounts;
   /** Why the campaign halted, or why its last approval did not land whole. */
   problems: string[];
+  /** The steps that have met a passing fault, and are being tried again. They are also among the problems. */
+  retrying: Retry[];
+  /** The names of the plans that wait for `wait` to resume them. */
+  parked: string[];
   notes: string[];
   /** Set while a failing gate's culprits are being sought. */
   search?: { plan: string; runs: number };
@@ -40,9 +44,22 @@ export interface CampaignSummary {
   openJournal?: { campaign: string; plan: string; step: string };
 }
 
-export function stateOf({ ledger }: Project, campaign: Campaign): CampaignState {
-  return campaignState(ledger, campaign);
+/**
+ * The steps that are being retried and hold a campaign up: its own, and that of a landing which holds its checkout.
+ * @param plan leaves out the campaign's other plans
+ */
+export function retriesAffecting({ ledger, home }: Project, campaign: string, plan?: string): Retry[] {
+  const { root, end } = ledger.campaigns.get(campaign);
+  if (end) return [];
+  const holder = ledger.landings.leaseOn(root);
+  const isHolders = (retry: Retry): boolean => !!holder && retry.plan === holder.plan;
+  const own = retriesOf(home, campaign).filter(
+    (retry) => !plan || !retry.plan || retry.plan === plan || isHolders(retry),
+  );
+  return holder && holder.campaign !== campaign ? [...own, ...retriesOf(home, holder.campaign).filter(isHolders)] : own;
 }
+
+const parked = (name: string, cause: string): string => `${name} is parked, and \`remedy wait\` resumes it: ${cause}`;
 
 export function openJournalOf({ ledger }: Project, root: string): CampaignSummary['openJournal'] {
   const holder = ledger.landings.leaseOn(root);
@@ -66,31 +83,33 @@ export function status(project: Project, id?: string): CampaignSummary {
       problem && hasFailed ? `${branch}: ${problem}` : [],
     );
     const isTold = (problem: string): boolean => failures.some((failure) => failure.includes(problem));
+    const heads = ledger.plans.heads(campaign.id);
+    const retrying = retriesAffecting(project, campaign.id);
+    const { problem, end } = campaign;
     return {
       campaign: campaign.id,
       root: campaign.root,
       startedAt: campaign.startedAt,
-      state: stateOf(project, campaign),
-      plans: ledger.plans
-        .heads(campaign.id)
-        .filter(({ phase }) => phase === 'waiting')
-        .map(tokenOf),
-      outcomes: ledger.events.standings(campaign.id).counts(),
+      state: campaignState(ledger, campaign),
+      plans: heads.filter((head) => head.phase === 'waiting' && !head.problem).map(tokenOf),
+      outcomes: ledger.events.findingStates(campaign.id).counts(),
       problems: [
-        ...(campaign.problem ? [campaign.problem] : []),
+        ...(problem ? [end ? problem : parked(campaign.id, problem)] : []),
+        ...heads.flatMap((head) => (head.problem ? parked(head.name, head.problem) : [])),
+        ...retrying.map(({ plan, cause }) => `${plan ?? campaign.id} waits, and Remedy keeps trying: ${cause}`),
         ...[...lastLandings.values()].flatMap(({ problems }) => problems.filter((problem) => !isTold(problem))),
         ...failures,
       ],
+      retrying,
+      parked: heads.flatMap((head) => (head.problem ? head.name : [])),
       reviews: reviewsOf(ledger, campaign),
-      queued: ledger.memos.get<Queue>('queue', campaign.id)?.waiting ?? 0,
-      paused: isPaused(ledger, campaign),
+      queued: ledger.queues.get(campaign.id)?.waiting ?? 0,
+      paused: campaign.isPaused,
       series: campaign.request.series,
-      checks: ledger.plans
-        .heads(campaign.id)
-        .flatMap(({ name }) => ledger.memos.get<CheckSummary[]>(CHECK_SUMMARIES, name) ?? []),
+      checks: heads.flatMap(({ name }) => ledger.checkSummaries.get(name) ?? []),
       search: searching && { plan: searching.plan, runs: searching.trials.length },
       notes: campaign.intake?.notes ?? [],
-      verifying: isVerifying(ledger, campaign.id),
+      verifying: campaign.isVerifying,
       verification: verificationSummary(project, campaign.id),
       coverage: campaign.intake?.coverage ?? [],
       openJournal: openJournalOf(project, campaign.root),

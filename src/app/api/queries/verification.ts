@@ -1,11 +1,11 @@
-import { VERIFICATIONS, type Verification, type VerificationSummary } from '../../../core/model/verification.ts';
+import type { Verification, VerificationSummary } from '../../../core/model/verification.ts';
 import type { Coverage } from '../../../core/model/wire-shared.ts';
 import { clip } from '../../../core/words.ts';
 import type { Project } from '../project.ts';
 
 /** The verification that a campaign ended with. It reads the ledger and starts nothing. */
 export function verificationOf(project: Project, campaign?: string): Verification | undefined {
-  return project.ledger.memos.get(VERIFICATIONS, project.campaign(campaign).id);
+  return project.ledger.verifications.get(project.campaign(campaign).id);
 }
 
 export function verificationSummary(project: Project, campaign: string): VerificationSummary | undefined {

@@ -1,6 +1,7 @@
 import { verifyClaims } from '../../../campaigns/verify/verify.ts';
 import { InputError } from '../../../core/errors.ts';
 import type { Verification } from '../../../core/model/verification.ts';
+import { pluginOf } from '../../../engine/plugins.ts';
 import { readConfig } from '../../../platform/settings/settings.ts';
 import type { Project } from '../project.ts';
 import { openJournalOf } from './status.ts';
@@ -35,6 +36,7 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
   };
   return verifyClaims({
     ...{ ledger, home, root, env, campaign, atRest },
+    detectors: campaign && pluginOf(campaign).detectors,
     absent: [...(asked?.absent ?? []), ...named],
     paths: options.paths?.length ? project.fromRoot(options.paths) : asked?.paths,
   });

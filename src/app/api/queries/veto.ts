@@ -18,7 +18,7 @@ export interface Veto {
 export function whyVetoed(project: Project, id: string): Veto {
   const { campaign, finding } = locateId(project, id);
   const { events } = project.ledger;
-  const { outcome, reason = null } = events.standings(campaign.id).of(finding.n);
+  const { outcome, reason = null } = events.findingStates(campaign.id).of(finding.n);
   return {
     campaign: campaign.id,
     findingId: finding.id,

@@ -19,6 +19,7 @@ const STATES: Record<CampaignSummary['state'], string> = {
   planning: 'is planning',
   waiting: 'waits for a decision',
   landing: 'is landing its fixes',
+  parked: 'is parked',
   done: 'is done',
   halted: 'has halted',
   cancelled: 'was cancelled',

@@ -48,14 +48,14 @@ function section(title: string, headings: string[], rows: (string | undefined)[]
 
 function planTables({ lines, tasks, batches }: CycleSummary): string[] {
   const of = (...actions: Line['action'][]): Line[] => lines.filter(({ action }) => actions.includes(action));
-  const withSetback = ({ detail, outcome, reason }: Line): string => (reason ? `${outcome}: ${reason}` : detail);
+  const withSkip = ({ detail, outcome, reason }: Line): string => (reason ? `${outcome}: ${reason}` : detail);
   const direct = of('direct');
   const specs = lines.filter(({ action, specFile }) => action === 'spec' || specFile);
   const byLabel = new Map(lines.map((line) => [line.label, line]));
   const reopens = tasks.flatMap(({ name, round, phases: [fix, test], findings, tests }) =>
     findings.map((label, index) => {
       const line = byLabel.get(label) as Line;
-      const what = line.reason ? withSetback(line) : `${line.message}${line.note ? ` (${line.note})` : ''}`;
+      const what = line.reason ? withSkip(line) : `${line.message}${line.note ? ` (${line.note})` : ''}`;
       return [label, name, `R${round}`, `${fix} fix, ${test} test`, what, tests[index]?.name, tests[index]?.file];
     }),
   );
@@ -72,7 +72,7 @@ function planTables({ lines, tasks, batches }: CycleSummary): string[] {
     ...section(
       `Direct fixes (${direct.length})`,
       ['#', 'What', 'File', 'Action'],
-      direct.map((line) => [line.label, line.message, placeOf(line), withSetback(line)]),
+      direct.map((line) => [line.label, line.message, placeOf(line), withSkip(line)]),
     ),
     ...section(
       `Spec improvements (${specs.length})`,
@@ -80,7 +80,7 @@ function planTables({ lines, tasks, batches }: CycleSummary): string[] {
       specs.map((line) => [
         line.label,
         line.specFile ?? line.path,
-        line.spec ?? withSetback(line),
+        line.spec ?? withSkip(line),
         line.gap ?? line.message,
       ]),
     ),

@@ -50,7 +50,7 @@ export class Artifacts {
   }
 
   /** Why this text cannot be written to the file as UTF-8, if the run shows that it cannot. */
-  objectionTo(path: string, text: string): string | undefined {
+  firstFailure(path: string, text: string): string | undefined {
     if (this.nested.has(path)) return 'the report places the file inside another, such as an archive';
     const encoding = this.encodings.get(path) ?? this.run.defaultEncoding;
     if (!encoding || /^utf-?8/i.test(encoding)) return undefined;

@@ -105,16 +105,16 @@ class RunReader {
     this.quote(finding, location?.contextRegion);
     this.quote(finding, location?.region);
 
-    let objection: string | undefined;
+    let failedCheck: string | undefined;
     for (const fix of result.fixes ?? []) {
       const read = this.fixOf(fix, finding);
-      if (typeof read === 'string') objection ??= read;
+      if (typeof read === 'string') failedCheck ??= read;
       else if (!this.profile.partsAreAlternatives) finding.fixes = appended(finding.fixes, read);
       else finding.fixes = finding.fixes.concat(alternativesOf(read.edits, read.title));
     }
     const standing = standingOf(result);
     if (standing) finding.setAside = { outcome: 'excluded', reason: standing };
-    else if (objection && !finding.fixes.length) finding.setAside = { outcome: 'refused', reason: objection };
+    else if (failedCheck && !finding.fixes.length) finding.setAside = { outcome: 'refused', reason: failedCheck };
     return finding;
   }
 
@@ -145,8 +145,8 @@ class RunReader {
         const binary = insertedContent?.binary ? Buffer.from(insertedContent.binary, 'base64') : undefined;
         if (binary && !isUtf8(binary)) return 'its fix inserts bytes that are not UTF-8';
         const text = insertedContent?.text ?? binary?.toString() ?? '';
-        const objection = this.artifacts.objectionTo(path, text);
-        if (objection) return objection;
+        const failedCheck = this.artifacts.firstFailure(path, text);
+        if (failedCheck) return failedCheck;
         this.quote(finding, deletedRegion, path);
         fix.edits = appended(fix.edits, { path, place, text, ownLineEnds: this.profile.insertsWholeLines });
       }

@@ -1,7 +1,7 @@
 import Slugger, { slug } from 'github-slugger';
 import { messageOf } from '../../../core/errors.ts';
 import type { Range } from '../../../core/model/records.ts';
-import { apart } from '../../process/apart.ts';
+import { callParserSync } from '../host.ts';
 import { elementsIn, isHeadingTag } from './html.ts';
 import { isMigrationHeading, migrationContextsOf } from './migration.ts';
 import { childrenOf, descendants, type MarkdownNode, parseMarkdown, parseMdx, rangeOf, textOf } from './parse.ts';
@@ -208,7 +208,7 @@ export function mdxOutlineHere(text: string): Outline | string {
  */
 export function outlineOf(path: string, text: string): Outline {
   if (!isMdx(path)) return outlineFrom(parseMarkdown(text), text);
-  const read = apart(import.meta.url, mdxOutlineHere, text) ?? 'its JavaScript nests too deeply';
+  const read = callParserSync('mdxOutline', text) ?? 'its JavaScript nests too deeply';
   if (typeof read !== 'string') return read;
   // Site generators allow more than MDX does, such as `{#id}`, and GitHub shows the file as Markdown.
   return { ...outlineFrom(parseMarkdown(text), text), mdxError: read, hasIncludes: true };

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import type { Expression, ParseResult, Program, PropertyKey } from 'oxc-parser';
-import { apart } from '../../process/apart.ts';
+import { callParserSync } from '../host.ts';
 
 // Loaded on first use: most audits read no module.
 const load = createRequire(import.meta.url);
@@ -138,10 +138,10 @@ export function factsHere(path: string, text: string): ModuleFacts {
 
 /** The imports alone, which spares building the syntax tree. */
 export function readImports(path: string, text: string): ModuleImport[] {
-  return apart(import.meta.url, importsHere, path, text) ?? [];
+  return callParserSync('moduleImports', path, text) ?? [];
 }
 
 /** What a JavaScript or TypeScript file exports and imports, as ES module or CommonJS. Nothing is run. */
 export function readModule(path: string, text: string): ModuleFacts {
-  return apart(import.meta.url, factsHere, path, text) ?? { exports: [], imports: [], error: 'it nests too deeply' };
+  return callParserSync('moduleFacts', path, text) ?? { exports: [], imports: [], error: 'it nests too deeply' };
 }

@@ -83,8 +83,12 @@ const LOADERS: Record<Dialect, () => Promise<Parser>> = {
 };
 const loaded: Partial<Record<Dialect, Parser>> = {};
 
-/** A file's first syntax error. Each parser is loaded when its first file comes. */
-export async function firstFault({ path, dialect, bytes }: Source): Promise<SyntaxFault | undefined> {
-  loaded[dialect] ??= await LOADERS[dialect]();
-  return loaded[dialect](decode(bytes), path);
+/** Each file's first syntax error. A parser is loaded when its first file comes. */
+export async function firstFaults(sources: readonly Source[]): Promise<(SyntaxFault | undefined)[]> {
+  const faults = [];
+  for (const { path, dialect, bytes } of sources) {
+    loaded[dialect] ??= await LOADERS[dialect]();
+    faults.push(loaded[dialect](decode(bytes), path));
+  }
+  return faults;
 }

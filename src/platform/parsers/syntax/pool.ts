@@ -1,56 +1,34 @@
-import { type ChildProcess, fork } from 'node:child_process';
 import os from 'node:os';
 import path from 'node:path';
 import { SetupError } from '../../../core/errors.ts';
 import { sha256 } from '../../../core/hash.ts';
+import { callParser } from '../host.ts';
 import type { Source, SyntaxFault } from './dialects.ts';
 
 type Faults = (SyntaxFault | undefined)[];
 
 const BATCH_BYTES = 1 << 19;
 const MOST_PROCESSES = 4;
-const TIMEOUT_MS = 120_000;
+
 const MOST_REMEMBERED = 100_000;
 
-// They end with this process, when their channel closes.
-const idle: ChildProcess[] = [];
 // Rounds, the offer and the approval ask about the same bytes.
 const faultless = new Set<string>();
 
-function start(): ChildProcess {
-  const options = { serialization: 'advanced', stdio: 'ignore', env: {}, execArgv: [] as string[] } as const;
-  const child = fork(new URL(`./parser-process${path.extname(import.meta.url)}`, import.meta.url), options);
-  child.on('error', () => {}).unref();
-  child.channel?.unref();
-  return child;
-}
-
-/** Undefined when the process died of them. */
-function parseInProcess(sources: readonly Source[]): Promise<Faults | undefined> {
-  let child = idle.pop() ?? start();
-  if (!child.connected) child = start();
-  return new Promise((resolve) => {
-    // The timer also keeps this process alive until the answer comes.
-    const timer = setTimeout(() => child.kill('SIGKILL'), TIMEOUT_MS);
-    const finish = (faults?: Faults): void => {
-      clearTimeout(timer);
-      child.off('message', finish).off('disconnect', finish);
-      if (faults) idle.push(child);
-      resolve(faults);
-    };
-    child.on('message', finish).on('disconnect', finish).send(sources);
-  });
-}
-
 async function parseBatch(sources: readonly Source[]): Promise<Faults> {
-  const faults = await parseInProcess(sources);
+  const faults = await callParser('syntaxFaults', sources);
   if (faults) return faults;
   if (sources.length > 1) {
     const half = sources.length >> 1;
     return [...(await parseBatch(sources.slice(0, half))), ...(await parseBatch(sources.slice(half)))];
   }
   // A parser that cannot even start must not pass for one that the old file defeats too.
-  if (!(await parseInProcess(sources.map((source) => ({ ...source, bytes: new Uint8Array() })))))
+  if (
+    !(await callParser(
+      'syntaxFaults',
+      sources.map((source) => ({ ...source, bytes: new Uint8Array() })),
+    ))
+  )
     throw new SetupError(`The parser for ${sources[0]?.path} does not run on this machine. Install Remedy again`);
   return [{ message: 'the parser gave up on it', line: 1 }];
 }

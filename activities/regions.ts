@@ -1,4 +1,0 @@
-import * as regions from '../src/remediation/validate/regions.ts';
-import { planStep } from './step.ts';
-
-export const checkRegions = planStep((step, { plan }) => regions.checkRegions(step, plan));
