@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
-import { COMMAND_GROUPS } from '../../src/app/cli/commands/index.ts';
+import { declareCommands } from '../../src/app/cli/commands.ts';
 import { ConfigSchema } from '../../src/core/model/config.ts';
 import { CHECKOUT } from '../support/installed.ts';
 
@@ -20,7 +20,7 @@ const descendants = ({ commands }) => commands.flatMap((command) => [command, ..
 
 test('the reference names every command, flag, setting and variable', () => {
   const program = new Command('');
-  for (const group of COMMAND_GROUPS) group.register(program);
+  declareCommands(program);
   const commands = descendants(program);
   const names = commands.map((command) => `${command.parent.name()} ${command.name()}`.trim());
   const flags = commands.flatMap(({ options }) => options.map(({ long }) => long));

@@ -1,11 +1,12 @@
 import { planNameOf } from '../../core/model/ids.ts';
 import { type ApprovalOptions, approve } from '../api/commands/approve.ts';
-import { cancel, wait } from '../api/commands/follow.ts';
+import { cancel, requestCancel, wait } from '../api/commands/follow.ts';
+import type { ReportInput } from '../api/commands/spool.ts';
 import type { CampaignSummary } from '../api/queries/status.ts';
 import { status } from '../api/queries/status.ts';
 import { findPlan } from '../api/selection.ts';
 import { EXIT, exitOfApproval, exitOfCampaign } from './exit.ts';
-import { cancellable, type Session } from './session.ts';
+import type { Session } from './session.ts';
 import { printable } from './terminal.ts';
 import { printCampaign } from './views/campaign.ts';
 import { hasOwnReviews } from './views/reviews.ts';
@@ -13,14 +14,39 @@ import { claimsText } from './views/verification.ts';
 
 const BRIEF = { details: false, next: true };
 
+export const reportsNamed = (names: string[]): ReportInput[] =>
+  names.map((name) => (name === '-' ? { name: 'standard input', content: process.stdin } : name));
+
+/**
+ * While `work` runs, Ctrl-C cancels its campaign and waits for the rollback. A second one leaves that to the engine.
+ * @param work calls `onStart` with the campaign's id, once there is one
+ */
+export async function cancellable<T>(
+  { project }: Session,
+  work: (onStart: (campaign: string) => void) => Promise<T>,
+): Promise<T> {
+  let campaign: string | undefined;
+  let cancelling: Promise<unknown> | undefined;
+  const interrupt = (): void => {
+    if (!campaign) process.exit(EXIT.interrupted);
+    // The request must be out before this process goes, or the fixes would land after all.
+    if (cancelling) void cancelling.finally(() => process.exit(EXIT.interrupted));
+    else console.error('\nCancelling and restoring the files. Press Ctrl-C again to leave that to the engine.');
+    cancelling ??= requestCancel(project, campaign).catch(console.error);
+  };
+  process.on('SIGINT', interrupt);
+  return work((id) => {
+    campaign = id;
+  }).finally(() => process.off('SIGINT', interrupt));
+}
+
 /** Approves, prints the result and returns the exit status. */
 export async function approveAndReport(session: Session, token: string, selection: ApprovalOptions): Promise<number> {
   const { campaign } = findPlan(session.project, token).head;
-  const summary = await cancellable(
-    session,
-    () => campaign,
-    () => approve(session.project, token, selection),
-  );
+  const summary = await cancellable(session, (onStart) => {
+    onStart(campaign);
+    return approve(session.project, token, selection);
+  });
   const isRefused = summary.result === 'refused';
   if (isRefused || session.json) for (const problem of summary.problems) console.error(printable(problem));
   // A person reads the result at once, and the claims when they have been verified.
@@ -33,7 +59,7 @@ export async function approveAndReport(session: Session, token: string, selectio
       import('./views/sdd.ts'),
     ]);
     console.log(cycleText(session, { ...sddStatus(session.project, campaign), ...shown }));
-  } else await printCampaign(session, shown, { details: summary.result === 'incomplete', next: true });
+  } else printCampaign(session, shown, { details: summary.result === 'incomplete', next: true });
   const claims =
     !session.json && claimsText(session, summary.verifying ? await wait(session.project, campaign) : summary);
   if (claims) console.log(claims);
@@ -50,10 +76,10 @@ export async function showAndDecide(session: Session, summary: CampaignSummary):
     summary.plans.length > 0 &&
     !hasOwnReviews(summary) &&
     !!summary.outcomes.ready;
-  await printCampaign(session, summary, { details: true, next: !asks });
+  printCampaign(session, summary, { details: true, next: !asks });
   if (!asks) return exitOfCampaign(summary);
 
-  const { review } = await import('./review.ts');
+  const { review } = await import('./prompt.ts');
   let exit: number = EXIT.done;
   // An approval may let the next share out of the queue.
   const tokens = new Map(summary.plans.map((token) => [planNameOf(token), token]));
@@ -66,7 +92,7 @@ export async function showAndDecide(session: Session, summary: CampaignSummary):
       continue;
     }
     const left = answer.kind === 'cancel' ? await cancel(project, summary.campaign) : status(project, summary.campaign);
-    await printCampaign(session, left, BRIEF);
+    printCampaign(session, left, BRIEF);
     return exitOfCampaign(left);
   }
   return exit;

@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { codeOf, InputError, messageOf } from '../../core/errors.ts';
 import { installedBuild } from '../../platform/process/installation.ts';
-import { COMMAND_GROUPS } from './commands/index.ts';
+import { declareCommands } from './commands.ts';
 import { EXIT } from './exit.ts';
 import { printable } from './terminal.ts';
 
@@ -21,7 +21,7 @@ const program = new Command('remedy')
   .showHelpAfterError('Add --help to see what the command takes.')
   .exitOverride();
 
-for (const group of COMMAND_GROUPS) group.register(program);
+declareCommands(program);
 
 process.stdout.on('error', (error) => {
   // `remedy list | head` is not a failure.

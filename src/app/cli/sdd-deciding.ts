@@ -5,9 +5,10 @@ import { cancel, wait } from '../api/commands/follow.ts';
 import { sddEdit } from '../api/commands/sdd-fix.ts';
 import { diff } from '../api/queries/diff.ts';
 import { type CycleSummary, sddStatus } from '../api/queries/sdd-status.ts';
+import { cancellable } from './deciding.ts';
 import { EXIT, exitOfCampaign } from './exit.ts';
-import { askVerbatim, NO, YES } from './review.ts';
-import { cancellable, type Session } from './session.ts';
+import { askVerbatim, NO, YES } from './prompt.ts';
+import type { Session } from './session.ts';
 import { printable } from './terminal.ts';
 import { patchText } from './views/patch.ts';
 import { cycleText } from './views/sdd.ts';
@@ -60,11 +61,10 @@ async function decide(session: Session, summary: CycleSummary, token: string): P
     if (next) return next;
     if (NO.includes(answer)) return sddStatus(project, (await cancel(project, campaign)).campaign);
     if (!YES.includes(answer)) continue;
-    const { problems, verifying } = await cancellable(
-      session,
-      () => campaign,
-      () => approve(project, token),
-    );
+    const { problems, verifying } = await cancellable(session, (onStart) => {
+      onStart(campaign);
+      return approve(project, token);
+    });
     if (verifying) await wait(project, campaign);
     return { ...sddStatus(project, campaign), problems };
   }
@@ -75,7 +75,7 @@ export async function showCycle(session: Session, first: CycleSummary): Promise<
   for (let summary = first; ; ) {
     const shown = summary;
     const token = !session.json && process.stdin.isTTY && process.stdout.isTTY && shown.plans[0];
-    await session.print(shown, () => cycleText(session, shown, !token));
+    session.print(shown, () => cycleText(session, shown, !token));
     const next = token && (await decide(session, shown, token));
     if (!next) return exitOfCycle(shown);
     summary = next;

@@ -54,3 +54,6 @@ export function indent(text: string, by = '  '): string {
 export function shellWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
+
+export const checkLine = (isOk: boolean, text: string): string =>
+  `${isOk ? paint('green', 'ok  ') : paint('red', 'FAIL')}  ${text}`;

@@ -133,6 +133,6 @@ export function campaignText(
 }
 
 /** Prints a campaign's summary. */
-export function printCampaign(session: Session, summary: CampaignSummary, view?: CampaignView): Promise<void> {
-  return session.print(summary, () => campaignText(session, summary, view));
+export function printCampaign(session: Session, summary: CampaignSummary, view?: CampaignView): void {
+  session.print(summary, () => campaignText(session, summary, view));
 }

@@ -9,10 +9,10 @@ const section = (title: string, rows: FindingRow[]): string[] =>
   rows.length ? [`${counted(rows.length, 'fix')} ${title}:\n${findingTable(rows)}`] : [];
 
 /** Prints what differs between a version of a plan and one that the person saw. */
-export function printChanges(session: Session, token: string, since: string): Promise<void> {
+export function printChanges(session: Session, token: string, since: string): void {
   const changes = changesSince(session.project, token, since);
   const { left, changed, shifted, diff } = changes;
-  return session.print(changes, () => {
+  session.print(changes, () => {
     const sections = [
       ...section('left the plan', left),
       ...section('changed or came in', changed),

@@ -58,8 +58,8 @@ function seriesText(session: Session, { series, state, every, outcomes, reposito
 }
 
 /** Prints a series, and returns the exit status of a command that followed it. */
-export async function printSeries(session: Session, summary: SeriesSummary): Promise<number> {
-  await session.print(summary, () => seriesText(session, summary));
+export function printSeries(session: Session, summary: SeriesSummary): number {
+  session.print(summary, () => seriesText(session, summary));
   if (summary.state === 'cancelled' || summary.repositories.some(({ hasFailed }) => hasFailed)) return EXIT.halted;
   return summary.state === 'done' ? EXIT.done : EXIT.waiting;
 }
