@@ -1,5 +1,5 @@
 // The activities that act on one approval: checks, the write, the gates and the compensating rollback.
-import type { Abandonment, LandingRef } from '../src/core/model/temporal.ts';
+import type { Abandonment, LandingRef } from '../src/core/index.ts';
 import { checkApproved } from '../src/remediation/apply/checks.ts';
 import * as conclude from '../src/remediation/apply/conclude.ts';
 import * as gates from '../src/remediation/apply/gates.ts';

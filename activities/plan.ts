@@ -1,6 +1,6 @@
 // The activities that validate and offer a plan, and take decisions on it.
 
-import type { DecisionQuestion, PlanRef } from '../src/core/model/temporal.ts';
+import type { DecisionQuestion, PlanRef } from '../src/core/index.ts';
 import * as receive from '../src/remediation/decide/receive.ts';
 import * as result from '../src/remediation/decide/result.ts';
 import * as parking from '../src/remediation/parking.ts';

@@ -1,6 +1,6 @@
 // The activities of a plan that is reviewed on a branch.
 
-import type { PlanRef } from '../src/core/model/temporal.ts';
+import type { PlanRef } from '../src/core/index.ts';
 import * as actions from '../src/remediation/review/actions.ts';
 import * as build from '../src/remediation/review/build.ts';
 import * as inspect from '../src/remediation/review/inspect.ts';

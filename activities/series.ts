@@ -2,7 +2,7 @@
 
 import * as runs from '../src/campaigns/series/repository-run.ts';
 import * as sweep from '../src/campaigns/series/sweep.ts';
-import type { RunRef, RunResult } from '../src/core/model/series.ts';
+import type { RunRef, RunResult } from '../src/core/index.ts';
 import { seriesStep } from './context.ts';
 
 type SeriesRef = { series: string };

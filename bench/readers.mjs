@@ -4,7 +4,7 @@ import path from 'node:path';
 import { candidatesOf } from '../src/findings/import/candidates.ts';
 import { ReportFiles } from '../src/findings/import/report-files.ts';
 import { readReport } from '../src/findings/reports/read.ts';
-import { WritableFiles } from '../src/platform/files/writable.ts';
+import { WritableFiles } from '../src/platform/files/tree.ts';
 import { Bench, seeded } from './support.mjs';
 
 const [count = 100_000, only] = process.argv.slice(2);

@@ -1,7 +1,6 @@
 export { type ApprovalOptions, type ApprovalSummary, approve } from './app/api/commands/approve.ts';
 export { exportHistory, type VerifyHistoryOptions, verifyHistory } from './app/api/commands/audit-record.ts';
 export { type DecisionRow, decisions, forget, type HeldRow, held, withdraw } from './app/api/commands/decisions.ts';
-export { type Diagnosis, doctor } from './app/api/commands/doctor.ts';
 export { serve, stop } from './app/api/commands/engine.ts';
 export {
   type DecisionsExport,
@@ -10,8 +9,6 @@ export {
   importDecisions,
 } from './app/api/commands/exchange.ts';
 export { cancel, wait } from './app/api/commands/follow.ts';
-export { type Initialised, init } from './app/api/commands/init.ts';
-export { currentKey, type KeyInfo, useKey } from './app/api/commands/key.ts';
 export { pause, resume } from './app/api/commands/pause.ts';
 export {
   approveRemotely,
@@ -27,20 +24,36 @@ export { type RejectOptions, reject } from './app/api/commands/reject.ts';
 export { type RunOptions, run } from './app/api/commands/run.ts';
 export { type SddFixOptions, sddEdit, sddFix } from './app/api/commands/sdd-fix.ts';
 export { cancelSeries, retry, runOver, waitForSeries } from './app/api/commands/series.ts';
+export {
+  currentKey,
+  type Diagnosis,
+  doctor,
+  type Initialised,
+  init,
+  type KeyInfo,
+  useKey,
+} from './app/api/commands/setup.ts';
 export type { ReportInput } from './app/api/commands/spool.ts';
 export { planUndo, type UndoOptions, type UndoSummary, undo } from './app/api/commands/undo.ts';
 export { Project, type ProjectOptions } from './app/api/project.ts';
 export { type AuditedFinding, type AuditOptions, type AuditResult, audit } from './app/api/queries/audit.ts';
 export { type BurnDown, type BurnDownKey, burnDown } from './app/api/queries/burn-down.ts';
 export { type Card, type CardOptions, cards } from './app/api/queries/cards.ts';
-export { changesSince, type PlanChanges } from './app/api/queries/changes.ts';
+export { changesSince, diff, type PlanChanges } from './app/api/queries/changes.ts';
 export { type CheckOptions, type CheckOutcome, type CheckReport, check } from './app/api/queries/check.ts';
-export { diff } from './app/api/queries/diff.ts';
-export { type FindingRow, type ListOptions, list, type Overview, overview } from './app/api/queries/findings.ts';
-export { type FixGroup, groups, type PlanGroups } from './app/api/queries/groups.ts';
+export {
+  type FindingRow,
+  type ListOptions,
+  list,
+  type Overview,
+  overview,
+  type SearchOptions,
+  search,
+} from './app/api/queries/findings.ts';
+export { type FixGroup, groups, type PlanGroups, type Preview, preview } from './app/api/queries/groups.ts';
 export { type HandoffOptions, handoff, handoffIndex } from './app/api/queries/handoff.ts';
 export { type HistoryEvent, history } from './app/api/queries/history.ts';
-export { type Preview, preview } from './app/api/queries/preview.ts';
+export { type Veto, whyVetoed } from './app/api/queries/lookup.ts';
 export {
   type CampaignDetail,
   type LandingReport,
@@ -55,13 +68,11 @@ export { type Revisions, revisionsSince } from './app/api/queries/revisions.ts';
 export { sarif } from './app/api/queries/sarif.ts';
 export { type SddCheckOptions, type SddCheckResult, sddCheck } from './app/api/queries/sdd-check.ts';
 export { type CycleSummary, sddStatus } from './app/api/queries/sdd-status.ts';
-export { type SearchOptions, search } from './app/api/queries/search.ts';
 export { type RepositorySummary, type SeriesSummary, seriesStatus } from './app/api/queries/series-status.ts';
 export { type FindingDetail, type Shown, show } from './app/api/queries/show.ts';
 export { type CampaignSummary, campaigns, status } from './app/api/queries/status.ts';
 export { verificationOf } from './app/api/queries/verification.ts';
 export { type VerifyOptions, verify } from './app/api/queries/verify.ts';
-export { type Veto, whyVetoed } from './app/api/queries/veto.ts';
 export type { Selection } from './app/api/selection.ts';
 export { htmlReport } from './app/web/report.ts';
 export { type ReviewPage, serveReviewPage } from './app/web/server.ts';
@@ -77,7 +88,6 @@ export {
   DecisionV1Schema,
   type RejectionReason,
 } from './core/model/decision.ts';
-export { type FindingV1, FindingV1Schema } from './core/model/finding.ts';
 export { GROUPINGS, type Grouping, type ShapePart } from './core/model/grouping.ts';
 export { type AgentHandoffV1, AgentHandoffV1Schema, type HandoffIndex } from './core/model/handoff.ts';
 export {
@@ -87,8 +97,8 @@ export {
   type OutcomeCounts,
   type RemediationStatus,
 } from './core/model/lifecycle.ts';
-export { type RemediationV1, RemediationV1Schema } from './core/model/remediation.ts';
 export type { FixSelector, Selector } from './core/model/request.ts';
 export type { Amendment } from './core/model/spec-driven.ts';
 export type { Verification } from './core/model/verification.ts';
-export type { Coverage, Evidence, Severity } from './core/model/wire-shared.ts';
+export type { Coverage, Evidence, Severity } from './core/model/wire.ts';
+export { type FindingV1, FindingV1Schema, type RemediationV1, RemediationV1Schema } from './core/model/wire.ts';

@@ -8,7 +8,6 @@ import {
   setHandler,
   workflowInfo,
 } from '@temporalio/workflow';
-import { envelopeOf, firstBatch } from '../src/core/model/signals.ts';
 import type {
   DecisionQuestion,
   DecisionResult,
@@ -16,6 +15,7 @@ import type {
   Receipt,
   RemediationInput,
 } from '../src/core/model/temporal.ts';
+import { envelopeOf, firstBatch } from '../src/core/model/temporal.ts';
 import type { Timer } from './messages.ts';
 import {
   decisionResultUpdate,
@@ -112,7 +112,7 @@ export class Inbox {
 
   /** Answers everyone who still waits. */
   async close(): Promise<void> {
-    this.settled = Number.POSITIVE_INFINITY;
+    this.settled = Infinity;
     await condition(allHandlersFinished);
   }
 }

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import type { Preview } from '../../src/app/api/queries/preview.ts';
+import type { Preview } from '../../src/app/api/queries/groups.ts';
 import type { RejectionReason } from '../../src/core/model/decision.ts';
 import { counted, grouped } from '../../src/core/words.ts';
 import { call, useCall } from '../api.ts';

@@ -1,6 +1,6 @@
 // Ends a campaign: done, cancelled or halted.
 
-import { StepError } from '../core/errors.ts';
+import { StepError } from '../core/index.ts';
 import { readyFixes } from '../plans/selection.ts';
 import { stateChangesOf } from '../plans/skipped.ts';
 import { abandonLanding } from '../remediation/apply/conclude.ts';

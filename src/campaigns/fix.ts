@@ -1,7 +1,7 @@
 // The usual campaign: it fixes what reports, scanners, the documentation audit and the interpreter propose.
 
 import fs from 'node:fs';
-import { ReportMemory } from '../findings/import/report-memory.ts';
+import { ReportMemory } from '../findings/import/seen-file.ts';
 import { readReport } from '../findings/reports/read.ts';
 import { configuredChecks } from '../remediation/apply/checks.ts';
 import { rememberVetoes } from '../remediation/decide/suppress.ts';

@@ -2,10 +2,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../core/errors.ts';
-import { canonicalHash } from '../core/hash.ts';
-import { NO_SETUP } from '../core/model/review.ts';
-import { counted } from '../core/words.ts';
+import { canonicalHash, counted, InputError, NO_SETUP } from '../core/index.ts';
 import { markCautions } from '../findings/import/cautions.ts';
 import { routingCoverage } from '../findings/import/routing.ts';
 import { headCommit } from '../platform/git/queries.ts';
@@ -16,7 +13,7 @@ import { ReviewRemote } from '../remediation/review/remote.ts';
 import { prepareWorktree } from '../remediation/review/worktree.ts';
 import type { Step } from '../remediation/step.ts';
 import { configurationOf, optionsOf, readAtRest, record } from '../remediation/step.ts';
-import { rememberOwners, requireCodeOwners } from './shares/owners.ts';
+import { rememberOwners, requireCodeOwners } from './shares/codeowners.ts';
 import { ensureQueue } from './shares/queue.ts';
 
 /** Refuses a review campaign unless its default branch is protected, and makes its worktree. */

@@ -1,9 +1,4 @@
-import { batches } from '../core/collections.ts';
-import { attempt, FixError } from '../core/errors.ts';
-import type { Selector } from '../core/model/request.ts';
-import type { Coverage } from '../core/model/wire-shared.ts';
-import { Lines } from '../core/text/lines.ts';
-import { clip, counted } from '../core/words.ts';
+import { attempt, batches, type Coverage, clip, counted, FixError, Lines, type Selector } from '../core/index.ts';
 import type { Proposal } from '../findings/import/proposal.ts';
 import { askInterpreter } from '../findings/interpreter/ask.ts';
 import { findingsIn, type OpenFinding, ReplySchema, requestFor } from '../findings/interpreter/findings.ts';

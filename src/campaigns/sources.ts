@@ -1,9 +1,7 @@
 // Gathers findings from a campaign's sources and from the user's own tools, and plans their fixes together.
 
 import path from 'node:path';
-import { InputError } from '../core/errors.ts';
-import type { Settings } from '../core/model/records.ts';
-import type { Selector } from '../core/model/request.ts';
+import { InputError, type Selector, type Settings } from '../core/index.ts';
 import { candidatesOf } from '../findings/import/candidates.ts';
 import { scopeOf } from '../findings/import/changed.ts';
 import type { Proposal } from '../findings/import/proposal.ts';
@@ -13,7 +11,7 @@ import { ReportFiles } from '../findings/import/report-files.ts';
 import type { Report } from '../findings/reports/report.ts';
 import { assemble, combine } from '../findings/scan/assembly.ts';
 import type { Tools } from '../findings/scan/tools.ts';
-import { WritableFiles } from '../platform/files/writable.ts';
+import { WritableFiles } from '../platform/files/tree.ts';
 import type { Configuration } from '../platform/settings/settings.ts';
 import type { Intake } from '../remediation/plugin.ts';
 import { hasTools, runTools } from '../remediation/scratch.ts';

@@ -1,4 +1,4 @@
-import { counted } from '../core/words.ts';
+import { counted } from '../core/index.ts';
 import type { FileEntry } from '../platform/ledger/findings.ts';
 import { record, type Step } from '../remediation/step.ts';
 
@@ -16,9 +16,9 @@ export function supersedeStale({ ledger, campaign }: Pick<Step, 'ledger' | 'camp
   for (const [n, subject] of subjectsIn(ledger.findings.entries(campaign.id)))
     if (own.statusOf(n) !== 'stale') fresh.add(subject);
   for (const id of earlier) {
-    const findingStates = ledger.events.findingStates(id);
+    const states = ledger.events.findingStates(id);
     const members = [...subjectsIn(ledger.findings.entries(id))].flatMap(([n, subject]) =>
-      findingStates.statusOf(n) === 'stale' && fresh.has(subject) ? [n] : [],
+      states.statusOf(n) === 'stale' && fresh.has(subject) ? [n] : [],
     );
     if (!members.length) continue;
     record(

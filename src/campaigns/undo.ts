@@ -1,17 +1,13 @@
 // An undo is a campaign of its own, whose findings are the landed fixes of another.
-
-import { required } from '../core/collections.ts';
-import { sha256 } from '../core/hash.ts';
-import type { FileFindings, Finding, PlanContent, SkippedFix } from '../core/model/records.ts';
-import { PositionMap } from '../core/text/position-map.ts';
-import { counted } from '../core/words.ts';
+import type { FileFindings, Finding, PlanContent, SkippedFix } from '../core/index.ts';
+import { counted, numbersOf, PositionMap, required, sha256 } from '../core/index.ts';
 import type { Proposal } from '../findings/import/proposal.ts';
+import type { KnownChange } from '../plans/drafts.ts';
 import { pathsOf } from '../plans/render.ts';
 import { Reversal } from '../plans/reversal.ts';
-import type { KnownChange } from '../plans/route.ts';
 import { unpackNumbers } from '../plans/selection.ts';
 import { stateChangesOf } from '../plans/skipped.ts';
-import { WritableFiles } from '../platform/files/writable.ts';
+import { WritableFiles } from '../platform/files/tree.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 import type { Landed, Plugin } from '../remediation/plugin.ts';
@@ -33,8 +29,8 @@ function changesAfter(ledger: Ledger, original: Campaign, landing: string, path:
 /** The change that takes the wanted fixes back, by the numbers that they have in their own campaign. */
 function reverse(ledger: Ledger, original: Campaign, wanted: ReadonlySet<number>): [PlanContent, SkippedFix[]] {
   const disk = new WritableFiles(original.root);
-  const findingStates = ledger.events.findingStates(original.id);
-  const isApplied = (n: number): boolean => findingStates.of(n).outcome === 'applied';
+  const states = ledger.events.findingStates(original.id);
+  const isApplied = (n: number): boolean => states.of(n).outcome === 'applied';
   const reversal = new Reversal((path) => disk.require(path), isApplied);
   const seen = new Set<number>();
   // A fix leaves its plan when it lands, so the last landing whose plan held it is the one that wrote it.
@@ -83,7 +79,7 @@ function proposeUndo(step: Step): Proposal & { originals: number[] } {
   const { ledger, campaign } = step;
   const undo = required(campaign.request.undo, 'The campaign to undo');
   const [reversed, causes] = reverse(ledger, ledger.campaigns.get(undo.campaign), unpackNumbers(undo.selection));
-  const originals = [...reversed.fixes, ...causes].map(({ n }) => n).sort((a, b) => a - b);
+  const originals = numbersOf([...reversed.fixes, ...causes]).sort((a, b) => a - b);
   const numbers = new Map(originals.map((original, n) => [original, n]));
   const renumbered = <T extends { n: number }>(each: T): T => ({ ...each, n: numbers.get(each.n) });
   const content = { files: reversed.files, fixes: reversed.fixes.map(renumbered) };
@@ -93,10 +89,7 @@ function proposeUndo(step: Step): Proposal & { originals: number[] } {
     originals,
     findingsByFile: findingsByFileOf(step, undone, content),
     content,
-    stateChanges: [
-      { outcome: 'ready', members: content.fixes.map(({ n }) => n) },
-      ...stateChangesOf(causes.map(renumbered)),
-    ],
+    stateChanges: [{ outcome: 'ready', members: numbersOf(content.fixes) }, ...stateChangesOf(causes.map(renumbered))],
   };
 }
 

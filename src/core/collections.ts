@@ -1,9 +1,7 @@
-/** For lists that are kept by the million and mostly hold one item: pushing onto an empty array reserves room for 17. */
-export function appended<T>(list: T[], item: T): T[] {
-  if (!list.length) return [item];
-  list.push(item);
-  return list;
-}
+/** The numbers of some fixes or findings. */
+export const numbersOf = (items: readonly { n: number }[]): number[] => items.map(({ n }) => n);
+
+export const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 
 /** The first index in `0..length` at which `holds` is true, for a predicate that stays true from there on. */
 export function firstIndex(length: number, holds: (index: number) => boolean): number {

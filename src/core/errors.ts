@@ -37,6 +37,12 @@ export function attempt<T>(step: () => T): T | FixError {
   }
 }
 
+/** The other way round: throws a FixError that was returned. */
+export function orThrow<T>(result: T | FixError): T {
+  if (result instanceof FixError) throw result;
+  return result;
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

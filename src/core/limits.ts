@@ -1,3 +1,6 @@
+import { InputError } from './errors.ts';
+import { grouped } from './words.ts';
+
 const MIB = 2 ** 20;
 
 /** Input past one of these is refused. docs/formats.md and docs/scanning.md state them. */
@@ -15,3 +18,14 @@ export const LIMITS = {
 export function mebibytes(bytes: number): string {
   return `${Math.ceil(bytes / MIB)} MiB`;
 }
+
+/** A report past one of these is refused. docs/formats.md states them. */
+export const REPORT_LIMITS = {
+  bytes: LIMITS.reportBytes,
+  findings: LIMITS.findings,
+  nesting: 200,
+  containers: 30_000_000,
+} as const;
+
+export const tooManyFindings = (): InputError =>
+  new InputError(`it holds more than ${grouped(REPORT_LIMITS.findings)} findings`);

@@ -2,8 +2,7 @@
 
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import type { Activities } from '../../activities/index.ts';
-import { messageOf } from '../core/errors.ts';
-import { webhookWorkflowId } from '../core/model/temporal.ts';
+import { messageOf, webhookWorkflowId } from '../core/index.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 import type { Retry } from '../remediation/retries.ts';
 import { saveRetries } from '../remediation/retries.ts';

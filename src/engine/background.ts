@@ -2,7 +2,7 @@
 
 import module from 'node:module';
 import path from 'node:path';
-import { messageOf } from '../core/errors.ts';
+import { messageOf } from '../core/index.ts';
 import { CACHE_FOLDER, openHome } from '../platform/settings/home.ts';
 import { ALREADY_RUNNING, tryEngineLock } from './control.ts';
 import { runEngine } from './engine.ts';

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, Connection } from '@temporalio/client';
 import { msToTs } from '@temporalio/common';
-import { messageOf, SetupError } from '../core/errors.ts';
-import { ATTRIBUTES } from '../core/model/temporal.ts';
+import { ATTRIBUTES, messageOf, SetupError } from '../core/index.ts';
 import type { Target } from './connection.ts';
 
 const RETENTION_SECONDS = 365 * 24 * 3600;

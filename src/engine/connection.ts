@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { messageOf, SetupError } from '../core/errors.ts';
+import { messageOf, SetupError } from '../core/index.ts';
 
 export interface Target {
   address: string;

@@ -3,8 +3,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
-import { SetupError } from '../core/errors.ts';
-import { ATTRIBUTES } from '../core/model/temporal.ts';
+import { ATTRIBUTES, SetupError } from '../core/index.ts';
 import { killGroup, spawnInGroup } from '../platform/process/process-group.ts';
 
 const LOOPBACK = '127.0.0.1';
@@ -77,11 +76,10 @@ export async function startDevServer(binary: string, folder: string, preferred?:
   const listen = async (): Promise<void> => {
     const deadline = Date.now() + START_TIMEOUT_MS;
     while (!(await accepts(ports.grpc))) {
-      if (child.exitCode !== null || child.signalCode !== null || Date.now() > deadline) {
+      if (child.exitCode !== null || child.signalCode !== null || Date.now() > deadline)
         throw new SetupError(
           `The Temporal server did not start: ${fs.readFileSync(logFile, 'utf8').trim().slice(-500)}`,
         );
-      }
       await sleep(10);
     }
   };

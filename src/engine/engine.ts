@@ -3,8 +3,8 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import type { Client } from '@temporalio/client';
-import { SetupError } from '../core/errors.ts';
-import { tendReserve } from '../platform/files/disk-reserve.ts';
+import { SetupError } from '../core/index.ts';
+import { keepReserve } from '../platform/files/disk-reserve.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 import { openLedger } from '../platform/ledger/ledger.ts';
@@ -95,10 +95,10 @@ export async function runEngine(options: EngineOptions): Promise<void> {
   };
   const control = await listen(home, operations, markNeeded);
   resources.defer(() => void control.close());
-  const idleMs = foreground ? Number.POSITIVE_INFINITY : 1000 * Number(env.REMEDY_IDLE_SECONDS || DEFAULT_IDLE_SECONDS);
+  const idleMs = foreground ? Infinity : 1000 * Number(env.REMEDY_IDLE_SECONDS || DEFAULT_IDLE_SECONDS);
   const keepHouse = (): void => {
     const hasHome = fs.existsSync(home);
-    if (hasHome) tendReserve(home);
+    if (hasHome) keepReserve(home);
     if (hasHome && Date.now() - lastNeeded < idleMs) return;
     if (hasHome && (threads.isBusy || runner.retries.size || hasWork(ledger))) markNeeded();
     else stop();

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SetupError } from '../core/errors.ts';
+import { SetupError } from '../core/index.ts';
 import type { Result } from '../core/rpc.ts';
 import { ENGINE_PROGRAM, installedBuild, UPGRADE_PROGRAM } from '../platform/process/installation.ts';
 import { withAbsoluteFiles } from './connection.ts';
@@ -117,11 +117,10 @@ export async function ensureEngine(host: Host): Promise<EngineInfo> {
   for (let failures = 0; ; await sleep(POLL_MS)) {
     const engine = await runningEngine(home);
     if (engine?.build === installedBuild().id && engine.target === targetOf(env)) return engine;
-    if (engine?.foreground) {
+    if (engine?.foreground)
       throw new SetupError(
         `\`remedy serve\` (process ${engine.pid}) runs another version, or with another TEMPORAL_ADDRESS. Restart it.`,
       );
-    }
     if (engine) await stopEngine(home);
     const isStarting = spawned?.child.exitCode === null && spawned.child.signalCode === null;
     if (spawned && !isStarting) {

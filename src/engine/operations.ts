@@ -1,8 +1,6 @@
 // What a command can ask of the engine.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { SignedDecision } from '../core/model/decision.ts';
-import type { PlanRef } from '../core/model/temporal.ts';
-import { SIGNALS, UPDATES } from '../core/model/temporal.ts';
+import { type PlanRef, SIGNALS, type SignedDecision, UPDATES } from '../core/index.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 import type { StepRunner } from './activities.ts';
 import type { EngineInfo } from './control.ts';

@@ -2,12 +2,17 @@
 
 import type { WorkflowExecutionDescription } from '@temporalio/client';
 import { defaultPayloadConverter, type Payload } from '@temporalio/common';
-import { batches } from '../core/collections.ts';
-import { sha256 } from '../core/hash.ts';
-import type { SignedDecision } from '../core/model/decision.ts';
-import { refusalKey } from '../core/model/ids.ts';
-import { envelopeOf, firstBatch } from '../core/model/signals.ts';
-import { SIGNALS, START_OPTIONS, sweepWorkflowId } from '../core/model/temporal.ts';
+import type { SignedDecision } from '../core/index.ts';
+import {
+  batches,
+  envelopeOf,
+  firstBatch,
+  refusalKey,
+  SIGNALS,
+  START_OPTIONS,
+  sha256,
+  sweepWorkflowId,
+} from '../core/index.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 import { unfinishedPlans } from '../remediation/state.ts';

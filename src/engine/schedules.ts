@@ -5,9 +5,8 @@ import {
   type ScheduleOptions,
   type ScheduleSpec,
 } from '@temporalio/client';
-import { millisecondsOf } from '../core/duration.ts';
-import type { Series } from '../core/model/series.ts';
-import { type SeriesInput, START_OPTIONS, sharedQueueOf, sweepWorkflowId } from '../core/model/temporal.ts';
+import type { Series, SeriesInput } from '../core/index.ts';
+import { millisecondsOf, START_OPTIONS, sharedQueueOf, sweepWorkflowId } from '../core/index.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 
 export interface SyncOptions {

@@ -1,7 +1,6 @@
 // Connects the engine to Temporal. This is the part of the engine that loads Temporal's SDK.
 
-import { messageOf } from '../core/errors.ts';
-import { sharedQueueOf } from '../core/model/temporal.ts';
+import { messageOf, sharedQueueOf } from '../core/index.ts';
 import { ledgerChannel } from '../platform/ledger/changes.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 import { installedBuild } from '../platform/process/installation.ts';

@@ -3,8 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import which from 'which';
-import { messageOf, SetupError } from '../core/errors.ts';
-import { sha256 } from '../core/hash.ts';
+import { messageOf, SetupError, sha256 } from '../core/index.ts';
 import { CACHE_FOLDER } from '../platform/settings/home.ts';
 
 const CLI_VERSION = '1.7.0';

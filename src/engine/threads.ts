@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { MessageChannel, Worker } from 'node:worker_threads';
-import { PassingFault } from '../core/errors.ts';
+import { PassingFault } from '../core/index.ts';
 import type { Caller, Reply, RpcRequest } from '../core/rpc.ts';
 import { callerOver } from '../core/rpc.ts';
 import { STEP_THREAD } from '../platform/process/installation.ts';

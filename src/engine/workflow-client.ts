@@ -7,10 +7,6 @@ import {
   WorkflowNotFoundError,
   WorkflowUpdateFailedError,
 } from '@temporalio/client';
-import { InputError, SetupError } from '../core/errors.ts';
-import { sha256 } from '../core/hash.ts';
-import type { SignedDecision } from '../core/model/decision.ts';
-import { refusalKey } from '../core/model/ids.ts';
 import type {
   CampaignInput,
   CampaignRef,
@@ -18,15 +14,20 @@ import type {
   DecisionResult,
   PlanRef,
   RemediationInput,
-} from '../core/model/temporal.ts';
+  SignedDecision,
+} from '../core/index.ts';
 import {
   ATTRIBUTES,
   campaignWorkflowId,
+  InputError,
+  refusalKey,
   remediationWorkflowId,
+  SetupError,
   SIGNALS,
   START_OPTIONS,
+  sha256,
   UPDATES,
-} from '../core/model/temporal.ts';
+} from '../core/index.ts';
 import { connect } from './cluster.ts';
 import { clusterOf } from './connection.ts';
 

@@ -1,9 +1,9 @@
-import { isExecutable, sameState } from '../core/model/file-state.ts';
-import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../core/model/records.ts';
+import type { Edit, FileOperation, FileState, Fix, PlanContent, PositionMap, Range, Splice } from '../core/index.ts';
+import { FixError, firstIndex, isExecutable, numbersOf, orThrow, sameState } from '../core/index.ts';
+import type { Follower } from '../core/text/follow.ts';
+import { byComparison, chain } from '../core/text/follow.ts';
 import { bind } from './remainder.ts';
 import { pathsOf, render } from './render.ts';
-import type { KnownChange } from './route.ts';
-import type { Ties } from './ties.ts';
 import { type OwnedEdit, Weave } from './weave.ts';
 
 /** A file while the landings are taken back one after another, in memory. */
@@ -51,7 +51,7 @@ export class Drafts {
       for (const { path } of operations) this.at(path).operators.push(n);
     }
     const files = new Map(fixes.flatMap(pathsOf).map((path) => [path, this.at(path).state]));
-    for (const { path, newPath, before, after, map } of render({ files, fixes }, new Set(fixes.map(({ n }) => n)))) {
+    for (const { path, newPath, before, after, map } of render({ files, fixes }, new Set(numbersOf(fixes)))) {
       const draft = this.at(path);
       if (before && after) draft.changes.push({ before: before.bytes, after: after.bytes, map });
       const emptying = before && !after && { path, start: 0, end: before.bytes.length, text: '' };
@@ -102,4 +102,67 @@ export class Drafts {
       files,
     );
   }
+}
+
+/** Fixes that are tied together, directly or through others. */
+export class Ties {
+  private readonly parents = new Map<number, number>();
+
+  leaderOf(n: number): number {
+    let leader = n;
+    while (this.parents.has(leader)) leader = this.parents.get(leader) as number;
+    for (let at = n; at !== leader; ) {
+      const parent = this.parents.get(at) as number;
+      this.parents.set(at, leader);
+      at = parent;
+    }
+    return leader;
+  }
+
+  tie(members: readonly number[]): void {
+    for (const n of members) {
+      const [own, first] = [this.leaderOf(n), this.leaderOf(members[0] as number)];
+      if (own !== first) this.parents.set(own, first);
+    }
+  }
+}
+
+/** A change to one file whose position map is known. */
+export interface KnownChange {
+  before: Buffer;
+  after: Buffer;
+  map: PositionMap;
+}
+
+/** Follows through a later fix of the same text too, since that may have been taken back since. */
+function throughLaterFix(map: PositionMap, isInsertion: boolean): Follower {
+  const exact = (range: Range): Range | FixError => {
+    const moved = map.exact(range);
+    // An insertion has no text of its own by which its place could be confirmed afterwards.
+    if (!(moved instanceof FixError) || isInsertion) return moved;
+    const splice = map.splices[firstIndex(map.splices.length, (at) => (map.splices[at] as Splice)[0] >= range.start)];
+    const isFilled = splice?.[0] === range.end && splice[1] === range.start;
+    return isFilled ? { start: splice[2], end: splice[3] } : map.follow(range);
+  };
+  return { exact, follow: (range) => map.follow(range) };
+}
+
+/** Finds ranges of one text in another: through the known changes, and by comparison across the rest. Throws FixError. */
+export function locatorOf(from: Buffer, known: readonly KnownChange[], to: Buffer): (range: Range) => Range {
+  const lastFrom = known.findLastIndex(({ before }) => before.equals(from));
+  const lastTo = known.findLastIndex(({ after }) => after.equals(from));
+  const route = from.equals(to) ? [] : known.slice(Math.max(lastFrom, lastTo + 1));
+  const gaps = route.map(({ before }, index) => byComparison(route[index - 1]?.after ?? from, before));
+  const rest = byComparison(route.at(-1)?.after ?? from, to);
+  const directly = byComparison(from, to);
+  return (range) => {
+    const steps = route.flatMap(({ map }, at) => [
+      gaps[at] as Follower,
+      throughLaterFix(map, range.start === range.end),
+    ]);
+    const moved = chain([...steps, rest]).exact(range);
+    const text = from.subarray(range.start, range.end);
+    const isIntact = !(moved instanceof FixError) && to.subarray(moved.start, moved.end).equals(text);
+    return isIntact ? moved : orThrow(directly.exact(range));
+  };
 }

@@ -1,6 +1,4 @@
-import type { Replacement } from '../core/model/records.ts';
-import { applyEdits, type ProtectedRegion } from '../core/text/apply.ts';
-import { Lines } from '../core/text/lines.ts';
+import { applyEdits, Lines, type ProtectedRegion, type Replacement } from '../core/index.ts';
 import { descendants, isMarkdown, type MarkdownNode, parseMarkdown } from '../platform/parsers/markdown/parse.ts';
 
 const MARKER = /<!--\s*(\/?)(doc-bridge|remedy):generated\b(.*?)\s*-->/g;

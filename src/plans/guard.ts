@@ -1,10 +1,7 @@
 import path from 'node:path';
-import { attempt, FixError } from '../core/errors.ts';
-import { NO_BYTES } from '../core/model/file-state.ts';
-import type { FileState, Fix, Settings } from '../core/model/records.ts';
-import { checkEdit, type ProtectedRegion } from '../core/text/apply.ts';
-import { CONFIG_FILE } from '../platform/files/root.ts';
-import { isWithin, realPathOf, Tree } from '../platform/files/tree.ts';
+import type { FileState, Fix, ProtectedRegion, Settings } from '../core/index.ts';
+import { attempt, checkEdit, FixError, NO_BYTES } from '../core/index.ts';
+import { CONFIG_FILE, isWithin, realPathOf, Tree } from '../platform/files/tree.ts';
 import { generatedReason, generatedRegions, opensRegion } from './generated.ts';
 import { generatorMatcher, pathMatcher } from './matching.ts';
 import { pathsOf } from './render.ts';

@@ -1,8 +1,6 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import { idMatches, idPrefix } from '../core/model/ids.ts';
-import type { Finding, Settings } from '../core/model/records.ts';
-import type { FixSelector, Selector } from '../core/model/request.ts';
+import { type Finding, type FixSelector, idMatches, idPrefix, type Selector, type Settings } from '../core/index.ts';
 
 /** A pattern is a file, a folder or a glob. A name such as `[id].tsx` also matches itself. */
 export function pathMatcher(patterns: readonly string[]): (file: string) => boolean {

@@ -1,7 +1,5 @@
 // Plans outside the ledger, where their contents are Base64 by digest.
-import { required } from '../core/collections.ts';
-import { sha256 } from '../core/hash.ts';
-import type { Fix, Plan, PlanHeader } from '../core/model/records.ts';
+import { type Fix, type Plan, type PlanHeader, required, sha256 } from '../core/index.ts';
 
 type Contents = Readonly<Record<string, string>>;
 

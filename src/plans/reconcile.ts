@@ -1,5 +1,4 @@
-import { firstIndex } from '../core/collections.ts';
-import type { Edit, FileOperation, Fix } from '../core/model/records.ts';
+import { type Edit, type FileOperation, type Fix, firstIndex } from '../core/index.ts';
 import { byPositionAndOrder, sameEdit } from './weave.ts';
 
 /** A fix that lost its place to another. */
@@ -16,9 +15,8 @@ interface Claim {
 /** Ranges that only touch are compatible, and so are insertions at one offset whose order is stated. */
 export function inConflict(a: Edit, b: Edit): boolean {
   if (sameEdit(a, b)) return false;
-  if (a.start === a.end && b.start === b.end && a.start === b.start) {
+  if (a.start === a.end && b.start === b.end && a.start === b.start)
     return a.order === undefined || b.order === undefined || a.order === b.order;
-  }
   return a.start < b.end && b.start < a.end;
 }
 

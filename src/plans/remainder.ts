@@ -1,4 +1,4 @@
-import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../core/model/records.ts';
+import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../core/index.ts';
 import { changesOf, ownedEditsByFile, pathsOf, resultingFiles } from './render.ts';
 import { type OwnedEdit, Weave } from './weave.ts';
 

@@ -1,9 +1,5 @@
-import { required } from '../core/collections.ts';
-import { compareText } from '../core/hash.ts';
-import { NO_BYTES, sameState } from '../core/model/file-state.ts';
-import type { Change, FileOperation, FileState, Fix, PlanContent } from '../core/model/records.ts';
-import { applyEdits } from '../core/text/apply.ts';
-import type { FileChange } from '../core/text/unified-diff.ts';
+import type { Change, FileChange, FileOperation, FileState, Fix, PlanContent, Range } from '../core/index.ts';
+import { applyEdits, compareText, NO_BYTES, required, sameState } from '../core/index.ts';
 import { packSelection } from './selection.ts';
 import { type OwnedEdit, Weave } from './weave.ts';
 
@@ -88,4 +84,25 @@ export function resultingFiles(changes: readonly FileChange[]): Map<string, File
     if (newPath) files.set(newPath, required(after, `the content of ${newPath}`));
   }
   return files;
+}
+
+/** The bytes of the base file that an edit of fix `n` comes down on, whatever its round. */
+export interface Footprint extends Range {
+  n: number;
+}
+
+/** Looks up the selected fixes' footprints in a file. Nothing is worked out before it is asked for. */
+export function footprintsOf(plan: PlanContent, selection: ReadonlySet<number>): (path: string) => Footprint[] {
+  const known = new Map<string, Footprint[]>();
+  let ownedEdits: Map<string, OwnedEdit[]> | undefined;
+  return (path) =>
+    known.getOrInsertComputed(path, () => {
+      ownedEdits ??= ownedEditsByFile(plan.fixes);
+      const own = ownedEdits.get(path) ?? [];
+      const weave = new Weave(plan.files.get(path)?.bytes.length ?? 0, own);
+      return [...new Set(own.map(({ round }) => round))]
+        .flatMap((round) => [...weave.place(round, () => false)])
+        .flatMap(([{ owners }, { start, end }]) => owners.map((n) => ({ n, start, end })))
+        .filter(({ n }) => selection.has(n));
+    });
 }

@@ -1,16 +1,13 @@
 // Working out the one change that takes landed fixes back in the files as they are now.
+
 import { isUtf8 } from 'node:buffer';
-import { attempt, FixError } from '../core/errors.ts';
-import { isExecutable, NO_BYTES } from '../core/model/file-state.ts';
-import type { Change, FileOperation, FileState, Fix, PlanContent, SkippedFix } from '../core/model/records.ts';
-import type { FileChange } from '../core/text/unified-diff.ts';
-import { Drafts } from './drafts.ts';
+import type { Change, FileChange, FileOperation, FileState, Fix, PlanContent, SkippedFix } from '../core/index.ts';
+import { attempt, FixError, isExecutable, NO_BYTES, numbersOf } from '../core/index.ts';
+import { Drafts, type KnownChange, locatorOf, Ties } from './drafts.ts';
 import { reconcile } from './reconcile.ts';
 import { ownedEditsByFile, pathsOf, render } from './render.ts';
-import { type KnownChange, mover } from './route.ts';
 import { withDependants } from './selection.ts';
 import { orSkip, withConsequences } from './skipped.ts';
-import { Ties } from './ties.ts';
 import { type Hunk, type OwnedEdit, Weave } from './weave.ts';
 
 /** What one landing wrote. */
@@ -43,7 +40,7 @@ export class Reversal {
     const fixes = plan.fixes.filter(({ n }) => leaving.has(n));
     for (const fix of fixes) this.ties.tie([fix.n, ...(fix.needs ?? []).filter((n) => leaving.has(n))]);
     for (const [group, members] of Map.groupBy(fixes, (fix) => fix.group))
-      if (group !== undefined) this.ties.tie(members.map(({ n }) => n));
+      if (group !== undefined) this.ties.tie(numbersOf(members));
 
     const inverses = new Map(fixes.map(({ n }): [number, Required<Change>] => [n, { edits: [], operations: [] }]));
     const failures: SkippedFix[] = [];
@@ -95,7 +92,7 @@ export class Reversal {
     for (const { n } of inverse)
       if (!causes.has(this.ties.leaderOf(n)))
         failures.push({ n, outcome: 'deferred', reason: 'another fix, which stays, made its change; undo that one' });
-    const failed = new Set(withConsequences(inverse, failures).map(({ n }) => n));
+    const failed = new Set(numbersOf(withConsequences(inverse, failures)));
     for (const { n } of reconcile(inverse.filter((fix) => !failed.has(fix.n))).conflicts)
       failures.push({ n, outcome: 'stale', reason: 'in the changed file it overlaps another fix' });
     for (const skip of withConsequences(inverse, failures)) {
@@ -133,7 +130,7 @@ export class Reversal {
     const operations: FileOperation[] = [];
     if (name !== path) operations.push({ kind: 'rename', path, to: name });
     if (from.after.mode !== to.after.mode) operations.push({ kind: 'mode', path, executable: isExecutable(to.after) });
-    const move = mover(from.after.bytes, [...landed.laterChanges(path), ...changes], state.bytes);
+    const move = locatorOf(from.after.bytes, [...landed.laterChanges(path), ...changes], state.bytes);
     return [
       ...hunks.map(({ owners, ...hunk }) => ({
         owners,

@@ -1,6 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { LIMITS } from '../core/limits.ts';
-import type { Fix } from '../core/model/records.ts';
+import { type Fix, LIMITS, numbersOf } from '../core/index.ts';
 
 /** The selection that stands for every ready fix of a plan. */
 export const ALL_READY = 'ready';
@@ -44,15 +43,12 @@ const lastUnpacked = new WeakMap<readonly Fix[], { packed: string; selection: Re
 
 export function readyFixes(fixes: readonly Fix[]): ReadonlySet<number> {
   return readyIn.getOrInsertComputed(fixes, () => {
-    const held = withDependants(
-      fixes,
-      fixes.filter((fix) => fix.held).map((fix) => fix.n),
-    );
-    return numbersOf(fixes, (n) => !held.has(n));
+    const held = withDependants(fixes, numbersOf(fixes.filter((fix) => fix.held)));
+    return numbersWhere(fixes, (n) => !held.has(n));
   });
 }
 
-function numbersOf(fixes: readonly Fix[], isTaken: (n: number) => boolean): Set<number> {
+function numbersWhere(fixes: readonly Fix[], isTaken: (n: number) => boolean): Set<number> {
   const numbers = new Set<number>();
   for (const { n } of fixes) if (isTaken(n)) numbers.add(n);
   return numbers;
@@ -84,7 +80,7 @@ export function unpackSelection(fixes: readonly Fix[], packed: string): Readonly
   if (packed === ALL_READY) return readyFixes(fixes);
   const last = lastUnpacked.get(fixes);
   if (last?.packed === packed) return last.selection;
-  const selection = numbersOf(fixes, bitsOf(packed).has);
+  const selection = numbersWhere(fixes, bitsOf(packed).has);
   lastUnpacked.set(fixes, { packed, selection });
   return selection;
 }

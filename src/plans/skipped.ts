@@ -1,6 +1,4 @@
-import { FixError } from '../core/errors.ts';
-import type { Fix, SkippedFix, StateChange } from '../core/model/records.ts';
-import { grouped } from '../core/words.ts';
+import { type Fix, FixError, grouped, numbersOf, type SkippedFix, type StateChange } from '../core/index.ts';
 import { withDependants } from './selection.ts';
 
 /** Runs a step for one fix. A FixError becomes its setback, and the result undefined. */
@@ -22,10 +20,7 @@ export function withConsequences(fixes: readonly Fix[], skips: readonly SkippedF
   for (const [cause, causes] of Map.groupBy(skips, (skip) => skip.outcome)) {
     const outcome = cause === 'vetoed' ? cause : 'deferred';
     const reason = consequenceOf(cause);
-    for (const n of withDependants(
-      fixes,
-      causes.map((skip) => skip.n),
-    )) {
+    for (const n of withDependants(fixes, numbersOf(causes))) {
       if (!all.has(n)) all.set(n, { n, outcome, reason });
     }
   }
@@ -36,7 +31,7 @@ export function stateChangesOf(skips: readonly SkippedFix[]): StateChange[] {
   return [...Map.groupBy(skips, ({ outcome, reason }) => `${outcome} ${reason}`).values()].map((alike) => {
     const { outcome, reason } = alike[0] as SkippedFix;
     const status = outcome === 'stale' || outcome === 'rejected' ? outcome : undefined;
-    return { outcome, reason, status, members: alike.map(({ n }) => n).sort((a, b) => a - b) };
+    return { outcome, reason, status, members: numbersOf(alike).sort((a, b) => a - b) };
   });
 }
 

@@ -1,8 +1,7 @@
-import type { Spot, Suppression } from '../core/model/suppression.ts';
+import type { PositionMap, Spot, Suppression } from '../core/index.ts';
 import { Alignment } from '../core/text/alignment.ts';
 import type { Outline, OutlinedText } from '../core/text/outline.ts';
-import type { PositionMap } from '../core/text/position-map.ts';
-import { Trace } from '../core/text/word-trace.ts';
+import { WordFollower } from '../core/text/word-trace.ts';
 
 // Older versions serve other branches and clones. The first is always kept.
 const KEPT_VERSIONS = 8;
@@ -87,15 +86,16 @@ export function spotsAfter(
   after: OutlinedText,
   map: PositionMap,
 ): Map<Suppression, Spot[]> {
-  const trace = new Trace(before.bytes, after.bytes, map);
+  const trace = new WordFollower(before.bytes, after.bytes, map);
   const sameLines = new Map<string, boolean>();
   const moved = new Map<Suppression, Spot[]>();
   for (const { suppression, spot, line } of placements) {
     const [start = 0, end = 0] = [spot.from, spot.to].map((column) => before.offsetOf({ line, column }));
     if (suppression.text && trace.isGone({ start, end: start + Buffer.byteLength(suppression.text.trimEnd()) }))
       continue;
-    const first = after.positionOf(trace.of(start).start);
-    const last = after.positionOf(trace.of(end).end);
+    const now = trace.follow({ start, end });
+    const first = after.positionOf(now.start);
+    const last = after.positionOf(now.end);
     const flagged = { start, end: start + Buffer.byteLength(suppression.text.replaceAll('\n', '\r\n')) };
     const isSame = sameLines.getOrInsertComputed(
       `${line} ${first.line}`,

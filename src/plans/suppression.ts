@@ -1,10 +1,7 @@
-import { firstIndex } from '../core/collections.ts';
-import { sha256 } from '../core/hash.ts';
-import { shortId } from '../core/model/ids.ts';
-import type { FileFindings, Finding, SkippedFix } from '../core/model/records.ts';
-import { type Correction, keyOfSuppression, type Suppression } from '../core/model/suppression.ts';
+import type { Correction, FileChange, FileFindings, Finding, SkippedFix, Suppression } from '../core/index.ts';
+import { firstIndex, sha256, shortId } from '../core/index.ts';
+import { keyOfSuppression } from '../core/model/suppression.ts';
 import { type Outline, OutlinedText } from '../core/text/outline.ts';
-import type { FileChange } from '../core/text/unified-diff.ts';
 import { evidenceHashOf } from '../platform/identity/finding-id.ts';
 import { FindingsText } from '../platform/identity/subject.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';

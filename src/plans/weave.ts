@@ -1,5 +1,4 @@
-import type { Edit, Range, Replacement } from '../core/model/records.ts';
-import { byPosition } from '../core/text/apply.ts';
+import { byPosition, type Edit, type Range, type Replacement } from '../core/index.ts';
 
 /** One edit, with every fix that asks for it. It is made once if any of them is selected. */
 export interface OwnedEdit {

@@ -1,6 +1,6 @@
 // A plan or a campaign whose step keeps failing is parked: it waits, with its cause, until someone resumes it.
 
-import { sha256 } from '../core/hash.ts';
+import { sha256 } from '../core/index.ts';
 import type { ReviewWait } from './review/actions.ts';
 import { markWaiting } from './review/actions.ts';
 import { setProblem } from './review/lifecycle.ts';

@@ -1,8 +1,6 @@
 // What sets one kind of campaign apart from another. The steps call a campaign's plug-in, and never ask for its kind.
 
-import type { Config } from '../core/model/config.ts';
-import type { Plan, Settings, SkippedFix } from '../core/model/records.ts';
-import type { Coverage } from '../core/model/wire-shared.ts';
+import type { Config, Coverage, Plan, Settings, SkippedFix } from '../core/index.ts';
 import type { FailedCheck } from '../findings/checks/failure.ts';
 import type { Proposal } from '../findings/import/proposal.ts';
 import type { SuppressionSet } from '../plans/suppression.ts';

@@ -1,6 +1,7 @@
-import type { Settings } from '../core/model/records.ts';
+import type { Settings } from '../core/index.ts';
 import { Tools, type ToolsContext } from '../findings/scan/tools.ts';
-import { Scratch, type ScratchOptions } from '../platform/scratch/scratch.ts';
+import type { ScratchOptions } from '../platform/scratch/scratch.ts';
+import { Scratch } from '../platform/scratch/scratch.ts';
 import type { Configuration } from '../platform/settings/settings.ts';
 import { readAtRest, record, type Step } from './step.ts';
 

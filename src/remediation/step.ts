@@ -1,8 +1,6 @@
 // What every step of a campaign works with.
 
-import { InputError } from '../core/errors.ts';
-import type { Config } from '../core/model/config.ts';
-import type { NewEvent } from '../core/model/events.ts';
+import { type Config, InputError, type NewEvent } from '../core/index.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import { untilLedger } from '../platform/ledger/changes.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';

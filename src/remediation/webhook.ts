@@ -1,6 +1,6 @@
 // Posts a campaign's notices to the user's webhook.
 
-import { PassingFault } from '../core/errors.ts';
+import { PassingFault } from '../core/index.ts';
 import { checkoutOf } from './review/place.ts';
 import type { Step } from './step.ts';
 import { optionsOf } from './step.ts';

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { FindingV1Schema } from '../../src/core/model/finding.ts';
+import { FindingV1Schema } from '../../src/core/model/wire.ts';
 import { audit, check, diff, run } from '../../src/index.ts';
 import { Repo } from '../support/repo.ts';
 

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { currentKey } from '../../src/app/api/commands/key.ts';
+import { currentKey } from '../../src/app/api/commands/setup.ts';
 import { approve, history, list, status, wait } from '../../src/index.ts';
 import { ownHome, Repo, temporaryFolder, until } from '../support/repo.ts';
 import { eslintReport } from '../support/reports.ts';

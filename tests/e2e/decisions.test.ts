@@ -15,7 +15,7 @@ import {
   status,
   withdraw,
 } from '../../src/index.ts';
-import { signerLine } from '../../src/platform/identity/signer.ts';
+import { signerLine } from '../../src/platform/identity/keys.ts';
 import { ownHome, Repo } from '../support/repo.ts';
 import { eslintReport } from '../support/reports.ts';
 

@@ -2,7 +2,7 @@ import http from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { SetupError } from '../../src/core/errors.ts';
 import { connectForge, locateForge, tokenFor } from '../../src/platform/forges/locate.ts';
-import { commandEnvironment } from '../../src/platform/process/environment.ts';
+import { commandEnvironment } from '../../src/platform/process/command.ts';
 import { startGitHub } from '../support/github.ts';
 
 const HERE = '/repos/{owner}/{repo}';

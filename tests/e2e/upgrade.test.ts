@@ -5,7 +5,7 @@ import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { sha256 } from '../../src/core/hash.ts';
 import { runningEngine } from '../../src/engine/launcher.ts';
 import { findServerBinary } from '../../src/engine/server-binary.ts';
-import { signDecision } from '../../src/platform/identity/signer.ts';
+import { signDecision } from '../../src/platform/identity/keys.ts';
 import { releasedCommand } from '../support/released.ts';
 import { isAlive, ownHome, Repo, until } from '../support/repo.ts';
 import { eslintReport } from '../support/reports.ts';

@@ -5,7 +5,7 @@ import { ReportFiles } from '../../src/findings/import/report-files.ts';
 import { readReport } from '../../src/findings/reports/read.ts';
 import { reconcile } from '../../src/plans/reconcile.ts';
 import { pathsOf, render, resultingFiles } from '../../src/plans/render.ts';
-import { WritableFiles } from '../../src/platform/files/writable.ts';
+import { WritableFiles } from '../../src/platform/files/tree.ts';
 import { temporaryFolder } from './repo.ts';
 
 export const bytesOf = (report) =>

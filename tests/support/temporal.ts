@@ -6,7 +6,7 @@ import { findPlan, select } from '../../src/app/api/selection.ts';
 import { ensureEngine } from '../../src/engine/launcher.ts';
 import { findServerBinary } from '../../src/engine/server-binary.ts';
 import { packSelection } from '../../src/plans/selection.ts';
-import { signDecision } from '../../src/platform/identity/signer.ts';
+import { signDecision } from '../../src/platform/identity/keys.ts';
 import { temporaryFolder, until } from './repo.ts';
 
 async function connectTo(address) {

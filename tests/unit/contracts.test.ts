@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { canonicalHash, canonicalJson, sha256 } from '../../src/core/hash.ts';
 import { ApprovalV1Schema, DecisionV1Schema } from '../../src/core/model/decision.ts';
-import { FindingV1Schema } from '../../src/core/model/finding.ts';
 import { canMove, REMEDIATION_STATUSES } from '../../src/core/model/lifecycle.ts';
-import { RemediationV1Schema } from '../../src/core/model/remediation.ts';
+import { FindingV1Schema, RemediationV1Schema } from '../../src/core/model/wire.ts';
 import { Lines } from '../../src/core/text/lines.ts';
 import { assertionKey, evidenceOf, findingIdOf } from '../../src/platform/identity/finding-id.ts';
 

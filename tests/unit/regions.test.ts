@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { FixError } from '../../src/core/errors.ts';
 import { sha256 } from '../../src/core/hash.ts';
 import { applyEdits } from '../../src/core/text/apply.ts';
 import { Haystack } from '../../src/core/text/haystack.ts';
@@ -48,8 +49,8 @@ describe('applying edits', () => {
   test('the position map finds unchanged bytes, and no others', () => {
     const { map } = applyEdits(Buffer.from('aaa bbb ccc'), [edit(0, 3, 'A'), edit(8, 8, '>>')]);
     expect(map.exact({ start: 4, end: 7 })).toEqual({ start: 2, end: 5 });
-    expect(map.exact({ start: 2, end: 5 })).toBeUndefined();
-    expect(map.exact({ start: 8, end: 8 })).toBeUndefined();
+    expect(map.exact({ start: 2, end: 5 })).toBeInstanceOf(FixError);
+    expect(map.exact({ start: 8, end: 8 })).toBeInstanceOf(FixError);
     expect(map.follow({ start: 1, end: 11 })).toEqual({ start: 0, end: 11 });
     expect(map.invert().exact({ start: 9, end: 11 })).toEqual({ start: 9, end: 11 });
   });

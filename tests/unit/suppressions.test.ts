@@ -6,7 +6,7 @@ import { applyEdits } from '../../src/core/text/apply.ts';
 import { Haystack } from '../../src/core/text/haystack.ts';
 import { relocate } from '../../src/core/text/locate.ts';
 import { OutlinedText } from '../../src/core/text/outline.ts';
-import { Trace } from '../../src/core/text/word-trace.ts';
+import { WordFollower } from '../../src/core/text/word-trace.ts';
 import { remainder } from '../../src/plans/remainder.ts';
 import { render } from '../../src/plans/render.ts';
 import { Reversal } from '../../src/plans/reversal.ts';
@@ -74,9 +74,12 @@ describe.each([{ deletes: false }, { deletes: true }])('after edits with %o', (k
 test('an offset is followed into a replacement that repeats its text, and known to be gone when that is', () => {
   const before = Buffer.from("use(a == 1, 'b', c == 2);\nvar d;\nvar e;\n");
   const { bytes, map } = applyEdits(before, [{ start: 0, end: 33, text: 'use(\n  a === 1,\n  "b",\n  c == 2,\n);\n' }]);
-  const trace = new Trace(before, bytes, map);
+  const trace = new WordFollower(before, bytes, map);
   const at = bytes.indexOf('c == 2');
-  expect(trace.of(before.indexOf('c == 2'))).toEqual({ start: at, end: at });
+  expect(trace.follow({ start: before.indexOf('c == 2'), end: before.indexOf('c == 2') })).toEqual({
+    start: at,
+    end: at,
+  });
   const rangeOf = (text) => ({ start: before.indexOf(text), end: before.indexOf(text) + text.length });
   expect(["'b'", 'var d', 'var e'].map((text) => trace.isGone(rangeOf(text)))).toEqual([false, true, false]);
 });

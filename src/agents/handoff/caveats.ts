@@ -1,7 +1,5 @@
-import { type Caveats, HANDOFF_BOUNDS } from '../../core/model/handoff.ts';
-import type { Coverage } from '../../core/model/wire-shared.ts';
-import { liesIn } from '../../core/paths.ts';
-import { clip, counted } from '../../core/words.ts';
+import { type Caveats, type Coverage, clip, counted, liesIn } from '../../core/index.ts';
+import { HANDOFF_BOUNDS } from '../../core/model/handoff.ts';
 import { shownPath } from './target.ts';
 
 /** What is known to be open or unknown in a whole repository. */

@@ -1,16 +1,13 @@
-import { InputError } from '../../core/errors.ts';
-import type { Config } from '../../core/model/config.ts';
-import { type AgentHandoffV1, HANDOFF_BOUNDS } from '../../core/model/handoff.ts';
-import { folderOf, liesIn } from '../../core/paths.ts';
-import { clip, counted, some } from '../../core/words.ts';
+import type { AgentHandoffV1, Config } from '../../core/index.ts';
+import { clip, counted, folderOf, InputError, liesIn, some } from '../../core/index.ts';
+import { HANDOFF_BOUNDS } from '../../core/model/handoff.ts';
 import { joined } from '../../findings/docs/destinations.ts';
 import { generatedRegions } from '../../plans/generated.ts';
 import { generatorMatcher, pathMatcher } from '../../plans/matching.ts';
 import { isMarkdown } from '../../platform/parsers/markdown/parse.ts';
-import { checksFor } from './checks.ts';
 import type { Library } from './reading.ts';
 import type { Imports } from './related.ts';
-import { type Survey, shownPath } from './target.ts';
+import { checksFor, type Survey, shownPath } from './target.ts';
 
 const LONGEST_PATH = 512;
 const LONGEST_CHECK = 256;
@@ -88,7 +85,7 @@ export function handoffFor(context: HandoffContext, target: string): AgentHandof
   ];
   const room = HANDOFF_BOUNDS.notes;
   if (notes.length > room)
-    notes.splice(room - 1, Number.POSITIVE_INFINITY, `${counted(notes.length - room + 1, 'more note')} left out.`);
+    notes.splice(room - 1, Infinity, `${counted(notes.length - room + 1, 'more note')} left out.`);
   return {
     type: 'agent-handoff',
     schemaVersion: 1,

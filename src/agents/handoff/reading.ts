@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { folderOf, foldersAround } from '../../core/paths.ts';
+import { folderOf, foldersAround } from '../../core/index.ts';
 import { codeSpansOf } from '../../findings/docs/citations.ts';
 import { destinationOf, joined, targetOf } from '../../findings/docs/destinations.ts';
 import type { Document } from '../../findings/docs/documents.ts';

@@ -1,10 +1,8 @@
-import { compareText } from '../../core/hash.ts';
-import { HANDOFF_BOUNDS, type Related } from '../../core/model/handoff.ts';
-import { folderOf, liesIn } from '../../core/paths.ts';
-import { clip } from '../../core/words.ts';
+import { clip, compareText, folderOf, liesIn, type Related } from '../../core/index.ts';
+import { HANDOFF_BOUNDS } from '../../core/model/handoff.ts';
 import { isModule, readImports } from '../../platform/parsers/modules/module.ts';
 import { packageOf, resolveSpecifier } from '../../platform/parsers/modules/resolve.ts';
-import { isTestData } from '../../platform/snapshot/scope.ts';
+import { isTestData } from '../../platform/snapshot/packages.ts';
 import { type Survey, shownPath } from './target.ts';
 
 /** Which modules import which, read as far as the targets need it. */

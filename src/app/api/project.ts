@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../../core/errors.ts';
-import { planNameOf } from '../../core/model/ids.ts';
+import { InputError, planNameOf } from '../../core/index.ts';
 import { excludeOldEngine } from '../../engine/launcher.ts';
-import { findRoot } from '../../platform/files/root.ts';
+import { findRoot } from '../../platform/files/tree.ts';
 import type { Campaign } from '../../platform/ledger/campaigns.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { openLedger } from '../../platform/ledger/ledger.ts';

@@ -1,7 +1,4 @@
-import { InputError } from '../../core/errors.ts';
-import { planNameOf, tokenOf } from '../../core/model/ids.ts';
-import type { FixSelector } from '../../core/model/request.ts';
-import { counted, some } from '../../core/words.ts';
+import { counted, type FixSelector, InputError, numbersOf, planNameOf, some, tokenOf } from '../../core/index.ts';
 import { selectsAll } from '../../plans/matching.ts';
 import { readyFixes, withNeeds } from '../../plans/selection.ts';
 import type { Head } from '../../platform/ledger/plans.ts';
@@ -41,17 +38,16 @@ function checkIds(project: Project, campaign: string, selection: Selection, plan
     .filter(({ finding }) => planned.has(finding.n))
     .flatMap(({ finding }) => [finding.id, finding.remediations[0]?.id ?? '']);
   const unknown = matcherFor(project, selection).withoutOneMatch(offered);
-  if (unknown.length) {
+  if (unknown.length)
     throw new InputError(
       `${some(unknown)} does not name one fix of this plan. \`remedy show\` says why; \`remedy run --id\` plans an unsafe fix.`,
     );
-  }
 }
 
 /** The numbers of the selected fixes, with all that they need. */
 export function select(project: Project, { head, digest }: PlanVersion, selection: Selection): Set<number> {
   const fixes = project.ledger.plans.fixes(digest);
-  const planned = new Set(fixes.map(({ n }) => n));
+  const planned = new Set(numbersOf(fixes));
   if (selection.ids?.length) checkIds(project, head.campaign, selection, planned);
   const eligible = selection.unsafe || selection.ids?.length ? planned : readyFixes(fixes);
   const matching = selectsAll(selection)

@@ -1,9 +1,7 @@
 // Declares every command, in the order of the help. What a command does is in actions/.
 
 import { type Command, Option } from 'commander';
-import { GROUPINGS } from '../../core/model/grouping.ts';
-import { OUTCOMES } from '../../core/model/lifecycle.ts';
-import { ACTIONS } from '../../core/model/spec-driven.ts';
+import { ACTIONS, GROUPINGS, OUTCOMES } from '../../core/index.ts';
 import {
   choice,
   port,

@@ -1,4 +1,4 @@
-import { planNameOf } from '../../core/model/ids.ts';
+import { planNameOf } from '../../core/index.ts';
 import { type ApprovalOptions, approve } from '../api/commands/approve.ts';
 import { cancel, requestCancel, wait } from '../api/commands/follow.ts';
 import type { ReportInput } from '../api/commands/spool.ts';

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { codeOf, InputError, messageOf } from '../../core/errors.ts';
+import { codeOf, InputError, messageOf } from '../../core/index.ts';
 import { installedBuild } from '../../platform/process/installation.ts';
 import { declareCommands } from './commands.ts';
 import { EXIT } from './exit.ts';

@@ -1,15 +1,15 @@
 import { createInterface } from 'node:readline/promises';
 import checkbox from '@inquirer/checkbox';
-import { counted } from '../../core/words.ts';
+import { counted } from '../../core/index.ts';
 import type { Project } from '../api/project.ts';
-import { diff } from '../api/queries/diff.ts';
+import { diff } from '../api/queries/changes.ts';
 import { type FindingRow, list } from '../api/queries/findings.ts';
 import { groups } from '../api/queries/groups.ts';
 import { findPlan, type Selection, select } from '../api/selection.ts';
 import type { Session } from './session.ts';
 import { inline } from './terminal.ts';
 import { groupLabel } from './views/groups.ts';
-import { patchText } from './views/patch.ts';
+import { patchText } from './views/records.ts';
 
 const PAGE_SIZE = 15;
 

@@ -1,16 +1,15 @@
-import { InputError } from '../../core/errors.ts';
-import type { Action, Amendment } from '../../core/model/spec-driven.ts';
+import { type Action, type Amendment, InputError } from '../../core/index.ts';
 import { approve } from '../api/commands/approve.ts';
 import { cancel, wait } from '../api/commands/follow.ts';
 import { sddEdit } from '../api/commands/sdd-fix.ts';
-import { diff } from '../api/queries/diff.ts';
+import { diff } from '../api/queries/changes.ts';
 import { type CycleSummary, sddStatus } from '../api/queries/sdd-status.ts';
 import { cancellable } from './deciding.ts';
 import { EXIT, exitOfCampaign } from './exit.ts';
 import { askVerbatim, NO, YES } from './prompt.ts';
 import type { Session } from './session.ts';
 import { printable } from './terminal.ts';
-import { patchText } from './views/patch.ts';
+import { patchText } from './views/records.ts';
 import { cycleText } from './views/sdd.ts';
 
 const EDITS: Record<string, (value: string) => Amendment> = {

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { withLf } from '../../core/strings.ts';
+import { withLf } from '../../core/index.ts';
 
 // Control characters but tab and line feed, line separators, and the marks that reorder text.
 const OBEYED = /[^\P{Cc}\t\n]|[\u2028\u2029\p{Bidi_Control}]/gu;

@@ -1,18 +1,17 @@
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
-import { OUTCOMES } from '../../core/model/lifecycle.ts';
-import { clip } from '../../core/words.ts';
+import { clip, OUTCOMES } from '../../core/index.ts';
 import { installedBuild } from '../../platform/process/installation.ts';
 import { propose, SimpleFixSchema } from '../api/commands/propose.ts';
 import { Project } from '../api/project.ts';
 import { audit } from '../api/queries/audit.ts';
-import { diff } from '../api/queries/diff.ts';
+import { diff } from '../api/queries/changes.ts';
 import { list } from '../api/queries/findings.ts';
 import { handoff, handoffIndex } from '../api/queries/handoff.ts';
 import { history } from '../api/queries/history.ts';
+import { whyVetoed } from '../api/queries/lookup.ts';
 import { status } from '../api/queries/status.ts';
-import { whyVetoed } from '../api/queries/veto.ts';
 
 /** A client that lists this among its experimental capabilities gets caveats without asking each time. */
 const CAVEATS_CAPABILITY = 'remedy/handoff-caveats';

@@ -1,6 +1,4 @@
-import { canonicalHash } from '../../core/hash.ts';
-import type { SignedDecision } from '../../core/model/decision.ts';
-import type { OutcomeCounts } from '../../core/model/lifecycle.ts';
+import { canonicalHash, type OutcomeCounts, type SignedDecision } from '../../core/index.ts';
 import type { Landing } from '../../platform/ledger/landings.ts';
 
 /** All that is needed to check, with no ledger and no server, who approved which bytes. */

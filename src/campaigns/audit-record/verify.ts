@@ -1,10 +1,5 @@
-import { required } from '../../core/collections.ts';
-import { messageOf } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import { versionOf } from '../../core/model/file-state.ts';
-import { tokenOf } from '../../core/model/ids.ts';
-import type { Plan, PlanHeader } from '../../core/model/records.ts';
-import { counted } from '../../core/words.ts';
+import type { Plan, PlanHeader } from '../../core/index.ts';
+import { counted, messageOf, required, sha256, tokenOf, versionOf } from '../../core/index.ts';
 import { blobFrom, planFrom } from '../../plans/portable.ts';
 import { render, resultingFiles } from '../../plans/render.ts';
 import { unpackSelection } from '../../plans/selection.ts';
@@ -82,9 +77,8 @@ class Examination {
 
     const expected = [...resultingFiles(render(plan, landed))].map(([path, file]) => [path, versionOf(file)]);
     const { files } = JSON.parse(this.blob(trial.journal).toString()) as StoredJournal;
-    if (JSON.stringify(files.map(([path, , target]) => [path, target])) !== JSON.stringify(expected)) {
+    if (JSON.stringify(files.map(([path, , target]) => [path, target])) !== JSON.stringify(expected))
       throw new Error('the bytes that were written are not those that were approved');
-    }
     const people = approvals.map(({ by, signer }) => `${by} (${signer})`).join(', ');
     const token = tokenOf({ name: plan.header.name, digest: planDigest });
     return `${counted(landed.size, 'fix')} of ${token} landed in ${counted(files.length, 'file')} exactly as approved by ${people}`;

@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { grouped, InputError, messageOf } from '../../core/index.ts';
 import { decodeText } from '../../core/text/decode.ts';
-import { grouped } from '../../core/words.ts';
 import { realPathOf } from '../../platform/files/tree.ts';
 import { webAddressOf } from '../../platform/forges/locate.ts';
 

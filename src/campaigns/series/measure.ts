@@ -1,11 +1,7 @@
-import { compareText } from '../../core/hash.ts';
-import type { Outcome } from '../../core/model/lifecycle.ts';
-import type { Measure } from '../../core/model/series.ts';
-import { clip } from '../../core/words.ts';
+import { clip, compareText, type Measure, type Outcome } from '../../core/index.ts';
 import type { Campaign } from '../../platform/ledger/campaigns.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
-import { ownerLabel } from '../shares/codeowners.ts';
-import { codeOwnersOf } from '../shares/owners.ts';
+import { codeOwnersOf, ownerLabel } from '../shares/codeowners.ts';
 
 // A measure passes through Temporal, so its size is bounded.
 const MOST_ROWS = 500;
@@ -22,14 +18,14 @@ function rowsOf(counts: Map<string, number>): Measure['rule'] {
 
 /** Counts a campaign's findings, apart from those with these outcomes. */
 export function measure(ledger: Ledger, campaign: Campaign, without: readonly Outcome[] = ['rejected']): Measure {
-  const findingStates = ledger.events.findingStates(campaign.id);
+  const states = ledger.events.findingStates(campaign.id);
   const owners = codeOwnersOf({ ledger, campaign });
   const [byRule, byOwner] = [new Map<string, number>(), new Map<string, number>()];
   let findings = 0;
   for (const { first, path, rules, ruleIndexes } of ledger.findings.entries(campaign.id)) {
     const owner = ownerLabel(owners?.ownersOf(path));
     ruleIndexes.forEach((index, offset) => {
-      if (without.includes(findingStates.of(first + offset).outcome)) return;
+      if (without.includes(states.of(first + offset).outcome)) return;
       const rule = rules[index] as string;
       findings++;
       byRule.set(rule, (byRule.get(rule) ?? 0) + 1);

@@ -2,14 +2,10 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { required } from '../../core/collections.ts';
-import { InputError, messageOf } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import { tokenOf } from '../../core/model/ids.ts';
-import type { CampaignRequest } from '../../core/model/request.ts';
-import type { RepositoryClaim, RunRef, RunResult, Series } from '../../core/model/series.ts';
+import type { CampaignRequest, RepositoryClaim, RunRef, RunResult, Series } from '../../core/index.ts';
+import { InputError, messageOf, required, sha256, tokenOf } from '../../core/index.ts';
 import { toolsForBareRun } from '../../findings/detection/bare-run.ts';
-import { findRoot } from '../../platform/files/root.ts';
+import { findRoot } from '../../platform/files/tree.ts';
 import { locateForge } from '../../platform/forges/locate.ts';
 import type { Shell } from '../../platform/git/git.ts';
 import { Git } from '../../platform/git/git.ts';

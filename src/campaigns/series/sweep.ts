@@ -1,7 +1,6 @@
 // The steps that run where a series was ordered.
 import { randomBytes } from 'node:crypto';
-import { sha256 } from '../../core/hash.ts';
-import type { RunRef, RunResult, SweepPage } from '../../core/model/series.ts';
+import { type RunRef, type RunResult, type SweepPage, sha256 } from '../../core/index.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 
 // About 2,500 events of history.

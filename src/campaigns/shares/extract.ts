@@ -1,4 +1,4 @@
-import type { Fix, PlanContent } from '../../core/model/records.ts';
+import { type Fix, numbersOf, type PlanContent } from '../../core/index.ts';
 import { remainder } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { withDependants } from '../../plans/selection.ts';
@@ -24,21 +24,18 @@ export class PlanExtractor {
     const among = new Set(members);
     const fixes = members.flatMap((n) => this.byNumber.get(n) ?? []);
     const waiting = fixes.filter(({ needs }) => needs?.some((n) => !among.has(n) && !this.landed.has(n)));
-    const out = withDependants(
-      fixes,
-      waiting.map(({ n }) => n),
-    );
+    const out = withDependants(fixes, numbersOf(waiting));
     return fixes.filter(({ n }) => !out.has(n));
   }
 
   /** The fixes, with those that mend what they bring about in their own files, as `const` follows `let`. */
   withFollowUps(fixes: readonly Fix[], waiting: ReadonlySet<number>): Fix[] {
     const files = new Set(fixes.flatMap(pathsOf));
-    const own = new Set(fixes.map(({ n }) => n));
+    const own = new Set(numbersOf(fixes));
     const candidates = [...files]
       .flatMap((file) => this.followUps.get(file) ?? [])
       .filter((fix) => waiting.has(fix.n) && !fix.group && pathsOf(fix).every((file) => files.has(file)));
-    const possible = this.standingAlone([...new Set([...own, ...candidates.map(({ n }) => n)])]);
+    const possible = this.standingAlone([...new Set([...own, ...numbersOf(candidates)])]);
     const caused = withDependants(possible, own);
     return this.standingAlone([...caused].sort((a, b) => a - b));
   }
@@ -46,7 +43,7 @@ export class PlanExtractor {
   /** The cost is that of the fixes' own files, however large the campaign. */
   extract(fixes: readonly Fix[]): PlanContent {
     const files = new Set(fixes.flatMap(pathsOf));
-    const kept = new Set(fixes.map(({ n }) => n));
+    const kept = new Set(numbersOf(fixes));
     const near = [...new Set([...fixes, ...[...files].flatMap((file) => this.byFile.get(file) ?? [])])]
       .sort((a, b) => a.n - b.n)
       .map((fix) => ({
@@ -54,7 +51,7 @@ export class PlanExtractor {
         edits: fix.edits.filter(({ path }) => files.has(path)),
         operations: fix.operations?.filter(({ path }) => files.has(path)),
       }));
-    const others = near.map(({ n }) => n).filter((n) => !kept.has(n));
+    const others = numbersOf(near).filter((n) => !kept.has(n));
     const content = remainder(
       { files: new Map([...files].map((file) => [file, this.whole.files.get(file) ?? null])), fixes: near },
       new Set(others.filter((n) => this.landed.has(n))),

@@ -1,16 +1,11 @@
-import { required } from '../../core/collections.ts';
-import { HOUR_MS } from '../../core/duration.ts';
-import type { Config } from '../../core/model/config.ts';
-import type { Fix, Plan } from '../../core/model/records.ts';
-import type { KnownReview, Queue } from '../../core/model/review.ts';
-import { counted } from '../../core/words.ts';
+import type { Config, Fix, KnownReview, Plan, Queue } from '../../core/index.ts';
+import { counted, HOUR_MS, numbersOf, required } from '../../core/index.ts';
 import { bind } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { packSelection, unpackSelection, withDependants } from '../../plans/selection.ts';
-import { findingKeys, pollOf } from '../../remediation/review/facts.ts';
 import { KeyIndex } from '../../remediation/review/keys.ts';
 import { otherReviews } from '../../remediation/review/known.ts';
-import { adoptReview, beginReview } from '../../remediation/review/lifecycle.ts';
+import { adoptReview, beginReview, findingKeys, pollOf } from '../../remediation/review/lifecycle.ts';
 import { checkoutOf } from '../../remediation/review/place.ts';
 import { countFinished, unfinishedPlans } from '../../remediation/state.ts';
 import { configurationOf, record, type Step } from '../../remediation/step.ts';
@@ -47,10 +42,10 @@ export class ShareOpener {
     this.whole = ledger.plans.load(queue.whole);
     this.shares = ledger.blobs.getJson<Share[]>(queue.shares);
     this.taken = new Set(unpackSelection(this.whole.fixes, queue.taken));
-    this.waiting = new Set(queuedFixes(ledger, campaign.id, queue).map(({ n }) => n));
-    const findingStates = ledger.events.findingStates(campaign.id);
+    this.waiting = new Set(numbersOf(queuedFixes(ledger, campaign.id, queue)));
+    const states = ledger.events.findingStates(campaign.id);
     const having = (test: (outcome: string) => boolean): number[] =>
-      this.whole.fixes.map(({ n }) => n).filter((n) => test(findingStates.of(n).outcome));
+      numbersOf(this.whole.fixes).filter((n) => test(states.of(n).outcome));
     this.extractor = new PlanExtractor(this.whole, new Set(having((outcome) => outcome === 'applied')));
     const lost = having((outcome) => outcome !== 'applied' && outcome !== 'ready');
     this.leaveOut(withDependants(this.whole.fixes, lost), 'it needs a fix that did not land; scan again');
@@ -72,14 +67,9 @@ export class ShareOpener {
   /** What a person closed stays closed when other fixes have rewritten its lines. */
   private fixesIn({ keys, share, state }: KnownReview): number[] {
     if (!keys) return this.membersOf(share);
-    this.index ??= new KeyIndex(
-      findingKeys(
-        this.step,
-        this.whole.fixes.map(({ n }) => n),
-      ),
-    );
+    this.index ??= new KeyIndex(findingKeys(this.step, numbersOf(this.whole.fixes)));
     const found = state === 'closed' ? this.index.namedOrAlike(keys) : this.index.named(keys);
-    return found.map(({ n }) => n).filter((n) => this.waiting.has(n));
+    return numbersOf(found).filter((n) => this.waiting.has(n));
   }
 
   /** Returns the plan's name. With no fix left to make, there is none unless one is wanted for a review to close. */
@@ -91,7 +81,7 @@ export class ShareOpener {
       this.taken.add(n);
     }
     const isMade = (fix: Fix): boolean => !pathsOf(fix).length && !fix.needs;
-    const [made, open] = [content.fixes.filter(isMade).map(({ n }) => n), content.fixes.filter((fix) => !isMade(fix))];
+    const [made, open] = [numbersOf(content.fixes.filter(isMade)), content.fixes.filter((fix) => !isMade(fix))];
     if (made.length) {
       const summary = `${counted(made.length, 'finding')} had a fix that has landed already`;
       record(this.step, { type: 'shared', summary, stateChanges: [{ members: made, status: 'in-review' }] });
@@ -121,7 +111,7 @@ export class ShareOpener {
       const listed = new Set(this.fixesIn(other));
       const near = this.extractor.standingAlone([...new Set([...listed, ...this.membersOf(other.share)])]);
       const inside = near.filter((fix) => pathsOf(fix).every((file) => files.has(file)));
-      const fixes = this.extractor.standingAlone(inside.map(({ n }) => n));
+      const fixes = this.extractor.standingAlone(numbersOf(inside));
       const plan = required(this.openPlan({ name: other.share, label }, fixes, true), 'The plan');
       adoptReview(this.step, plan, other, listed);
     }

@@ -1,15 +1,12 @@
-import { required } from '../../core/collections.ts';
-import { canonicalHash, sha256 } from '../../core/hash.ts';
-import type { Config } from '../../core/model/config.ts';
-import type { Finding, Fix, Plan } from '../../core/model/records.ts';
-import type { Queue } from '../../core/model/review.ts';
+import type { Config, Finding, Fix, Plan, Queue } from '../../core/index.ts';
+import { canonicalHash, numbersOf, required, sha256 } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { packSelection, unpackSelection } from '../../plans/selection.ts';
 import { stateChangesOf } from '../../plans/skipped.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { configurationOf, optionsOf, record, type Step } from '../../remediation/step.ts';
 import type { CodeOwners } from './codeowners.ts';
-import { requireCodeOwners } from './owners.ts';
+import { requireCodeOwners } from './codeowners.ts';
 import { splitIntoShares } from './shares.ts';
 
 /** The plan that intake made, or an empty one: a scan that finds nothing still has earlier reviews to look after. */
@@ -43,10 +40,7 @@ export function ensureQueue(step: Step): void {
 
   const whole = wholePlan(step);
   const owners = split.includes('owner') ? ownersFor(step, whole) : undefined;
-  const found = ledger.findings.numbered(
-    campaign.id,
-    whole.fixes.map(({ n }) => n),
-  );
+  const found = ledger.findings.numbered(campaign.id, numbersOf(whole.fixes));
   const tools = new Set(campaign.request.reports.length ? found.values().map(({ finding }) => finding.tool) : []);
   const origin = { scanners, fixers, docs, tools: [...tools].sort(), directory: campaign.request.directory };
   const scope = canonicalHash({ ...origin, split: split.toSorted(), rules, paths, ids }).slice(0, 12);
@@ -75,8 +69,8 @@ export function ensureQueue(step: Step): void {
 export function queuedFixes(ledger: Ledger, campaign: string, queue: Queue): Fix[] {
   const fixes = ledger.plans.fixes(queue.whole);
   const taken = unpackSelection(fixes, queue.taken);
-  const findingStates = ledger.events.findingStates(campaign);
-  return fixes.filter(({ n }) => !taken.has(n) && findingStates.of(n).outcome === 'ready');
+  const states = ledger.events.findingStates(campaign);
+  return fixes.filter(({ n }) => !taken.has(n) && states.of(n).outcome === 'ready');
 }
 
 export function defer(step: Step, fixes: readonly { n: number }[], reason: string): void {

@@ -1,9 +1,5 @@
 import path from 'node:path';
-import { batches } from '../../core/collections.ts';
-import { compareText, sha256 } from '../../core/hash.ts';
-import type { Fix } from '../../core/model/records.ts';
-import type { SplitKey } from '../../core/model/review.ts';
-import { clip, some } from '../../core/words.ts';
+import { batches, clip, compareText, type Fix, numbersOf, type SplitKey, sha256, some } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { ownerLabel } from './codeowners.ts';
 
@@ -90,7 +86,7 @@ export function splitIntoShares(fixes: readonly Fix[], splitting: Splitting, sco
         name: `${slugOf(label)}-${sha256(`${scope} ${key} ${part}`).slice(0, 8)}`,
         label,
         owner: labels.find(([by]) => by === 'owner')?.[1].join(),
-        members: own.flat().map(({ n }) => n),
+        members: numbersOf(own.flat()),
       }));
     },
   );

@@ -1,6 +1,4 @@
-import { FixError, InputError } from '../../core/errors.ts';
-import { lineAt } from '../../core/strings.ts';
-import { counted, some } from '../../core/words.ts';
+import { counted, FixError, InputError, lineAt, some } from '../../core/index.ts';
 import { pathMatcher } from '../../plans/matching.ts';
 import { isModule, readModule } from '../../platform/parsers/modules/module.ts';
 import { type Answer, type Hit, isBuilt, isProducer, isVendored, type Mechanism, wordPattern } from './catalogue.ts';

@@ -1,4 +1,4 @@
-import type { Question } from '../../core/model/verification.ts';
+import type { Question } from '../../core/index.ts';
 
 /** The ways in which a claim can be false although the scan says otherwise. */
 export const CATALOGUE = {

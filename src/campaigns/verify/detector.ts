@@ -1,6 +1,4 @@
-import { InputError } from '../../core/errors.ts';
-import type { Settings } from '../../core/model/records.ts';
-import { clip, some } from '../../core/words.ts';
+import { clip, InputError, type Settings, some } from '../../core/index.ts';
 import { CheckFailure, type CheckFinding } from '../../findings/checks/check.ts';
 import { type CheckContext, hasChecks, withChecks } from '../../findings/checks/configured.ts';
 import { unpackSelection } from '../../plans/selection.ts';
@@ -28,12 +26,12 @@ const keyOf = (path: string, rule: string, message: string): string =>
 /** The fixed findings that are reported again, beyond those of their kind that the campaign knowingly left. */
 async function rescan(context: DetectorContext, settings: Settings): Promise<Hit[]> {
   const { ledger, campaign } = context;
-  const findingStates = ledger.events.findingStates(campaign.id);
+  const states = ledger.events.findingStates(campaign.id);
   const findings = ledger.findings.entries(campaign.id).flatMap((entry) => ledger.findings.load(entry).findings);
   const known = findings.map(({ n, path, rule, evidence }) => ({
     path,
     key: keyOf(path, rule, evidence.message),
-    isFixed: findingStates.of(n).outcome === 'applied',
+    isFixed: states.of(n).outcome === 'applied',
   }));
   const fixed = known.filter(({ isFixed }) => isFixed);
   const left = new Map(fixed.map(({ key }) => [key, 0]));

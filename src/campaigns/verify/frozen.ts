@@ -1,8 +1,5 @@
 import fs from 'node:fs';
-import { attempt, FixError } from '../../core/errors.ts';
-import { compareText, sha256 } from '../../core/hash.ts';
-import { revisionOf } from '../../core/model/file-state.ts';
-import { nulFields } from '../../core/strings.ts';
+import { attempt, compareText, FixError, nulFields, revisionOf, sha256 } from '../../core/index.ts';
 import { Tree } from '../../platform/files/tree.ts';
 import { gitBytes } from '../../platform/git/git.ts';
 import { Snapshot } from '../../platform/snapshot/snapshot.ts';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { FixError } from '../../core/errors.ts';
+import { FixError } from '../../core/index.ts';
 import { isModule, type ModuleFacts, readModule } from '../../platform/parsers/modules/module.ts';
 import { isRelative, resolveSpecifier } from '../../platform/parsers/modules/resolve.ts';
 import { buildKeyOf, stemOf } from './catalogue.ts';

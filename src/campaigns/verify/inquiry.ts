@@ -1,6 +1,4 @@
-import type { Claim, Question } from '../../core/model/verification.ts';
-import type { Coverage } from '../../core/model/wire-shared.ts';
-import { clip, counted, some } from '../../core/words.ts';
+import { type Claim, type Coverage, clip, counted, type Question, some } from '../../core/index.ts';
 import { type Answer, CATALOGUE, type Hit, type Mechanism } from './catalogue.ts';
 
 const DISPOSITIONS: readonly Question['disposition'][] = ['correction-requested', 'uncertain', 'supported'];

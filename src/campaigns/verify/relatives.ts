@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
-import { counted, some } from '../../core/words.ts';
+import { counted, some } from '../../core/index.ts';
 import { isModule } from '../../platform/parsers/modules/module.ts';
 import { type Answer, buildKeyOf, type Hit, isBuilt, isProducer, stemOf } from './catalogue.ts';
 import type { Entry, Frozen } from './frozen.ts';

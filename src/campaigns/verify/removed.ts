@@ -1,4 +1,4 @@
-import { some } from '../../core/words.ts';
+import { some } from '../../core/index.ts';
 import { isModule, readModule } from '../../platform/parsers/modules/module.ts';
 import type { Frozen } from './frozen.ts';
 import type { Inquiry } from './inquiry.ts';

@@ -1,6 +1,4 @@
-import { FixError } from '../../core/errors.ts';
-import type { Coverage } from '../../core/model/wire-shared.ts';
-import { counted, some } from '../../core/words.ts';
+import { type Coverage, counted, FixError, some } from '../../core/index.ts';
 import { pathMatcher } from '../../plans/matching.ts';
 import type { Answer, Hit } from './catalogue.ts';
 import type { Frozen } from './frozen.ts';

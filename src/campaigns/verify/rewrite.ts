@@ -1,3 +1,4 @@
+import { NO_BYTES } from '../../core/index.ts';
 import type { Blobs } from '../../platform/ledger/blobs.ts';
 import type { LandedChange } from '../landed.ts';
 
@@ -24,7 +25,7 @@ export class Rewrite implements LandedChange {
   }
 
   private bytes(digest: string | null): Buffer {
-    return digest ? this.blobs.get(digest) : Buffer.alloc(0);
+    return digest ? this.blobs.get(digest) : NO_BYTES;
   }
 
   get old(): Buffer {

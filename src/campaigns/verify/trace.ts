@@ -1,5 +1,4 @@
-import { lineAt } from '../../core/strings.ts';
-import { counted, some } from '../../core/words.ts';
+import { counted, lineAt, some } from '../../core/index.ts';
 import { type Answer, type Hit, wordPattern } from './catalogue.ts';
 import type { Frozen } from './frozen.ts';
 import { Imports, type Mention } from './imports.ts';
@@ -90,7 +89,11 @@ export class Tracer {
 
   *trace(start: readonly Export[], origin?: Answer): Generator<Answer> {
     const visited = new Set<string>();
-    const isNew = (target: Export): boolean => visited.size < visited.add(`${target.name} ${target.module}`).size;
+    const isNew = ({ name, module }: Export): boolean => {
+      const wasVisited = visited.has(`${name} ${module}`);
+      visited.add(`${name} ${module}`);
+      return !wasVisited;
+    };
     let follows = origin;
     for (let targets = start.filter(isNew); targets.length; ) {
       const hop: Hop = { hits: [], unknown: new Set(), next: [] };

@@ -1,5 +1,4 @@
-import { CYCLE_RULES } from '../../core/model/spec-driven.ts';
-import type { Verification } from '../../core/model/verification.ts';
+import { CYCLE_RULES, clip, counted, messageOf, type Verification } from '../../core/index.ts';
 import { recordsOf } from '../../findings/export/unplanned.ts';
 import type { ReportedFinding } from '../../findings/reports/report.ts';
 import { pathMatcher } from '../../plans/matching.ts';
@@ -10,6 +9,7 @@ import type { FindingStates } from '../../platform/ledger/finding-states.ts';
 import type { FileEntry } from '../../platform/ledger/findings.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import type { Plugin } from '../../remediation/plugin.ts';
+import { configurationOf, readAtRest, record, type Step } from '../../remediation/step.ts';
 import { landedChanges } from '../landed.ts';
 import { absenceInquiries } from './absent.ts';
 import { askDetectors, type DetectorContext } from './detector.ts';
@@ -45,11 +45,11 @@ function correctionOf({ mechanism, path, line, message }: Conclusions['hits'][nu
 }
 
 /** How many fixes stand in these files, and in which some were undone. An executor's changes are no findings. */
-function tally(findingStates: FindingStates, entries: readonly FileEntry[]): { count: number; undone: Set<string> } {
+function tally(states: FindingStates, entries: readonly FileEntry[]): { count: number; undone: Set<string> } {
   const result = { count: 0, undone: new Set<string>() };
   for (const { path, first, rules, ruleIndexes } of entries) {
     ruleIndexes.forEach((rule, index) => {
-      const { outcome } = findingStates.of(first + index);
+      const { outcome } = states.of(first + index);
       if (outcome === 'undone') result.undone.add(path);
       else if (outcome === 'applied' && rules[rule] !== CYCLE_RULES.work) result.count++;
     });
@@ -123,5 +123,50 @@ export async function verifyClaims(context: VerificationContext): Promise<Verifi
     }));
     const revision = { commit: headCommit(root), digest: frozen.revision };
     return { campaign: campaign?.id, revision, claims, questions, corrections, limits, stopped };
+  });
+}
+
+/** What goes wrong here is a limit of the verification, and no failure of the campaign. */
+async function verificationOf(step: Step): Promise<Verification> {
+  const { id: campaign, root } = step.campaign;
+  try {
+    const { absent = [], paths } = configurationOf(step).options;
+    return await verifyClaims({
+      ...step,
+      detectors: step.plugin.detectors,
+      root,
+      absent,
+      paths,
+      isFresh: true,
+      atRest: (read) => readAtRest(step, read),
+    });
+  } catch (error) {
+    step.signal.throwIfAborted();
+    const stopped = `The claims were not verified: ${messageOf(error)}`;
+    const limit = {
+      analyzer: 'remedy verify',
+      scope: '.',
+      status: 'not-analyzed',
+      reason: clip(stopped, 1024),
+    } as const;
+    return { campaign, claims: [], questions: [], corrections: [], limits: [limit], stopped };
+  }
+}
+
+/** Verifies what a campaign that has ended claims, once, and keeps the account. */
+export async function verifyCampaign(step: Step): Promise<void> {
+  const { ledger, campaign } = step;
+  if (!campaign.isVerifying) return;
+  const started = performance.now();
+  const verification = await verificationOf(step);
+  const { claims, corrections, limits, stopped } = verification;
+  const result = `${counted(corrections.length, 'correction request')}, ${counted(limits.length, 'limit')}`;
+  ledger.transaction(() => {
+    ledger.verifications.set(campaign.id, verification);
+    ledger.campaigns.update(campaign.id, { isVerifying: false });
+    const event = { key: `verified ${campaign.id}`, data: { milliseconds: Math.round(performance.now() - started) } };
+    if (claims.length)
+      record(step, { ...event, type: 'verified', summary: `Verified ${counted(claims.length, 'claim')}: ${result}` });
+    else if (limits.length) record(step, { ...event, type: 'unverified', summary: stopped });
   });
 }

@@ -1,4 +1,4 @@
-import type { Severity } from './wire-shared.ts';
+import type { Severity } from './wire.ts';
 
 /** A check's finding as a person may see it: without the text of its line, or a secret that its message quotes. */
 export interface ShownFinding {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { HashSchema, nameUpTo } from './wire-shared.ts';
+import { HashSchema, nameUpTo } from './wire.ts';
 
 export const RejectionReasonSchema = z.enum(['not-a-divergence', 'wrong-fix', 'code-should-change', 'out-of-scope']);
 

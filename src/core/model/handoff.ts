@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CoverageStatusSchema, EvidenceSchema, nameUpTo, RoutingSchema, textUpTo } from './wire-shared.ts';
+import { CoverageStatusSchema, EvidenceSchema, nameUpTo, RoutingSchema, textUpTo } from './wire.ts';
 
 /** How many entries each list may hold. */
 export const HANDOFF_BOUNDS = {

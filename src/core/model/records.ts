@@ -1,7 +1,7 @@
 // Remedy's own records, as the ledger keeps them. The V1 contracts are how they are imported and shown.
-import type { FindingV1 } from './finding.ts';
+
 import type { Outcome, RemediationStatus } from './lifecycle.ts';
-import type { KnowledgeStatus, Routing, Severity } from './wire-shared.ts';
+import type { FindingV1, KnowledgeStatus, Routing, Severity } from './wire.ts';
 
 /** Zero-based, half-open, in bytes. */
 export interface Range {

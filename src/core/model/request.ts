@@ -1,6 +1,6 @@
 import type { Config } from './config.ts';
 import type { CycleRequest } from './spec-driven.ts';
-import type { Coverage } from './wire-shared.ts';
+import type { Coverage } from './wire.ts';
 
 /** Findings match when they match each kind that is given, and any value of that kind. */
 export interface Selector {

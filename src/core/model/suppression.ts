@@ -1,7 +1,7 @@
 // What Remedy remembers of a rejection or a veto, to know the finding when it is reported again.
 import { z } from 'zod';
 import type { RejectionReason } from './decision.ts';
-import { HashSchema } from './wire-shared.ts';
+import { HashSchema } from './wire.ts';
 
 const count = z.int().min(0);
 

@@ -1,5 +1,4 @@
-import type { FindingV1 } from './finding.ts';
-import type { Coverage } from './wire-shared.ts';
+import type { Coverage, FindingV1 } from './wire.ts';
 
 export interface Scope {
   /** Files, folders or globs. */

@@ -20,12 +20,10 @@ export function isCodePointBoundary(bytes: Buffer, offset: number): boolean {
 /** Refuses an edit that cannot stand on its own in these bytes. */
 export function checkEdit(bytes: Buffer, edit: Replacement, guarded: readonly ProtectedRegion[] = []): void {
   const { start, end } = edit;
-  if (!Number.isSafeInteger(start) || !Number.isSafeInteger(end) || start < 0 || end < start || end > bytes.length) {
+  if (!Number.isSafeInteger(start) || !Number.isSafeInteger(end) || start < 0 || end < start || end > bytes.length)
     throw new FixError('refused', `the range ${start}..${end} is not within the file's ${bytes.length} bytes`);
-  }
-  if (!isCodePointBoundary(bytes, start) || !isCodePointBoundary(bytes, end)) {
+  if (!isCodePointBoundary(bytes, start) || !isCodePointBoundary(bytes, end))
     throw new FixError('refused', `the range ${start}..${end} splits a character`);
-  }
   if (LONE_SURROGATE.test(edit.text)) throw new FixError('refused', 'the new text holds half of a surrogate pair');
   for (const region of guarded) {
     if (collide(edit, region)) throw new FixError('excluded', region.reason);

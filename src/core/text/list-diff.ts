@@ -1,5 +1,8 @@
 // The whole package would add a tenth to the time of `status` and `list`.
+
 import { diffArrays } from 'diff/lib/diff/array.js';
+import type { Replacement } from '../model/records.ts';
+import { Lines } from './lines.ts';
 
 /** Old items `from..to` became new items `newFrom..newTo`. */
 export interface Block {
@@ -41,4 +44,20 @@ export function differences(old: string[], next: string[], mostEdits: number): B
   return (
     stretches?.filter(({ isCommon }) => !isCommon) ?? [{ from: 0, to: old.length, newFrom: 0, newTo: next.length }]
   );
+}
+
+// Past this many differing lines the shortest diff takes quadratic time, and one edit spans them all.
+const MOST_DIFFERING_LINES = 1000;
+
+const textsOf = (lines: Lines): string[] => lines.starts.map((_, index) => lines.textOf(index));
+
+/** One edit for each run of changed lines. */
+export function lineEdits(before: Buffer, after: Buffer): Replacement[] {
+  const lines = new Lines(before);
+  const [old, next] = [textsOf(lines), textsOf(new Lines(after))];
+  return differences(old, next, MOST_DIFFERING_LINES).map(({ from, to, newFrom, newTo }) => ({
+    start: lines.startOf(from),
+    end: lines.startOf(to),
+    text: next.slice(newFrom, newTo).join(''),
+  }));
 }

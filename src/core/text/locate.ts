@@ -2,7 +2,7 @@ import { FixError } from '../errors.ts';
 import { sha256 } from '../hash.ts';
 import { LIMITS } from '../limits.ts';
 import type { Range } from '../model/records.ts';
-import type { EditV1 } from '../model/remediation.ts';
+import type { EditV1 } from '../model/wire.ts';
 import { Alignment } from './alignment.ts';
 import { isCodePointBoundary } from './apply.ts';
 import type { Haystack } from './haystack.ts';
@@ -19,12 +19,10 @@ export type Region = Pick<EditV1, 'range' | 'original' | 'expectedRegionHash' | 
 export function locate(file: Haystack, region: Region, unchanged: boolean): Range {
   const { range, anchors } = region;
   const original = Buffer.from(region.original);
-  if (sha256(original) !== region.expectedRegionHash) {
+  if (sha256(original) !== region.expectedRegionHash)
     throw new FixError('refused', 'expectedRegionHash is not the hash of the original text');
-  }
-  if (original.length !== range.end - range.start) {
+  if (original.length !== range.end - range.start)
     throw new FixError('refused', `the original text has ${original.length} bytes, but its range does not`);
-  }
   if (unchanged && file.holdsAt(original, range.start)) return range;
   if (!anchors?.before && !anchors?.after) {
     // Without anchors the original is all that can agree, and only if it could not be another occurrence.

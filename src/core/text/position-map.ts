@@ -1,8 +1,11 @@
 import { firstIndex } from '../collections.ts';
+import { FixError } from '../errors.ts';
 import type { Range, Replacement } from '../model/records.ts';
 
 /** The old range `start..end` became the new range `newStart..newEnd`. */
 export type Splice = readonly [start: number, end: number, newStart: number, newEnd: number];
+
+const EDITED = 'another fix has changed the same text';
 
 /** Where each byte of one version of a file is in the next. */
 export class PositionMap {
@@ -25,15 +28,20 @@ export class PositionMap {
     );
   }
 
+  /** For a change of which nothing is known but its two sides. */
+  static whole(before?: Buffer, after?: Buffer): PositionMap {
+    return new PositionMap([[0, before?.length ?? 0, 0, after?.length ?? 0]]);
+  }
+
   invert(): PositionMap {
     return new PositionMap(this.splices.map(([start, end, newStart, newEnd]) => [newStart, newEnd, start, end]));
   }
 
-  /** The same bytes in the new version; undefined if any changed, or if an insertion's side would be a guess. */
-  exact(range: Range): Range | undefined {
+  /** The same bytes in the new version. It fails if any changed, or if an insertion's side would be a guess. */
+  exact(range: Range): Range | FixError {
     const index = firstIndex(this.splices.length, (at) => (this.splices[at] as Splice)[1] >= range.start);
     for (let at = index, splice = this.splices[at]; splice && splice[0] <= range.end; splice = this.splices[++at]) {
-      if (collide(range, { start: splice[0], end: splice[1] })) return undefined;
+      if (collide(range, { start: splice[0], end: splice[1] })) return new FixError('stale', EDITED);
     }
     const start = this.start(range.start);
     return { start, end: start + range.end - range.start };

@@ -95,7 +95,7 @@ export function hunksOf(before: Buffer, after: Buffer, map: PositionMap): Struct
     }
     emit(hunk, '-', block.from, block.to);
     emit(hunk, '+', block.newFrom, block.newTo);
-    const following = blocks[index + 1]?.from ?? Number.POSITIVE_INFINITY;
+    const following = blocks[index + 1]?.from ?? Infinity;
     const continues = following - block.to <= 2 * CONTEXT_LINES;
     emit(hunk, ' ', block.to, continues ? following : Math.min(block.to + CONTEXT_LINES, lineCount(old)));
     if (!continues) hunk = undefined;

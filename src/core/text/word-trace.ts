@@ -1,5 +1,7 @@
 import { firstIndex } from '../collections.ts';
+import type { FixError } from '../errors.ts';
 import type { Range } from '../model/records.ts';
+import type { Follower } from './follow.ts';
 import { LF } from './lines.ts';
 import { stretchesOf } from './list-diff.ts';
 import type { PositionMap, Splice } from './position-map.ts';
@@ -10,7 +12,7 @@ const MAX_DISTANCE = 500;
 const SPACE = 0x20;
 const OPENING_BRACKET = 0x28;
 
-interface Landfall extends Range {
+interface Destination extends Range {
   /** Set when no word took its place. */
   vanished?: boolean;
 }
@@ -51,7 +53,7 @@ function byTurn(old: Word[], now: Word[]): Pair[] {
 }
 
 /** Follows single offsets through a change, also into a replacement that repeats most of its old text. */
-export class Trace {
+export class WordFollower implements Follower {
   private readonly before: Buffer;
   private readonly after: Buffer;
   private readonly map: PositionMap;
@@ -63,8 +65,16 @@ export class Trace {
     this.map = map;
   }
 
+  exact(range: Range): Range | FixError {
+    return this.map.exact(range);
+  }
+
+  follow({ start, end }: Range): Range {
+    return { start: this.of(start).start, end: this.of(end).end };
+  }
+
   /** The first and last offset at which something that started at `offset` may start now. */
-  of(offset: number): Landfall {
+  private of(offset: number): Destination {
     const { splices } = this.map;
     const index = firstIndex(splices.length, (at) => (splices[at] as Splice)[1] > offset);
     const [previous, splice] = [splices[index - 1], splices[index]];
@@ -81,7 +91,7 @@ export class Trace {
     return !!first.vanished && !!last.vanished && first.start === last.start;
   }
 
-  private within(splice: Splice, offset: number): Landfall {
+  private within(splice: Splice, offset: number): Destination {
     const [start, end, newStart, newEnd] = splice;
     const { pairs, words } = this.kept.getOrInsertComputed(splice, () => {
       const [old, now] = [wordsIn(this.before, start, end), wordsIn(this.after, newStart, newEnd)];

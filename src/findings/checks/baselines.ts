@@ -1,4 +1,4 @@
-import type { FileChange } from '../../core/text/unified-diff.ts';
+import type { FileChange } from '../../core/index.ts';
 import type { Cache } from '../../platform/ledger/cache.ts';
 import type { Check, CheckFinding, Overlay } from './check.ts';
 import { compare, type Delta, type IsOwnWork, isError } from './delta.ts';

@@ -1,6 +1,5 @@
-import type { Baseline, Fix, PlanContent, SkippedFix } from '../../core/model/records.ts';
-import { PositionMap } from '../../core/text/position-map.ts';
-import type { FileChange } from '../../core/text/unified-diff.ts';
+import type { Baseline, FileChange, Fix, PlanContent, SkippedFix } from '../../core/index.ts';
+import { numbersOf, PositionMap } from '../../core/index.ts';
 import { changesOf, pathsOf, render } from '../../plans/render.ts';
 import { withConsequences } from '../../plans/skipped.ts';
 import { type Delta, vetoing } from './delta.ts';
@@ -44,7 +43,7 @@ async function vetoesInFile(
   selection: ReadonlySet<number>,
   baseline: Baseline,
 ): Promise<SkippedFix[]> {
-  const here = new Set(plan.fixes.map(({ n }) => n).filter((n) => selection.has(n)));
+  const here = new Set(numbersOf(plan.fixes).filter((n) => selection.has(n)));
   const fixes = plan.fixes
     .filter(({ n }) => here.has(n))
     .map((fix) => ({ ...fix, needs: fix.needs?.filter((n) => here.has(n)) }));
@@ -86,7 +85,7 @@ export async function builtInVetoes(
     causes.push(await vetoesInFile(change, part, selection, baseline));
   }
   const vetoes = withConsequences(plan.fixes, causes.flat());
-  const gone = new Set(vetoes.map(({ n }) => n));
+  const gone = new Set(numbersOf(vetoes));
   // A fix that reaches into other files leaves those in a state that nothing has read yet.
   const isSettled = plan.fixes.every(
     (fix) => !gone.has(fix.n) || (pathsOf(fix).length < 2 && !fix.needs?.length && fix.group === undefined),

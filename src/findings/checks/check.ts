@@ -1,6 +1,4 @@
-import type { FileState, Range } from '../../core/model/records.ts';
-import type { Severity } from '../../core/model/wire-shared.ts';
-import type { Lines } from '../../core/text/lines.ts';
+import type { FileState, Lines, Range, Severity } from '../../core/index.ts';
 
 /** Where a check's finding is, in the bytes that the check saw. */
 export interface Site {

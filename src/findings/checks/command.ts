@@ -1,10 +1,6 @@
 import path from 'node:path';
-import { attempt, FixError } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import type { Command, Settings } from '../../core/model/records.ts';
-import type { Coverage } from '../../core/model/wire-shared.ts';
-import { Lines } from '../../core/text/lines.ts';
-import { WritableFiles } from '../../platform/files/writable.ts';
+import { attempt, type Command, type Coverage, FixError, Lines, type Settings, sha256 } from '../../core/index.ts';
+import { WritableFiles } from '../../platform/files/tree.ts';
 import { commandsFor, filesLike } from '../../platform/scratch/placeholder.ts';
 import type { Scratch } from '../../platform/scratch/scratch.ts';
 import { commandKey } from '../../platform/settings/settings.ts';

@@ -1,4 +1,4 @@
-import type { Settings } from '../../core/model/records.ts';
+import type { Settings } from '../../core/index.ts';
 import type { Cache } from '../../platform/ledger/cache.ts';
 import { Scratch } from '../../platform/scratch/scratch.ts';
 import { BaselinedCheck, Baselines } from './baselines.ts';

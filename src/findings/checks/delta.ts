@@ -1,8 +1,6 @@
-import type { Baseline, FileState, Range } from '../../core/model/records.ts';
-import { PositionMap } from '../../core/text/position-map.ts';
-import type { FileChange } from '../../core/text/unified-diff.ts';
+import { type Baseline, type FileChange, type FileState, PositionMap, type Range } from '../../core/index.ts';
+import { narrow } from '../../core/text/narrow.ts';
 import type { CheckFinding } from './check.ts';
-import { narrow } from './narrow.ts';
 
 /** `introduced` and `legacy` are findings after the change; `resolved` are those that it made go away. */
 export interface Delta {

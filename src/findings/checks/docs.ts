@@ -1,10 +1,8 @@
-import { required } from '../../core/collections.ts';
-import type { Settings } from '../../core/model/records.ts';
-import { Lines } from '../../core/text/lines.ts';
+import { Lines, required, type Settings } from '../../core/index.ts';
 import type { Cache } from '../../platform/ledger/cache.ts';
 import { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import { auditDocs } from '../docs/audit.ts';
-import { ANALYZER } from '../docs/gaps.ts';
+import { ANALYZER } from '../docs/breaks.ts';
 import { auditSettingsOf } from '../docs/settings.ts';
 import { type Check, siteOf } from './check.ts';
 

@@ -1,7 +1,5 @@
-import type { Baseline, Fix, PlanContent } from '../../core/model/records.ts';
-import type { FileChange } from '../../core/text/unified-diff.ts';
-import { footprintsOf } from '../../plans/footprints.ts';
-import { render, resultingFiles } from '../../plans/render.ts';
+import { type Baseline, type FileChange, type Fix, numbersOf, type PlanContent } from '../../core/index.ts';
+import { footprintsOf, render, resultingFiles } from '../../plans/render.ts';
 import type { Allowances, BaselinedCheck } from './baselines.ts';
 import { BUILT_IN, builtInDelta } from './built-in.ts';
 import { CheckFailure, type CheckFinding } from './check.ts';
@@ -24,7 +22,7 @@ export interface Clearance {
 function ownWorkOf(plan: PlanContent, selection: ReadonlySet<number>, producer?: string): IsOwnWork | undefined {
   if (!producer) return undefined;
   const foreign = plan.fixes.filter((fix) => selection.has(fix.n) && fix.producer !== producer);
-  const footprints = footprintsOf(plan, new Set(foreign.map(({ n }) => n)));
+  const footprints = footprintsOf(plan, new Set(numbersOf(foreign)));
   return (path, { start, end }) =>
     !foreign.length || !footprints(path).some((edit) => edit.start <= end && start <= edit.end);
 }

@@ -1,6 +1,5 @@
-import { findingText, type ShownFinding } from '../../core/model/checks.ts';
-import type { Fix, PlanContent, SearchBudget, SkippedFix } from '../../core/model/records.ts';
-import { clip, counted, grouped } from '../../core/words.ts';
+import type { Fix, PlanContent, SearchBudget, ShownFinding, SkippedFix } from '../../core/index.ts';
+import { clip, counted, findingText, grouped } from '../../core/index.ts';
 import { bisect } from '../../plans/bisect/bisect.ts';
 import { suspectsAt } from '../../plans/bisect/suspects.ts';
 import { answerAll } from '../../plans/bisect/trials.ts';

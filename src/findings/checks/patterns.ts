@@ -1,6 +1,4 @@
-import type { FileState, Range } from '../../core/model/records.ts';
-import { Lines } from '../../core/text/lines.ts';
-import type { FileChange } from '../../core/text/unified-diff.ts';
+import { type FileChange, type FileState, Lines, type Range } from '../../core/index.ts';
 import { type CheckFinding, siteOf } from './check.ts';
 import { compare, type Delta } from './delta.ts';
 import { secretsIn } from './secrets.ts';

@@ -1,5 +1,4 @@
-import { PLAN_TOKEN } from '../../core/model/ids.ts';
-import type { Range } from '../../core/model/records.ts';
+import { PLAN_TOKEN, type Range } from '../../core/index.ts';
 
 /** Each kind with the shape of its value. Only shapes that ordinary code does not have, since a match vetoes a fix. */
 const TOKENS: readonly (readonly [kind: string, shape: RegExp])[] = [

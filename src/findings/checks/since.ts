@@ -1,8 +1,5 @@
-import { attempt, FixError, InputError } from '../../core/errors.ts';
-import { compareText, sha256 } from '../../core/hash.ts';
-import type { FileState } from '../../core/model/records.ts';
-import { PositionMap } from '../../core/text/position-map.ts';
-import type { FileChange } from '../../core/text/unified-diff.ts';
+import type { FileChange, FileState } from '../../core/index.ts';
+import { attempt, compareText, FixError, InputError, PositionMap, sha256 } from '../../core/index.ts';
 import { NEW_FILE_MODE } from '../../plans/render.ts';
 import { Tree } from '../../platform/files/tree.ts';
 import { gitBytes, gitText } from '../../platform/git/git.ts';
@@ -32,8 +29,7 @@ function trackedRenames(root: string, commit: string): Map<string, string> {
 }
 
 function changeOf(path: string, before: FileState | null, after: FileState | null, newPath?: string): FileChange {
-  const map = new PositionMap([[0, before?.bytes.length ?? 0, 0, after?.bytes.length ?? 0]]);
-  return { path, newPath, before, after, map };
+  return { path, newPath, before, after, map: PositionMap.whole(before?.bytes, after?.bytes) };
 }
 
 /** Joins each deleted file to the new one that it became, so that its findings stay legacy. */

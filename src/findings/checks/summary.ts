@@ -1,4 +1,4 @@
-import { type CheckSummary, findingText } from '../../core/model/checks.ts';
+import { type CheckSummary, findingText } from '../../core/index.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { BUILT_IN } from './built-in.ts';
 import type { CheckResult } from './examiner.ts';

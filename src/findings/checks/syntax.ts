@@ -1,4 +1,4 @@
-import type { FileChange } from '../../core/text/unified-diff.ts';
+import type { FileChange } from '../../core/index.ts';
 import { type Dialect, dialectsOf, type SyntaxFault } from '../../platform/parsers/syntax/dialects.ts';
 import { parseAll } from '../../platform/parsers/syntax/pool.ts';
 import type { CheckFinding } from './check.ts';

@@ -1,5 +1,4 @@
-import type { Finding, PlanContent, Range } from '../../core/model/records.ts';
-import type { PositionMap } from '../../core/text/position-map.ts';
+import { type Finding, numbersOf, type PlanContent, type PositionMap, type Range } from '../../core/index.ts';
 import { ownedEditsByFile } from '../../plans/render.ts';
 import { type OwnedEdit, Weave } from '../../plans/weave.ts';
 import type { Clearance } from './examiner.ts';
@@ -43,7 +42,7 @@ export function stillReported(
     const suspects = plan.fixes.filter(
       (fix) => selection.has(fix.n) && fix.producer === producer && fix.edits.some(({ path }) => paths.has(path)),
     );
-    return [...findingsOf(suspects.map(({ n }) => n))].flatMap(([n, { finding }]) => {
+    return [...findingsOf(numbersOf(suspects))].flatMap(([n, { finding }]) => {
       const { path, rule, span, remediations } = finding;
       const alike = left.get(`${path}\0${rule}`);
       if (!alike) return [];

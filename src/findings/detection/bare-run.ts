@@ -1,7 +1,5 @@
 import path from 'node:path';
-import { InputError } from '../../core/errors.ts';
-import type { Config } from '../../core/model/config.ts';
-import type { DetectedTools } from '../../core/model/request.ts';
+import { type Config, type DetectedTools, InputError } from '../../core/index.ts';
 import { detectTools, type ProjectTools } from './project-tools.ts';
 
 interface Place {

@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';
 import { z } from 'zod';
-import { InputError, messageOf } from '../../core/errors.ts';
-import { decode } from '../../core/strings.ts';
+import { decode, InputError, messageOf } from '../../core/index.ts';
 
 const ManifestSchema = z.looseObject({
   scripts: z.looseObject({ test: z.string().optional() }).optional(),

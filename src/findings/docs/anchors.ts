@@ -1,5 +1,4 @@
-import { attempt, FixError } from '../../core/errors.ts';
-import { decode, withLf } from '../../core/strings.ts';
+import { attempt, decode, FixError, withLf } from '../../core/index.ts';
 import { type Outline, outlineOf } from '../../platform/parsers/markdown/outline.ts';
 import type { NamedKind } from './renames.ts';
 import { successorsInPlace } from './successors.ts';

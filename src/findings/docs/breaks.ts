@@ -1,7 +1,6 @@
-import type { Range, Replacement } from '../../core/model/records.ts';
+import { type Coverage, clip, compareText, counted, type Range, type Replacement, some } from '../../core/index.ts';
 import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import type { Document, Documents } from './documents.ts';
-import type { Gaps } from './gaps.ts';
 import type { History } from './history.ts';
 
 /** A reference that no longer holds. Offsets are those of the document's outline. */
@@ -31,4 +30,33 @@ export interface AuditContext {
   farHistory(): History | undefined;
   gaps: Gaps;
   isGenerated(path: string): boolean;
+}
+
+export const ANALYZER = 'remedy-audit';
+
+/** What an audit could not analyse. */
+export class Gaps {
+  private readonly gaps = new Map<string, Map<string, Set<string>>>();
+
+  add(scope: string, reason: string, example: string): void {
+    const reasons = this.gaps.getOrInsertComputed(scope, () => new Map<string, Set<string>>());
+    reasons.getOrInsertComputed(reason, () => new Set<string>()).add(example);
+  }
+
+  /** One entry for each file and reason. The scope `.` is the repository. */
+  toCoverage(): Coverage[] {
+    return [...this.gaps]
+      .sort(([a], [b]) => compareText(a, b))
+      .flatMap(([scope, reasons]) =>
+        [...reasons].map(([reason, examples]): Coverage => {
+          const count = examples.size > 1 ? ` (${counted(examples.size, 'case')})` : '';
+          return {
+            analyzer: ANALYZER,
+            scope: clip(scope, 512),
+            status: scope === '.' ? 'not-analyzed' : 'partial',
+            reason: clip(`${reason}${count}: ${some([...examples], 3)}`, 1024),
+          };
+        }),
+      );
+  }
 }

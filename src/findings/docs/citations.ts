@@ -1,8 +1,5 @@
-import type { Range } from '../../core/model/records.ts';
-import { folderOf, foldersAround } from '../../core/paths.ts';
-import { decode } from '../../core/strings.ts';
-import { readManifest } from '../../platform/parsers/modules/manifest.ts';
-import { isManifest } from '../../platform/snapshot/packages.ts';
+import { decode, folderOf, foldersAround, type Range } from '../../core/index.ts';
+import { isManifest, readManifest } from '../../platform/snapshot/packages.ts';
 import type { AuditContext, Break } from './breaks.ts';
 import { joined, pathLike } from './destinations.ts';
 import type { Document } from './documents.ts';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
-import { folderOf } from '../../core/paths.ts';
+import { folderOf } from '../../core/index.ts';
 
 /** A link's URL in its three parts, as written. The query and fragment keep their `?` and `#`. */
 export interface Destination {

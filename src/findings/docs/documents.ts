@@ -1,16 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import { attempt, FixError } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import { decode } from '../../core/strings.ts';
+import { attempt, decode, FixError, sha256 } from '../../core/index.ts';
 import { pathMatcher } from '../../plans/matching.ts';
 import type { Cache } from '../../platform/ledger/cache.ts';
 import { type Outline, outlineOf } from '../../platform/parsers/markdown/outline.ts';
 import { isMarkdown } from '../../platform/parsers/markdown/parse.ts';
 import { installedBuild } from '../../platform/process/installation.ts';
-import { isTestData } from '../../platform/snapshot/scope.ts';
+import { isTestData } from '../../platform/snapshot/packages.ts';
 import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
+import type { Gaps } from './breaks.ts';
 import { joined } from './destinations.ts';
-import type { Gaps } from './gaps.ts';
 
 const DOCUMENT = /\.(mdx?|markdown|rst|adoc)$/i;
 const READMES = ['README.md', 'readme.md', 'Readme.md', 'README.markdown', 'README.mdx'];

@@ -1,9 +1,7 @@
-import { decode } from '../../core/strings.ts';
-import { some } from '../../core/words.ts';
+import { decode, some } from '../../core/index.ts';
 import { isModule, type ModuleExport, readModule } from '../../platform/parsers/modules/module.ts';
 import { isRelative } from '../../platform/parsers/modules/resolve.ts';
-import { packagesIn } from '../../platform/snapshot/packages.ts';
-import { isTestData } from '../../platform/snapshot/scope.ts';
+import { isTestData, packagesIn } from '../../platform/snapshot/packages.ts';
 import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import type { AuditContext, Break } from './breaks.ts';
 import { citationBreak } from './citations.ts';

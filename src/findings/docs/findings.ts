@@ -1,14 +1,13 @@
-import { canonicalHash, compareText, sha256 } from '../../core/hash.ts';
-import type { FindingV1 } from '../../core/model/finding.ts';
-import type { Finding, Range, Replacement } from '../../core/model/records.ts';
-import type { Evidence, KnowledgeStatus } from '../../core/model/wire-shared.ts';
-import { clip, some } from '../../core/words.ts';
+import type { Evidence, Finding, FindingV1, KnowledgeStatus, Range, Replacement } from '../../core/index.ts';
+import { canonicalHash, clip, compareText, sha256, some } from '../../core/index.ts';
 import { assertionKey, evidenceOf, findingIdOf, separateTwins } from '../../platform/identity/finding-id.ts';
+import { bytePosition } from '../reports/producers.ts';
+import type { Report, ReportedFinding } from '../reports/report.ts';
 import { SourceText } from '../reports/source-text.ts';
-import { policyCoverage } from '../routing/coverage.ts';
-import { bytesAt, type Router } from '../routing/router.ts';
+import { bytesAt, policyCoverage, type Router } from '../routing/router.ts';
+import type { Audit } from './audit.ts';
 import type { Break } from './breaks.ts';
-import { ANALYZER } from './gaps.ts';
+import { ANALYZER } from './breaks.ts';
 
 /** A break as a finding: with an id, byte positions and its route. */
 export interface DocsFinding extends Finding {
@@ -98,5 +97,29 @@ export function recordOf(finding: DocsFinding, provenance: FindingV1['provenance
     generator: route?.generator && clip(route.generator, 512),
     coverage: route ? [policyCoverage(path, route)] : [],
     provenance,
+  };
+}
+
+/** The findings as a campaign takes them in. */
+export function reportOf({ findings, coverage }: Audit, provenance: FindingV1['provenance']): Report {
+  const reported = (finding: DocsFinding): ReportedFinding => {
+    const { id, tool, rule, message, severity, path, span, fix } = finding;
+    const edits = fix?.edits.map(({ start, end, text }) => ({ place: bytePosition(start, end), text }));
+    return {
+      ...{ id, tool, rule, message, severity, path },
+      place: bytePosition(span.start, span.end),
+      fixes: edits ? [{ safety: finding.break.doubt ? 'unsafe' : 'safe', title: fix?.title, edits }] : [],
+      whyNoFix: finding.break.candidates.length
+        ? 'there are several candidates, and Remedy does not guess'
+        : 'git history shows no successor',
+      producer: tool,
+      record: recordOf(finding, provenance),
+    };
+  };
+  const documents = new Set(findings.map((finding) => finding.break.document));
+  return {
+    findings: findings.map(reported),
+    sources: new Map(Array.from(documents, ({ path, bytes }) => [path, bytes.toString()])),
+    coverage: coverage.filter(({ status }) => status !== 'complete'),
   };
 }

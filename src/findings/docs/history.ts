@@ -1,6 +1,4 @@
-import { sha256 } from '../../core/hash.ts';
-import { foldersAround } from '../../core/paths.ts';
-import { decode, nulFields, withLf } from '../../core/strings.ts';
+import { decode, foldersAround, NO_BYTES, nulFields, sha256, withLf } from '../../core/index.ts';
 import { gitBytes, gitText } from '../../platform/git/git.ts';
 import { headCommit } from '../../platform/git/queries.ts';
 import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
@@ -84,7 +82,7 @@ export class History {
 
   bytesOf({ path, id }: Pick<Version, 'path' | 'id'>): Buffer {
     const bytes = id === NOW ? this.snapshot.read(path) : this.objects.bytesOf(id);
-    return bytes instanceof Buffer ? bytes : Buffer.alloc(0);
+    return bytes instanceof Buffer ? bytes : NO_BYTES;
   }
 
   fetch(versions: readonly Pick<Version, 'id'>[]): void {

@@ -1,4 +1,4 @@
-import { firstIndex } from '../../core/collections.ts';
+import { firstIndex } from '../../core/index.ts';
 import type { History, Version } from './history.ts';
 import type { Contents } from './successors.ts';
 

@@ -1,7 +1,4 @@
-import { InputError } from '../../core/errors.ts';
-import { NO_BYTES } from '../../core/model/file-state.ts';
-import { foldersOf } from '../../core/paths.ts';
-import { decode, nulFields } from '../../core/strings.ts';
+import { decode, foldersOf, InputError, NO_BYTES, nulFields } from '../../core/index.ts';
 import { gitBytes, gitText } from '../../platform/git/git.ts';
 import { commitNamed, DEFAULT_BRANCHES, headCommit, readBlobs } from '../../platform/git/queries.ts';
 import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
@@ -36,7 +33,7 @@ export class GitObjects {
 
   bytesOf(id: string): Buffer {
     this.fetch([id]);
-    return this.known.get(id) ?? Buffer.alloc(0);
+    return this.known.get(id) ?? NO_BYTES;
   }
 }
 

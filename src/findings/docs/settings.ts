@@ -1,6 +1,4 @@
-import { canonicalHash } from '../../core/hash.ts';
-import type { FindingV1 } from '../../core/model/finding.ts';
-import type { Settings } from '../../core/model/records.ts';
+import { canonicalHash, type FindingV1, type Settings } from '../../core/index.ts';
 import { headCommit } from '../../platform/git/queries.ts';
 import { repositoryOf } from '../../platform/identity/repository.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';

@@ -1,6 +1,6 @@
-import { folderOf, foldersAround } from '../../core/paths.ts';
+import { folderOf, foldersAround } from '../../core/index.ts';
 import { isMdx } from '../../platform/parsers/markdown/outline.ts';
-import { isTestData } from '../../platform/snapshot/scope.ts';
+import { isTestData } from '../../platform/snapshot/packages.ts';
 import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import { joined } from './destinations.ts';
 

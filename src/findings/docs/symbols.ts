@@ -1,4 +1,4 @@
-import type { Range } from '../../core/model/records.ts';
+import type { Range } from '../../core/index.ts';
 import { isRelative, packageOf } from '../../platform/parsers/modules/resolve.ts';
 import { type CodeSpan, codeSpansOf, fencesOf } from './citations.ts';
 import type { Document } from './documents.ts';

@@ -1,5 +1,4 @@
-import { folderOf } from '../../core/paths.ts';
-import { decode } from '../../core/strings.ts';
+import { decode, folderOf } from '../../core/index.ts';
 import type { Link } from '../../platform/parsers/markdown/outline.ts';
 import { HEADINGS, hasAnchor } from './anchors.ts';
 import type { AuditContext } from './breaks.ts';

@@ -1,6 +1,4 @@
-import type { Finding, FindingState, Range, Remediation } from '../../core/model/records.ts';
-import type { Coverage, Severity } from '../../core/model/wire-shared.ts';
-import type { Lines } from '../../core/text/lines.ts';
+import type { Coverage, Finding, FindingState, Lines, Range, Remediation, Severity } from '../../core/index.ts';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warn: 'warning', info: 'note', off: 'none' };
 const ROOT = '%SRCROOT%';

@@ -1,10 +1,8 @@
 // Findings that a read-only command shows, outside any campaign.
 
-import { canonicalHash, sha256 } from '../../core/hash.ts';
-import type { FindingV1 } from '../../core/model/finding.ts';
-import type { FileFindings } from '../../core/model/records.ts';
+import { canonicalHash, type FileFindings, type FindingV1, sha256 } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';
-import { WritableFiles } from '../../platform/files/writable.ts';
+import { WritableFiles } from '../../platform/files/tree.ts';
 import { headCommit } from '../../platform/git/queries.ts';
 import { repositoryOf } from '../../platform/identity/repository.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';

@@ -1,21 +1,25 @@
 // The ledger's records in their V1 shapes.
 
-import { canonicalHash, compareText } from '../../core/hash.ts';
-import { revisionOf } from '../../core/model/file-state.ts';
-import type { FindingV1 } from '../../core/model/finding.ts';
-import type { RemediationStatus } from '../../core/model/lifecycle.ts';
-import type { FileFindings, FileOperation, FileState, Finding, Remediation } from '../../core/model/records.ts';
-import type { EditV1, RemediationV1 } from '../../core/model/remediation.ts';
-import type { IntakeSummary } from '../../core/model/request.ts';
-import { Haystack } from '../../core/text/haystack.ts';
+import type {
+  EditV1,
+  FileFindings,
+  FileOperation,
+  FileState,
+  Finding,
+  FindingV1,
+  IntakeSummary,
+  Remediation,
+  RemediationStatus,
+  RemediationV1,
+} from '../../core/index.ts';
+import { canonicalHash, clip, compareText, Haystack, NO_BYTES, revisionOf } from '../../core/index.ts';
 import { describeRegion } from '../../core/text/locate.ts';
 import { unifiedDiff } from '../../core/text/unified-diff.ts';
-import { clip } from '../../core/words.ts';
 import { NEW_FILE_MODE, pathsOf, render } from '../../plans/render.ts';
 import { assertionKey, evidenceHashOf } from '../../platform/identity/finding-id.ts';
 import type { Blobs } from '../../platform/ledger/blobs.ts';
 import type { Campaign } from '../../platform/ledger/campaigns.ts';
-import { policyCoverage } from '../routing/coverage.ts';
+import { policyCoverage } from '../routing/router.ts';
 
 /** What a record says of its origin. A finding outside any campaign has this much, too. */
 type Provenance = Pick<Campaign, 'repository'> & { intake: Pick<IntakeSummary, 'commit' | 'configurationHash'> | null };
@@ -90,10 +94,7 @@ export function remediationV1(
   );
   const haystacks = new Map<string, Haystack>();
   const edits = remediation.edits.map((edit): EditV1 => {
-    const file = haystacks.getOrInsertComputed(
-      edit.path,
-      () => new Haystack(files.get(edit.path)?.bytes ?? Buffer.alloc(0)),
-    );
+    const file = haystacks.getOrInsertComputed(edit.path, () => new Haystack(files.get(edit.path)?.bytes ?? NO_BYTES));
     const [lineStart, lineEnd] = [edit.start, Math.max(edit.start, edit.end - 1)].map(
       (offset) => file.lines.indexAt(offset) + 1,
     ) as [number, number];

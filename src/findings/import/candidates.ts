@@ -1,9 +1,5 @@
-import { appended } from '../../core/collections.ts';
-import { attempt, FixError } from '../../core/errors.ts';
-import { compareText } from '../../core/hash.ts';
-import { NO_BYTES } from '../../core/model/file-state.ts';
-import type { Finding, Range, Remediation, SkippedFix } from '../../core/model/records.ts';
-import { Lines } from '../../core/text/lines.ts';
+import type { Finding, Range, Remediation, SkippedFix } from '../../core/index.ts';
+import { attempt, compareText, FixError, Lines, NO_BYTES } from '../../core/index.ts';
 import { evidenceOf, findingIdOf, nameRemediations, separateTwins } from '../../platform/identity/finding-id.ts';
 import type { Place, Report, ReportedFinding } from '../reports/report.ts';
 import { missing, resolveChange } from './changes.ts';
@@ -40,7 +36,7 @@ function remediationsOf(reported: ReportedFinding, placer: Placer): Remediation[
     if (change instanceof FixError) failure ??= change;
     else if (change) {
       const { id = '', safety, title } = fix;
-      remediations = appended(remediations, { id, safety, title, edits: change.edits, operations: change.operations });
+      remediations = remediations.concat({ id, safety, title, edits: change.edits, operations: change.operations });
     }
   }
   return failure && !remediations.length ? failure : remediations;
@@ -126,9 +122,8 @@ function identify({ seen, files, candidates }: CandidateFile): Candidate[] {
 /** A finding that shows a file to have changed also undoes the trust in those that were placed before it. */
 function reconsider(byPath: CandidateFile[], files: ReportFiles): void {
   for (const { seen, candidates } of byPath) {
-    if (seen && seen.freshness !== 'proved' && !seen.doubt && countsOtherLineEnds(seen, candidates)) {
+    if (seen && seen.freshness !== 'proved' && !seen.doubt && countsOtherLineEnds(seen, candidates))
       seen.condemn('its offsets count other line ends');
-    }
   }
   const changed = new Set([...files.seen()].filter(({ freshness }) => freshness === 'changed').map(({ path }) => path));
   if (!changed.size) return;

@@ -1,5 +1,4 @@
-import type { Caution, FileFindings, Finding, Fix } from '../../core/model/records.ts';
-import { counted, some } from '../../core/words.ts';
+import { type Caution, counted, type FileFindings, type Finding, type Fix, numbersOf, some } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { uncommittedFiles } from '../../platform/git/queries.ts';
 
@@ -52,7 +51,7 @@ export function markCautions(root: string, findingsByFile: readonly FileFindings
       ...(uncommitted.has(file) ? ['uncommitted' as const] : []),
       ...KINDS.filter(([, pattern]) => pattern.test(file)).map(([kind]) => kind),
     ]);
-  const planned = new Set(fixes.map(({ n }) => n));
+  const planned = new Set(numbersOf(fixes));
   const tallies = new Map<Caution, { count: number; names: Set<string> }>();
   const mark = (finding: Finding, caution: Caution, name: string): void => {
     if (finding.cautions?.includes(caution)) return;

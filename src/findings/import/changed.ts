@@ -1,5 +1,4 @@
-import { InputError } from '../../core/errors.ts';
-import type { Config } from '../../core/model/config.ts';
+import { type Config, InputError } from '../../core/index.ts';
 import type { Scope } from '../../plans/matching.ts';
 import { gitText } from '../../platform/git/git.ts';
 import { commitNamed, DEFAULT_BRANCHES, differingFrom, headCommit } from '../../platform/git/queries.ts';

@@ -1,7 +1,4 @@
-import { FixError } from '../../core/errors.ts';
-import { compareText } from '../../core/hash.ts';
-import type { Change, Edit, FileOperation } from '../../core/model/records.ts';
-import { checkEdit } from '../../core/text/apply.ts';
+import { type Change, checkEdit, compareText, type Edit, type FileOperation, FixError } from '../../core/index.ts';
 import { inConflict } from '../../plans/reconcile.ts';
 import { byPositionAndOrder, sameEdit } from '../../plans/weave.ts';
 import { spellingsOf } from '../reports/passages.ts';
@@ -58,17 +55,15 @@ export function resolveChange(fix: ReportedFix, findingPath: string, placer: Pla
   let changes = Boolean(operations?.length);
   const edits = fix.edits.map((reported): Edit => {
     const file = files.require(reported.path ?? findingPath);
-    if (!file.exists && !operations?.some((operation) => operation.kind === 'create' && operation.path === file.path)) {
+    if (!file.exists && !operations?.some((operation) => operation.kind === 'create' && operation.path === file.path))
       throw missing(file);
-    }
     const { bytes, isText, lines } = file.text;
     const { start, end, converted } = placer.edited(file, reported.place);
     const text = converted || (reported.ownLineEnds && file.text.usesCrlf) ? withCrlf(reported.text) : reported.text;
     const edit = { path: file.path, start, end, text, order: reported.order };
     checkEdit(bytes, edit);
-    if (!isText && Buffer.byteLength(text) !== text.length) {
+    if (!isText && Buffer.byteLength(text) !== text.length)
       throw new FixError('refused', 'the file is not UTF-8, so the new text cannot be written in its encoding');
-    }
     changes ||= text.length > end - start || lines.slice(start, end) !== text;
     return edit;
   });

@@ -1,4 +1,4 @@
-import type { Finding, Range } from '../../core/model/records.ts';
+import type { Finding, Range } from '../../core/index.ts';
 import type { ReportedFinding } from '../reports/report.ts';
 import type { SeenFile } from './seen-file.ts';
 

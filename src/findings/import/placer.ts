@@ -1,9 +1,8 @@
-import { attempt, FixError } from '../../core/errors.ts';
-import type { Range } from '../../core/model/records.ts';
+import { attempt, FixError, type Range } from '../../core/index.ts';
 import { locate } from '../../core/text/locate.ts';
 import { findText, linesOf, type Passage } from '../reports/passages.ts';
 import type { Place, Position, Quote, ReportedFinding } from '../reports/report.ts';
-import { DISAGREEMENT, NOT_UTF8, OUTSIDE } from '../reports/source-text.ts';
+import { Misfit, NOT_UTF8 } from '../reports/source-text.ts';
 import { followQuote, quoteInPlace } from './quotes.ts';
 import type { ReportFiles } from './report-files.ts';
 import type { SeenFile } from './seen-file.ts';
@@ -42,18 +41,18 @@ export class Placer {
   /** The flagged bytes. Where the columns cannot be trusted, the line still tells a person where to look. */
   flagged(file: SeenFile, place: Place): Range | FixError {
     const span = attempt(() => this.find(file, place));
-    if (span === DISAGREEMENT) file.condemn(DISAGREEING);
+    if (span instanceof Misfit && span.kind === 'disagreeing') file.condemn(MISFITS.disagreeing);
     if (!(span instanceof FixError) || span === file.doubt || place.kind !== 'lines') return span;
     const line = attempt(() => this.find(file, { kind: 'lines', counting: place.counting, line: place.line }));
     // Tools put findings about the end of a file on the line after it.
-    if (line === OUTSIDE && place.line > file.text.lines.starts.length + 1) file.condemn(POINTING_PAST);
+    if (line instanceof Misfit && place.line > file.text.lines.starts.length + 1) file.condemn(MISFITS.outside);
     return line;
   }
 
   /** The bytes that an edit replaces. Throws FixError. */
   edited(file: SeenFile, place: Place): Passage {
     const range = attempt(() => this.find(file, place));
-    if (range === OUTSIDE || range === DISAGREEMENT) file.condemn(range === OUTSIDE ? POINTING_PAST : DISAGREEING);
+    if (range instanceof Misfit) file.condemn(MISFITS[range.kind]);
     if (range instanceof FixError) throw range;
     if (place.kind === 'hunk') this.unproven ||= file.freshness === 'unproven' && !place.hunk.text;
     if (place.kind !== 'lines' && place.kind !== 'offsets') return range;
@@ -69,9 +68,8 @@ export class Placer {
   }
 
   private find(file: SeenFile, place: Place): Passage {
-    if (place.kind === 'lines' || place.kind === 'offsets') {
+    if (place.kind === 'lines' || place.kind === 'offsets')
       return file.doubt ? this.byQuote(file, place) : resolve(file, place);
-    }
     // The other places carry their old text, so time says nothing against them.
     if (file.text.isWide || (!file.text.isText && place.kind === 'region')) throw NOT_UTF8;
     if (place.kind === 'region') return locate(file.text, place.region, file.isAt(place.revision));
@@ -93,8 +91,10 @@ export class Placer {
   }
 }
 
-const DISAGREEING = 'its offsets disagree with its lines and columns, as after an edit or with other line ends';
-const POINTING_PAST = 'it points past the end of a line or of the file';
+const MISFITS = {
+  disagreeing: 'its offsets disagree with its lines and columns, as after an edit or with other line ends',
+  outside: 'it points past the end of a line or of the file',
+};
 
 function resolve(file: SeenFile, position: Position): Range {
   // A tool that counts bytes reads a notebook as the JSON that it is.

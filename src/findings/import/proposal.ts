@@ -1,16 +1,16 @@
-import { shortId } from '../../core/model/ids.ts';
 import type {
   FileFindings,
   FileState,
   Finding,
   Fix,
   PlanContent,
+  Selector,
   Settings,
   SkippedFix,
   StateChange,
-} from '../../core/model/records.ts';
-import type { Selector } from '../../core/model/request.ts';
-import { Drift, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
+} from '../../core/index.ts';
+import { numbersOf, shortId } from '../../core/index.ts';
+import { type Drift, driftOf, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
 import { Guard } from '../../plans/guard.ts';
 import { Matcher, selectsAll } from '../../plans/matching.ts';
 import { reconcile } from '../../plans/reconcile.ts';
@@ -19,7 +19,7 @@ import { pathsOf } from '../../plans/render.ts';
 import { withNeeds } from '../../plans/selection.ts';
 import { orSkip, stateChangesOf, withConsequences } from '../../plans/skipped.ts';
 import { type SkipReason, SuppressionSet } from '../../plans/suppression.ts';
-import type { WritableFiles } from '../../platform/files/writable.ts';
+import type { WritableFiles } from '../../platform/files/tree.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import { Router } from '../routing/router.ts';
@@ -89,7 +89,7 @@ class Planner {
     const bases = [...paths].map((path): FileFindings['bases'][number] => {
       const seen = file.files.bytesAt(path);
       const now = this.files.getOrInsertComputed(path, () => disk.require(path));
-      drifts.set(path, Drift.between({ transitions: ledger.transitions, repository }, path, seen, now?.bytes ?? null));
+      drifts.set(path, driftOf({ ledger, repository }, path, seen, now?.bytes ?? null));
       return [path, seen && ledger.blobs.put(seen)];
     });
     const fileFindings: FileFindings = { path: file.path, bases, findings: candidates.map(({ finding }) => finding) };
@@ -147,10 +147,7 @@ class Planner {
       remediation &&
       orSkip(n, this.skips, () => {
         const { edits, operations } = remediation;
-        const { fix, lineShift, unconfirmed } = moveFix(
-          { n, edits, operations, group, selfEvident, producer },
-          (path) => drifts.get(path),
-        );
+        const { fix, lineShift, unconfirmed } = moveFix({ n, edits, operations, group, selfEvident, producer }, drifts);
         if (lineShift) {
           this.relocated.members.push(n);
           this.relocated.shifts.push(lineShift);
@@ -173,13 +170,13 @@ class Planner {
   }
 
   private viable(): Fix[] {
-    const out = new Set(withConsequences(this.offered, this.skips).map(({ n }) => n));
+    const out = new Set(numbersOf(withConsequences(this.offered, this.skips)));
     return this.offered.filter(({ n }) => !out.has(n));
   }
 
   private selectedOf(viable: Fix[]): Fix[] {
     if (selectsAll(this.context.selector)) return viable;
-    const matching = viable.map(({ n }) => n).filter((n) => this.matcher.finding(this.findingOf(n)));
+    const matching = numbersOf(viable).filter((n) => this.matcher.finding(this.findingOf(n)));
     const selected = withNeeds(viable, matching);
     for (const { n } of viable)
       if (!selected.has(n)) this.skips.push({ n, outcome: 'excluded', reason: 'it was not selected' });
@@ -208,7 +205,7 @@ class Planner {
     }
     const fixes = this.viable().sort((a, b) => a.n - b.n);
     const stateChanges = [
-      { outcome: 'ready' as const, members: fixes.map(({ n }) => n) },
+      { outcome: 'ready' as const, members: numbersOf(fixes) },
       ...stateChangesOf(withConsequences(this.offered, this.skips)),
       this.relocated,
     ];

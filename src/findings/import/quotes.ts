@@ -1,7 +1,5 @@
 // Text that a report quotes proves the positions inside it, and lets them follow it when it has moved.
-import { attempt, FixError } from '../../core/errors.ts';
-import type { Range } from '../../core/model/records.ts';
-import { CR, LF } from '../../core/text/lines.ts';
+import { attempt, CR, FixError, LF, type Range } from '../../core/index.ts';
 import { findAtLineStart, spellingsOf } from '../reports/passages.ts';
 import type { Position, Quote } from '../reports/report.ts';
 import { SourceText } from '../reports/source-text.ts';

@@ -1,10 +1,7 @@
 import { hash } from 'node:crypto';
-import { attempt, FixError, InputError } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import { revisionOf } from '../../core/model/file-state.ts';
-import { withLf } from '../../core/strings.ts';
+import { attempt, FixError, InputError, orThrow, revisionOf, sha256, withLf } from '../../core/index.ts';
 import type { DiskFile } from '../../platform/files/files.ts';
-import type { WritableFiles } from '../../platform/files/writable.ts';
+import type { WritableFiles } from '../../platform/files/tree.ts';
 import {
   checkedOutAt,
   commitNamed,
@@ -15,8 +12,8 @@ import {
   uncommittedFiles,
 } from '../../platform/git/queries.ts';
 import type { FileDigest, Report } from '../reports/report.ts';
-import type { ReportMemory, Sight } from './report-memory.ts';
 import { ReportPaths } from './report-paths.ts';
+import type { ReportMemory, Sight } from './seen-file.ts';
 import { SeenFile } from './seen-file.ts';
 
 /** Where and when a report was made. */
@@ -63,9 +60,8 @@ export class ReportFiles {
     this.paths = new ReportPaths(report, origin, disk.tree);
     const revision = origin.justMade ? undefined : (origin.revision ?? report.revision);
     this.commit = revision && commitNamed(this.root, revision);
-    if (origin.revision && revision && !this.commit) {
+    if (origin.revision && revision && !this.commit)
       throw new InputError(`--report-revision: ${revision} is not a commit of this repository; fetch it first`);
-    }
   }
 
   see(written: string): SeenFile | FixError {
@@ -78,9 +74,7 @@ export class ReportFiles {
   }
 
   require(written: string): SeenFile {
-    const file = this.see(written);
-    if (file instanceof FixError) throw file;
-    return file;
+    return orThrow(this.see(written));
   }
 
   /** Every file that `see` has returned. */
@@ -131,26 +125,26 @@ export class ReportFiles {
     );
   }
 
-  /** The best evidence first. Time comes last, and can only condemn. */
-  private sightOf(real: string, written: string, { bytes: now, stats }: DiskFile): Sight & { doubt?: FixError } {
-    const { justMade, memory, revision, writtenAt = Number.POSITIVE_INFINITY } = this.origin;
+  /** Which bytes the report saw, going by the strongest evidence that there is. */
+  private sightOf(real: string, written: string, { bytes: now, stats }: DiskFile): Sight {
+    const { justMade, memory, revision, writtenAt = Infinity } = this.origin;
     const source = this.report.sources?.get(written);
     if (source !== undefined) return { bytes: embeddedBytes(real, source, now), freshness: 'proved' };
     const digest = this.report.digests?.get(written);
     if (justMade || (digest && hasDigest(now, digest))) return { bytes: now, freshness: 'proved' };
     const committed = this.atCommit(real, now);
     const recalled = committed && revision ? undefined : memory?.recall(real, now);
-    if (digest) {
-      const earlier = [committed, recalled?.bytes].find((bytes) => bytes && hasDigest(bytes, digest));
-      return earlier
-        ? { bytes: earlier, freshness: 'proved' }
-        : { bytes: recalled?.bytes ?? now, freshness: 'changed' };
-    }
-    if (committed && revision) return { bytes: committed, freshness: 'vouched' };
-    if (recalled) return recalled;
-    // A report names its commit even when it saw uncommitted work, so that name too can only condemn.
-    if (committed && !committed.equals(now)) return { bytes: now, freshness: 'changed', doubt: this.differs(real) };
-    return { bytes: now, freshness: stats.mtimeMs > writtenAt ? 'outdated' : 'unproven' };
+    const hashed = digest && [committed, recalled?.bytes].find((bytes) => bytes && hasDigest(bytes, digest));
+    const strongestFirst: (Sight | false | '' | undefined)[] = [
+      hashed && { bytes: hashed, freshness: 'proved' },
+      digest && { bytes: recalled?.bytes ?? now, freshness: 'changed' },
+      revision && committed && { bytes: committed, freshness: 'vouched' },
+      recalled,
+      // The report's own commit and its date prove nothing, since it may have seen uncommitted work. They can disprove.
+      committed && !committed.equals(now) && { bytes: now, freshness: 'changed', doubt: this.differs(real) },
+      stats.mtimeMs > writtenAt && { bytes: now, freshness: 'outdated' },
+    ];
+    return strongestFirst.find(Boolean) || { bytes: now, freshness: 'unproven' };
   }
 
   private differs(real: string): FixError {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { attempt, FixError } from '../../core/errors.ts';
+import { attempt, FixError } from '../../core/index.ts';
 import { isWithin, type Tree } from '../../platform/files/tree.ts';
 import type { Report } from '../reports/report.ts';
 
@@ -36,9 +36,8 @@ export class ReportPaths {
     const files = paths.map((reading) => this.locate(reading));
     const present =
       files.length > 1 ? files.filter((file) => isWithin(this.tree.root, file) && fs.existsSync(file)) : [];
-    if (exclusive && present.length > 1) {
+    if (exclusive && present.length > 1)
       throw new FixError('refused', `the report's path could mean either ${paths.join(' or ')}, and both exist`);
-    }
     const file = present[0] ?? (files[0] as string);
     if (!path.isAbsolute(file)) throw this.elsewhere(written, 'it is outside the repository');
     const real = attempt(() => this.tree.contain(file));
@@ -61,9 +60,8 @@ export class ReportPaths {
   private fromSourceRoot(written: string): string {
     const { madeIn } = this;
     if (!madeIn) return written;
-    if (!isWindowsPath(written)) {
+    if (!isWindowsPath(written))
       return path.isAbsolute(written) && isWithin(madeIn, written) ? path.relative(madeIn, written) : written;
-    }
     const file = withSlashes(written);
     return isWithin(madeIn.toLowerCase(), file.toLowerCase()) ? `./${file.slice(madeIn.length)}` : written;
   }

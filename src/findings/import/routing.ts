@@ -1,7 +1,6 @@
-import type { FileFindings, Route, SkippedFix } from '../../core/model/records.ts';
-import type { Coverage } from '../../core/model/wire-shared.ts';
-import { policyCoverage } from '../routing/coverage.ts';
+import type { Coverage, FileFindings, Route, SkippedFix } from '../../core/index.ts';
 import type { Router } from '../routing/router.ts';
+import { policyCoverage } from '../routing/router.ts';
 import type { Candidate, CandidateFile } from './candidates.ts';
 
 /** What an imported record says, where the file itself gives no reason. */

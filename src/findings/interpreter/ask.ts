@@ -1,12 +1,7 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import type { z } from 'zod';
-import { messageOf } from '../../core/errors.ts';
-import { LIMITS, mebibytes } from '../../core/limits.ts';
-import type { Command } from '../../core/model/records.ts';
-import { firstFault } from '../../core/model/wire-shared.ts';
-import { decode } from '../../core/strings.ts';
-import { clip } from '../../core/words.ts';
+import { type Command, clip, decode, LIMITS, mebibytes, messageOf } from '../../core/index.ts';
+import { firstFault } from '../../core/model/wire.ts';
 import type { Scratch } from '../../platform/scratch/scratch.ts';
 
 const QUOTED_LENGTH = 500;
@@ -49,22 +44,15 @@ export async function askInterpreter<Reply>(
   request: InterpreterRequest,
   schema: z.ZodType<Reply>,
 ): Promise<Answer<Reply>> {
-  const folder = fs.mkdtempSync(path.join(scratch.folder, 'interpreter-'));
-  const [requestFile, replyFile] = [`${folder}/request`, `${folder}/reply`];
-  fs.writeFileSync(requestFile, `${JSON.stringify({ type: 'interpreter-request', schemaVersion: 1, ...request })}\n`);
-  const [stdin, stdout] = [fs.openSync(requestFile, 'r'), fs.openSync(replyFile, 'a')];
-  try {
-    const { exitCode, ending, output } = await scratch.run(command, { stdin, stdout });
-    scratch.revert();
-    const answer: Answer<Reply> =
-      exitCode === 0
-        ? replyIn(replyFile, schema)
-        : { failure: [ending, clip(output.trim(), QUOTED_LENGTH)].filter(Boolean).join(': ') };
-    return answer.failure
-      ? { failure: `The interpreter \`${command.run}\` ${answer.failure.replace(/\s+/g, ' ')}` }
-      : answer;
-  } finally {
-    for (const descriptor of [stdin, stdout]) fs.closeSync(descriptor);
-    fs.rmSync(folder, { recursive: true });
-  }
+  using input = scratch.file(`${JSON.stringify({ type: 'interpreter-request', schemaVersion: 1, ...request })}\n`);
+  using reply = scratch.file();
+  const { exitCode, ending, output } = await scratch.run(command, {
+    stdin: input.descriptor,
+    stdout: reply.descriptor,
+  });
+  scratch.revert();
+  const failure = [ending, clip(output.trim(), QUOTED_LENGTH)].filter(Boolean).join(': ');
+  const answer: Answer<Reply> = exitCode === 0 ? replyIn(reply.path, schema) : { failure };
+  if (!answer.failure) return answer;
+  return { failure: `The interpreter \`${command.run}\` ${answer.failure.replace(/\s+/g, ' ')}` };
 }

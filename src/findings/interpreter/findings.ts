@@ -1,8 +1,6 @@
 // The question that a campaign puts to the interpreter, and its reply as a report.
 import { z } from 'zod';
-import type { Finding } from '../../core/model/records.ts';
-import type { Lines } from '../../core/text/lines.ts';
-import { clip } from '../../core/words.ts';
+import { clip, type Finding, type Lines } from '../../core/index.ts';
 import { fromSimpleFix, SimpleFixSchema } from '../reports/formats/simple.ts';
 import { bytePosition } from '../reports/producers.ts';
 import type { ReportedFinding } from '../reports/report.ts';

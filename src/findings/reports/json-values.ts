@@ -1,6 +1,4 @@
-import { InputError, messageOf } from '../../core/errors.ts';
-import { grouped } from '../../core/words.ts';
-import { REPORT_LIMITS, tooManyFindings } from './limits.ts';
+import { grouped, InputError, messageOf, REPORT_LIMITS, tooManyFindings } from '../../core/index.ts';
 
 const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [0x22, 0x5c, 0x5b, 0x5d, 0x7b, 0x7d];
 

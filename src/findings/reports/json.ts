@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { InputError } from '../../core/errors.ts';
-import { type Coverage, firstFault } from '../../core/model/wire-shared.ts';
-import { clip } from '../../core/words.ts';
+import { type Coverage, clip, InputError } from '../../core/index.ts';
+import { firstFault } from '../../core/model/wire.ts';
 import type { ReportedFinding } from './report.ts';
 
 export function hasKeys(value: unknown, ...keys: string[]): value is Record<string, unknown> {

@@ -1,7 +1,5 @@
 // Finds old text in a file. The match is exact, except that LF in a report may stand for the file's CRLF.
-import { FixError } from '../../core/errors.ts';
-import type { Range } from '../../core/model/records.ts';
-import { LF } from '../../core/text/lines.ts';
+import { FixError, LF, type Range } from '../../core/index.ts';
 import type { Hunk } from './report.ts';
 import { type SourceText, withCrlf } from './source-text.ts';
 

@@ -1,7 +1,5 @@
 // How each producer counts, whichever format it writes.
-import type { Range } from '../../core/model/records.ts';
-import type { Severity } from '../../core/model/wire-shared.ts';
-import { byPosition } from '../../core/text/apply.ts';
+import { byPosition, type Range, type Severity } from '../../core/index.ts';
 import type { Counting, LinePosition, OffsetPosition, Position, ReportedEdit, ReportedFix } from './report.ts';
 
 const ANY_LINE_END = ['\r\n', '\n', '\r'];

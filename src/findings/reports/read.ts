@@ -1,7 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { InputError } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import { mebibytes } from '../../core/limits.ts';
+import { InputError, mebibytes, REPORT_LIMITS, sha256, tooManyFindings } from '../../core/index.ts';
 import { decodeText } from '../../core/text/decode.ts';
 import { clangTidy } from './formats/clang-tidy.ts';
 import { eslint } from './formats/eslint.ts';
@@ -21,7 +19,6 @@ import { simple } from './formats/simple.ts';
 import { stylelint } from './formats/stylelint.ts';
 import { typos } from './formats/typos.ts';
 import { jsonValues, startsWithJson } from './json-values.ts';
-import { REPORT_LIMITS, tooManyFindings } from './limits.ts';
 import type { Reader, Report, ReportDocument, ReportedFinding } from './report.ts';
 
 /** Formats whose own lines can look like JSON. */

@@ -1,6 +1,4 @@
-import type { FindingV1 } from '../../core/model/finding.ts';
-import type { FileOperation, Safety } from '../../core/model/records.ts';
-import type { Coverage, Severity } from '../../core/model/wire-shared.ts';
+import type { Coverage, FileOperation, FindingV1, Safety, Severity } from '../../core/index.ts';
 import type { Region } from '../../core/text/locate.ts';
 
 export type Unit = 'byte' | 'utf16' | 'codePoint';

@@ -1,9 +1,5 @@
 import { isAscii, isUtf8 } from 'node:buffer';
-import { firstIndex } from '../../core/collections.ts';
-import { FixError } from '../../core/errors.ts';
-import type { Range } from '../../core/model/records.ts';
-import { Haystack } from '../../core/text/haystack.ts';
-import { CR } from '../../core/text/lines.ts';
+import { CR, FixError, firstIndex, Haystack, type Range } from '../../core/index.ts';
 import type { Counting, LinePosition, Position, Unit } from './report.ts';
 
 const BOM = Buffer.from('\ufeff');
@@ -11,11 +7,21 @@ const TAB = 0x09;
 const UNITS: readonly Unit[] = ['byte', 'utf16', 'codePoint'];
 const DEFAULT_LINE_BREAKS = ['\r\n', '\n'];
 
-// Made once: a report can hold a million such positions, and a stack trace for each would cost seconds.
-export const OUTSIDE = new FixError('stale', 'the position is not in the file as it is now; make a new report');
-export const DISAGREEMENT = new FixError(
-  'stale',
-  "the report's offsets and its lines and columns disagree in this file, as they do after an edit or with other line ends; make a new report",
+/** A position that does not fit the file, and so shows that the report saw other bytes. */
+export class Misfit extends FixError {
+  readonly kind: 'outside' | 'disagreeing';
+
+  constructor(kind: Misfit['kind'], reason: string) {
+    super('stale', `${reason}; make a new report`);
+    this.kind = kind;
+  }
+}
+
+// These are made once: a report can hold a million such positions, and a stack trace for each would cost seconds.
+const OUTSIDE = new Misfit('outside', 'the position is not in the file as it is now');
+const DISAGREEMENT = new Misfit(
+  'disagreeing',
+  "the report's offsets and its lines and columns disagree in this file, as they do after an edit or with other line ends",
 );
 export const NOT_UTF8 = new FixError('refused', 'the file is not UTF-8, so the positions do not address its bytes');
 const UNKNOWN_UNIT = new FixError('refused', 'the report does not say how it counts columns, and here that matters');

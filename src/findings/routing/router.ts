@@ -1,7 +1,5 @@
-import { firstIndex } from '../../core/collections.ts';
-import { attempt, FixError } from '../../core/errors.ts';
-import type { Range, Route, Settings } from '../../core/model/records.ts';
-import { decode } from '../../core/strings.ts';
+import type { Coverage, Range, Route, Settings } from '../../core/index.ts';
+import { attempt, clip, decode, FixError, firstIndex } from '../../core/index.ts';
 import { type GeneratedRegion, generatedReason, generatedRegions } from '../../plans/generated.ts';
 import { generatorMatcher } from '../../plans/matching.ts';
 import { type Outline, outlineOf } from '../../platform/parsers/markdown/outline.ts';
@@ -137,4 +135,14 @@ export class Router {
     if (!isInMigration(profile, subject)) return undefined;
     return { routing: 'routed-to-L2', reason: 'it stands in a migration context, where the old text may be meant' };
   }
+}
+
+/** Makes a routing visible where coverage is shown. */
+export function policyCoverage(path: string, { routing, reason }: Route): Coverage {
+  return {
+    analyzer: 'finding-policy',
+    scope: clip(path, 512),
+    status: 'complete',
+    reason: clip(`${routing}: ${reason}`, 1024),
+  };
 }

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { unescape as percentDecoded } from 'node:querystring';
-import { foldersAround } from '../../core/paths.ts';
+import { foldersAround } from '../../core/index.ts';
 import type { Package } from '../../platform/snapshot/packages.ts';
 import { isMapping } from './classify.ts';
 

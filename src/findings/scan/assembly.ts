@@ -1,15 +1,11 @@
-import { compareText } from '../../core/hash.ts';
-import { sameState } from '../../core/model/file-state.ts';
-import type { Edit, FileFindings, Fix, PlanContent, SkippedFix, StateChange } from '../../core/model/records.ts';
-import { Lines } from '../../core/text/lines.ts';
+import type { Edit, FileFindings, Fix, PlanContent, SkippedFix, StateChange } from '../../core/index.ts';
+import { compareText, Lines, numbersOf, sameState } from '../../core/index.ts';
 import { bind, remainder } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { stateChangesOf, withConsequences } from '../../plans/skipped.ts';
 import type { Proposal } from '../import/proposal.ts';
 import type { Case, Reading } from './cases.ts';
 import type { Rounds } from './rounds.ts';
-
-const numbersOf = (items: readonly { n: number }[]): number[] => items.map(({ n }) => n);
 
 /** The fixes of all rounds under other numbers, without those that were withdrawn or got no number. */
 export function planOf(

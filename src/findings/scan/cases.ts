@@ -1,5 +1,4 @@
-import type { FileFindings, Finding, Fix, Range, SkippedFix } from '../../core/model/records.ts';
-import type { Lines } from '../../core/text/lines.ts';
+import type { FileFindings, Finding, Fix, Lines, Range, SkippedFix } from '../../core/index.ts';
 
 /** A finding as one scan reported it. */
 export interface Reading {

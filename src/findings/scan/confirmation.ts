@@ -1,5 +1,4 @@
-import { NO_BYTES } from '../../core/model/file-state.ts';
-import type { Change, Finding, Remediation } from '../../core/model/records.ts';
+import { type Change, type Finding, NO_BYTES, type Remediation } from '../../core/index.ts';
 import { correctionOf } from '../../platform/identity/finding-id.ts';
 import type { Candidate, CandidateFile } from '../import/candidates.ts';
 

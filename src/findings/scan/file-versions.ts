@@ -1,6 +1,6 @@
-import { firstIndex } from '../../core/collections.ts';
-import type { Edit, Fix, Range } from '../../core/model/records.ts';
-import { PositionMap, type Splice } from '../../core/text/position-map.ts';
+import type { Edit, Fix, Range, Splice } from '../../core/index.ts';
+import { FixError, firstIndex, numbersOf, PositionMap } from '../../core/index.ts';
+import { chain } from '../../core/text/follow.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { byPositionAndOrder, sameEdit } from '../../plans/weave.ts';
 
@@ -69,7 +69,7 @@ export class EditHistory {
       const distinct = all.filter(({ edit }, index) => !index || !sameEdit(edit, all[index - 1]?.edit as Edit));
       const edits = distinct.map(({ edit }) => edit);
       const map = PositionMap.of(edits);
-      const owners = distinct.map(({ n }) => n);
+      const owners = numbersOf(distinct);
       const layer = { round, before: bytesBefore(path), edits, owners, map, inverse: map.invert() };
       this.layers.getOrInsert(path, []).push(layer);
       maps.set(path, map);
@@ -122,14 +122,12 @@ export class EditHistory {
   /** Where an offset of the text that a round started from lies in the checkout's own bytes. */
   inBase(path: string, round: number, offset: number): number {
     const earlier = this.layers.get(path)?.filter((layer) => layer.round < round) ?? [];
-    return earlier.reduceRight((at, { inverse }) => inverse.follow({ start: at, end: at }).start, offset);
+    return chain(earlier.map(({ inverse }) => inverse).reverse()).follow({ start: offset, end: offset }).start;
   }
 
   /** Where the checkout's own bytes are after the last round; undefined if any of them changed. */
   inLatest(path: string, range: Range): Range | undefined {
-    return (this.layers.get(path) ?? []).reduce(
-      (moved: Range | undefined, { map }) => moved && map.exact(moved),
-      range,
-    );
+    const moved = chain(this.layers.get(path)?.map(({ map }) => map) ?? []).exact(range);
+    return moved instanceof FixError ? undefined : moved;
   }
 }

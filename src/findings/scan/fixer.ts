@@ -1,8 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { FixError } from '../../core/errors.ts';
-import { isExecutable, NO_BYTES } from '../../core/model/file-state.ts';
-import type { Command, FileOperation, FileState } from '../../core/model/records.ts';
-import { lineEdits } from '../../core/text/line-edits.ts';
+import type { Command, FileOperation, FileState } from '../../core/index.ts';
+import { FixError, isExecutable, NO_BYTES } from '../../core/index.ts';
+import { lineEdits } from '../../core/text/list-diff.ts';
 import type { CommandResult } from '../../platform/process/command.ts';
 import { commandsFor } from '../../platform/scratch/placeholder.ts';
 import type { Scratch, ScratchChange } from '../../platform/scratch/scratch.ts';

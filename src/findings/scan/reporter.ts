@@ -1,9 +1,5 @@
 import fs from 'node:fs';
-import path from 'node:path';
-import { InputError } from '../../core/errors.ts';
-import { LIMITS, mebibytes } from '../../core/limits.ts';
-import type { Command } from '../../core/model/records.ts';
-import { clip } from '../../core/words.ts';
+import { type Command, clip, InputError, LIMITS, mebibytes } from '../../core/index.ts';
 import { commandsFor } from '../../platform/scratch/placeholder.ts';
 import type { Scratch } from '../../platform/scratch/scratch.ts';
 import { readReport } from '../reports/read.ts';
@@ -58,31 +54,25 @@ const beginningOf = (file: string): string => clip(excerptOf(file, 0, QUOTED_BYT
 const endsInCrash = (file: string): boolean => CRASH.test(excerptOf(file, -CRASH_BYTES, CRASH_BYTES));
 
 async function runBatch(scratch: Scratch, command: Command, allowSilence: boolean): Promise<Report[] | string> {
-  // Files, since a Node.js tool that exits early cuts short what it wrote to a pipe.
-  const folder = fs.mkdtempSync(path.join(scratch.folder, 'output-'));
-  const [outFile, errorFile] = [`${folder}/out`, `${folder}/error`];
-  const [stdout, stderr] = [fs.openSync(outFile, 'a'), fs.openSync(errorFile, 'a')];
-  try {
-    const { exitCode, ending } = await scratch.run(command, { stdout, stderr });
-    const failure = (cause: string): string =>
-      scratch.inCheckout(`${ending}${cause}\n${beginningOf(errorFile) || beginningOf(outFile)}`.trim());
-    if (exitCode === null || exitCode >= SHELL_STATUS) return failure('');
-    if (exitCode && [errorFile, outFile].some(endsInCrash)) return failure(' on an uncaught error');
-    const printed = readOutput(outFile);
-    const logged = printed && !(printed instanceof InputError) ? undefined : readOutput(errorFile);
-    // Beside output that cannot be read, only a report with findings shows that stderr is where this tool reports.
-    const isLogged = logged && !(logged instanceof InputError) && (!printed || logged.findings.length > 0);
-    const report = isLogged ? logged : printed;
-    if (report instanceof InputError) return failure(`. ${report.message}`);
-    if (!report) return exitCode === 0 && allowSilence ? [] : failure(' and printed no report');
-    // tsc, Pylint and Cargo have other statuses for "found something". With nothing found, such a status is a crash.
-    if (exitCode > 1 && !report.findings.length) return failure('');
-    for (const finding of report.findings) finding.message = scratch.inCheckout(finding.message);
-    return [report];
-  } finally {
-    for (const descriptor of [stdout, stderr]) fs.closeSync(descriptor);
-    fs.rmSync(folder, { recursive: true });
-  }
+  // The output goes to files, since a Node.js tool that exits early cuts short what it wrote to a pipe.
+  using out = scratch.file();
+  using error = scratch.file();
+  const { exitCode, ending } = await scratch.run(command, { stdout: out.descriptor, stderr: error.descriptor });
+  const failure = (cause: string): string =>
+    scratch.inCheckout(`${ending}${cause}\n${beginningOf(error.path) || beginningOf(out.path)}`.trim());
+  if (exitCode === null || exitCode >= SHELL_STATUS) return failure('');
+  if (exitCode && [error.path, out.path].some(endsInCrash)) return failure(' on an uncaught error');
+  const printed = readOutput(out.path);
+  const logged = printed && !(printed instanceof InputError) ? undefined : readOutput(error.path);
+  // Beside output that cannot be read, only a report with findings shows that stderr is where this tool reports.
+  const isLogged = logged && !(logged instanceof InputError) && (!printed || logged.findings.length > 0);
+  const report = isLogged ? logged : printed;
+  if (report instanceof InputError) return failure(`. ${report.message}`);
+  if (!report) return exitCode === 0 && allowSilence ? [] : failure(' and printed no report');
+  // tsc, Pylint and Cargo have other statuses for "found something". With nothing found, such a status is a crash.
+  if (exitCode > 1 && !report.findings.length) return failure('');
+  for (const finding of report.findings) finding.message = scratch.inCheckout(finding.message);
+  return [report];
 }
 
 /** Runs a command that prints a report in any known format. Its paths are the copy's. */

@@ -1,18 +1,14 @@
-import { required } from '../../core/collections.ts';
-import { sha256 } from '../../core/hash.ts';
-import { NO_BYTES } from '../../core/model/file-state.ts';
-import type { FileState, Finding, Fix, SkippedFix } from '../../core/model/records.ts';
-import type { FileChange } from '../../core/text/unified-diff.ts';
+import type { FileChange, FileState, Finding, SkippedFix } from '../../core/index.ts';
+import { NO_BYTES, numbersOf, required, sha256, some } from '../../core/index.ts';
 import { Guard } from '../../plans/guard.ts';
 import { Matcher } from '../../plans/matching.ts';
 import { changesOf, pathsOf, resultingFiles } from '../../plans/render.ts';
 import { SuppressionSet } from '../../plans/suppression.ts';
-import type { WritableFiles } from '../../platform/files/writable.ts';
+import type { WritableFiles } from '../../platform/files/tree.ts';
 import type { Scratch } from '../../platform/scratch/scratch.ts';
 import { builtInVetoes } from '../checks/built-in.ts';
 import type { Candidate, CandidateFile } from '../import/candidates.ts';
 import { type Proposal, type ProposalContext, propose } from '../import/proposal.ts';
-import { breakCircle } from './circles.ts';
 import { type Scan, ScanState } from './scan-state.ts';
 
 export interface RoundsContext
@@ -25,7 +21,6 @@ export interface RoundsContext
 }
 
 const stateKey = (file: FileState | null): string => (file ? `${file.mode} ${sha256(file.bytes)}` : 'absent');
-const numbersOf = (fixes: readonly Fix[]): Set<number> => new Set(fixes.map(({ n }) => n));
 
 /** The scratch copy on its way from the checkout's bytes to those that no tool has a fix for. */
 export class Rounds {
@@ -71,8 +66,9 @@ export class Rounds {
       const proposal = this.propose(files, disk);
       const findings = proposal.findingsByFile.flatMap((fileFindings) => fileFindings.findings);
       const { content } = proposal;
-      const changes = changesOf(content, numbersOf(content.fixes));
-      const { vetoes } = await builtInVetoes(content, numbersOf(content.fixes), 'delta');
+      const all = new Set(numbersOf(content.fixes));
+      const changes = changesOf(content, all);
+      const { vetoes } = await builtInVetoes(content, all, 'delta');
       const stopped = vetoes.length ? vetoes : this.goingNowhere(proposal, changes, isOver);
       if (!stopped.length) return this.apply(scans, proposal, changes);
       // A fix that gave way to one of these gets its turn.
@@ -146,4 +142,33 @@ export class Rounds {
     this.count++;
     return [...results.keys()];
   }
+}
+
+/**
+ * Withdraws the fixes in a file that led nowhere, and returns the setback of the next ones.
+ * @param next the findings whose fixes would go on
+ * @param start the round whose version they would come back to; none when they only never end
+ */
+export function breakCircle(
+  book: ScanState,
+  path: string,
+  next: readonly Finding[],
+  start?: number,
+): Omit<SkippedFix, 'n'> {
+  const made = book.history.fixesIn(path).map((n) => required(book.cases[n], 'A case'));
+  const ruleOf = (n: number): string | undefined => book.cases[n]?.latest.finding.rule;
+  const since = start ?? made.at(-1)?.fix?.round ?? 0;
+  const recent = numbersOf(made.filter(({ fix }) => (fix?.round ?? 0) >= since));
+  const rules = new Set([...recent.map((n) => ruleOf(n) ?? ''), ...next.map(({ rule }) => rule)]);
+  const circle = new Set(recent);
+  // They may have gone back and forth already while other fixes still changed the file.
+  for (const n of circle)
+    for (const need of book.cases[n]?.fix?.needs ?? []) if (rules.has(ruleOf(need) ?? '')) circle.add(need);
+  const names = some([...rules]);
+  const reason =
+    start === undefined
+      ? `the fixes of ${names} do not come to an end`
+      : `the fixes of ${names} undo each other in a cycle`;
+  for (const n of circle) book.withdrawn.push({ n, outcome: 'deferred', reason });
+  return { outcome: 'deferred', reason };
 }

@@ -1,7 +1,5 @@
-import { required } from '../../core/collections.ts';
-import type { Finding, Fix, Range, SkippedFix } from '../../core/model/records.ts';
-import { Lines } from '../../core/text/lines.ts';
-import type { PositionMap } from '../../core/text/position-map.ts';
+import type { Finding, Fix, PositionMap, Range, SkippedFix } from '../../core/index.ts';
+import { Lines, NO_BYTES, required } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { findingIdOf, nameRemediations } from '../../platform/identity/finding-id.ts';
 import type { CandidateFile } from '../import/candidates.ts';
@@ -9,7 +7,7 @@ import type { Proposal } from '../import/proposal.ts';
 import { type Case, Pairing, type Reading } from './cases.ts';
 import { EditHistory } from './file-versions.ts';
 
-const NO_LINES = new Lines(Buffer.alloc(0));
+const NO_LINES = new Lines(NO_BYTES);
 
 /** What one of the user's tools reported in one round. */
 export interface Scan {

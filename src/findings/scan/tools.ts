@@ -1,11 +1,7 @@
 import path from 'node:path';
-import { FixError, InputError } from '../../core/errors.ts';
-import { LIMITS } from '../../core/limits.ts';
-import type { Command } from '../../core/model/records.ts';
-import type { Coverage } from '../../core/model/wire-shared.ts';
-import { clip, counted, some } from '../../core/words.ts';
+import { type Command, type Coverage, clip, counted, FixError, InputError, LIMITS, some } from '../../core/index.ts';
 import { Matcher } from '../../plans/matching.ts';
-import { WritableFiles } from '../../platform/files/writable.ts';
+import { WritableFiles } from '../../platform/files/tree.ts';
 import { takesFiles } from '../../platform/scratch/placeholder.ts';
 import { commandKey } from '../../platform/settings/settings.ts';
 import { Baselines } from '../checks/baselines.ts';

@@ -1,4 +1,6 @@
-import { compareText } from '../../core/hash.ts';
+import { compareText } from '../../core/index.ts';
+import { candidatesIn } from '../export/unplanned.ts';
+import type { CandidateFile } from '../import/candidates.ts';
 import type { Counting, Place, ReportedFinding, ReportedFix } from '../reports/report.ts';
 import type { Fault } from './checks/fault.ts';
 import { sourceFaults } from './checks/sources.ts';
@@ -43,4 +45,15 @@ export function reportedFix({ edits, creates }: TextChange, title: string): Repo
 export function reportedFault({ rule, severity, path, line, message, fix }: Fault): ReportedFinding {
   const fixes = fix ? [reportedFix(fix, fix.title)] : [];
   return { tool: TOOL, rule, severity, path, message, place: line && placeOf(line), fixes, selfEvident: true };
+}
+
+/** The faults by file, with the ids that a campaign would give them. */
+export function identified(
+  root: string,
+  faults: readonly Fault[],
+): { files: CandidateFile[]; byId: Map<string, Fault> } {
+  const reported = new Map<ReportedFinding, Fault>(faults.map((fault) => [reportedFault(fault), fault]));
+  const files = candidatesIn(root, [...reported.keys()]);
+  const candidates = files.flatMap((file) => file.candidates);
+  return { files, byId: new Map(candidates.map((each) => [each.finding.id, reported.get(each.reported) as Fault])) };
 }

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { attempt, FixError, InputError } from '../../core/errors.ts';
+import { attempt, FixError, InputError } from '../../core/index.ts';
 import { Tree } from '../../platform/files/tree.ts';
 import { commitNamed, differingFrom, uncommittedFiles } from '../../platform/git/queries.ts';
 import { Snapshot } from '../../platform/snapshot/snapshot.ts';

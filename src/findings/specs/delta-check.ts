@@ -1,4 +1,4 @@
-import { SPEC_TREE_CHECK } from '../../core/model/spec-driven.ts';
+import { SPEC_TREE_CHECK } from '../../core/index.ts';
 import { type Check, WHOLE_FILE } from '../checks/check.ts';
 import type { CheckContext } from '../checks/configured.ts';
 import { faultsOf } from './check.ts';

@@ -1,4 +1,4 @@
-import { FixError } from '../../core/errors.ts';
+import { FixError } from '../../core/index.ts';
 import { code, type Line, plain, type Section, type TextEdit } from './page.ts';
 import { Table, tableText } from './table.ts';
 import { BOXES, bulletAt, type Status, type Ticket } from './ticket.ts';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { compareText } from '../../core/hash.ts';
+import { compareText } from '../../core/index.ts';
 import { Header, hasHeader } from './header.ts';
 import { type Line, Page } from './page.ts';
 import { type Row, Table } from './table.ts';

@@ -1,9 +1,8 @@
-import { required } from '../../core/collections.ts';
-import type { Fix, SearchBudget } from '../../core/model/records.ts';
+import { type Fix, numbersOf, required, type SearchBudget } from '../../core/index.ts';
 import { withDependants, withNeeds } from '../selection.ts';
 import type { Suspects } from './suspects.ts';
 import { type Asking, BudgetSpent, Trials } from './trials.ts';
-import { isIn, minus, type Unit, unitsOf } from './units.ts';
+import { isIn, type Unit, unitsOf } from './units.ts';
 
 type Selection = ReadonlySet<number>;
 
@@ -54,7 +53,7 @@ class Search<Failure> {
   constructor(subject: Case<Failure>) {
     this.subject = subject;
     this.trials = new Trials(subject.budget);
-    this.standing = new Set(subject.fixes.map(({ n }) => n));
+    this.standing = new Set(numbersOf(subject.fixes));
   }
 
   *judge(): Asking<Failure, Judgement<Failure>> {
@@ -86,16 +85,13 @@ class Search<Failure> {
   }
 
   private judged(passed: Selection): Judgement<Failure> {
-    return { kind: 'judged', passed, convictions: this.convictions, undecided: minus(this.standing, passed) };
+    return { kind: 'judged', passed, convictions: this.convictions, undecided: this.standing.difference(passed) };
   }
 
   private standingAfter(convictions: readonly Conviction<Failure>[]): Selection {
     const { fixes } = this.subject;
     const convicted = convictions.flatMap(({ unit }) => unit);
-    return minus(
-      fixes.map(({ n }) => n),
-      withDependants(fixes, convicted),
-    );
+    return new Set(numbersOf(fixes)).difference(withDependants(fixes, convicted));
   }
 
   private setConvictions(convictions: Conviction<Failure>[]): void {
@@ -209,7 +205,7 @@ class Search<Failure> {
         size > LARGEST_COMBINATION ? candidates : candidates.slice(index, index + 1),
       );
       const failure = yield* this.confirm(combination);
-      if (failure !== null) return { unit, partners: [...minus(combination, alone)], failure };
+      if (failure !== null) return { unit, partners: [...combination.difference(alone)], failure };
       candidates = candidates.slice(0, index);
     }
     this.isFlaky = true;
@@ -235,8 +231,11 @@ class Search<Failure> {
   /** Out of budget: keeps all but the files last named if that passes, and otherwise what was cleared. */
   private *settleForLess(): Asking<Failure, Judgement<Failure>> {
     const { inFiles, inOtherFiles = [] } = this.suspects;
-    const suspected = withDependants(this.subject.fixes, [...minus(inFiles, this.cleared), ...inOtherFiles]);
-    const hope = minus(this.standing, suspected);
+    const suspected = withDependants(this.subject.fixes, [
+      ...new Set(inFiles).difference(this.cleared),
+      ...inOtherFiles,
+    ]);
+    const hope = this.standing.difference(suspected);
     const isWorthARun = hope.size > this.cleared.size && !this.trials.failuresInARow(hope);
     for (const selection of isWorthARun ? [hope, this.cleared] : [this.cleared]) {
       if (this.trials.hasJustPassed(selection)) return this.judged(selection);

@@ -1,8 +1,6 @@
 import path from 'node:path';
-import type { PlanContent } from '../../core/model/records.ts';
-import { Lines } from '../../core/text/lines.ts';
-import { footprintsOf } from '../footprints.ts';
-import { pathsOf, render } from '../render.ts';
+import { Lines, numbersOf, type PlanContent } from '../../core/index.ts';
+import { footprintsOf, pathsOf, render } from '../render.ts';
 
 /** The fixes that a failure points at. */
 export interface Suspects {
@@ -43,9 +41,8 @@ export function mentionsIn(output: string, files: Iterable<string>): Mentions {
       const byLength = Map.groupBy(namesakes, (file) => segmentsMatched(output, end, file));
       byLength.delete(0);
       const line = LINE_AFTER_NAME.exec(after)?.[1];
-      for (const file of byLength.get(Math.max(...byLength.keys())) ?? []) {
+      for (const file of byLength.get(Math.max(...byLength.keys())) ?? [])
         mentions.getOrInsert(file, []).push(...(line ? [Number(line)] : []));
-      }
     }
   }
   return mentions;
@@ -63,5 +60,5 @@ export function suspectsAt(plan: PlanContent, selection: ReadonlySet<number>, me
     const named = numbers.map((line) => back.follow(lines.rangeOf(line - 1)));
     return footprints(file).filter((edit) => named.some(({ start, end }) => edit.start < end && start <= edit.end));
   });
-  return { onLines: onLines.map(({ n }) => n), inFiles: inFiles.map(({ n }) => n) };
+  return { onLines: numbersOf(onLines), inFiles: numbersOf(inFiles) };
 }

@@ -1,4 +1,4 @@
-import type { SearchBudget } from '../../core/model/records.ts';
+import type { SearchBudget } from '../../core/index.ts';
 import { packSelection } from '../selection.ts';
 
 /** `verify` asks about a selection that could land; `narrow` and `confirm` look for the last such run's failure. */
@@ -63,7 +63,7 @@ export class Trials<Failure> {
 
   /** Throws BudgetSpent. */
   *run(selection: ReadonlySet<number>, purpose: Purpose): Asking<Failure, Failure | null> {
-    const { seconds = Number.POSITIVE_INFINITY } = this.budget;
+    const { seconds = Infinity } = this.budget;
     if (this.runsLeft <= CLOSING_RUNS || this.milliseconds >= seconds * 1000) throw new BudgetSpent();
     return yield* this.insist(selection, purpose);
   }

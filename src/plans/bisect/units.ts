@@ -1,4 +1,4 @@
-import type { Fix } from '../../core/model/records.ts';
+import { type Fix, numbersOf } from '../../core/index.ts';
 
 /** Fixes that the search cannot part: a group, or one fix. */
 export type Unit = readonly number[];
@@ -13,14 +13,10 @@ export function unitsOf(fixes: readonly Fix[]): Unit[] {
     if (!group || visited.has(group)) return;
     visited.add(group);
     for (const { needs = [] } of group) for (const n of needs) visit(groupOf.get(n));
-    units.push(group.map(({ n }) => n));
+    units.push(numbersOf(group));
   };
   groups.forEach(visit);
   return units;
 }
 
 export const isIn = (selection: ReadonlySet<number>, unit: Unit): boolean => selection.has(unit[0] as number);
-
-export function minus(selection: Iterable<number>, removed: ReadonlySet<number>): Set<number> {
-  return new Set([...selection].filter((n) => !removed.has(n)));
-}

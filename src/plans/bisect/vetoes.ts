@@ -1,5 +1,4 @@
-import type { Fix, SkippedFix } from '../../core/model/records.ts';
-import { counted, some } from '../../core/words.ts';
+import { counted, type Fix, numbersOf, type SkippedFix, some } from '../../core/index.ts';
 import { pathsOf } from '../render.ts';
 import type { Judgement } from './bisect.ts';
 
@@ -16,7 +15,7 @@ export function skipsOf<Failure>(
   { convictions, undecided, passed }: Extract<Judgement<Failure>, { kind: 'judged' }>,
   describe: (failure: Failure) => Explanation,
 ): SkippedFix[] {
-  const tried = new Set(triedFixes.map(({ n }) => n));
+  const tried = new Set(numbersOf(triedFixes));
   const cutShort = new Set(fixes.flatMap(({ n, needs = [] }) => (tried.has(n) ? [] : needs)));
   const vetoes = convictions.flatMap(({ unit, partners, failure }) => {
     const { summary, output } = describe(failure);

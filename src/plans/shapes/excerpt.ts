@@ -1,6 +1,4 @@
-import type { Change, Edit, FileOperation } from '../../core/model/records.ts';
-import { applyEdits } from '../../core/text/apply.ts';
-import type { Lines } from '../../core/text/lines.ts';
+import { applyEdits, type Change, type Edit, type FileOperation, type Lines } from '../../core/index.ts';
 import { hunksOf } from '../../core/text/unified-diff.ts';
 import { Weave } from '../weave.ts';
 import { tokenEdits } from './token-diff.ts';

@@ -1,6 +1,5 @@
 import { isAscii } from 'node:buffer';
-import type { Edit } from '../../core/model/records.ts';
-import { LF } from '../../core/text/lines.ts';
+import { type Edit, LF } from '../../core/index.ts';
 import { byPositionAndOrder } from '../weave.ts';
 import { type Dialect, dialectOf, longStrings, tokenEnd } from './tokens.ts';
 

@@ -1,8 +1,5 @@
-import { sha256 } from '../../core/hash.ts';
-import { type ShapePart, shapeText } from '../../core/model/grouping.ts';
-import type { Edit, PlanContent } from '../../core/model/records.ts';
-import { applyEdits } from '../../core/text/apply.ts';
-import { abridged } from '../../core/words.ts';
+import type { Edit, PlanContent, ShapePart } from '../../core/index.ts';
+import { abridged, applyEdits, NO_BYTES, sha256, shapeText } from '../../core/index.ts';
 import { ownedEditsByFile } from '../render.ts';
 import { type OwnedEdit, Weave } from '../weave.ts';
 import { type Passage, passagesOf, Source } from './passages.ts';
@@ -18,7 +15,7 @@ const cut = (text: string): string => abridged(text, SHOWN_LENGTH);
 export function textsByRound(plan: PlanContent): (path: string, round?: number) => Buffer {
   let ownedEdits: Map<string, OwnedEdit[]> | undefined;
   return (path, round = 0) => {
-    const base = plan.files.get(path)?.bytes ?? Buffer.alloc(0);
+    const base = plan.files.get(path)?.bytes ?? NO_BYTES;
     if (!round) return base;
     ownedEdits ??= ownedEditsByFile(plan.fixes);
     const earlier = (ownedEdits.get(path) ?? []).filter((owned) => owned.round < round);

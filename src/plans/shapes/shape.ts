@@ -1,5 +1,4 @@
-import type { ShapePart } from '../../core/model/grouping.ts';
-import type { FileOperation } from '../../core/model/records.ts';
+import type { FileOperation, ShapePart } from '../../core/index.ts';
 import type { Passage } from './passages.ts';
 import { type TokenEdit, tokenEdits } from './token-diff.ts';
 import { type Token, tokenize } from './tokens.ts';

@@ -1,13 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { batches } from '../../core/collections.ts';
-import { attempt, codeOf, FixError, isFullDisk, messageOf } from '../../core/errors.ts';
-import { sameState } from '../../core/model/file-state.ts';
-import type { FileState } from '../../core/model/records.ts';
+import type { FileState } from '../../core/index.ts';
+import { attempt, batches, codeOf, FixError, isFullDisk, messageOf, sameState } from '../../core/index.ts';
 import { isAbsent, type OpenFile, openDiskFile } from './files.ts';
-import { closeAll, flush } from './flush.ts';
-import { foldersAbove } from './folders.ts';
-import { CHANGED_BY_OTHERS, replaceFile, stagedPath, writeStaged } from './replace.ts';
+import { CHANGED_BY_OTHERS, closeAll, flush, foldersAbove, replaceFile, stagedPath, writeStaged } from './replace.ts';
 import { Tree } from './tree.ts';
 
 // Bounds the open descriptors, and the time for which the fence holds the ledger.
@@ -144,7 +140,7 @@ export function readBack(root: string, moves: readonly Pick<Move, 'path' | 'targ
  */
 export async function converge(convergence: Convergence & { onObstacle: 'continue' }): Promise<Obstacle[]> {
   // Each file that is replaced frees its room, so on a full disk another pass may get further.
-  for (let left = Number.POSITIVE_INFINITY; ; ) {
+  for (let left = Infinity; ; ) {
     const unstaged = await stage(convergence);
     const obstacles = withCauses(await swap(convergence), unstaged);
     if (obstacles.length) discardStaged(convergence);

@@ -1,7 +1,5 @@
 import fs from 'node:fs';
-import { codeOf, FixError, messageOf } from '../../core/errors.ts';
-import { LIMITS, mebibytes } from '../../core/limits.ts';
-import type { FileState } from '../../core/model/records.ts';
+import { codeOf, type FileState, FixError, LIMITS, mebibytes, messageOf } from '../../core/index.ts';
 
 export interface DiskFile extends FileState {
   stats: fs.Stats;

@@ -1,9 +1,9 @@
 // Replacing one file: a staged copy beside it, then a rename.
+
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf } from '../../core/errors.ts';
-import { sameState } from '../../core/model/file-state.ts';
-import type { FileState } from '../../core/model/records.ts';
+import { promisify } from 'node:util';
+import { codeOf, type FileState, foldersOf, sameState } from '../../core/index.ts';
 import { type DiskFile, type OpenFile, readDiskFile, readOpenFile } from './files.ts';
 
 export const CHANGED_BY_OTHERS = 'someone else changed it meanwhile';
@@ -67,4 +67,35 @@ export function replaceFile(file: string, staged: string, target: FileState | nu
   fs.closeSync(writeStaged(staged, late, late));
   fs.renameSync(staged, file);
   throw new Error(CHANGED_BY_OTHERS);
+}
+
+const fsync = promisify(fs.fsync);
+const close = promisify(fs.close);
+
+/** Off the main thread: the last close of a replaced file frees its blocks, which takes longer than its rename. */
+export async function closeAll(descriptors: readonly number[]): Promise<void> {
+  await Promise.all(descriptors.map((descriptor) => close(descriptor)));
+}
+
+/** Makes the files durable and closes them. Started together, the syncs share the file system's commits. */
+export async function flush(descriptors: readonly number[]): Promise<void> {
+  const results = await Promise.allSettled(descriptors.map((descriptor) => fsync(descriptor)));
+  for (const descriptor of descriptors) fs.closeSync(descriptor);
+  for (const result of results) if (result.status === 'rejected') throw result.reason;
+}
+
+/** Removes those of the folders, relative to the root, that hold nothing. Give the deepest first. */
+export function removeEmptyFolders(root: string, folders: Iterable<string>): void {
+  for (const folder of folders) {
+    try {
+      fs.rmdirSync(path.join(root, folder));
+    } catch {
+      // It holds something, or is gone already.
+    }
+  }
+}
+
+/** The folders above some files, the deepest first. */
+export function foldersAbove(files: Iterable<string>): string[] {
+  return [...foldersOf(files)].filter(Boolean).sort((a, b) => b.length - a.length);
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { FixError, messageOf } from '../../core/errors.ts';
+import { attempt, FixError, messageOf, orThrow } from '../../core/index.ts';
 import { type DiskFile, isAbsent, readDiskFile } from './files.ts';
 
 export function isWithin(folder: string, file: string): boolean {
@@ -47,13 +47,54 @@ export class Tree {
     if (parts.some((part) => part.toLowerCase() === '.git'))
       throw new FixError('refused', "it is part of git's own files");
     const folder = path.dirname(file);
-    if (!this.plainFolders.getOrInsertComputed(folder, () => realPathOf(folder) === folder)) {
+    if (!this.plainFolders.getOrInsertComputed(folder, () => realPathOf(folder) === folder))
       throw new FixError('refused', 'one of its folders is a symbolic link');
-    }
     return file;
   }
 
   read(relative: string): DiskFile | null {
     return readDiskFile(this.absolute(relative));
+  }
+}
+
+export const CONFIG_FILE = 'remedy.config.json';
+
+export function nearestWith(name: string, folder: string): string | undefined {
+  if (fs.existsSync(path.join(folder, name))) return folder;
+  const parent = path.dirname(folder);
+  return parent === folder ? undefined : nearestWith(name, parent);
+}
+
+/** The git checkout around a folder; without one, the nearest folder with a config file, else the folder itself. */
+export function findRoot(directory: string): string {
+  return nearestWith('.git', directory) ?? nearestWith(CONFIG_FILE, directory) ?? directory;
+}
+
+/** The files that fixes would replace, each read once. */
+export class WritableFiles {
+  readonly tree: Tree;
+  private readonly files = new Map<string, DiskFile | null | FixError>();
+
+  constructor(root: string) {
+    this.tree = new Tree(root);
+  }
+
+  /** Null for absence, and the cause for a file that cannot be replaced. */
+  read(path: string): DiskFile | null | FixError {
+    return this.files.getOrInsertComputed(path, () => {
+      const file = attempt(() => this.tree.read(path));
+      if (file instanceof FixError) return new FixError(file.outcome, `${path}: ${file.message}`);
+      if (file && file.stats.nlink > 1) {
+        return new FixError(
+          'refused',
+          `${path}: it has other hard links, which replacing it would leave with the old bytes`,
+        );
+      }
+      return file;
+    });
+  }
+
+  require(path: string): DiskFile | null {
+    return orThrow(this.read(path));
   }
 }

@@ -1,4 +1,4 @@
-import { PassingFault } from '../../core/errors.ts';
+import { PassingFault } from '../../core/index.ts';
 
 export interface PullRequest {
   number: number;

@@ -1,5 +1,4 @@
-import { messageOf } from '../../core/errors.ts';
-import { clip } from '../../core/words.ts';
+import { clip, messageOf } from '../../core/index.ts';
 import { type Forge, type ForgeAccess, ForgeError, type PullRequest, unlessHidden } from './forge.ts';
 import {
   commentsOf,

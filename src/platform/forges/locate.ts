@@ -1,5 +1,4 @@
-import { InputError } from '../../core/errors.ts';
-import type { ForgeAddress, ForgeKind } from '../../core/model/review.ts';
+import { type ForgeAddress, type ForgeKind, InputError } from '../../core/index.ts';
 import type { Forge } from './forge.ts';
 
 const PROBE_TIMEOUT_MS = 10_000;

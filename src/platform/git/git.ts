@@ -5,10 +5,8 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
-import { messageOf, PassingFault, SetupError } from '../../core/errors.ts';
-import { LIMITS } from '../../core/limits.ts';
-import { nulFields } from '../../core/strings.ts';
-import { commandEnvironment } from '../process/environment.ts';
+import { LIMITS, messageOf, nulFields, PassingFault, SetupError } from '../../core/index.ts';
+import { commandEnvironment } from '../process/command.ts';
 
 const TIMEOUT_MS = 30 * 60_000;
 const FATAL = 128;

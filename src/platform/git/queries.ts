@@ -1,5 +1,5 @@
 // What git knows of a checkout's past. Paths are relative to `root`.
-import { nulFields } from '../../core/strings.ts';
+import { nulFields } from '../../core/index.ts';
 import { gitBytes, gitText } from './git.ts';
 
 export const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { InputError } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import { type SignedDecision, type Statement, StatementSchema } from '../../core/model/decision.ts';
+import { InputError, type SignedDecision, type Statement, sha256 } from '../../core/index.ts';
+import { StatementSchema } from '../../core/model/decision.ts';
 import { verify } from './ssh.ts';
 
 const SignedSchema = z.strictObject({ statement: z.string().min(1), signature: z.string().min(1) });

@@ -1,8 +1,5 @@
-import { canonicalHash, sha256 } from '../../core/hash.ts';
-import type { Change, Finding, Range, RelevantEvidence } from '../../core/model/records.ts';
-import { withLf } from '../../core/strings.ts';
-import type { Lines } from '../../core/text/lines.ts';
-import { clip } from '../../core/words.ts';
+import type { Change, Finding, Lines, Range, RelevantEvidence } from '../../core/index.ts';
+import { canonicalHash, clip, sha256, withLf } from '../../core/index.ts';
 
 const EVIDENCE_BYTES = 256;
 const CONTEXT_LINES = 2;

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
-import { InputError, SetupError } from '../../core/errors.ts';
-import { inTemporaryFolder, NAMESPACE, sign, sshKeygen, verify } from './ssh.ts';
+import { InputError, SetupError, type SignedDecision, type Statement } from '../../core/index.ts';
+import { gitText } from '../git/git.ts';
+import { NAMESPACE, sign, sshKeygen, verify } from './ssh.ts';
 
 const GENERATED = 'key';
 
@@ -25,17 +27,16 @@ function publicKeyOf(file: string): string {
 }
 
 function generate(home: string): void {
-  inTemporaryFolder((draft) => {
-    const args = ['-q', '-t', 'ed25519', '-N', '', '-C', 'remedy', '-f', path.join(draft, GENERATED)];
-    const { ok, output } = sshKeygen(args, { input: '' });
-    if (!ok) throw new SetupError(`Cannot make a signing key: ${output}`);
-    try {
-      fs.renameSync(draft, folderOf(home));
-    } catch (error) {
-      // Another command may have made the key first.
-      if (!fs.existsSync(folderOf(home))) throw error;
-    }
-  }, home);
+  using draft = fs.mkdtempDisposableSync(path.join(home, 'identity-'));
+  const args = ['-q', '-t', 'ed25519', '-N', '', '-C', 'remedy', '-f', path.join(draft.path, GENERATED)];
+  const { ok, output } = sshKeygen(args, { input: '' });
+  if (!ok) throw new SetupError(`Cannot make a signing key: ${output}`);
+  try {
+    fs.renameSync(draft.path, folderOf(home));
+  } catch (error) {
+    // Another command may have made the key first.
+    if (!fs.existsSync(folderOf(home))) throw error;
+  }
 }
 
 /** The key that was chosen, else one that is generated on first use. */
@@ -75,12 +76,34 @@ export function switchKey(home: string, file: string, env: NodeJS.ProcessEnv): S
     retired: publicKey === old.publicKey ? old.retired : [...old.retired, old.publicKey],
   };
   for (const key of publicKey === old.publicKey ? [next] : [old, next]) {
-    if (!verify(sign(key.file, `Switch to ${publicKey}`, env), 'self', allowedSignerLine('self', key.publicKey))) {
+    if (!verify(sign(key.file, `Switch to ${publicKey}`, env), 'self', allowedSignerLine('self', key.publicKey)))
       throw new InputError(`${key.file} does not belong to its public key`);
-    }
   }
   fs.writeFileSync(`${choiceOf(home)}.new`, JSON.stringify(next), { flush: true });
   fs.renameSync(`${choiceOf(home)}.new`, choiceOf(home));
   if (next.retired.length) fs.rmSync(path.join(folderOf(home), GENERATED), { force: true });
   return next;
+}
+
+/** The allowed-signers line that lets this user's key decide as `identity`. */
+export function signerLine(home: string, identity: string): string {
+  return allowedSignerLine(identity, signingKey(home).publicKey);
+}
+
+export function identityOf(root: string): string {
+  return gitText(root, 'config', 'user.email') ?? os.userInfo().username;
+}
+
+type Unsigned<S> = S extends Statement ? Omit<S, 'schemaVersion' | 'by' | 'at'> : never;
+
+export interface Signer {
+  home: string;
+  root: string;
+  /** Where ssh-keygen finds an agent, or a program that asks for the passphrase. */
+  env: NodeJS.ProcessEnv;
+}
+
+export function signDecision({ home, root, env }: Signer, decision: Unsigned<Statement>): SignedDecision {
+  const statement: Statement = { ...decision, schemaVersion: 1, by: identityOf(root), at: new Date().toISOString() };
+  return sign(signingKey(home).file, JSON.stringify(statement), env);
 }

@@ -1,5 +1,4 @@
-import { sha256 } from '../../core/hash.ts';
-import type { FirstCheckout } from '../../core/model/records.ts';
+import { type FirstCheckout, sha256 } from '../../core/index.ts';
 import { gitText } from '../git/git.ts';
 import { headCommit, isShallow } from '../git/queries.ts';
 import type { Ledger } from '../ledger/ledger.ts';

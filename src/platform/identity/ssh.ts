@@ -2,8 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { InputError, SetupError } from '../../core/errors.ts';
-import type { SignedDecision } from '../../core/model/decision.ts';
+import { InputError, SetupError, type SignedDecision } from '../../core/index.ts';
 
 /** A signature made for git or anything else is not valid here. */
 export const NAMESPACE = 'remedy-decision';
@@ -32,23 +31,15 @@ export function sshKeygen(
   return { ok: status === 0, output: (status === 0 ? stdout : stderr).trim() };
 }
 
-export function inTemporaryFolder<T>(body: (folder: string) => T, parent = os.tmpdir()): T {
-  const folder = fs.mkdtempSync(path.join(parent, 'remedy-'));
-  try {
-    return body(folder);
-  } finally {
-    fs.rmSync(folder, { recursive: true, force: true });
-  }
-}
+const temporaryFolder = (): fs.DisposableTempDir => fs.mkdtempDisposableSync(path.join(os.tmpdir(), 'remedy-'));
 
 export function sign(keyFile: string, statement: string, env: NodeJS.ProcessEnv): SignedDecision {
-  return inTemporaryFolder((folder) => {
-    const file = path.join(folder, 'decision');
-    fs.writeFileSync(file, statement);
-    const { ok, output } = sshKeygen(['-Y', 'sign', '-n', NAMESPACE, '-f', keyFile, file], { env });
-    if (!ok) throw new InputError(`Cannot sign with ${keyFile}: ${output}`);
-    return { statement, signature: fs.readFileSync(`${file}.sig`, 'utf8') };
-  });
+  using folder = temporaryFolder();
+  const file = path.join(folder.path, 'decision');
+  fs.writeFileSync(file, statement);
+  const { ok, output } = sshKeygen(['-Y', 'sign', '-n', NAMESPACE, '-f', keyFile, file], { env });
+  if (!ok) throw new InputError(`Cannot sign with ${keyFile}: ${output}`);
+  return { statement, signature: fs.readFileSync(`${file}.sig`, 'utf8') };
 }
 
 // Each step of a landing asks the same question. The answer is kept only briefly, since a listed key can expire.
@@ -63,15 +54,15 @@ export function verify(
 ): string | undefined {
   const question = JSON.stringify([statement, signature, identity, allowedSigners]);
   if (lastGood?.question === question && performance.now() < lastGood.until) return lastGood.signer;
-  const signer = inTemporaryFolder((folder) => {
-    const [signatureFile, signersFile] = [path.join(folder, 'signature'), path.join(folder, 'signers')];
-    fs.writeFileSync(signatureFile, signature);
-    fs.writeFileSync(signersFile, allowedSigners);
-    const args = ['-Y', 'verify', '-n', NAMESPACE, '-f', signersFile, '-I', identity, '-s', signatureFile];
-    const { ok, output } = sshKeygen(args, { input: statement });
-    // The identity, which the signer chose, is printed before the fingerprint.
-    return ok ? /SHA256:\S+$/.exec(output)?.[0] : undefined;
-  });
+  using folder = temporaryFolder();
+  const signatureFile = path.join(folder.path, 'signature');
+  const signersFile = path.join(folder.path, 'signers');
+  fs.writeFileSync(signatureFile, signature);
+  fs.writeFileSync(signersFile, allowedSigners);
+  const args = ['-Y', 'verify', '-n', NAMESPACE, '-f', signersFile, '-I', identity, '-s', signatureFile];
+  const { ok, output } = sshKeygen(args, { input: statement });
+  // The identity, which the signer chose, is printed before the fingerprint.
+  const signer = ok ? /SHA256:\S+$/.exec(output)?.[0] : undefined;
   if (signer) lastGood = { question, signer, until: performance.now() + TRUSTED_MS };
   return signer;
 }

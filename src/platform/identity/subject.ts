@@ -1,7 +1,5 @@
-import { sha256 } from '../../core/hash.ts';
-import type { FileFindings, Finding, Remediation } from '../../core/model/records.ts';
-import type { Correction, Subject } from '../../core/model/suppression.ts';
-import { withLf } from '../../core/strings.ts';
+import type { Correction, FileFindings, Finding, Remediation, Subject } from '../../core/index.ts';
+import { NO_BYTES, sha256, withLf } from '../../core/index.ts';
 import { OutlinedText } from '../../core/text/outline.ts';
 import { WORD } from '../../core/text/word-trace.ts';
 import type { Blobs } from '../ledger/blobs.ts';
@@ -38,7 +36,7 @@ export class FindingsText {
 
   private bytesOf(path: string): Buffer {
     const digest = this.bases.get(path);
-    return this.files.getOrInsertComputed(path, () => (digest ? this.blobs.get(digest) : Buffer.alloc(0)));
+    return this.files.getOrInsertComputed(path, () => (digest ? this.blobs.get(digest) : NO_BYTES));
   }
 
   get text(): OutlinedText {

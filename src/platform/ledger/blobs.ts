@@ -1,7 +1,4 @@
-import { required } from '../../core/collections.ts';
-import { InputError } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import type { FileState, FileVersion } from '../../core/model/records.ts';
+import { type FileState, type FileVersion, InputError, required, sha256 } from '../../core/index.ts';
 import { Table } from './database.ts';
 
 const BATCH_BYTES = 64 * 2 ** 20;

@@ -1,8 +1,6 @@
 // The table of campaigns: what was asked for, and how each stands or ended.
 
-import { required } from '../../core/collections.ts';
-import type { CampaignEnd } from '../../core/model/lifecycle.ts';
-import type { CampaignRequest, IntakeSummary } from '../../core/model/request.ts';
+import { type CampaignEnd, type CampaignRequest, type IntakeSummary, required } from '../../core/index.ts';
 import { Table } from './database.ts';
 
 export interface Campaign {

@@ -1,7 +1,7 @@
 // The connection to SQLite, and what the ledger's tables have in common.
 
 import { DatabaseSync, type StatementSync } from 'node:sqlite';
-import { isBusyDatabase } from '../../core/errors.ts';
+import { isBusyDatabase } from '../../core/index.ts';
 
 export type Value = string | number | Buffer | null;
 

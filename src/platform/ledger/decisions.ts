@@ -1,4 +1,4 @@
-import type { SignedDecision, Statement } from '../../core/model/decision.ts';
+import type { SignedDecision, Statement } from '../../core/index.ts';
 import { Table } from './database.ts';
 
 /** A decision whose signature was verified. Its id is the digest of its statement. */

@@ -1,7 +1,6 @@
 // The history of each campaign. One event can change the state of any number of findings.
-import type { EventKind, EventOf, LedgerEvent, NewEvent } from '../../core/model/events.ts';
-import { canMove } from '../../core/model/lifecycle.ts';
-import type { FindingState, StateChange } from '../../core/model/records.ts';
+import type { EventKind, EventOf, FindingState, LedgerEvent, NewEvent, StateChange } from '../../core/index.ts';
+import { canMove } from '../../core/index.ts';
 import type { Value } from './database.ts';
 import { Table } from './database.ts';
 import type { PackedStateChange } from './finding-states.ts';

@@ -1,5 +1,4 @@
-import type { Edit, FileFindings, Finding, Remediation, Safety } from '../../core/model/records.ts';
-import type { Severity } from '../../core/model/wire-shared.ts';
+import type { Edit, FileFindings, Finding, Remediation, Safety, Severity } from '../../core/index.ts';
 
 /** An index into the sheet's `words`, which hold each repeated text once. */
 type Word = number;

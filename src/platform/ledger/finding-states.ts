@@ -1,5 +1,4 @@
-import type { OutcomeCounts, RemediationStatus } from '../../core/model/lifecycle.ts';
-import type { FindingState, Range, StateChange } from '../../core/model/records.ts';
+import type { FindingState, OutcomeCounts, Range, RemediationStatus, StateChange } from '../../core/index.ts';
 
 /** A movement as stored: its members as runs, `[start, end, start, end, ...]`. */
 export type PackedStateChange = Omit<StateChange, 'members'> & { runs: number[] };
@@ -39,9 +38,8 @@ export class FindingStates {
       for (const [start, end] of runsOf(stateChange)) {
         if (stateChange.outcome) this.outcomeSetBy.fill(index, start, end);
         if (stateChange.status) this.statusSetBy.fill(index, start, end);
-        for (let n = start; stateChange.shifts && n < end; n++) {
+        for (let n = start; stateChange.shifts && n < end; n++)
           this.shifts.set(n, this.lineShift(n) + (stateChange.shifts[member++] ?? 0));
-        }
       }
     });
   }

@@ -1,7 +1,4 @@
-import { firstIndex } from '../../core/collections.ts';
-import { sha256 } from '../../core/hash.ts';
-import { idPrefix } from '../../core/model/ids.ts';
-import type { FileFindings, Finding } from '../../core/model/records.ts';
+import { type FileFindings, type Finding, firstIndex, idPrefix, sha256 } from '../../core/index.ts';
 import type { Blobs } from './blobs.ts';
 import type { Database } from './database.ts';
 import { Table } from './database.ts';

@@ -1,6 +1,4 @@
-import { required } from '../../core/collections.ts';
-import { PassingFault } from '../../core/errors.ts';
-import type { SkippedFix } from '../../core/model/records.ts';
+import { PassingFault, required, type SkippedFix } from '../../core/index.ts';
 import { Table } from './database.ts';
 
 /** A gate that did not exit 0, or a check that objects to what a search would keep. */

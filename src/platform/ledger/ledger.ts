@@ -1,11 +1,19 @@
 // The ledger: one SQLite file with all that Remedy stores, and the one authority for decisions.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { CheckSummary } from '../../core/model/checks.ts';
-import type { FirstCheckout, ReportedFiles } from '../../core/model/records.ts';
-import type { KnownReview, Queue, ReviewTarget, Worktree } from '../../core/model/review.ts';
-import type { Agenda, Execution, FinalCheck } from '../../core/model/spec-driven.ts';
-import type { Verification } from '../../core/model/verification.ts';
+import type {
+  Agenda,
+  CheckSummary,
+  Execution,
+  FinalCheck,
+  FirstCheckout,
+  KnownReview,
+  Queue,
+  ReportedFiles,
+  ReviewTarget,
+  Verification,
+  Worktree,
+} from '../../core/index.ts';
 import { Blobs } from './blobs.ts';
 import { Cache } from './cache.ts';
 import { Campaigns } from './campaigns.ts';

@@ -1,8 +1,5 @@
-import { required } from '../../core/collections.ts';
-import { compareText, sha256 } from '../../core/hash.ts';
-import { planNameOf, tokenOf } from '../../core/model/ids.ts';
-import type { PlanPhase } from '../../core/model/lifecycle.ts';
-import type { Fix, Plan, PlanContent, PlanHeader } from '../../core/model/records.ts';
+import type { Fix, Plan, PlanContent, PlanHeader, PlanPhase } from '../../core/index.ts';
+import { compareText, planNameOf, required, sha256, tokenOf } from '../../core/index.ts';
 import type { Blobs } from './blobs.ts';
 import type { Database } from './database.ts';
 import { Table } from './database.ts';

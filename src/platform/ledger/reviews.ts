@@ -1,7 +1,6 @@
 // The table of plans that are reviewed on a branch.
 
-import { required } from '../../core/collections.ts';
-import type { Review, ReviewRecord, ReviewState } from '../../core/model/review.ts';
+import { type Review, type ReviewRecord, type ReviewState, required } from '../../core/index.ts';
 import { Table } from './database.ts';
 
 export class Reviews extends Table {

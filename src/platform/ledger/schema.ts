@@ -1,4 +1,4 @@
-import { SetupError } from '../../core/errors.ts';
+import { SetupError } from '../../core/index.ts';
 import type { Database } from './database.ts';
 
 /** Moves the memos of one kind in a ledger of format 1 to a table of their own. */
@@ -130,9 +130,8 @@ export function migrate(
   using _exclusion = format() < migrations.length ? excludeEngine?.() : undefined;
   database.transaction(() => {
     const found = format();
-    if (found > migrations.length) {
+    if (found > migrations.length)
       throw new SetupError(`The ledger has format ${found}, which a newer Remedy wrote. Upgrade Remedy to open it.`);
-    }
     for (const migration of migrations.slice(found)) database.exec(migration);
     database.exec(`PRAGMA user_version = ${migrations.length}`);
   });

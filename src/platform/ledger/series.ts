@@ -1,5 +1,4 @@
-import { required } from '../../core/collections.ts';
-import type { RepositoryRun, Series } from '../../core/model/series.ts';
+import { type RepositoryRun, required, type Series } from '../../core/index.ts';
 import { Table } from './database.ts';
 
 export class SeriesStore extends Table {

@@ -1,4 +1,4 @@
-import type { Suppression } from '../../core/model/suppression.ts';
+import type { Suppression } from '../../core/index.ts';
 import { Table } from './database.ts';
 
 /** Standing rejections and vetoes, one row for each file. */

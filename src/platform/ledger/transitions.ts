@@ -1,4 +1,4 @@
-import type { Splice } from '../../core/text/position-map.ts';
+import type { Splice } from '../../core/index.ts';
 import { Table } from './database.ts';
 
 /** A change that Remedy landed in one file. `before` and `after` are digests, or null for absence. */

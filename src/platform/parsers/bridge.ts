@@ -1,7 +1,7 @@
 // The thread through which `callParserSync` reaches the parsers' processes.
 
 import { type MessagePort, workerData } from 'node:worker_threads';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf } from '../../core/index.ts';
 import type { RpcRequest } from '../../core/rpc.ts';
 import { sendToParser } from './host.ts';
 

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { commandEnvironment } from './environment.ts';
 import { killGroup, spawnInGroup } from './process-group.ts';
 
 const KEPT_OUTPUT_BYTES = 32_768;
@@ -82,4 +81,14 @@ export async function runCommand(command: string, options: CommandOptions): Prom
     signal?.removeEventListener('abort', kill);
     for (const stream of child.stdio) stream?.destroy();
   }
+}
+
+// Remedy's and Temporal's settings hold credentials, and an SSH agent can sign a decision.
+const WITHHELD = /^(REMEDY_|TEMPORAL_|SSH_AUTH_SOCK$|SSH_AGENT_PID$)/;
+// A forge's token can push, comment and approve.
+const FORGE_TOKEN = /^(GH|GITHUB|GITEA|FORGEJO)(_ENTERPRISE)?_TOKEN$/;
+
+/** The environment for a user's command: their own, less whatever would let it act as Remedy or as an approver. */
+export function commandEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name) && !FORGE_TOKEN.test(name)));
 }

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { codeOf } from '../../core/errors.ts';
+import { codeOf } from '../../core/index.ts';
 
 // Descriptor 3 is a pipe from this process. It closes however this process dies, and the watcher then kills the group.
 const WATCHED = '(read _ <&3; kill -s KILL 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import picomatch from 'picomatch';
-import type { Command } from '../../core/model/records.ts';
+import type { Command } from '../../core/index.ts';
 
 const PLACEHOLDER = /(["']?)(?<!\$)\{files(?::((?:[^{}]|\{[^{}]*\})+))?\}\1/g;
 // Linux allows 128 KiB in the one argument of `sh -c`, and npx quotes the names again for a shell of its own.

@@ -1,17 +1,14 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { attempt, FixError, InputError } from '../../core/errors.ts';
-import { compareText, sha256 } from '../../core/hash.ts';
-import { sameState } from '../../core/model/file-state.ts';
-import type { Command, FileState } from '../../core/model/records.ts';
+import type { Command, FileState } from '../../core/index.ts';
+import { attempt, compareText, FixError, InputError, sameState, sha256 } from '../../core/index.ts';
 import { Tree } from '../files/tree.ts';
-import { type CommandOptions, type CommandResult, runCommand } from '../process/command.ts';
-import { type CachedCopy, cacheCopy, takeCachedCopy } from './cached-copy.ts';
-import { DependencyCopier, isOutOfReach, withFolder } from './copy.ts';
-import { newFolder, removeFolder } from './folders.ts';
+import type { CommandOptions, CommandResult } from '../process/command.ts';
+import { runCommand } from '../process/command.ts';
+import { DependencyCopier, isOutOfReach, mirrorRepository, withFolder } from './copy.ts';
+import { type CachedCopy, cacheCopy, newFolder, removeFolder, takeCachedCopy } from './folders.ts';
 import { Mirror } from './mirror.ts';
-import { mirrorRepository } from './repository.ts';
 import { type Listing, listSources } from './sources.ts';
 
 export interface ScratchOptions {
@@ -84,13 +81,10 @@ export class Scratch {
     const key = `${options.home}\0${options.checkout}`;
     const scratch = await Scratch.make(options, takeCachedCopy(key));
     const { folder, mirror } = scratch;
-    try {
-      if (options.setup) await scratch.install(options.setup);
-      return await use(scratch);
-    } finally {
-      if (options.isKept) cacheCopy(key, { folder, mirror });
-      else await removeFolder(folder);
-    }
+    await using cleanUp = new AsyncDisposableStack();
+    cleanUp.defer(() => (options.isKept ? cacheCopy(key, { folder, mirror }) : removeFolder(folder)));
+    if (options.setup) await scratch.install(options.setup);
+    return await use(scratch);
   }
 
   private copySources(): Listing {
@@ -204,6 +198,15 @@ export class Scratch {
       else this.restore(file);
     }
     return changes;
+  }
+
+  /** An open file beside the copy, for a command's input or output. */
+  file(content = ''): Disposable & { path: string; descriptor: number } {
+    const file = path.join(this.folder, randomUUID());
+    fs.writeFileSync(file, content);
+    const stack = new DisposableStack();
+    stack.defer(() => fs.rmSync(file, { force: true }));
+    return Object.assign(stack, { path: file, descriptor: stack.adopt(fs.openSync(file, 'a+'), fs.closeSync) });
   }
 
   /** Runs a command in the copy. Where it or its environment names the checkout, the copy is meant. */

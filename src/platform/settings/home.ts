@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import envPaths from 'env-paths';
-import { messageOf, SetupError } from '../../core/errors.ts';
+import { messageOf, SetupError } from '../../core/index.ts';
 
 const folders = envPaths('remedy', { suffix: '' });
 

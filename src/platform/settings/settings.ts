@@ -1,16 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError, messageOf } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import { type Config, ConfigSchema } from '../../core/model/config.ts';
-import type { Command, Settings } from '../../core/model/records.ts';
-import type { CampaignRequest } from '../../core/model/request.ts';
-import { firstFault } from '../../core/model/wire-shared.ts';
+import type { CampaignRequest, Command, Config, Settings } from '../../core/index.ts';
+import { InputError, messageOf, sha256 } from '../../core/index.ts';
+import { ConfigSchema } from '../../core/model/config.ts';
+import { firstFault } from '../../core/model/wire.ts';
 import { decodeText } from '../../core/text/decode.ts';
-import { CONFIG_FILE } from '../files/root.ts';
-import { isWithin, realPathOf } from '../files/tree.ts';
-import { withoutRetiredKeys } from '../identity/keys.ts';
-import { signerLine } from '../identity/signer.ts';
+import { CONFIG_FILE, isWithin, realPathOf } from '../files/tree.ts';
+import { signerLine, withoutRetiredKeys } from '../identity/keys.ts';
 
 const DEFAULT_TIMEOUT_SECONDS = 1800;
 const DEFAULT_SEARCH_RUNS = 200;

@@ -1,6 +1,4 @@
-import { folderOf } from '../../core/paths.ts';
-import { type Manifest, readManifest } from '../parsers/modules/manifest.ts';
-import { isTestData } from './scope.ts';
+import { folderOf } from '../../core/index.ts';
 import type { Snapshot } from './snapshot.ts';
 
 export interface Package extends Manifest {
@@ -18,4 +16,36 @@ export function packagesIn(snapshot: Snapshot): Package[] {
       const manifest = readManifest(snapshot.textOf(file));
       return manifest ? { ...manifest, folder: folderOf(file) } : [];
     });
+}
+
+const FOREIGN = /(^|\/)(node_modules|vendor|third[_-]party|(__)?fixtures?(__)?|__snapshots__|testdata)\//;
+const TESTS = /(^|\/)(tests?|__tests__)\//;
+
+/** Whether a file is someone else's, or a test's. A README among tests is still documentation. */
+export function isTestData(file: string): boolean {
+  return FOREIGN.test(file) || (TESTS.test(file) && !/^docs?\/|\/readme\.\w+$/i.test(file));
+}
+
+/** The parts of a package.json that Remedy reads. What has the wrong type is left out. */
+export interface Manifest {
+  name?: string;
+  version?: string;
+  scripts: Record<string, string>;
+  /** Of every kind. */
+  dependencies: Record<string, string>;
+}
+
+const stringsOf = (value: unknown): Record<string, string> =>
+  Object.fromEntries(Object.entries(value ?? {}).filter(([, each]) => typeof each === 'string'));
+
+/** Undefined for text that is not JSON. */
+export function readManifest(text: string): Manifest | undefined {
+  try {
+    const manifest = JSON.parse(text);
+    const { name, version } = stringsOf(manifest);
+    const dependencies = { ...manifest.peerDependencies, ...manifest.devDependencies, ...manifest.dependencies };
+    return { name, version, scripts: stringsOf(manifest.scripts), dependencies: stringsOf(dependencies) };
+  } catch {
+    return undefined;
+  }
 }

@@ -1,9 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { attempt, FixError } from '../../core/errors.ts';
-import type { FileState } from '../../core/model/records.ts';
-import { foldersAround, foldersOf } from '../../core/paths.ts';
-import { decode, nulFields } from '../../core/strings.ts';
+import { attempt, decode, type FileState, FixError, foldersAround, foldersOf, nulFields } from '../../core/index.ts';
 import { Tree } from '../files/tree.ts';
 import { gitBytes } from '../git/git.ts';
 import { listSources } from '../scratch/sources.ts';

@@ -1,7 +1,4 @@
-import { StepError } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import type { Fix, Plan, SkippedFix } from '../../core/model/records.ts';
-import { counted } from '../../core/words.ts';
+import { counted, type Fix, numbersOf, type Plan, type SkippedFix, StepError, sha256 } from '../../core/index.ts';
 import { BUILT_IN, builtInVetoes } from '../../findings/checks/built-in.ts';
 import { hasChecks, withChecks } from '../../findings/checks/configured.ts';
 import { Examiner } from '../../findings/checks/examiner.ts';
@@ -21,7 +18,7 @@ const ANSWERS = 'check answers';
 function followUpsBeyond({ ledger, campaign }: Step, plan: Plan): Fix[] {
   const queue = ledger.queues.get(campaign.id);
   if (!queue) return [];
-  const own = new Set(plan.fixes.map(({ n }) => n));
+  const own = new Set(numbersOf(plan.fixes));
   const states = ledger.events.findingStates(campaign.id);
   const isToCome = (n: number): boolean => ['ready', 'deferred'].includes(states.of(n).outcome);
   return ledger.plans
@@ -114,7 +111,7 @@ export const configuredChecks: Checks = {
     const ready = readyFixes(plan.fixes);
     const isChecked = approved.size === ready.size && approved.isSubsetOf(ready);
     const builtIn = isChecked ? [] : (await builtInVetoes(plan, approved, plan.header.settings.baseline)).vetoes;
-    const rest = approved.difference(new Set(builtIn.map(({ n }) => n)));
+    const rest = approved.difference(new Set(numbersOf(builtIn)));
     return [...builtIn, ...(await commandVetoes(step, authority, rest))];
   },
   ofPart: (step, authority, selection) => examining(step, authority, (examine) => examine(selection)),

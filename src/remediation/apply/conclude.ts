@@ -1,7 +1,4 @@
-import { required } from '../../core/collections.ts';
-import { StepError } from '../../core/errors.ts';
-import type { Abandonment } from '../../core/model/temporal.ts';
-import { counted, grouped } from '../../core/words.ts';
+import { type Abandonment, counted, grouped, required, StepError } from '../../core/index.ts';
 import { unpackSelection } from '../../plans/selection.ts';
 import { suppressedFixes } from '../../plans/suppression.ts';
 import { readBack } from '../../platform/files/converge.ts';

@@ -1,11 +1,10 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { Settings } from '../../core/model/records.ts';
-import { counted } from '../../core/words.ts';
+import { counted, type Settings } from '../../core/index.ts';
 import { explain } from '../../findings/checks/failure.ts';
 import type { Purpose, Question } from '../../plans/bisect/trials.ts';
 import { type Convergence, readBack, reversed } from '../../platform/files/converge.ts';
-import { withRoomFor } from '../../platform/files/disk-reserve.ts';
+import { reserveRoom } from '../../platform/files/disk-reserve.ts';
 import type { GateFailure } from '../../platform/ledger/landings.ts';
 import { runCommand } from '../../platform/process/command.ts';
 import { type Authority, authorise } from '../decide/approval.ts';
@@ -36,8 +35,9 @@ export async function firstFailure(
   for (const { run: command, cwd } of gates) {
     record(step, { type: 'gate-started', summary: `Running \`${command}\`` });
     const options = { cwd: path.join(campaign.root, cwd), env, signal, timeoutSeconds: commandTimeoutSeconds };
-    const run = () => runCommand(command, options);
-    const { exitCode, ending, output, milliseconds } = await (written ? withRoomFor(reversed(written), run) : run());
+    const room = written && reserveRoom(reversed(written));
+    const running = runCommand(command, options).finally(() => room?.[Symbol.dispose]());
+    const { exitCode, ending, output, milliseconds } = await running;
     const passed = exitCode === 0;
     const summary = `\`${command}\` ${passed ? 'passed' : ending} (${(milliseconds / 1000).toFixed(1)} s)`;
     record(step, passed ? { type: 'gate-passed', summary } : { type: 'gate-failed', summary, data: { output } });

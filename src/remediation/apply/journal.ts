@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { FileVersion } from '../../core/model/records.ts';
+import type { FileVersion } from '../../core/index.ts';
 import type { Move } from '../../platform/files/converge.ts';
-import { foldersAbove } from '../../platform/files/folders.ts';
+import { foldersAbove } from '../../platform/files/replace.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 
 /** The old and new bytes of one write, durable before the first file changes. */

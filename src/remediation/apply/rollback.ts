@@ -1,9 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { required } from '../../core/collections.ts';
-import { messageOf, PassingFault } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import { counted } from '../../core/words.ts';
+import { counted, messageOf, PassingFault, required, sha256 } from '../../core/index.ts';
 import { unpackSelection } from '../../plans/selection.ts';
 import {
   type Convergence,
@@ -13,8 +10,7 @@ import {
   type Obstacle,
   reversed,
 } from '../../platform/files/converge.ts';
-import { removeEmptyFolders } from '../../platform/files/folders.ts';
-import { stagedPath } from '../../platform/files/replace.ts';
+import { removeEmptyFolders, stagedPath } from '../../platform/files/replace.ts';
 import type { Landing } from '../../platform/ledger/landings.ts';
 import { campaignFolder } from '../../platform/settings/home.ts';
 import { record, type Step } from '../step.ts';

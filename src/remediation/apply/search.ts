@@ -1,6 +1,4 @@
-import { StepError } from '../../core/errors.ts';
-import type { Fix, SkippedFix } from '../../core/model/records.ts';
-import { clip } from '../../core/words.ts';
+import { clip, type Fix, type SkippedFix, StepError } from '../../core/index.ts';
 import { bisect, type Judgement } from '../../plans/bisect/bisect.ts';
 import { mentionsIn, suspectsAt } from '../../plans/bisect/suspects.ts';
 import type { Asking, Question } from '../../plans/bisect/trials.ts';

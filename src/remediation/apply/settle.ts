@@ -1,21 +1,18 @@
-import { versionOf } from '../../core/model/file-state.ts';
-import type { Plan, PlanContent, SkippedFix, StateChange } from '../../core/model/records.ts';
-import { Lines } from '../../core/text/lines.ts';
-import type { FileChange } from '../../core/text/unified-diff.ts';
-import { counted } from '../../core/words.ts';
+import type { FileChange, Plan, PlanContent, SkippedFix, StateChange } from '../../core/index.ts';
+import { counted, Lines, numbersOf, versionOf } from '../../core/index.ts';
 import { bind, remainder } from '../../plans/remainder.ts';
 import { changesOf } from '../../plans/render.ts';
 import { readyFixes, unpackSelection } from '../../plans/selection.ts';
 import { withConsequences } from '../../plans/skipped.ts';
 import { SuppressionSet } from '../../plans/suppression.ts';
-import { foldersAbove, removeEmptyFolders } from '../../platform/files/folders.ts';
+import { foldersAbove, removeEmptyFolders } from '../../platform/files/replace.ts';
 import type { Landing } from '../../platform/ledger/landings.ts';
 import { record, type Step } from '../step.ts';
 import { revise } from '../validate/revision.ts';
 
 /** How many lines each remaining fix moved because others landed above it. */
 function lineShifts(plan: Plan, rest: PlanContent, changes: readonly FileChange[]): StateChange {
-  const staying = new Set(rest.fixes.map(({ n }) => n));
+  const staying = new Set(numbersOf(rest.fixes));
   const byPath = new Map(changes.map((change) => [change.path, change]));
   const lines = new WeakMap<Buffer, Lines>();
   const lineAt = (bytes: Buffer, offset: number): number =>
@@ -46,12 +43,12 @@ export function settle(
   const skips = withConsequences(plan.fixes, causes);
   if (!landed.size && !skips.length) return;
   const changes = selection ? changesOf(plan, landed) : [];
-  const left = remainder(plan, landed, new Set(skips.map(({ n }) => n)));
+  const left = remainder(plan, landed, new Set(numbersOf(skips)));
   const [shared, open] = [left.fixes.filter(isSpent), left.fixes.filter((fix) => !isSpent(fix))];
   const content = bind(open, left.files);
 
   const suppressionSet = new SuppressionSet(ledger, campaign.repository);
-  const members = [...landed, ...shared.map(({ n }) => n)];
+  const members = [...landed, ...numbersOf(shared)];
   step.plugin.afterLanding(step, { landing: landing.id, plan, fixes: members, skips, suppressionSet });
   suppressionSet.follow(changes);
   suppressionSet.save();
@@ -70,7 +67,7 @@ export function settle(
     record(step, {
       type: 'shared',
       summary,
-      stateChanges: [{ members: shared.map(({ n }) => n), status: 'in-review' }],
+      stateChanges: [{ members: numbersOf(shared), status: 'in-review' }],
     });
   }
   if (landed.size) {

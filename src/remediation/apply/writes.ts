@@ -1,6 +1,4 @@
-import { required } from '../../core/collections.ts';
-import { PassingFault, StepError } from '../../core/errors.ts';
-import { counted, some } from '../../core/words.ts';
+import { counted, PassingFault, required, StepError, some } from '../../core/index.ts';
 import { Guard } from '../../plans/guard.ts';
 import { changesOf, resultingFiles } from '../../plans/render.ts';
 import { packSelection, unpackSelection } from '../../plans/selection.ts';

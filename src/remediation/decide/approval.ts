@@ -1,9 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { InputError, StepError } from '../../core/errors.ts';
-import type { ApprovalV1 } from '../../core/model/decision.ts';
-import { tokenOf } from '../../core/model/ids.ts';
-import type { Plan } from '../../core/model/records.ts';
-import { counted } from '../../core/words.ts';
+import { type ApprovalV1, counted, InputError, numbersOf, type Plan, StepError, tokenOf } from '../../core/index.ts';
 import { unpackSelection, withNeeds } from '../../plans/selection.ts';
 import { type Authenticated, authenticate } from '../../platform/identity/authenticate.ts';
 import type { RecordedDecision } from '../../platform/ledger/decisions.ts';
@@ -43,9 +39,7 @@ export function withQuorum(plan: Plan, approvals: readonly Approver[]): Readonly
       if (others.every(({ by, signer }) => by !== approval.by && signer !== approval.signer)) others.push(approval);
     }
   });
-  return new Set(
-    plan.fixes.map(({ n }) => n).filter((n) => (approvers.get(n)?.length ?? 0) >= plan.header.settings.quorum),
-  );
+  return new Set(numbersOf(plan.fixes).filter((n) => (approvers.get(n)?.length ?? 0) >= plan.header.settings.quorum));
 }
 
 /** Records an approval of the plan's current version, and begins a landing once the quorum is met. Throws InputError. */
@@ -57,9 +51,8 @@ export function recordApproval(step: Step, name: string, approval: Authenticated
     if (approvedName !== name) throw new InputError('it was signed for another plan');
     if (ledger.decisions.find(approval.id)) throw new InputError('it was received before, and an approval counts once');
     if (ledger.campaigns.get(head.campaign).stopping) throw new InputError('its campaign has been stopped');
-    if (planDigest !== head.digest || head.checked !== head.digest || head.phase === 'closed') {
+    if (planDigest !== head.digest || head.checked !== head.digest || head.phase === 'closed')
       throw new InputError(`${tokenOf({ name, digest: planDigest })} is out of date`);
-    }
     const plan = ledger.plans.load(planDigest);
     const members = [...selectionOf(plan, selection)];
     ledger.decisions.add({ ...approval, type: 'approval', repository, planDigest, by });

@@ -1,9 +1,6 @@
 // Verifies the decisions that were signalled to a plan, and records each as accepted or refused.
 
-import { InputError } from '../../core/errors.ts';
-import type { ApprovalV1, RejectionV1 } from '../../core/model/decision.ts';
-import { refusalKey } from '../../core/model/ids.ts';
-import type { Receipt } from '../../core/model/temporal.ts';
+import { type ApprovalV1, InputError, type Receipt, type RejectionV1, refusalKey } from '../../core/index.ts';
 import type { Authenticated } from '../../platform/identity/authenticate.ts';
 import { authenticate } from '../../platform/identity/authenticate.ts';
 import type { Step } from '../step.ts';

@@ -1,13 +1,7 @@
 import { z } from 'zod';
-import { InputError } from '../../core/errors.ts';
-import type { RejectionV1, WithdrawalV1 } from '../../core/model/decision.ts';
-import {
-  keyOfSuppression,
-  SubjectSchema,
-  type Suppression,
-  SuppressionNameSchema,
-} from '../../core/model/suppression.ts';
-import { counted } from '../../core/words.ts';
+import type { RejectionV1, Suppression, WithdrawalV1 } from '../../core/index.ts';
+import { counted, InputError, numbersOf } from '../../core/index.ts';
+import { keyOfSuppression, SubjectSchema, SuppressionNameSchema } from '../../core/model/suppression.ts';
 import { stateChangesOf } from '../../plans/skipped.ts';
 import { SuppressionSet, suppressedFixes } from '../../plans/suppression.ts';
 import type { Authenticated } from '../../platform/identity/authenticate.ts';
@@ -70,9 +64,9 @@ export function recordRejection(context: Context, rejection: Authenticated<Rejec
 
     // Findings in an open plan leave it through that plan's workflow. The others are marked here.
     const open = ledger.plans.heads(id).filter(({ phase }) => phase !== 'closed');
-    const planned = new Set(open.flatMap(({ digest }) => ledger.plans.fixes(digest).map(({ n }) => n)));
-    const findingStates = ledger.events.findingStates(id);
-    const held = suppressedFixes(ledger, campaign, (n) => !planned.has(n) && findingStates.statusOf(n) === 'proposed');
+    const planned = new Set(open.flatMap(({ digest }) => numbersOf(ledger.plans.fixes(digest))));
+    const states = ledger.events.findingStates(id);
+    const held = suppressedFixes(ledger, campaign, (n) => !planned.has(n) && states.statusOf(n) === 'proposed');
     const { by, reason } = rejection.content;
     const noun = suppressions.every(({ kind }) => kind === 'remediation') ? 'correction' : 'finding';
     record(context, {

@@ -1,8 +1,6 @@
 // Tells an approver what became of their approval, once the plan's workflow has acted on it.
 
-import { tokenOf } from '../../core/model/ids.ts';
-import type { Review } from '../../core/model/review.ts';
-import type { DecisionQuestion, DecisionResult } from '../../core/model/temporal.ts';
+import { type DecisionQuestion, type DecisionResult, type Review, tokenOf } from '../../core/index.ts';
 import type { Head } from '../../platform/ledger/plans.ts';
 import { changedSettings } from '../../platform/settings/settings.ts';
 import type { Step } from '../step.ts';

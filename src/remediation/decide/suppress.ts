@@ -1,7 +1,5 @@
-import type { FileState } from '../../core/model/records.ts';
-import { keyOfSuppression, type Suppression } from '../../core/model/suppression.ts';
-import { PositionMap } from '../../core/text/position-map.ts';
-import { clip } from '../../core/words.ts';
+import { clip, type FileState, numbersOf, PositionMap, type Suppression } from '../../core/index.ts';
+import { keyOfSuppression } from '../../core/model/suppression.ts';
 import { NEW_FILE_MODE } from '../../plans/render.ts';
 import { groupKeyOf, type SuppressionSet } from '../../plans/suppression.ts';
 import { FindingsText } from '../../platform/identity/subject.ts';
@@ -90,7 +88,7 @@ export function addSuppressions(
       const after = scanned.get(path) === base ? null : fileOf(ledger, scanned.get(path));
       const before = after && fileOf(ledger, base);
       if (!before) continue;
-      const map = new PositionMap([[0, before.bytes.length, 0, after.bytes.length]]);
+      const map = PositionMap.whole(before.bytes, after.bytes);
       suppressionSet.follow([{ path, before, after, map }], among(inFile));
     }
     catchUp(ledger, suppressionSet, path, own, readAt);
@@ -111,14 +109,11 @@ export function rememberVetoes(context: Context, { landing, plan: { fixes }, ski
   const groupKeys = new Map<number, string>();
   const grouped = fixes.filter(({ group }) => group !== undefined);
   for (const members of Map.groupBy(grouped, ({ group }) => group).values()) {
-    const [first, ...others] = members.map(({ n }) => n).filter((n) => reasons.has(n));
+    const [first, ...others] = numbersOf(members).filter((n) => reasons.has(n));
     if (first === undefined || members.length === 1) continue;
     // One mark stands for the group.
     for (const n of others) reasons.delete(n);
-    const findings = ledger.findings.numbered(
-      campaign.id,
-      members.map(({ n }) => n),
-    );
+    const findings = ledger.findings.numbered(campaign.id, numbersOf(members));
     groupKeys.set(first, groupKeyOf([...findings.values()].map(({ finding }) => finding)));
   }
   const culprits = Map.groupBy(

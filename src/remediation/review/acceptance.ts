@@ -1,9 +1,8 @@
-import { InputError } from '../../core/errors.ts';
-import type { BranchBuild } from '../../core/model/review.ts';
+import { type BranchBuild, InputError } from '../../core/index.ts';
 import type { Forge, PullRequest } from '../../platform/forges/forge.ts';
 import { signedFixes } from '../decide/approval.ts';
 import { configurationOf, type Step } from '../step.ts';
-import { fixesBuilt } from './facts.ts';
+import { fixesBuilt } from './lifecycle.ts';
 import type { ReviewRemote } from './remote.ts';
 
 /** Who has signed for every fix of a presentation, before it was made or since. */

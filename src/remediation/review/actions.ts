@@ -1,18 +1,12 @@
 // What a review's workflow can do besides building and merging: wait, remind, say what holds it up, and end it.
 
-import { required } from '../../core/collections.ts';
-import { millisecondsOf } from '../../core/duration.ts';
-import { sha256 } from '../../core/hash.ts';
-import { tokenOf } from '../../core/model/ids.ts';
-import type { Review, ReviewEnd } from '../../core/model/review.ts';
-import { NO_SETUP } from '../../core/model/review.ts';
+import { millisecondsOf, NO_SETUP, type Review, type ReviewEnd, required, sha256, tokenOf } from '../../core/index.ts';
 import { Git } from '../../platform/git/git.ts';
 import type { Step } from '../step.ts';
 import { configurationOf, optionsOf, record } from '../step.ts';
 import { hasNotices } from '../webhook.ts';
-import { pollOf } from './facts.ts';
-import { endReview, setProblem } from './lifecycle.ts';
-import { markerText } from './marker.ts';
+import { markerText } from './keys.ts';
+import { endReview, pollOf, setProblem } from './lifecycle.ts';
 import { checkoutOf } from './place.ts';
 import { FOREIGN_COMMIT, moveLocalBranch } from './publish.ts';
 import { ReviewRemote } from './remote.ts';

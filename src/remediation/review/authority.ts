@@ -1,4 +1,4 @@
-import type { Plan } from '../../core/model/records.ts';
+import type { Plan } from '../../core/index.ts';
 import { readyFixes } from '../../plans/selection.ts';
 import { configurationOf, type Step } from '../step.ts';
 

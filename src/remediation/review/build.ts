@@ -1,9 +1,6 @@
 // Builds a review's branch: the plan is tried on the newest base, in Remedy's own worktree.
 
-import { PassingFault, StepError } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import type { Plan, SkippedFix } from '../../core/model/records.ts';
-import type { Review } from '../../core/model/review.ts';
+import { PassingFault, type Plan, type Review, type SkippedFix, StepError, sha256 } from '../../core/index.ts';
 import { packSelection, readyFixes } from '../../plans/selection.ts';
 import type { Landing } from '../../platform/ledger/landings.ts';
 import { settle } from '../apply/settle.ts';

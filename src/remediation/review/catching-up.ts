@@ -1,6 +1,5 @@
-import { lineEdits } from '../../core/text/line-edits.ts';
-import { PositionMap } from '../../core/text/position-map.ts';
-import type { FileChange } from '../../core/text/unified-diff.ts';
+import { type FileChange, PositionMap } from '../../core/index.ts';
+import { lineEdits } from '../../core/text/list-diff.ts';
 import { stateChangesOf } from '../../plans/skipped.ts';
 import { SuppressionSet, suppressedFixes } from '../../plans/suppression.ts';
 import type { Git } from '../../platform/git/git.ts';
@@ -40,8 +39,8 @@ export async function catchUp(step: Step, git: Git, base: string, merges: Readon
   }
   ledger.transaction(() => {
     suppressionSet.save();
-    const findingStates = ledger.events.findingStates(campaign.id);
-    const held = suppressedFixes(ledger, campaign, (n) => findingStates.of(n).outcome === 'ready');
+    const states = ledger.events.findingStates(campaign.id);
+    const held = suppressedFixes(ledger, campaign, (n) => states.of(n).outcome === 'ready');
     const summary = 'Earlier decisions hold for lines that merged fixes have rewritten';
     if (held.length) record(step, { type: 'caught-up', summary, stateChanges: stateChangesOf(held) });
   });

@@ -1,16 +1,9 @@
 // `/remedy reject` and `/remedy rebase` in a pull request's comments.
+import type { FileFindings, Finding, RejectionReason, RejectionV1, Remediation } from '../../core/index.ts';
+import { counted, grouped, idMatches, numbersOf, sha256, shortId } from '../../core/index.ts';
 
-import { sha256 } from '../../core/hash.ts';
-import {
-  FORGE_SIGNER,
-  type RejectionReason,
-  RejectionReasonSchema,
-  type RejectionV1,
-} from '../../core/model/decision.ts';
-import { idMatches, shortId } from '../../core/model/ids.ts';
-import type { FileFindings, Finding, Remediation } from '../../core/model/records.ts';
+import { FORGE_SIGNER, RejectionReasonSchema } from '../../core/model/decision.ts';
 import { code } from '../../core/text/markdown.ts';
-import { counted, grouped } from '../../core/words.ts';
 import { FindingsText } from '../../platform/identity/subject.ts';
 import { recordRejection } from '../decide/rejection.ts';
 import { configurationOf, type Step } from '../step.ts';
@@ -66,7 +59,7 @@ function targetsOn(fileFindings: FileFindings): Target[] {
 /** The plan's findings in the file of that name, or else the one finding or correction with that id. */
 function targetsNamed({ ledger, campaign }: Step, plan: string, name: string): Target[] {
   const { findings, plans } = ledger;
-  const planned = new Set(plans.fixes(plans.head(plan).digest).map(({ n }) => n));
+  const planned = new Set(numbersOf(plans.fixes(plans.head(plan).digest)));
   const inFile = findings
     .entries(campaign.id)
     .filter(({ path }) => path === name)

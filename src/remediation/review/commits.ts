@@ -1,11 +1,8 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { compareText, sha256 } from '../../core/hash.ts';
-import { sameState } from '../../core/model/file-state.ts';
-import type { FileState, PlanContent } from '../../core/model/records.ts';
+import { compareText, counted, type FileState, type PlanContent, sameState, sha256 } from '../../core/index.ts';
 import { code } from '../../core/text/markdown.ts';
-import { counted } from '../../core/words.ts';
 import { render, resultingFiles } from '../../plans/render.ts';
 import { withDependants } from '../../plans/selection.ts';
 import type { Git } from '../../platform/git/git.ts';

@@ -1,11 +1,9 @@
-import { shortId, tokenOf } from '../../core/model/ids.ts';
-import type { Finding, Settings } from '../../core/model/records.ts';
-import type { BranchBuild, Review } from '../../core/model/review.ts';
+import type { BranchBuild, Finding, Review, Settings } from '../../core/index.ts';
+import { clip, counted, grouped, numbersOf, shortId, tokenOf } from '../../core/index.ts';
 import { code, markdownTable } from '../../core/text/markdown.ts';
-import { clip, counted, grouped } from '../../core/words.ts';
 import type { Description } from '../../platform/forges/forge.ts';
 import type { Step } from '../step.ts';
-import { markerText } from './marker.ts';
+import { markerText } from './keys.ts';
 
 const MOST_RULES = 30;
 const LIST_CHARACTERS = 7000;
@@ -40,11 +38,10 @@ function resultsOf({ scanners, checks, gates }: Settings): string {
 /** The title and body of a pull request. A command's output is left out, since it may hold a secret. */
 export function describe({ ledger }: Step, review: Review, build: BranchBuild, findings: Finding[]): Description {
   const { plan, campaign, label } = review;
-  const findingStates = ledger.events.findingStates(campaign);
-  const vetoed = ledger.plans
-    .fixes(build.landing ? ledger.landings.get(build.landing).planDigest : build.planDigest)
-    .map(({ n }) => n)
-    .filter((n) => findingStates.of(n).outcome !== 'ready');
+  const states = ledger.events.findingStates(campaign);
+  const vetoed = numbersOf(
+    ledger.plans.fixes(build.landing ? ledger.landings.get(build.landing).planDigest : build.planDigest),
+  ).filter((n) => states.of(n).outcome !== 'ready');
   const leftOut = Array.from(ledger.findings.numbered(campaign, vetoed).values(), ({ finding }) => finding);
   const rules = [...Map.groupBy(findings, ({ rule }) => rule)].sort(([, a], [, b]) => b.length - a.length);
   const files = (some: readonly Finding[]): number => new Set(some.map(({ path }) => path)).size;
@@ -56,7 +53,7 @@ export function describe({ ledger }: Step, review: Review, build: BranchBuild, f
       rules.slice(0, MOST_RULES).map(([rule, own]) => [clip(rule, 60), own.length, files(own)]),
     ),
     `### Results on ${build.base}\n\n${resultsOf(ledger.plans.header(build.planDigest).settings)}`,
-    leftOut.length ? `### Left out\n\n${listOf(leftOut, ({ n }) => findingStates.of(n).outcome)}` : '',
+    leftOut.length ? `### Left out\n\n${listOf(leftOut, ({ n }) => states.of(n).outcome)}` : '',
     `### Fixes\n\n${listOf(findings, ({ message }) => code(message))}`,
     COMMANDS,
     markerText(review),

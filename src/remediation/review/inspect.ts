@@ -1,8 +1,7 @@
 // One look at a review, on its forge or its branch. It reports facts, and the workflow decides what follows.
 
-import { required } from '../../core/collections.ts';
-import { millisecondsOf } from '../../core/duration.ts';
-import type { BranchBuild, BranchFacts, Review, ReviewFacts } from '../../core/model/review.ts';
+import type { BranchBuild, BranchFacts, Review, ReviewFacts } from '../../core/index.ts';
+import { millisecondsOf, required } from '../../core/index.ts';
 import { suppressedFixes } from '../../plans/suppression.ts';
 import type { PullRequest } from '../../platform/forges/forge.ts';
 import type { Git } from '../../platform/git/git.ts';
@@ -14,7 +13,7 @@ import { isOverdue } from './actions.ts';
 import { buildKeyOf } from './build.ts';
 import { obeyCommands } from './commands.ts';
 import { isOwnCommit } from './commits.ts';
-import { findingKeys, fixesBuilt } from './facts.ts';
+import { findingKeys, fixesBuilt } from './lifecycle.ts';
 import { ReviewRemote } from './remote.ts';
 import { Thread } from './thread.ts';
 

@@ -1,5 +1,4 @@
-import { sha256 } from '../../core/hash.ts';
-import type { Finding } from '../../core/model/records.ts';
+import { type Finding, type Marker, sha256 } from '../../core/index.ts';
 
 const LIKENESS_LENGTH = 6;
 const KEY_LENGTH = 10;
@@ -39,4 +38,16 @@ export class KeyIndex<T extends { key: string }> {
     const lost = new Set(keys.filter((key) => !this.byKey.has(key)).map(likenessOf));
     return [...new Set([...this.named(keys), ...[...lost].flatMap((like) => this.byLikeness.get(like) ?? [])])];
   }
+}
+
+const MARKER = /^<!-- remedy share=([a-z0-9-]+) scope=(\w+)(?: findings=([\w+/]*))? -->\r?$/gm;
+
+export function markerText({ share, scope, keys }: Marker): string {
+  const findings = keys && keys.length <= MOST_KEYS ? ` findings=${keys.join('')}` : '';
+  return `<!-- remedy share=${share} scope=${scope}${findings} -->`;
+}
+
+export function markerIn(body: string): Marker | undefined {
+  const [, share, scope, findings] = [...body.matchAll(MARKER)].at(-1) ?? [];
+  return share && scope ? { share, scope, keys: findings === undefined ? undefined : keysIn(findings) } : undefined;
 }

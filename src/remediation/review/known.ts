@@ -1,9 +1,9 @@
-import { BRANCH_PREFIX, type KnownReview } from '../../core/model/review.ts';
+import { BRANCH_PREFIX, type KnownReview } from '../../core/index.ts';
 import type { Forge, PullRequest } from '../../platform/forges/forge.ts';
 import { configurationOf, type Step } from '../step.ts';
 import { catchUp } from './catching-up.ts';
 import { recallRejections } from './commands.ts';
-import { markerIn } from './marker.ts';
+import { markerIn } from './keys.ts';
 import { checkoutOf } from './place.ts';
 import { ReviewRemote } from './remote.ts';
 import { Thread } from './thread.ts';

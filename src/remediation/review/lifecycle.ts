@@ -1,12 +1,20 @@
 // How a review begins and ends in the ledger.
+import type {
+  BranchBuild,
+  Config,
+  Finding,
+  KnownReview,
+  Marker,
+  Review,
+  ReviewEnd,
+  SkippedFix,
+} from '../../core/index.ts';
+import { BRANCH_PREFIX, millisecondsOf, numbersOf } from '../../core/index.ts';
 
-import type { SkippedFix } from '../../core/model/records.ts';
-import type { ReviewEnd } from '../../core/model/review.ts';
-import { BRANCH_PREFIX, type KnownReview, type Marker, type Review } from '../../core/model/review.ts';
-import { packSelection, readyFixes } from '../../plans/selection.ts';
+import { packSelection, readyFixes, unpackSelection } from '../../plans/selection.ts';
 import { stateChangesOf } from '../../plans/skipped.ts';
 import { record, type Step } from '../step.ts';
-import { findingKeys } from './facts.ts';
+import { keyOf } from './keys.ts';
 import { checkoutOf } from './place.ts';
 
 function blank({ ledger, campaign }: Step, plan: string): Pick<Review, 'plan' | 'campaign' | 'label' | 'busy'> {
@@ -47,7 +55,7 @@ export function adoptReview(step: Step, plan: string, known: KnownReview, listed
   const { ledger } = step;
   const { share, scope, keys, branch, pull, openedAt, head } = known;
   const { digest, fixes } = ledger.plans.current(plan);
-  const members = fixes.map(({ n }) => n).filter((n) => listed.has(n));
+  const members = numbersOf(fixes).filter((n) => listed.has(n));
   const published = { planDigest: digest, selection: packSelection(new Set(members)), base: '', head };
   ledger.reviews.put({ ...blank(step, plan), state: 'open', share, scope, keys, branch, pull, openedAt, published });
   // Its text has been through the checks, and a signature must be able to accept it.
@@ -64,8 +72,8 @@ export function endReview(step: Step, plan: string, end: ReviewEnd, summary: str
   ledger.transaction(() => {
     const head = ledger.plans.head(plan);
     const left = head.phase === 'closed' ? [] : [...readyFixes(ledger.plans.fixes(head.digest))];
-    const findingStates = ledger.events.findingStates(step.campaign.id);
-    const members = left.filter((n) => findingStates.of(n).outcome === 'ready');
+    const states = ledger.events.findingStates(step.campaign.id);
+    const members = left.filter((n) => states.of(n).outcome === 'ready');
     const skips = members.map((n): SkippedFix => ({ n, outcome: 'deferred', reason }));
     const { pull } = ledger.reviews.update(plan, { end, busy: false, pending: undefined, problem: undefined });
     ledger.plans.updateHead(plan, { phase: 'closed' });
@@ -83,4 +91,18 @@ export function setProblem(step: Step, plan: string, problem: string, hasFailed 
   const { pull, branch } = step.ledger.reviews.update(plan, { problem, hasFailed });
   const key = `held ${plan} ${problem.slice(0, 500)}`;
   record(step, { type: 'review-held', key, summary: `${branch}: ${problem}`, data: { url: pull?.url } });
+}
+
+export const pollOf = ({ poll = '5m' }: Config): number => millisecondsOf(poll);
+
+export function findingsOf({ ledger, campaign }: Step, numbers: Iterable<number>): Finding[] {
+  return Array.from(ledger.findings.numbered(campaign.id, numbers).values(), ({ finding }) => finding);
+}
+
+export function findingKeys(step: Step, numbers: Iterable<number>): { n: number; key: string }[] {
+  return findingsOf(step, numbers).map((finding) => ({ n: finding.n, key: keyOf(finding) }));
+}
+
+export function fixesBuilt({ ledger }: Step, { planDigest, selection }: BranchBuild): ReadonlySet<number> {
+  return unpackSelection(ledger.plans.fixes(planDigest), selection);
 }

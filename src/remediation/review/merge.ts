@@ -1,22 +1,18 @@
 import path from 'node:path';
-import { attempt, FixError, StepError } from '../../core/errors.ts';
-import type { Finding, Plan, Settings, SkippedFix } from '../../core/model/records.ts';
-import type { BranchBuild } from '../../core/model/review.ts';
-import { counted, grouped } from '../../core/words.ts';
+import type { BranchBuild, Finding, Plan, Settings, SkippedFix } from '../../core/index.ts';
+import { attempt, counted, FixError, grouped, numbersOf, StepError } from '../../core/index.ts';
 import { candidatesOf } from '../../findings/import/candidates.ts';
 import { ReportFiles } from '../../findings/import/report-files.ts';
 import { runReporter } from '../../findings/scan/reporter.ts';
 import { packSelection, readyFixes, withDependants } from '../../plans/selection.ts';
-import { Tree } from '../../platform/files/tree.ts';
-import { WritableFiles } from '../../platform/files/writable.ts';
+import { Tree, WritableFiles } from '../../platform/files/tree.ts';
 import { Git } from '../../platform/git/git.ts';
 import { firstFailure } from '../apply/gates.ts';
 import { settle } from '../apply/settle.ts';
 import { withScratch } from '../scratch.ts';
 import { configurationOf, record, type Step } from '../step.ts';
 import { worktreeCommit } from './build.ts';
-import { findingsOf, fixesBuilt } from './facts.ts';
-import { endReview, freeBranch } from './lifecycle.ts';
+import { endReview, findingsOf, fixesBuilt, freeBranch } from './lifecycle.ts';
 import { checkoutOf } from './place.ts';
 import { moveLocalBranch } from './publish.ts';
 import { droppedFixes } from './survivors.ts';
@@ -73,20 +69,17 @@ function conclude(
   account: string,
 ): void {
   const { ledger, campaign } = step;
-  const findingStates = ledger.events.findingStates(campaign.id);
+  const states = ledger.events.findingStates(campaign.id);
   // A regeneration that the merge overtook may have put some fixes past saving.
-  const isFinal = (n: number): boolean => !['proposed', 'in-review'].includes(findingStates.statusOf(n));
-  const final = plan.fixes.map(({ n }) => n).filter(isFinal);
+  const isFinal = (n: number): boolean => !['proposed', 'in-review'].includes(states.statusOf(n));
+  const final = numbersOf(plan.fixes).filter(isFinal);
   const skips = [
     ...causes.filter(({ n }) => !isFinal(n)),
-    ...final.map((n) => ({ n, ...findingStates.of(n) }) as SkippedFix),
+    ...final.map((n) => ({ n, ...states.of(n) }) as SkippedFix),
   ].map(({ n, outcome, reason }) => ({ n, outcome, reason }));
   // The bytes are on the branch whatever a group says, so only what a fix needs can hold it back.
   const untied = { ...plan, fixes: plan.fixes.map((fix) => ({ ...fix, group: undefined })) };
-  const out = withDependants(
-    untied.fixes,
-    skips.map(({ n }) => n),
-  );
+  const out = withDependants(untied.fixes, numbersOf(skips));
   const presented = [...fixesBuilt(step, published)];
   const merged = presented.filter((n) => !out.has(n));
   if (ledger.plans.head(name).digest !== plan.digest) ledger.plans.add(plan);

@@ -1,8 +1,4 @@
-import { StepError } from '../../core/errors.ts';
-import { tokenOf } from '../../core/model/ids.ts';
-import type { Finding } from '../../core/model/records.ts';
-import type { BranchBuild, Review } from '../../core/model/review.ts';
-import { counted } from '../../core/words.ts';
+import { type BranchBuild, counted, type Finding, type Review, StepError, tokenOf } from '../../core/index.ts';
 import type { Forge, PullRequest } from '../../platform/forges/forge.ts';
 import type { Git } from '../../platform/git/git.ts';
 import { record, type Step } from '../step.ts';
@@ -11,9 +7,8 @@ import { isOwnText } from './authority.ts';
 import { unprotected } from './build.ts';
 import { commitByRule, isOwnCommit } from './commits.ts';
 import { describe } from './description.ts';
-import { findingsOf, fixesBuilt } from './facts.ts';
 import { keyOf } from './keys.ts';
-import { setProblem } from './lifecycle.ts';
+import { findingsOf, fixesBuilt, setProblem } from './lifecycle.ts';
 import { ReviewRemote } from './remote.ts';
 
 export const FOREIGN_COMMIT = "The branch holds someone else's commit, so Remedy leaves it as it is.";

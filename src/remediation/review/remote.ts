@@ -1,5 +1,4 @@
-import { InputError, SetupError } from '../../core/errors.ts';
-import { BRANCH_PREFIX, type ForgeAddress, type ReviewTarget } from '../../core/model/review.ts';
+import { BRANCH_PREFIX, type ForgeAddress, InputError, type ReviewTarget, SetupError } from '../../core/index.ts';
 import type { Forge } from '../../platform/forges/forge.ts';
 import { connectForge, locateForge, tokenFor } from '../../platform/forges/locate.ts';
 import type { Shell } from '../../platform/git/git.ts';

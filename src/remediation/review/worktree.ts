@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { StepError } from '../../core/errors.ts';
+import { StepError } from '../../core/index.ts';
 import { Git } from '../../platform/git/git.ts';
 import { runCommand } from '../../platform/process/command.ts';
 import { configurationOf, record, type Step } from '../step.ts';

@@ -1,8 +1,7 @@
-import { InputError } from '../../core/errors.ts';
-import type { Fix, Replacement, Settings } from '../../core/model/records.ts';
+import { type Fix, InputError, type Replacement, type Settings } from '../../core/index.ts';
 import { auditDocs } from '../../findings/docs/audit.ts';
-import { ANALYZER } from '../../findings/docs/gaps.ts';
-import { reportOf } from '../../findings/docs/report.ts';
+import { ANALYZER } from '../../findings/docs/breaks.ts';
+import { reportOf } from '../../findings/docs/findings.ts';
 import { auditSettingsOf, provenanceOf } from '../../findings/docs/settings.ts';
 import type { Origin } from '../../findings/import/report-files.ts';
 import type { Report } from '../../findings/reports/report.ts';

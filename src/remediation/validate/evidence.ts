@@ -1,5 +1,4 @@
-import { InputError } from '../../core/errors.ts';
-import type { Plan } from '../../core/model/records.ts';
+import { InputError, numbersOf, type Plan } from '../../core/index.ts';
 import { suppressedFixes } from '../../plans/suppression.ts';
 import { changedSettings } from '../../platform/settings/settings.ts';
 import { configurationOf, record, type Step } from '../step.ts';
@@ -25,7 +24,7 @@ function bindCurrentSettings(step: Step, plan: Plan): Plan {
 /** Brings a plan up to date with the settings, with what people have rejected since, and with its scanners. */
 export async function validateEvidence(step: Step, name: string): Promise<void> {
   const plan = bindCurrentSettings(step, step.ledger.plans.current(name));
-  const planned = new Set(plan.fixes.map(({ n }) => n));
+  const planned = new Set(numbersOf(plan.fixes));
   const suppressed = suppressedFixes(step.ledger, step.campaign, (n) => planned.has(n));
   if (suppressed.length) revise(step, plan, { ...without(plan, suppressed), cause: 'Fixes were taken out' });
   await rescanChanged(step, name);

@@ -1,5 +1,4 @@
-import type { Plan } from '../../core/model/records.ts';
-import { counted } from '../../core/words.ts';
+import { counted, type Plan } from '../../core/index.ts';
 import { readyFixes } from '../../plans/selection.ts';
 import { record, type Step } from '../step.ts';
 import { revise, tokenOfPlan, without } from './revision.ts';

@@ -1,15 +1,13 @@
-import { attempt, FixError } from '../../core/errors.ts';
-import { sameState } from '../../core/model/file-state.ts';
-import type { FileState, Fix, Plan, SkippedFix, StateChange } from '../../core/model/records.ts';
-import { counted, grouped, some } from '../../core/words.ts';
-import { Drift, type MovedFix, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
+import type { FileState, Fix, Plan, SkippedFix, StateChange } from '../../core/index.ts';
+import { attempt, counted, FixError, grouped, numbersOf, sameState, some } from '../../core/index.ts';
+import { type Drift, driftOf, type MovedFix, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
 import { Guard } from '../../plans/guard.ts';
 import { reconcile } from '../../plans/reconcile.ts';
 import { bind } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { readyFixes } from '../../plans/selection.ts';
 import { orSkip } from '../../plans/skipped.ts';
-import { WritableFiles } from '../../platform/files/writable.ts';
+import { WritableFiles } from '../../platform/files/tree.ts';
 import { headCommit } from '../../platform/git/queries.ts';
 import { readAtRest, record, type Step } from '../step.ts';
 import { auditConfirms } from './docs.ts';
@@ -38,8 +36,7 @@ function survey({ ledger, home, campaign }: Step, plan: Plan): Survey {
     if (now instanceof FixError || sameState(bound, now)) continue;
     isUnchanged = false;
     files.set(path, now);
-    const history = { transitions: ledger.transitions, repository: campaign.repository };
-    drifts.set(path, Drift.between(history, path, bound?.bytes ?? null, now?.bytes ?? null));
+    drifts.set(path, driftOf({ ledger, ...campaign }, path, bound?.bytes ?? null, now?.bytes ?? null));
   }
 
   const moved = new Map<number, MovedFix>();
@@ -50,15 +47,14 @@ function survey({ ledger, home, campaign }: Step, plan: Plan): Survey {
   for (const fix of plan.fixes) {
     orSkip(fix.n, skips, () => {
       for (const path of pathsOf(fix)) disk.require(path);
-      const move = drifts.size ? moveFix(fix, (path) => drifts.get(path)) : undefined;
+      const move = drifts.size ? moveFix(fix, drifts) : undefined;
       guard.admit(move?.fix ?? fix, (path) => files.get(path));
       if (move && move.fix !== fix) moved.set(fix.n, move);
       if (move && !fix.round) placed.push(move.fix);
     });
   }
-  for (const { n } of reconcile(placed).conflicts) {
+  for (const { n } of reconcile(placed).conflicts)
     skips.push({ n, outcome: 'stale', reason: 'in the changed file it overlaps another fix' });
-  }
   if (isUnchanged && !skips.length) sound.add(plan);
   return { files, changed: [...drifts.keys()], moved, skips };
 }
@@ -103,7 +99,7 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, skips: causes }
     };
   });
   const [wasReady, isReady] = [readyFixes(plan.fixes), readyFixes(fixes)];
-  const held = fixes.map(({ n }) => n).filter((n) => wasReady.has(n) && !isReady.has(n));
+  const held = numbersOf(fixes).filter((n) => wasReady.has(n) && !isReady.has(n));
   const released = [...isReady].filter((n) => !wasReady.has(n));
   revise(step, plan, {
     content: bind(fixes, files),

@@ -1,14 +1,12 @@
-import { attempt, FixError, InputError } from '../../core/errors.ts';
-import { NO_BYTES } from '../../core/model/file-state.ts';
-import type { Command, Fix, Plan, SkippedFix, StateChange } from '../../core/model/records.ts';
-import { counted, grouped, some } from '../../core/words.ts';
+import type { Command, Fix, Plan, SkippedFix, StateChange } from '../../core/index.ts';
+import { attempt, counted, FixError, grouped, InputError, NO_BYTES, numbersOf, some } from '../../core/index.ts';
 import { checkoutLines, connectedFiles, planOf } from '../../findings/scan/assembly.ts';
 import { Confirmation, type Doubted } from '../../findings/scan/confirmation.ts';
 import type { Rounds } from '../../findings/scan/rounds.ts';
-import { Drift, moveFix } from '../../plans/drift.ts';
+import { type Drift, driftOf, moveFix } from '../../plans/drift.ts';
 import { bind } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
-import { WritableFiles } from '../../platform/files/writable.ts';
+import { WritableFiles } from '../../platform/files/tree.ts';
 import { correctionOf } from '../../platform/identity/finding-id.ts';
 import { commandKey } from '../../platform/settings/settings.ts';
 import { hasTools, runTools } from '../scratch.ts';
@@ -25,11 +23,11 @@ function doubtfulFiles({ ledger, campaign }: Step, plan: Plan): Map<string, Drif
     for (const path of pathsOf(fix)) hasLaterRounds.set(path, hasLaterRounds.get(path) || !!fix.round);
   }
   const disk = new WritableFiles(campaign.root);
-  const history = { transitions: ledger.transitions, repository: campaign.repository };
+  const history = { ledger, repository: campaign.repository };
   const drifts = new Map<string, Drift>();
   for (const [path, isLayered] of hasLaterRounds) {
     const [bound, now] = [plan.files.get(path), disk.read(path)];
-    const drift = bound && now && !(now instanceof FixError) && Drift.between(history, path, bound.bytes, now.bytes);
+    const drift = bound && now && !(now instanceof FixError) && driftOf(history, path, bound.bytes, now.bytes);
     if (drift && (drift.byOthers || isLayered)) drifts.set(path, drift);
   }
   return drifts;
@@ -39,10 +37,7 @@ function doubtedIn({ ledger, campaign }: Step, plan: Plan, files: Set<string>, d
   const inFiles = new Set(plan.fixes.flatMap((fix) => (pathsOf(fix).some((path) => files.has(path)) ? fix.n : [])));
   const isResolvedThere = (fix: Fix): boolean => !pathsOf(fix).length && !!fix.needs?.some((n) => inFiles.has(n));
   const fixes = plan.fixes.filter((fix) => inFiles.has(fix.n) || isResolvedThere(fix));
-  const records = ledger.findings.numbered(
-    campaign.id,
-    fixes.map(({ n }) => n),
-  );
+  const records = ledger.findings.numbered(campaign.id, numbersOf(fixes));
   const blobs = new Map<string, Buffer>();
   return fixes.flatMap((fix): Doubted[] => {
     const { finding, fileFindings } = records.get(fix.n) ?? {};
@@ -52,7 +47,7 @@ function doubtedIn({ ledger, campaign }: Step, plan: Plan, files: Set<string>, d
       return digest ? blobs.getOrInsertComputed(digest, () => ledger.blobs.get(digest)) : NO_BYTES;
     };
     const [remediation] = fix.producer ? finding.remediations : [];
-    const moved = attempt(() => moveFix(fix, (path) => drifts.get(path)));
+    const moved = attempt(() => moveFix(fix, drifts));
     const relocated = moved instanceof FixError || !fix.edits.length ? undefined : moved.fix;
     const correction = remediation && correctionOf(remediation, bytesOf);
     return [{ finding, correction, relocated, isLater: !!fix.round }];
@@ -84,15 +79,15 @@ function replaceFixes(
   );
   const { content, skips } = without(bind(fixes, new Map([...plan.files, ...fresh.files])), stale);
 
-  const findingStates = step.ledger.events.findingStates(step.campaign.id);
-  const staying = new Set(content.fixes.map(({ n }) => n));
+  const states = step.ledger.events.findingStates(step.campaign.id);
+  const staying = new Set(numbersOf(content.fixes));
   const lineOf = checkoutLines(rounds);
   const confirmed: Required<Pick<StateChange, 'members' | 'shifts'>> = { members: [], shifts: [] };
   for (const { kept, fix } of rounds.book.cases) {
     const planned = fix && confirmation.plannedFor(kept.finding);
     if (!planned || !staying.has(planned.n)) continue;
     confirmed.members.push(planned.n);
-    confirmed.shifts.push(lineOf(kept) - planned.line - findingStates.lineShift(planned.n));
+    confirmed.shifts.push(lineOf(kept) - planned.line - states.lineShift(planned.n));
   }
   revise(step, plan, {
     content,

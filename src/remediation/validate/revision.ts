@@ -1,7 +1,5 @@
-import { StepError } from '../../core/errors.ts';
-import { sha256 } from '../../core/hash.ts';
-import { tokenOf } from '../../core/model/ids.ts';
-import type { Plan, PlanContent, Settings, SkippedFix, StateChange } from '../../core/model/records.ts';
+import type { Plan, PlanContent, Settings, SkippedFix, StateChange } from '../../core/index.ts';
+import { numbersOf, StepError, sha256, tokenOf } from '../../core/index.ts';
 import { remainder } from '../../plans/remainder.ts';
 import { describeSkips, stateChangesOf, withConsequences } from '../../plans/skipped.ts';
 import { record, type Step } from '../step.ts';
@@ -55,6 +53,6 @@ export function without(
   const skips = withConsequences(plan.fixes, causes);
   return {
     skips,
-    content: skips.length ? remainder(plan, new Set(), new Set(skips.map(({ n }) => n))) : plan,
+    content: skips.length ? remainder(plan, new Set(), new Set(numbersOf(skips))) : plan,
   };
 }

@@ -1,6 +1,5 @@
 import path from 'node:path';
-import type { Action, Amendment } from '../../../core/model/spec-driven.ts';
-import { some } from '../../../core/words.ts';
+import { type Action, type Amendment, some } from '../../../core/index.ts';
 import type { ReportedFix } from '../../../findings/reports/report.ts';
 import type { Fault } from '../../../findings/specs/checks/fault.ts';
 import { headerFault } from '../../../findings/specs/checks/sources.ts';

@@ -1,4 +1,4 @@
-import type { Annotations } from '../../../core/model/spec-driven.ts';
+import type { Annotations } from '../../../core/index.ts';
 import { taskIdsIn } from '../../../findings/specs/ticket.ts';
 import {
   childrenOf,

@@ -1,4 +1,4 @@
-import { type Agenda, type AgendaLine, CYCLE_RULES } from '../../../core/model/spec-driven.ts';
+import { type Agenda, type AgendaLine, CYCLE_RULES } from '../../../core/index.ts';
 import type { ReportedFinding, ReportedFix } from '../../../findings/reports/report.ts';
 import { reportedFix, TOOL } from '../../../findings/specs/check.ts';
 import type { Ticket } from '../../../findings/specs/ticket.ts';

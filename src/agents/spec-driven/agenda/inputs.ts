@@ -1,6 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { InputError } from '../../../core/errors.ts';
-import type { Severity } from '../../../core/model/wire-shared.ts';
+import { InputError, type Severity } from '../../../core/index.ts';
 import { decodeText } from '../../../core/text/decode.ts';
 import { readReport } from '../../../findings/reports/read.ts';
 import type { Report } from '../../../findings/reports/report.ts';

@@ -1,4 +1,4 @@
-import type { Annotations } from '../../../core/model/spec-driven.ts';
+import type { Annotations } from '../../../core/index.ts';
 import type { Place, ReportedFinding } from '../../../findings/reports/report.ts';
 
 /** A finding with what an audit or a reviewer said beside it. */

@@ -1,4 +1,4 @@
-import type { AgendaTask } from '../../../core/model/spec-driven.ts';
+import type { AgendaTask } from '../../../core/index.ts';
 import type { Ticket } from '../../../findings/specs/ticket.ts';
 import type { SpecTree } from '../../../findings/specs/tree.ts';
 

@@ -1,4 +1,4 @@
-import { shortId } from '../../../core/model/ids.ts';
+import { shortId } from '../../../core/index.ts';
 import { code, type Page, plain, type TextEdit } from '../../../findings/specs/page.ts';
 import { Table } from '../../../findings/specs/table.ts';
 import type { Item } from './classify.ts';

@@ -1,6 +1,4 @@
-import { required } from '../../../core/collections.ts';
-import type { AgendaTask } from '../../../core/model/spec-driven.ts';
-import { clip, some } from '../../../core/words.ts';
+import { type AgendaTask, clip, required, some } from '../../../core/index.ts';
 import type { TextEdit } from '../../../findings/specs/page.ts';
 import { nextReopening, reopen } from '../../../findings/specs/rounds.ts';
 import type { Ticket } from '../../../findings/specs/ticket.ts';

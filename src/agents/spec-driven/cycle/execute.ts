@@ -1,8 +1,5 @@
-import fs from 'node:fs';
-import path from 'node:path';
-import { FixError, InputError, StepError } from '../../../core/errors.ts';
-import type { Command, Settings } from '../../../core/model/records.ts';
-import type { AgendaTask, Execution, KeptChange } from '../../../core/model/spec-driven.ts';
+import type { AgendaTask, Command, Execution, KeptChange, Settings } from '../../../core/index.ts';
+import { FixError, InputError, StepError } from '../../../core/index.ts';
 import { filesOf } from '../../../findings/specs/checkout.ts';
 import { isTracker, SpecTree } from '../../../findings/specs/tree.ts';
 import type { Scratch } from '../../../platform/scratch/scratch.ts';
@@ -70,11 +67,9 @@ async function execute(
   cycle: Cycle,
   task: AgendaTask,
 ): Promise<Execution> {
-  const file = path.join(scratch.folder, 'brief.json');
-  fs.writeFileSync(file, `${JSON.stringify(briefOf(cycle, task))}\n`);
-  const stdin = fs.openSync(file, 'r');
+  using brief = scratch.file(`${JSON.stringify(briefOf(cycle, task))}\n`);
   const command = { ...executor, run: `export REMEDY_TASK=${task.id} REMEDY_SKIP_AUDIT=1\n${executor.run}` };
-  const { exitCode, ending, output } = await scratch.run(command, { stdin }).finally(() => fs.closeSync(stdin));
+  const { exitCode, ending, output } = await scratch.run(command, { stdin: brief.descriptor });
   if (exitCode !== 0) return { failure: `the executor ${ending}\n${output.slice(-QUOTED_LENGTH)}`.trim() };
   const changes: KeptChange[] = [];
   // The trackers are shared between tasks, so Remedy keeps them itself.

@@ -1,13 +1,10 @@
 import { landedChanges } from '../../../campaigns/landed.ts';
-import { StepError } from '../../../core/errors.ts';
-import type { Outcome } from '../../../core/model/lifecycle.ts';
-import type { Agenda, AgendaLine, FinalCheck } from '../../../core/model/spec-driven.ts';
-import { counted } from '../../../core/words.ts';
+import type { Agenda, AgendaLine, FinalCheck, Outcome } from '../../../core/index.ts';
+import { counted, StepError } from '../../../core/index.ts';
 import { compare } from '../../../findings/checks/delta.ts';
-import { faultsOf } from '../../../findings/specs/check.ts';
+import { faultsOf, identified } from '../../../findings/specs/check.ts';
 import { filesOf } from '../../../findings/specs/checkout.ts';
 import type { Fault } from '../../../findings/specs/checks/fault.ts';
-import { identified } from '../../../findings/specs/identify.ts';
 import { overlaid, SpecTree } from '../../../findings/specs/tree.ts';
 import { readAtRest, record, type Step } from '../../../remediation/step.ts';
 import { Cycle } from './state.ts';
@@ -48,11 +45,11 @@ function unfixedIn(
   cycle: Cycle,
   { lines }: Agenda,
 ): { line: AgendaLine; n: number; reason: string; awaitsTask: boolean }[] {
-  const [numbers, findingStates] = [cycle.numbers(), ledger.events.findingStates(campaign.id)];
+  const [numbers, states] = [cycle.numbers(), ledger.events.findingStates(campaign.id)];
   return lines.flatMap((line) => {
     const n = numbers.get(line.findingId);
     if (n === undefined || line.action === 'ask' || line.action === 'drop') return [];
-    const { outcome, reason, status } = findingStates.of(n);
+    const { outcome, reason, status } = states.of(n);
     if (status !== 'merged')
       return !FAILED.includes(outcome) ? [] : [{ line, n, reason: `${outcome}: ${reason}`, awaitsTask: false }];
     return line.tasks.flatMap((name) => {
@@ -77,8 +74,8 @@ export async function checkCycle(step: Step): Promise<void> {
   const attempted = agenda.lines.filter(
     ({ action, findingId }) => !['ask', 'drop'].includes(action) && !openIds.has(findingId),
   );
-  const [numbers, findingStates] = [cycle.numbers(), ledger.events.findingStates(campaign.id)];
-  const landed = attempted.filter(({ findingId }) => findingStates.statusOf(numbers.get(findingId) ?? -1) === 'merged');
+  const [numbers, states] = [cycle.numbers(), ledger.events.findingStates(campaign.id)];
+  const landed = attempted.filter(({ findingId }) => states.statusOf(numbers.get(findingId) ?? -1) === 'merged');
   const { returned, legacy } = await readAtRest(step, () => checkTree(step, landed));
   const failed = open.filter(({ awaitsTask }) => !awaitsTask);
   const problems = [
@@ -88,7 +85,7 @@ export async function checkCycle(step: Step): Promise<void> {
   ledger.transaction(() => {
     cycle.setFinalCheck({ returned, legacy, unfixed: [...new Set(failed.map(({ line }) => line.findingId))] });
     // A reopen that has landed is not yet a fix of the finding.
-    const waiting = open.filter(({ n }) => findingStates.statusOf(n) === 'merged');
+    const waiting = open.filter(({ n }) => states.statusOf(n) === 'merged');
     record(step, {
       type: 'sdd-checked',
       key: `sdd-checked ${campaign.id}`,

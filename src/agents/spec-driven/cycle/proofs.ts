@@ -1,5 +1,4 @@
-import type { FileVersion } from '../../../core/model/records.ts';
-import type { AgendaTask } from '../../../core/model/spec-driven.ts';
+import type { AgendaTask, FileVersion } from '../../../core/index.ts';
 import { isTestFile } from '../../../findings/specs/header.ts';
 import type { Cycle } from './state.ts';
 

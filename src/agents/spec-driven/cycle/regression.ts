@@ -1,5 +1,4 @@
-import type { Command, SkippedFix } from '../../../core/model/records.ts';
-import type { AgendaTask } from '../../../core/model/spec-driven.ts';
+import type { AgendaTask, Command, SkippedFix } from '../../../core/index.ts';
 import { isTestFile } from '../../../findings/specs/header.ts';
 import { render, resultingFiles } from '../../../plans/render.ts';
 import { commandsFor } from '../../../platform/scratch/placeholder.ts';

@@ -1,5 +1,5 @@
 import type { Source, Sourced } from '../../../campaigns/sources.ts';
-import { InputError, StepError } from '../../../core/errors.ts';
+import { InputError, StepError } from '../../../core/index.ts';
 import { openSpecTree } from '../../../findings/specs/checkout.ts';
 import { readAtRest } from '../../../remediation/step.ts';
 import { addRootCauses } from '../agenda/causes.ts';

@@ -1,6 +1,5 @@
-import type { Finding } from '../../../core/model/records.ts';
-import type { Execution, FinalCheck } from '../../../core/model/spec-driven.ts';
-import { type Agenda, type AgendaTask, CYCLE_RULES } from '../../../core/model/spec-driven.ts';
+import type { Agenda, AgendaTask, Execution, FinalCheck, Finding } from '../../../core/index.ts';
+import { CYCLE_RULES } from '../../../core/index.ts';
 import type { Ledger } from '../../../platform/ledger/ledger.ts';
 
 export type TaskState = { state: 'planned' | 'reopened' | 'in-review' | 'done' } | { state: 'failed'; reason: string };

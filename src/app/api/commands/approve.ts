@@ -1,11 +1,9 @@
 // Signs an approval, signals it to the plan's workflow, and reports what became of it.
 
-import { InputError } from '../../../core/errors.ts';
-import { refusalKey, tokenOf } from '../../../core/model/ids.ts';
-import type { DecisionResult } from '../../../core/model/temporal.ts';
+import { type DecisionResult, InputError, refusalKey, tokenOf } from '../../../core/index.ts';
 import { selectsAll } from '../../../plans/matching.ts';
 import { ALL_READY, packSelection } from '../../../plans/selection.ts';
-import { signDecision } from '../../../platform/identity/signer.ts';
+import { signDecision } from '../../../platform/identity/keys.ts';
 import { campaignState } from '../../../remediation/state.ts';
 import type { Project } from '../project.ts';
 import { revisionSentences } from '../queries/revisions.ts';

@@ -1,14 +1,18 @@
-import { InputError } from '../../../core/errors.ts';
-import { compareText } from '../../../core/hash.ts';
-import type { RejectionReason, SignedDecision, Statement, WithdrawalV1 } from '../../../core/model/decision.ts';
-import type { Selector } from '../../../core/model/request.ts';
-import { keyOfSuppression, type Suppression } from '../../../core/model/suppression.ts';
-import { some } from '../../../core/words.ts';
+import type {
+  RejectionReason,
+  Selector,
+  SignedDecision,
+  Statement,
+  Suppression,
+  WithdrawalV1,
+} from '../../../core/index.ts';
+import { compareText, InputError, some } from '../../../core/index.ts';
+import { keyOfSuppression } from '../../../core/model/suppression.ts';
 import { selectsAll } from '../../../plans/matching.ts';
 import { SuppressionSet } from '../../../plans/suppression.ts';
 import { type Authenticated, authenticate } from '../../../platform/identity/authenticate.ts';
+import { signDecision } from '../../../platform/identity/keys.ts';
 import { repositoryOf } from '../../../platform/identity/repository.ts';
-import { signDecision } from '../../../platform/identity/signer.ts';
 import { configure } from '../../../platform/settings/settings.ts';
 import { storeWithdrawal } from '../../../remediation/decide/rejection.ts';
 import type { Project } from '../project.ts';

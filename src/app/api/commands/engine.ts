@@ -1,5 +1,4 @@
-import { InputError } from '../../../core/errors.ts';
-import type { Config } from '../../../core/model/config.ts';
+import { type Config, InputError } from '../../../core/index.ts';
 import { stopEngine, takeOver } from '../../../engine/launcher.ts';
 import type { Project } from '../project.ts';
 

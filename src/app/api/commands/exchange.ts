@@ -4,26 +4,25 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
-import { InputError, messageOf } from '../../../core/errors.ts';
-import { sha256 } from '../../../core/hash.ts';
-import type { DecisionV1, RejectionV1, SignedDecision, WithdrawalV1 } from '../../../core/model/decision.ts';
+import type {
+  DecisionV1,
+  RejectionV1,
+  SignedDecision,
+  Subject,
+  Suppression,
+  WithdrawalV1,
+} from '../../../core/index.ts';
+import { InputError, messageOf, sha256 } from '../../../core/index.ts';
 import { FORGE_SIGNER } from '../../../core/model/decision.ts';
-import {
-  keyOfSuppression,
-  SpotSchema,
-  type Subject,
-  SubjectSchema,
-  type Suppression,
-  SuppressionNameSchema,
-} from '../../../core/model/suppression.ts';
-import { firstFault } from '../../../core/model/wire-shared.ts';
+import { keyOfSuppression, SpotSchema, SubjectSchema, SuppressionNameSchema } from '../../../core/model/suppression.ts';
+import { firstFault } from '../../../core/model/wire.ts';
 import { decodeText } from '../../../core/text/decode.ts';
 import type { Outline } from '../../../core/text/outline.ts';
 import { withSpots } from '../../../plans/spots.ts';
 import { SuppressionSet } from '../../../plans/suppression.ts';
 import { type Authenticated, authenticate } from '../../../platform/identity/authenticate.ts';
+import { signDecision } from '../../../platform/identity/keys.ts';
 import { mayBeCloneOf, repositoryOf } from '../../../platform/identity/repository.ts';
-import { signDecision } from '../../../platform/identity/signer.ts';
 import { listOf, storeDecision, storeRejection, storeWithdrawal } from '../../../remediation/decide/rejection.ts';
 import { addImportedSuppressions } from '../../../remediation/decide/suppress.ts';
 import type { Project } from '../project.ts';

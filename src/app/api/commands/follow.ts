@@ -1,6 +1,6 @@
 // Follows a campaign while the engine works on it: `wait` and `cancel`, and the waiting of every other command.
 
-import { SetupError } from '../../../core/errors.ts';
+import { SetupError } from '../../../core/index.ts';
 import { RemoteError } from '../../../core/rpc.ts';
 import type { Engine } from '../../../engine/control.ts';
 import { EngineGone, engineIn } from '../../../engine/control.ts';

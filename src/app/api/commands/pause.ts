@@ -1,6 +1,6 @@
 // Pauses and resumes a campaign, or the whole series that it belongs to.
 
-import { InputError } from '../../../core/errors.ts';
+import { InputError } from '../../../core/index.ts';
 import { ask } from '../../../engine/launcher.ts';
 import type { Project } from '../project.ts';
 import { seriesAround } from '../queries/series-status.ts';

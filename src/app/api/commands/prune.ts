@@ -3,9 +3,7 @@
 import fs from 'node:fs';
 import { Cycle } from '../../../agents/spec-driven/cycle/state.ts';
 import { landedChanges } from '../../../campaigns/landed.ts';
-import { HOUR_MS } from '../../../core/duration.ts';
-import { InputError } from '../../../core/errors.ts';
-import type { PlanHeader } from '../../../core/model/records.ts';
+import { HOUR_MS, InputError, type PlanHeader } from '../../../core/index.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Ledger } from '../../../platform/ledger/ledger.ts';
 import { campaignFolder } from '../../../platform/settings/home.ts';

@@ -1,12 +1,10 @@
-import { InputError } from '../../../core/errors.ts';
-import { type RejectionReason, RejectionReasonSchema, type RejectionV1 } from '../../../core/model/decision.ts';
-import type { FixSelector } from '../../../core/model/request.ts';
-import type { Subject } from '../../../core/model/suppression.ts';
-import { some } from '../../../core/words.ts';
+import type { FixSelector, RejectionReason, RejectionV1, Subject } from '../../../core/index.ts';
+import { InputError, some } from '../../../core/index.ts';
+import { RejectionReasonSchema } from '../../../core/model/decision.ts';
 import { ask } from '../../../engine/launcher.ts';
 import { selectsAll } from '../../../plans/matching.ts';
 import { type Authenticated, authenticate } from '../../../platform/identity/authenticate.ts';
-import { signDecision } from '../../../platform/identity/signer.ts';
+import { signDecision } from '../../../platform/identity/keys.ts';
 import { FindingsText } from '../../../platform/identity/subject.ts';
 import { recordRejection } from '../../../remediation/decide/rejection.ts';
 import { configurationOf } from '../../../remediation/step.ts';

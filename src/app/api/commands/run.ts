@@ -1,9 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../../../core/errors.ts';
-import type { Config } from '../../../core/model/config.ts';
-import type { CampaignRequest } from '../../../core/model/request.ts';
+import { type CampaignRequest, type Config, InputError } from '../../../core/index.ts';
 import { ensureEngine } from '../../../engine/launcher.ts';
 import { toolsForBareRun } from '../../../findings/detection/bare-run.ts';
 import { repositoryOf } from '../../../platform/identity/repository.ts';

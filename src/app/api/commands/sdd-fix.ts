@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Cycle } from '../../../agents/spec-driven/cycle/state.ts';
-import { InputError } from '../../../core/errors.ts';
-import type { Config } from '../../../core/model/config.ts';
-import { ACTIONS, type AgendaLine, type Amendment, type CycleRequest } from '../../../core/model/spec-driven.ts';
+import type { AgendaLine, Amendment, Config, CycleRequest } from '../../../core/index.ts';
+import { ACTIONS, InputError } from '../../../core/index.ts';
 import type { Project } from '../project.ts';
 import { type CycleSummary, cycleCampaign, sddStatus } from '../queries/sdd-status.ts';
 import { cancel } from './follow.ts';

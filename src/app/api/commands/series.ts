@@ -1,11 +1,7 @@
 import path from 'node:path';
 import { isUrl, readRepositoryList } from '../../../campaigns/series/list.ts';
 import { beginRound, campaignIdOf } from '../../../campaigns/series/sweep.ts';
-import { InputError } from '../../../core/errors.ts';
-import { canonicalHash } from '../../../core/hash.ts';
-import type { Config } from '../../../core/model/config.ts';
-import type { Series } from '../../../core/model/series.ts';
-import { counted } from '../../../core/words.ts';
+import { type Config, canonicalHash, counted, InputError, type Series } from '../../../core/index.ts';
 import { ask } from '../../../engine/launcher.ts';
 import { configure } from '../../../platform/settings/settings.ts';
 import type { Project } from '../project.ts';

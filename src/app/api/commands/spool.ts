@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf, InputError, messageOf, SetupError } from '../../../core/errors.ts';
-import { LIMITS, mebibytes } from '../../../core/limits.ts';
-import type { SpooledReport } from '../../../core/model/request.ts';
+import type { SpooledReport } from '../../../core/index.ts';
+import { codeOf, InputError, LIMITS, mebibytes, messageOf, SetupError } from '../../../core/index.ts';
 
 /** A report's path, or its content with a name for messages. */
 export type ReportInput = string | { name: string; content: string | Uint8Array | AsyncIterable<Uint8Array> };

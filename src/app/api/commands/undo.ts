@@ -1,7 +1,4 @@
-import { InputError } from '../../../core/errors.ts';
-import { OUTCOMES } from '../../../core/model/lifecycle.ts';
-import type { Selector } from '../../../core/model/request.ts';
-import { counted, some } from '../../../core/words.ts';
+import { counted, InputError, OUTCOMES, type Selector, some } from '../../../core/index.ts';
 import { packSelection } from '../../../plans/selection.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Project } from '../project.ts';
@@ -31,8 +28,8 @@ export interface UndoSummary extends CampaignSummary {
 
 function landedFixes(project: Project, { id }: Campaign, selector: Selector): Set<number> {
   const { events, campaigns } = project.ledger;
-  const findingStates = events.findingStates(id);
-  const isApplied = (n: number): boolean => findingStates.of(n).outcome === 'applied';
+  const states = events.findingStates(id);
+  const isApplied = (n: number): boolean => states.of(n).outcome === 'applied';
   if (selector.ids?.length) {
     const landed = [...matchingFindings(project, id, { ids: selector.ids })].flatMap(({ finding }) =>
       isApplied(finding.n) ? [finding.id, finding.remediations[0]?.id ?? ''] : [],
@@ -42,7 +39,7 @@ function landedFixes(project: Project, { id }: Campaign, selector: Selector): Se
   }
   const selected = new Set(matchingNumbers(project, id, selector).filter(isApplied));
   if (selected.size) return selected;
-  if (findingStates.counts().applied) throw new InputError(`The selection matches no landed fix of campaign ${id}`);
+  if (states.counts().applied) throw new InputError(`The selection matches no landed fix of campaign ${id}`);
   const other = campaigns
     .ofCheckout(project.root)
     .find((each) => !each.request.undo && events.findingStates(each.id).counts().applied);

@@ -1,5 +1,4 @@
-import { InputError } from '../../../core/errors.ts';
-import type { FindingV1 } from '../../../core/model/finding.ts';
+import { type FindingV1, InputError } from '../../../core/index.ts';
 import { type Audit, auditDocs } from '../../../findings/docs/audit.ts';
 import { type DocsFinding, recordOf } from '../../../findings/docs/findings.ts';
 import { auditSettingsOf, provenanceOf } from '../../../findings/docs/settings.ts';

@@ -1,6 +1,5 @@
 import { measure } from '../../../campaigns/series/measure.ts';
-import { compareText } from '../../../core/hash.ts';
-import type { Measure } from '../../../core/model/series.ts';
+import { compareText, type Measure } from '../../../core/index.ts';
 import type { Project } from '../project.ts';
 import { seriesAround } from './series-status.ts';
 

@@ -1,7 +1,5 @@
-import { attempt } from '../../../core/errors.ts';
-import type { Caution, FileFindings, Finding, FindingState, Fix, Plan, Safety } from '../../../core/model/records.ts';
-import type { Severity } from '../../../core/model/wire-shared.ts';
-import { Lines } from '../../../core/text/lines.ts';
+import type { Caution, FileFindings, Finding, FindingState, Fix, Plan, Safety, Severity } from '../../../core/index.ts';
+import { attempt, Lines, NO_BYTES } from '../../../core/index.ts';
 import { pathsOf } from '../../../plans/render.ts';
 import { excerptOf, type FileExcerpt, surroundings } from '../../../plans/shapes/excerpt.ts';
 import { textsByRound } from '../../../plans/shapes/plan-shapes.ts';
@@ -50,7 +48,7 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
       textOf: textsByRound(plan),
     }));
   const passedBuiltInChecks = !!version && ledger.plans.readyCount(version.digest) !== undefined;
-  const findingStates = ledger.events.findingStates(campaign);
+  const states = ledger.events.findingStates(campaign);
   const { isPruned } = ledger.campaigns.get(campaign);
   const texts = new Map<string, Lines>();
 
@@ -63,12 +61,12 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
     }
     const reported = (path: string): Lines => {
       const digest = fileFindings.bases.find(([base]) => base === path)?.[1] ?? '';
-      return texts.getOrInsertComputed(digest, () => new Lines(ledger.blobs.find(digest) ?? Buffer.alloc(0)));
+      return texts.getOrInsertComputed(digest, () => new Lines(ledger.blobs.find(digest) ?? NO_BYTES));
     };
     if (isPruned) return [];
     const [offered] = finding.remediations;
     // A refused fix may not fit its file at all, and a planned one with no edits will not be written.
-    const isSound = !fix && offered && findingStates.of(finding.n).outcome !== 'refused';
+    const isSound = !fix && offered && states.of(finding.n).outcome !== 'refused';
     const excerpt = isSound && attempt(() => excerptOf(offered, reported));
     return Array.isArray(excerpt) ? excerpt : [surroundings(finding.path, reported(finding.path), finding.line)];
   };
@@ -79,9 +77,9 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
     const files = filesOf(finding, fileFindings, fix);
     const changedLine = fix && files.find((file) => file.path === path)?.hunks[0]?.find(({ sign }) => sign !== ' ');
     return {
-      ...findingStates.of(n),
+      ...states.of(n),
       ...{ n, findingId, tool, rule, severity, path, message, files },
-      line: changedLine?.number ?? finding.line + findingStates.lineShift(n),
+      line: changedLine?.number ?? finding.line + states.lineShift(n),
       cautions: finding.cautions ?? [],
       flagged: evidence.text,
       remediationId: remediations[0]?.id,

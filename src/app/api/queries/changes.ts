@@ -1,13 +1,10 @@
-import { InputError } from '../../../core/errors.ts';
-import { LIMITS } from '../../../core/limits.ts';
-import { tokenOf } from '../../../core/model/ids.ts';
-import type { Edit, Fix, PlanContent } from '../../../core/model/records.ts';
-import { Lines } from '../../../core/text/lines.ts';
+import type { Edit, Fix, PlanContent } from '../../../core/index.ts';
+import { InputError, LIMITS, Lines, NO_BYTES, tokenOf } from '../../../core/index.ts';
 import { unifiedDiff } from '../../../core/text/unified-diff.ts';
 import { render } from '../../../plans/render.ts';
 import { withNeeds } from '../../../plans/selection.ts';
 import type { Project } from '../project.ts';
-import { findPlan } from '../selection.ts';
+import { findPlan, type Selection, select } from '../selection.ts';
 import { type FindingRow, list } from './findings.ts';
 
 const CONTEXT_LINES = 3;
@@ -30,7 +27,7 @@ export interface PlanChanges {
 function viewerOf({ files }: PlanContent): (fix: Fix) => string {
   const linesByPath = new Map<string, Lines>();
   const viewOf = ({ path, start, end, text }: Edit): string[] => {
-    const lines = linesByPath.getOrInsertComputed(path, () => new Lines(files.get(path)?.bytes ?? Buffer.alloc(0)));
+    const lines = linesByPath.getOrInsertComputed(path, () => new Lines(files.get(path)?.bytes ?? NO_BYTES));
     const from = lines.startOf(Math.max(0, lines.indexAt(start) - CONTEXT_LINES));
     const to = lines.startOf(lines.indexAt(end) + 1 + CONTEXT_LINES);
     const before = lines.slice(Math.max(from, start - LIMITS.anchorLength), start);
@@ -68,4 +65,12 @@ export function changesSince(project: Project, token: string, since: string): Pl
     shifted,
     diff: render(plan, withNeeds(plan.fixes, unseen)).map(unifiedDiff).join(''),
   };
+}
+
+/** The patch that approving this selection of the plan would apply. */
+export function diff(project: Project, token: string, selection: Selection = {}): string {
+  const version = findPlan(project, token);
+  return render(project.ledger.plans.load(version.digest), select(project, version, selection))
+    .map(unifiedDiff)
+    .join('');
 }

@@ -1,7 +1,5 @@
 import path from 'node:path';
-import type { ShownFinding } from '../../../core/model/checks.ts';
-import type { Config } from '../../../core/model/config.ts';
-import type { Baseline } from '../../../core/model/records.ts';
+import type { Baseline, Config, ShownFinding } from '../../../core/index.ts';
 import { BUILT_IN, builtInDelta } from '../../../findings/checks/built-in.ts';
 import { CheckFailure } from '../../../findings/checks/check.ts';
 import { withChecks } from '../../../findings/checks/configured.ts';

@@ -1,7 +1,14 @@
-import type { Outcome, OutcomeCounts } from '../../../core/model/lifecycle.ts';
-import type { Caution, FileFindings, Finding } from '../../../core/model/records.ts';
-import type { FixSelector, Selector } from '../../../core/model/request.ts';
-import type { Routing, Severity } from '../../../core/model/wire-shared.ts';
+import type {
+  Caution,
+  FileFindings,
+  Finding,
+  FixSelector,
+  Outcome,
+  OutcomeCounts,
+  Routing,
+  Selector,
+  Severity,
+} from '../../../core/index.ts';
 import { Matcher } from '../../../plans/matching.ts';
 import type { FileEntry } from '../../../platform/ledger/findings.ts';
 import type { Project } from '../project.ts';
@@ -76,13 +83,13 @@ export function matchingNumbers(project: Project, campaign: string, selector: Fi
 /** Findings with their outcomes. */
 export function list(project: Project, options: ListOptions = {}): FindingRow[] {
   const campaign = project.campaign(options.campaign).id;
-  const findingStates = project.ledger.events.findingStates(campaign);
+  const states = project.ledger.events.findingStates(campaign);
   const rows: FindingRow[] = [];
   for (const { finding } of matchingFindings(project, campaign, options)) {
     const { n, id: findingId, tool, rule, severity, path, message, remediations } = finding;
-    const { outcome, reason = null } = findingStates.of(n);
+    const { outcome, reason = null } = states.of(n);
     if (options.outcomes?.length && !options.outcomes.includes(outcome)) continue;
-    const line = finding.line + findingStates.lineShift(n);
+    const line = finding.line + states.lineShift(n);
     rows.push({
       findingId,
       remediationId: remediations[0]?.id ?? null,
@@ -113,13 +120,13 @@ export interface Overview {
 /** A campaign's findings counted by rule and by reason. */
 export function overview(project: Project, id?: string): Overview {
   const campaign = project.campaign(id).id;
-  const findingStates = project.ledger.events.findingStates(campaign);
+  const states = project.ledger.events.findingStates(campaign);
   const rules = new Map<string, Overview['rules'][number]>();
   const reasons = new Map<string, Overview['reasons'][number]>();
   const files = new Set<string>();
   for (const { first, path, rules: names, ruleIndexes } of project.ledger.findings.entries(campaign)) {
     const rows = names.map((rule) => rules.getOrInsertComputed(rule, () => ({ rule, findings: 0, outcomes: {} })));
-    for (const { start, end, outcome, reason } of findingStates.runs(first, first + ruleIndexes.length)) {
+    for (const { start, end, outcome, reason } of states.runs(first, first + ruleIndexes.length)) {
       for (let n = start; n < end; n++) {
         const row = rows[ruleIndexes[n - first] as number] as Overview['rules'][number];
         row.findings++;
@@ -134,4 +141,25 @@ export function overview(project: Project, id?: string): Overview {
     files: files.size,
     reasons: [...reasons.values()],
   };
+}
+
+export interface SearchOptions {
+  campaign?: string;
+  outcome?: Outcome;
+  /** Words that the path or the rule must hold, in any case. */
+  text?: string;
+}
+
+/** The numbers of the findings that match, for `cards`. No sheet is read, so it stays quick on any campaign. */
+export function search(project: Project, { campaign: id, outcome, text = '' }: SearchOptions = {}): number[] {
+  const { ledger } = project;
+  const campaign = project.campaign(id).id;
+  const states = ledger.events.findingStates(campaign);
+  const words = text.toLowerCase().split(/\s+/);
+  return ledger.findings.entries(campaign).flatMap(({ first, path, rules, ruleIndexes }) => {
+    const matching = rules.map((rule) => words.every((word) => `${path} ${rule}`.toLowerCase().includes(word)));
+    return ruleIndexes.flatMap((rule, index) =>
+      matching[rule] && (!outcome || states.of(first + index).outcome === outcome) ? [first + index] : [],
+    );
+  });
 }

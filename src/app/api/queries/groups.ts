@@ -1,13 +1,11 @@
 import path from 'node:path';
-import { ownerLabel } from '../../../campaigns/shares/codeowners.ts';
-import { codeOwnersOf } from '../../../campaigns/shares/owners.ts';
-import { compareText } from '../../../core/hash.ts';
-import type { Grouping, ShapePart } from '../../../core/model/grouping.ts';
-import { tokenOf } from '../../../core/model/ids.ts';
-import { readyFixes } from '../../../plans/selection.ts';
+import { codeOwnersOf, ownerLabel } from '../../../campaigns/shares/codeowners.ts';
+import { compareText, type Grouping, numbersOf, type ShapePart, tokenOf } from '../../../core/index.ts';
+import { pathsOf } from '../../../plans/render.ts';
+import { readyFixes, withDependants } from '../../../plans/selection.ts';
 import type { FileEntry } from '../../../platform/ledger/findings.ts';
 import type { Project } from '../project.ts';
-import { findPlan } from '../selection.ts';
+import { findPlan, select } from '../selection.ts';
 import { shapesOfPlan } from './shapes.ts';
 
 export interface FixGroup {
@@ -63,13 +61,9 @@ export function groups(project: Project, token: string, by: Grouping = 'shape'):
     return (n) => keys.getOrInsertComputed(paths[n] as string, () => keyOf(paths[n] as string));
   };
   const sorted = (keyOf: (n: number) => string): Pick<FixGroup, 'id' | 'members'>[] =>
-    Array.from(
-      Map.groupBy(
-        fixes.map(({ n }) => n),
-        keyOf,
-      ),
-      ([id, members]) => ({ id, members }),
-    ).sort((a, b) => b.members.length - a.members.length || compareText(a.id, b.id));
+    Array.from(Map.groupBy(numbersOf(fixes), keyOf), ([id, members]) => ({ id, members })).sort(
+      (a, b) => b.members.length - a.members.length || compareText(a.id, b.id),
+    );
   const found = {
     shape: () =>
       shapesOfPlan(project, digest)
@@ -93,5 +87,46 @@ export function groups(project: Project, token: string, by: Grouping = 'shape'):
       files: new Set(group.members.map((n) => paths[n])).size,
       unsafe: ready ? group.members.filter((n) => !ready.has(n)).length : 0,
     })),
+  };
+}
+
+/** What a decision on some fixes would reach. */
+export interface Preview {
+  /** The chosen fixes, by rule. */
+  chosen: [rule: string, count: number][];
+  /** The fixes that an approval takes with them, and those that a rejection takes out with them. */
+  needed: [rule: string, count: number][];
+  dependent: [rule: string, count: number][];
+  /** Of an approval. */
+  files: number;
+  unsafe: number;
+  gates: string[];
+  quorum: number;
+}
+
+export function preview(project: Project, token: string, numbers: readonly number[]): Preview {
+  const { ledger } = project;
+  const version = findPlan(project, token);
+  const { fixes, header } = ledger.plans.load(version.digest);
+  const { rules } = placesOf(ledger.findings.entries(version.head.campaign));
+  const chosen = new Set(numbers);
+  const approved = select(project, version, { numbers, unsafe: true });
+  const ready = readyFixes(fixes);
+  const others = (reached: Set<number>): Preview['needed'] =>
+    countByRule(
+      [...reached].filter((n) => !chosen.has(n)),
+      rules,
+    );
+  return {
+    chosen: countByRule(
+      [...chosen].filter((n) => approved.has(n)),
+      rules,
+    ),
+    needed: others(approved),
+    dependent: others(withDependants(fixes, chosen)),
+    files: new Set(fixes.filter(({ n }) => approved.has(n)).flatMap(pathsOf)).size,
+    unsafe: [...approved].filter((n) => !ready.has(n)).length,
+    gates: header.settings.gates.map(({ run }) => run),
+    quorum: header.settings.quorum,
   };
 }

@@ -4,14 +4,11 @@ import { type HandoffContext, handoffFor, indexedTargets } from '../../../agents
 import { Library } from '../../../agents/handoff/reading.ts';
 import { Imports } from '../../../agents/handoff/related.ts';
 import { shownPath } from '../../../agents/handoff/target.ts';
-import { InputError } from '../../../core/errors.ts';
-import type { Config } from '../../../core/model/config.ts';
-import type { AgentHandoffV1, HandoffIndex } from '../../../core/model/handoff.ts';
-import type { Outcome } from '../../../core/model/lifecycle.ts';
-import type { Coverage } from '../../../core/model/wire-shared.ts';
+import type { AgentHandoffV1, Config, Coverage, HandoffIndex, Outcome } from '../../../core/index.ts';
+import { InputError } from '../../../core/index.ts';
 import { auditDocs } from '../../../findings/docs/audit.ts';
+import { ANALYZER, Gaps } from '../../../findings/docs/breaks.ts';
 import { Documents } from '../../../findings/docs/documents.ts';
-import { ANALYZER, Gaps } from '../../../findings/docs/gaps.ts';
 import { auditSettingsOf, provenanceOf } from '../../../findings/docs/settings.ts';
 import { isWithin, realPathOf } from '../../../platform/files/tree.ts';
 import { uncommittedFiles } from '../../../platform/git/queries.ts';
@@ -50,10 +47,10 @@ function knowledgeOf(project: Project, snapshot: Snapshot, config: Config): Know
     pending.set(id, { id, status, routing: route?.routing ?? 'proposed', paths: [path, found.target] });
 
   const campaign = ledger.campaigns.ofCheckout(root).find(({ intake }) => intake);
-  const findingStates = campaign && ledger.events.findingStates(campaign.id);
+  const states = campaign && ledger.events.findingStates(campaign.id);
   for (const { finding } of campaign ? matchingFindings(project, campaign.id, {}) : []) {
     const { n, id, tool, route, record } = finding;
-    const outcome = findingStates?.of(n).outcome as Outcome;
+    const outcome = states?.of(n).outcome as Outcome;
     if (outcome === 'rejected') pending.delete(id);
     // The audit has just said which of its own findings still stand.
     if (SETTLED.includes(outcome) || tool === ANALYZER) continue;

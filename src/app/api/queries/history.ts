@@ -1,9 +1,12 @@
-import { messageOf, SetupError } from '../../../core/errors.ts';
-import { compareText } from '../../../core/hash.ts';
-import type { LedgerEvent } from '../../../core/model/events.ts';
-import { planNameOf } from '../../../core/model/ids.ts';
-import type { FindingState } from '../../../core/model/records.ts';
-import { campaignWorkflowId, remediationWorkflowId } from '../../../core/model/temporal.ts';
+import type { FindingState, LedgerEvent } from '../../../core/index.ts';
+import {
+  campaignWorkflowId,
+  compareText,
+  messageOf,
+  planNameOf,
+  remediationWorkflowId,
+  SetupError,
+} from '../../../core/index.ts';
 import { ask, ensureEngine } from '../../../engine/launcher.ts';
 import type { Project } from '../project.ts';
 import { occurrencesOf, unknownId } from './lookup.ts';

@@ -1,6 +1,5 @@
-import { InputError } from '../../../core/errors.ts';
-import { idMatches } from '../../../core/model/ids.ts';
-import type { FileFindings, Finding, Remediation } from '../../../core/model/records.ts';
+import type { FileFindings, Finding, Outcome, Remediation } from '../../../core/index.ts';
+import { InputError, idMatches } from '../../../core/index.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Project } from '../project.ts';
 import { matchingFindings } from './findings.ts';
@@ -35,4 +34,34 @@ export const unknownId = ({ root }: Project, id: string): InputError =>
 export function locateId(project: Project, id: string): Located {
   for (const located of occurrencesOf(project, id)) return located;
   throw unknownId(project, id);
+}
+
+export interface Veto {
+  campaign: string;
+  findingId: string;
+  path: string;
+  vetoed: boolean;
+  outcome: Outcome;
+  /** Names the check or gate, and goes on with what it printed. */
+  reason: string | null;
+  /** What happened to the fix, in order. */
+  events: { at: string; type: string; summary: string; outcome?: Outcome }[];
+}
+
+/** Why a fix stands where it does in its latest campaign. It reads the ledger and starts nothing. */
+export function whyVetoed(project: Project, id: string): Veto {
+  const { campaign, finding } = locateId(project, id);
+  const { events } = project.ledger;
+  const { outcome, reason = null } = events.findingStates(campaign.id).of(finding.n);
+  return {
+    campaign: campaign.id,
+    findingId: finding.id,
+    path: finding.path,
+    vetoed: outcome === 'vetoed',
+    outcome,
+    reason,
+    events: events
+      .ofFinding(campaign.id, finding.n)
+      .map(({ at, type, summary, outcome }) => ({ at, type, summary, outcome })),
+  };
 }

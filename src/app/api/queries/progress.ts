@@ -1,16 +1,12 @@
-import { InputError } from '../../../core/errors.ts';
-import { sha256 } from '../../../core/hash.ts';
-import type { LedgerEvent } from '../../../core/model/events.ts';
-import { tokenOf } from '../../../core/model/ids.ts';
-import type { PlanPhase } from '../../../core/model/lifecycle.ts';
-import type { Verification } from '../../../core/model/verification.ts';
+import type { LedgerEvent, PlanPhase, Verification } from '../../../core/index.ts';
+import { InputError, sha256, tokenOf } from '../../../core/index.ts';
 import { unpackNumbers } from '../../../plans/selection.ts';
 import { consequenceOf } from '../../../plans/skipped.ts';
 import type { Landing, LandingResult } from '../../../platform/ledger/landings.ts';
 import { retriesOf } from '../../../remediation/retries.ts';
 import { configurationOf } from '../../../remediation/step.ts';
 import type { Project } from '../project.ts';
-import { search } from './search.ts';
+import { search } from './findings.ts';
 import type { CampaignSummary } from './status.ts';
 import { status } from './status.ts';
 import { verificationOf } from './verification.ts';
@@ -117,9 +113,9 @@ export function progress(project: Project, id?: string): Progress {
       }));
       return { id: landingId, plan, isOnBranch: root !== checkout, stage: stageOf(landing), result, problems, trials };
     });
-    const findingStates = ledger.events.findingStates(campaign);
+    const states = ledger.events.findingStates(campaign);
     const vetoed = search(project, { campaign, outcome: 'vetoed' });
-    const culprits = vetoed.filter((n) => findingStates.of(n).reason !== consequenceOf('vetoed'));
+    const culprits = vetoed.filter((n) => states.of(n).reason !== consequenceOf('vetoed'));
     return {
       landings,
       culprits,

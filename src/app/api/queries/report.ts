@@ -1,14 +1,13 @@
 import os from 'node:os';
 import path from 'node:path';
-import { OUTCOMES, type Outcome } from '../../../core/model/lifecycle.ts';
+import { OUTCOMES, type Outcome } from '../../../core/index.ts';
 import type { Project } from '../project.ts';
 import { findPlan } from '../selection.ts';
 import { type BurnDown, burnDown } from './burn-down.ts';
 import { type Card, cards } from './cards.ts';
-import { type FindingRow, list, type Overview, overview } from './findings.ts';
+import { type FindingRow, list, type Overview, overview, search } from './findings.ts';
 import { type FixGroup, groups } from './groups.ts';
 import { type CampaignDetail, type Progress, progress, standing } from './progress.ts';
-import { search } from './search.ts';
 
 // The file must open at once in a browser, whatever the campaign's size. Each list says how much it leaves out.
 const MOST = { shapes: 300, samples: 3, culprits: 100, findings: 1000 };
@@ -55,14 +54,14 @@ function offeredShapes(project: Project, campaign: string): Pick<CampaignReport,
       }
     }
   }
-  const findingStates = ledger.events.findingStates(campaign);
+  const states = ledger.events.findingStates(campaign);
   const all = [...found.values()]
     .filter(({ members }) => members.length)
     .sort((a, b) => b.members.length - a.members.length);
   const shapes = all.slice(0, MOST.shapes).map(({ token, group: { id, shape, rules, members: first }, members }) => ({
     ...{ id, shape, rules },
     fixes: members.length,
-    landed: members.filter((n) => findingStates.of(n).outcome === 'applied').length,
+    landed: members.filter((n) => states.of(n).outcome === 'applied').length,
     samples: cards(project, { of: token, numbers: first.slice(0, MOST.samples) }),
   }));
   return { shapes, shapeCount: all.length };

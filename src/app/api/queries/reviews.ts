@@ -1,5 +1,4 @@
-import { tokenOf } from '../../../core/model/ids.ts';
-import type { Review } from '../../../core/model/review.ts';
+import { type Review, tokenOf } from '../../../core/index.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Ledger } from '../../../platform/ledger/ledger.ts';
 

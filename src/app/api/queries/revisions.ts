@@ -1,4 +1,4 @@
-import { tokenOf } from '../../../core/model/ids.ts';
+import { numbersOf, tokenOf } from '../../../core/index.ts';
 import type { Head } from '../../../platform/ledger/plans.ts';
 import type { Project } from '../project.ts';
 import { findPlan } from '../selection.ts';
@@ -25,8 +25,8 @@ export function revisionSentences({ ledger }: Project, { campaign, name }: Head,
 export function revisionsSince(project: Project, token: string): Revisions {
   const { plans } = project.ledger;
   const { head, digest } = findPlan(project, token);
-  const numbersOf = (version: string): Set<number> => new Set(plans.fixes(version).map(({ n }) => n));
-  const [seen, now] = [numbersOf(digest), numbersOf(head.digest)];
+  const fixesOf = (version: string): Set<number> => new Set(numbersOf(plans.fixes(version)));
+  const [seen, now] = [fixesOf(digest), fixesOf(head.digest)];
   const bound = new Map(plans.header(digest).files);
   return {
     current: head.phase === 'waiting' ? tokenOf(head) : undefined,

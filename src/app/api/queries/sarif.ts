@@ -1,10 +1,7 @@
-import { FixError, InputError } from '../../../core/errors.ts';
-import { sha256 } from '../../../core/hash.ts';
-import type { Finding } from '../../../core/model/records.ts';
-import { Lines } from '../../../core/text/lines.ts';
-import { lineFollower } from '../../../findings/export/checkout-lines.ts';
+import { type Finding, FixError, InputError, Lines, sha256 } from '../../../core/index.ts';
 import { type OpenFinding, sarifOf } from '../../../findings/export/sarif.ts';
-import { WritableFiles } from '../../../platform/files/writable.ts';
+import { driftOf } from '../../../plans/drift.ts';
+import { WritableFiles } from '../../../platform/files/tree.ts';
 import type { Project } from '../project.ts';
 import { status } from './status.ts';
 
@@ -25,7 +22,7 @@ export function sarif(project: Project, id?: string): object {
       const file = checkout.read(path);
       return !file || file instanceof FixError ? null : { lines: new Lines(file.bytes), digest: sha256(file.bytes) };
     });
-  const findingStates = ledger.events.findingStates(campaign.id);
+  const states = ledger.events.findingStates(campaign.id);
   const tools = new Set<string>();
   const untouched = new Set<string>();
   const open: OpenFinding[] = [];
@@ -36,17 +33,17 @@ export function sarif(project: Project, id?: string): object {
     const isExact = bases.every(([file, digest]) => current(file)?.digest === digest);
     const files = isExact ? new Map(bases.map(([file]) => [file, current(file)?.lines as Lines])) : undefined;
     const old = base && now && base !== now.digest && ledger.blobs.find(base);
-    const follow =
-      old &&
-      lineFollower(new Lines(old), now.lines, ledger.transitions.between(campaign.repository, path, base, now.digest));
+    const drift = old && driftOf({ ledger, repository: campaign.repository }, path, old, now.lines.bytes);
     const lineOf = ({ n, line }: Finding): number => {
-      if (!follow || !line) return line;
+      if (!drift || !line) return line;
       // A later round's text was never on disk, but the scan has noted the line of the checkout that it stems from.
-      return untouched.has(path) ? line + findingStates.lineShift(n) : follow(line);
+      if (untouched.has(path)) return line + states.lineShift(n);
+      const start = drift.old?.startOf(line - 1) ?? 0;
+      return now.lines.indexAt(drift.follower.follow({ start, end: start }).start) + 1;
     };
     for (const finding of findings) {
       tools.add(finding.tool);
-      const standing = findingStates.of(finding.n);
+      const standing = states.of(finding.n);
       if (standing.outcome === 'applied' || standing.status === 'superseded') continue;
       const isDismissed = standing.outcome === 'rejected' && / rejected the finding \(/.test(standing.reason ?? '');
       open.push({

@@ -1,7 +1,4 @@
-import { InputError } from '../../../core/errors.ts';
-import type { FindingV1 } from '../../../core/model/finding.ts';
-import type { RemediationV1 } from '../../../core/model/remediation.ts';
-import type { Severity } from '../../../core/model/wire-shared.ts';
+import { type FindingV1, InputError, type RemediationV1, type Severity } from '../../../core/index.ts';
 import { recordsOf } from '../../../findings/export/unplanned.ts';
 import { faultsOf, reportedFault } from '../../../findings/specs/check.ts';
 import { changedSince, openSpecTree } from '../../../findings/specs/checkout.ts';

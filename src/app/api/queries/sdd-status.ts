@@ -1,8 +1,6 @@
 import { Cycle, type TaskState } from '../../../agents/spec-driven/cycle/state.ts';
-import { InputError } from '../../../core/errors.ts';
-import type { Outcome } from '../../../core/model/lifecycle.ts';
-import type { FinalCheck } from '../../../core/model/spec-driven.ts';
-import { type AgendaLine, type AgendaTask, HALTS, type Halt } from '../../../core/model/spec-driven.ts';
+import type { AgendaLine, AgendaTask, FinalCheck, Halt, Outcome } from '../../../core/index.ts';
+import { HALTS, InputError } from '../../../core/index.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Project } from '../project.ts';
 import type { CampaignSummary } from './status.ts';
@@ -33,13 +31,13 @@ export function sddStatus(project: Project, id?: string): CycleSummary {
     const campaign = cycleCampaign(project, id);
     const cycle = new Cycle(ledger, campaign.id);
     const { lines = [], tasks = [], batches = [] } = cycle.agenda ?? {};
-    const [numbers, findingStates, { reopenedBy }] = [cycle.numbers(), ledger.events.findingStates(campaign.id), cycle];
+    const [numbers, states, { reopenedBy }] = [cycle.numbers(), ledger.events.findingStates(campaign.id), cycle];
     const updates = cycle.specUpdates();
     const withOutcome = (line: AgendaLine): CycleSummary['lines'][number] => {
       const n = numbers.get(line.findingId);
-      const { outcome, reason } = n === undefined ? { outcome: undefined, reason: undefined } : findingStates.of(n);
+      const { outcome, reason } = n === undefined ? { outcome: undefined, reason: undefined } : states.of(n);
       const update = updates.get(line.label);
-      const specOutcome = update === undefined ? outcome : findingStates.of(update).outcome;
+      const specOutcome = update === undefined ? outcome : states.of(update).outcome;
       return {
         ...line,
         outcome,

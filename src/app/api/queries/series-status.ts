@@ -1,6 +1,4 @@
-import { InputError } from '../../../core/errors.ts';
-import { OUTCOMES, type OutcomeCounts } from '../../../core/model/lifecycle.ts';
-import type { RepositoryRun, Series } from '../../../core/model/series.ts';
+import { InputError, OUTCOMES, type OutcomeCounts, type RepositoryRun, type Series } from '../../../core/index.ts';
 import type { Project } from '../project.ts';
 import { liveReviews } from './reviews.ts';
 import { status } from './status.ts';

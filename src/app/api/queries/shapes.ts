@@ -1,7 +1,4 @@
-import { InputError } from '../../../core/errors.ts';
-import type { Plan } from '../../../core/model/records.ts';
-import type { FixSelector } from '../../../core/model/request.ts';
-import { some } from '../../../core/words.ts';
+import { type FixSelector, InputError, type Plan, some } from '../../../core/index.ts';
 import { type ShapeGroup, shapesOf } from '../../../plans/shapes/plan-shapes.ts';
 import type { Project } from '../project.ts';
 

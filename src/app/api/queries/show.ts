@@ -1,6 +1,5 @@
-import type { FindingV1 } from '../../../core/model/finding.ts';
-import { planNameOf, tokenOf } from '../../../core/model/ids.ts';
-import type { FindingState, PlanHeader, Remediation, Safety } from '../../../core/model/records.ts';
+import type { FindingState, FindingV1, PlanHeader, Remediation, Safety } from '../../../core/index.ts';
+import { planNameOf, tokenOf } from '../../../core/index.ts';
 import {
   findingV1,
   type RemediationProgress,
@@ -48,8 +47,8 @@ function progressOf(
 
 function detailOf(project: Project, located: Located): FindingDetail {
   const { campaign, fileFindings, finding } = located;
-  const findingStates = project.ledger.events.findingStates(campaign.id);
-  const standing = findingStates.of(finding.n);
+  const states = project.ledger.events.findingStates(campaign.id);
+  const standing = states.of(finding.n);
   const offered = progressOf(project, located, standing.status);
   const alternative: RemediationProgress = { status: standing.status === 'merged' ? 'superseded' : 'proposed' };
   const wire = (remediation: Remediation, index: number): ShownRemediation =>
@@ -59,7 +58,7 @@ function detailOf(project: Project, located: Located): FindingDetail {
     campaign: campaign.id,
     tool: finding.tool,
     message: finding.message,
-    line: finding.line + findingStates.lineShift(finding.n),
+    line: finding.line + states.lineShift(finding.n),
     finding: findingV1(campaign, fileFindings, finding),
     corrections: finding.remediations.map((each, index) => ({
       safety: each.safety,

@@ -1,8 +1,5 @@
-import type { CheckSummary } from '../../../core/model/checks.ts';
-import { tokenOf } from '../../../core/model/ids.ts';
-import type { CampaignState, OutcomeCounts } from '../../../core/model/lifecycle.ts';
-import type { VerificationSummary } from '../../../core/model/verification.ts';
-import type { Coverage } from '../../../core/model/wire-shared.ts';
+import type { CampaignState, CheckSummary, Coverage, OutcomeCounts, VerificationSummary } from '../../../core/index.ts';
+import { tokenOf } from '../../../core/index.ts';
 import type { Retry } from '../../../remediation/retries.ts';
 import { retriesOf } from '../../../remediation/retries.ts';
 import { campaignState } from '../../../remediation/state.ts';

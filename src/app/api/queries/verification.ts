@@ -1,6 +1,4 @@
-import type { Verification, VerificationSummary } from '../../../core/model/verification.ts';
-import type { Coverage } from '../../../core/model/wire-shared.ts';
-import { clip } from '../../../core/words.ts';
+import { type Coverage, clip, type Verification, type VerificationSummary } from '../../../core/index.ts';
 import type { Project } from '../project.ts';
 
 /** The verification that a campaign ended with. It reads the ledger and starts nothing. */

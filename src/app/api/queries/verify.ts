@@ -1,6 +1,5 @@
 import { verifyClaims } from '../../../campaigns/verify/verify.ts';
-import { InputError } from '../../../core/errors.ts';
-import type { Verification } from '../../../core/model/verification.ts';
+import { InputError, type Verification } from '../../../core/index.ts';
 import { pluginOf } from '../../../engine/plugins.ts';
 import { readConfig } from '../../../platform/settings/settings.ts';
 import type { Project } from '../project.ts';

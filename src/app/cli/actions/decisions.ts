@@ -1,5 +1,5 @@
 // The commands that reject, and that list, exchange and take back rejections and vetoes.
-import type { Selector } from '../../../core/model/request.ts';
+import type { Selector } from '../../../core/index.ts';
 import * as api from '../../api/commands/decisions.ts';
 import { exportDecisions, importFile } from '../../api/commands/exchange.ts';
 import * as rejecting from '../../api/commands/reject.ts';

@@ -1,6 +1,5 @@
 // The commands that drive a campaign or a series: `wait`, `cancel`, `pause`, `resume` and `retry`.
 
-import { isBusy } from '../../../remediation/state.ts';
 import * as following from '../../api/commands/follow.ts';
 import * as pausing from '../../api/commands/pause.ts';
 import * as sweeping from '../../api/commands/series.ts';
@@ -31,7 +30,7 @@ export async function cancel(session: Session, id?: string): Promise<number> {
   }
   const summary = await following.cancel(project, id);
   printCampaign(session, summary, { details: false, next: false });
-  return isBusy(summary.state) || summary.state === 'parked' ? EXIT.halted : EXIT.done;
+  return ['planning', 'landing', 'parked'].includes(summary.state) ? EXIT.halted : EXIT.done;
 }
 
 export async function pause(session: Session, id?: string): Promise<void> {

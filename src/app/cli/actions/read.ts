@@ -1,16 +1,13 @@
 // The commands that read findings and plans: `list`, `show`, `diff` and `groups`.
 
-import type { Grouping } from '../../../core/model/grouping.ts';
-import type { Outcome } from '../../../core/model/lifecycle.ts';
-import type { FixSelector } from '../../../core/model/request.ts';
+import type { FixSelector, Grouping, Outcome } from '../../../core/index.ts';
 import type { Project } from '../../api/project.ts';
 import * as findings from '../../api/queries/findings.ts';
 import { status } from '../../api/queries/status.ts';
 import type { Selection } from '../../api/selection.ts';
 import type { Session } from '../session.ts';
 import { inline, printable } from '../terminal.ts';
-import { patchText } from '../views/patch.ts';
-import { findingTable, findingText, planText } from '../views/records.ts';
+import { findingTable, findingText, patchText, planText } from '../views/records.ts';
 
 export function list(
   session: Session,
@@ -49,10 +46,10 @@ export async function diff(
   flags: Selection & { since?: string; from?: string },
 ): Promise<void> {
   const project = session.reading();
-  if (flags.since) return (await import('../views/changes.ts')).printChanges(session, plan, flags.since);
+  if (flags.since) return (await import('../views/records.ts')).printChanges(session, plan, flags.since);
   const patch = flags.from
     ? await exportedPatch(project, flags.from, plan)
-    : (await import('../../api/queries/diff.ts')).diff(project, plan, flags);
+    : (await import('../../api/queries/changes.ts')).diff(project, plan, flags);
   // Only a terminal gets it changed: anywhere else it must apply byte for byte.
   if (!session.json && !process.stdout.isTTY) process.stdout.write(patch);
   else session.print({ plan, diff: patch }, () => patchText(patch));

@@ -2,7 +2,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError, messageOf } from '../../../core/errors.ts';
+import { InputError, messageOf } from '../../../core/index.ts';
 import { exportHistory, verifyHistory } from '../../api/commands/audit-record.ts';
 import { exportPlan } from '../../api/commands/plan-file.ts';
 import * as timeline from '../../api/queries/history.ts';

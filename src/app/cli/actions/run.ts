@@ -1,7 +1,6 @@
 // The commands that start a campaign: `run` and `undo`.
 
-import { InputError } from '../../../core/errors.ts';
-import type { Config } from '../../../core/model/config.ts';
+import { type Config, InputError } from '../../../core/index.ts';
 import { readConfig } from '../../../platform/settings/settings.ts';
 import * as api from '../../api/commands/run.ts';
 import * as undoing from '../../api/commands/undo.ts';

@@ -1,6 +1,6 @@
 // The `sdd` commands, for a spec-driven repository.
 
-import type { Action, Amendment } from '../../../core/model/spec-driven.ts';
+import type { Action, Amendment } from '../../../core/index.ts';
 import type { SddFixOptions } from '../../api/commands/sdd-fix.ts';
 import { sddCheck } from '../../api/queries/sdd-check.ts';
 import { sddStatus } from '../../api/queries/sdd-status.ts';

@@ -1,7 +1,6 @@
 // The commands that run and stop servers: `serve`, `stop`, `ui` and `mcp`.
 
-import { InputError, messageOf } from '../../../core/errors.ts';
-import type { Config } from '../../../core/model/config.ts';
+import { type Config, InputError, messageOf } from '../../../core/index.ts';
 import * as api from '../../api/commands/engine.ts';
 import { EXIT } from '../exit.ts';
 import type { Session } from '../session.ts';

@@ -1,10 +1,9 @@
 // The commands that set Remedy up and keep it tidy: `init`, `key`, `prune` and `doctor`.
 
-import { mebibytes } from '../../../core/limits.ts';
-import { counted } from '../../../core/words.ts';
-import * as diagnosing from '../../api/commands/doctor.ts';
-import * as initialising from '../../api/commands/init.ts';
-import { currentKey, useKey } from '../../api/commands/key.ts';
+import { counted, mebibytes } from '../../../core/index.ts';
+import * as diagnosing from '../../api/commands/setup.ts';
+import * as initialising from '../../api/commands/setup.ts';
+import { currentKey, useKey } from '../../api/commands/setup.ts';
 import { EXIT } from '../exit.ts';
 import type { Session } from '../session.ts';
 import { checkLine, indent, inline, printable } from '../terminal.ts';

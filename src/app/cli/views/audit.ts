@@ -1,5 +1,4 @@
-import type { Coverage } from '../../../core/model/wire-shared.ts';
-import { counted } from '../../../core/words.ts';
+import { type Coverage, counted } from '../../../core/index.ts';
 import type { AuditedFinding, AuditResult } from '../../api/queries/audit.ts';
 import { inline, paint } from '../terminal.ts';
 

@@ -1,5 +1,4 @@
-import { OUTCOMES, type Outcome, type OutcomeCounts } from '../../../core/model/lifecycle.ts';
-import { counted, grouped } from '../../../core/words.ts';
+import { counted, grouped, OUTCOMES, type Outcome, type OutcomeCounts } from '../../../core/index.ts';
 import { type Overview, overview } from '../../api/queries/findings.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';
 import type { Session } from '../session.ts';

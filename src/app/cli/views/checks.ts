@@ -1,6 +1,5 @@
-import { type CheckSummary, findingText, type ShownFinding } from '../../../core/model/checks.ts';
-import type { Baseline } from '../../../core/model/records.ts';
-import { counted, grouped } from '../../../core/words.ts';
+import type { Baseline, CheckSummary, ShownFinding } from '../../../core/index.ts';
+import { counted, findingText, grouped } from '../../../core/index.ts';
 import type { CheckOutcome, CheckReport } from '../../api/queries/check.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';
 import type { Session } from '../session.ts';

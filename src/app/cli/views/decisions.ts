@@ -1,5 +1,4 @@
-import { shortId } from '../../../core/model/ids.ts';
-import { clip, counted, grouped } from '../../../core/words.ts';
+import { clip, counted, grouped, shortId } from '../../../core/index.ts';
 import type { DecisionRow, HeldRow } from '../../api/commands/decisions.ts';
 import type { ImportSummary } from '../../api/commands/exchange.ts';
 import { inline, table } from '../terminal.ts';

@@ -1,5 +1,4 @@
-import { operationText, shapeText } from '../../../core/model/grouping.ts';
-import { abridged, clip, counted, grouped, some } from '../../../core/words.ts';
+import { abridged, clip, counted, grouped, operationText, shapeText, some } from '../../../core/index.ts';
 import type { ExcerptLine } from '../../../plans/shapes/excerpt.ts';
 import { type Card, cards } from '../../api/queries/cards.ts';
 import type { FixGroup, PlanGroups } from '../../api/queries/groups.ts';

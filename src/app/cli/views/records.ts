@@ -1,9 +1,9 @@
-import { shortId } from '../../../core/model/ids.ts';
-import { counted } from '../../../core/words.ts';
+import { counted, shortId } from '../../../core/index.ts';
+import { changesSince } from '../../api/queries/changes.ts';
 import type { FindingRow } from '../../api/queries/findings.ts';
 import type { FindingDetail, Shown } from '../../api/queries/show.ts';
-import { indent, inline, paint, printable, table } from '../terminal.ts';
-import { patchText } from './patch.ts';
+import type { Session } from '../session.ts';
+import { indent, inline, paint, printable, type Style, table } from '../terminal.ts';
 
 export function findingTable(rows: readonly FindingRow[]): string {
   if (!rows.length) return 'No findings match.';
@@ -44,4 +44,43 @@ export function planText({ token, current, files, settings }: Extract<Shown, { k
   const gates = settings.gates.map(({ run }) => `Gate: ${inline(run)}`);
   const heading = `${token} (${current ? 'current' : 'out of date'}) binds ${counted(files.length, 'file')}:`;
   return [heading, ...files.map(([path]) => indent(inline(path))), ...checks, ...gates].join('\n');
+}
+
+const section = (title: string, rows: FindingRow[]): string[] =>
+  rows.length ? [`${counted(rows.length, 'fix')} ${title}:\n${findingTable(rows)}`] : [];
+
+/** Prints what differs between a version of a plan and one that the person saw. */
+export function printChanges(session: Session, token: string, since: string): void {
+  const changes = changesSince(session.project, token, since);
+  const { left, changed, shifted, diff } = changes;
+  session.print(changes, () => {
+    const sections = [
+      ...section('left the plan', left),
+      ...section('changed or came in', changed),
+      shifted && `${counted(shifted, 'fix')} only moved, with the same lines around.`,
+      diff && patchText(diff),
+    ];
+    return sections.filter(Boolean).join('\n\n') || `No fix differs from ${since}.`;
+  });
+}
+
+function styleOf(line: string, inHunk: boolean): Style | undefined {
+  if (line.startsWith('@@')) return 'cyan';
+  if (!inHunk) return 'bold';
+  return line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : undefined;
+}
+
+/** A patch for reading. Unlike the patch itself, it shows control characters, and the CR of a changed line. */
+export function patchText(patch: string): string {
+  let inHunk = false;
+  return patch
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line) => {
+      inHunk = line.startsWith('@@') || (inHunk && !line.startsWith('diff '));
+      const style = styleOf(line, inHunk);
+      const text = printable(line.replace(/\r$/, style ? '^M' : ''));
+      return style ? paint(style, text) : text;
+    })
+    .join('\n');
 }

@@ -1,4 +1,4 @@
-import { counted, grouped, some } from '../../../core/words.ts';
+import { counted, grouped, some } from '../../../core/index.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';
 import { inline, table } from '../terminal.ts';
 

@@ -1,5 +1,4 @@
-import { SPEC_TREE_CHECK } from '../../../core/model/spec-driven.ts';
-import { abridged, clip, counted, some } from '../../../core/words.ts';
+import { abridged, clip, counted, SPEC_TREE_CHECK, some } from '../../../core/index.ts';
 import type { SddCheckResult } from '../../api/queries/sdd-check.ts';
 import type { CycleSummary } from '../../api/queries/sdd-status.ts';
 import type { Session } from '../session.ts';

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
+import { counted, grouped } from '../../../core/index.ts';
 import { markdownTable } from '../../../core/text/markdown.ts';
-import { counted, grouped } from '../../../core/words.ts';
 import type { BurnDown } from '../../api/queries/burn-down.ts';
 import type { SeriesSummary } from '../../api/queries/series-status.ts';
 import { EXIT } from '../exit.ts';

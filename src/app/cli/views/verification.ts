@@ -1,6 +1,4 @@
-import type { FindingV1 } from '../../../core/model/finding.ts';
-import type { Question, Verification } from '../../../core/model/verification.ts';
-import { counted, grouped, some } from '../../../core/words.ts';
+import { counted, type FindingV1, grouped, type Question, some, type Verification } from '../../../core/index.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';
 import type { Session } from '../session.ts';
 import { indent, inline, paint, type Style } from '../terminal.ts';

@@ -1,7 +1,7 @@
 // Reads the YAML file that `clang-tidy --export-fixes` writes.
 import { FAILSAFE_SCHEMA, loadAll } from 'js-yaml';
 import { z } from 'zod';
-import { InputError, messageOf } from '../../../core/errors.ts';
+import { InputError, messageOf } from '../../../core/index.ts';
 import { parseEntry, parseWhole } from '../json.ts';
 import { bytePosition, severityNamed } from '../producers.ts';
 import type { Reader, ReportedFinding, ReportedFix } from '../report.ts';

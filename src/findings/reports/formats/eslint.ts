@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import type { Safety } from '../../../core/model/records.ts';
-import type { Coverage } from '../../../core/model/wire-shared.ts';
+import type { Coverage, Safety } from '../../../core/index.ts';
 import { gap, hasEntryWith, hasKeys, parseEntry, parseWhole } from '../json.ts';
 import { ESLINT, linePosition } from '../producers.ts';
 import type { Reader, ReportedFinding, ReportedFix } from '../report.ts';
@@ -67,9 +66,7 @@ export const eslint: Reader = {
           coverage.push(gap('eslint', path, finding.message, 'not-applicable'));
           continue;
         }
-        if (finding.rule === 'parse-error') {
-          coverage.push(gap('eslint', path, finding.message));
-        }
+        if (finding.rule === 'parse-error') coverage.push(gap('eslint', path, finding.message));
         findings.push(finding);
       }
     }

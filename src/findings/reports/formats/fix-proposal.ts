@@ -1,8 +1,7 @@
 // doc-bridge's FixProposalV1: whole files, before and after.
 
 import { z } from 'zod';
-import { canonicalHash } from '../../../core/hash.ts';
-import { splitLines } from '../../../core/strings.ts';
+import { canonicalHash, splitLines } from '../../../core/index.ts';
 import { differences } from '../../../core/text/list-diff.ts';
 import { hasKeys, parseWhole } from '../json.ts';
 import type { Hunk, Reader, ReportedEdit, ReportedFinding } from '../report.ts';

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { REPORT_LIMITS, tooManyFindings } from '../limits.ts';
+import { REPORT_LIMITS, tooManyFindings } from '../../../core/index.ts';
 import { linePosition, severityNamed } from '../producers.ts';
 import type { Counting, Reader, ReportedFinding } from '../report.ts';
 

@@ -1,6 +1,5 @@
 // The syntax of unified diffs, as git, GNU diff and formatters write them.
-import { InputError } from '../../../core/errors.ts';
-import { REPORT_LIMITS, tooManyFindings } from '../limits.ts';
+import { InputError, REPORT_LIMITS, tooManyFindings } from '../../../core/index.ts';
 
 export interface PatchHunk {
   /** The zero-based old line that it starts at. */
@@ -115,9 +114,8 @@ class PatchParser {
     do file.hunks.push(this.hunk());
     while (this.peek().startsWith('@@ '));
     const isSignature = this.peek() === '-- ' || (this.peek() === '--' && /^\d+\.\d+/.test(this.peek(1)));
-    if (/^[-+]/.test(this.peek()) && !this.atNames() && !isSignature) {
+    if (/^[-+]/.test(this.peek()) && !this.atNames() && !isSignature)
       throw this.fault('the hunk has more lines than its @@ header counts');
-    }
   }
 
   private hunk(): PatchHunk {
@@ -132,11 +130,10 @@ class PatchParser {
       const sign = line[0] as string;
       if (sign !== '+') oldLeft--;
       if (sign !== '-') newLeft--;
-      if (this.at >= this.lines.length || !' +-'.includes(sign) || oldLeft < 0 || newLeft < 0) {
+      if (this.at >= this.lines.length || !' +-'.includes(sign) || oldLeft < 0 || newLeft < 0)
         throw this.fault(
           'the hunk does not have the lines that its @@ header counts; the diff is truncated or edited, or its producer counts a lone CR as a line end',
         );
-      }
       const unterminated = this.peek(1).startsWith('\\');
       hunk.lines.push(unterminated ? line : `${line}\n`);
       if (unterminated) this.at++;

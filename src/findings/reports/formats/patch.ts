@@ -1,9 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { sha256 } from '../../../core/hash.ts';
-import { isExecutable } from '../../../core/model/file-state.ts';
-import type { FileOperation } from '../../../core/model/records.ts';
-import { withLf } from '../../../core/strings.ts';
-import { counted } from '../../../core/words.ts';
+import { counted, type FileOperation, isExecutable, sha256, withLf } from '../../../core/index.ts';
 import { gap } from '../json.ts';
 import type { FileDigest, Hunk, Reader, Readings, ReportedEdit, ReportedFinding, ReportedFix } from '../report.ts';
 import { type FilePatch, type PatchHunk, parsePatch, unquote } from './patch-syntax.ts';
@@ -118,9 +114,8 @@ function findingsOf(file: FilePatch, path: string, group: string): ReportedFindi
     const creation = creationOf(path, sideOf(lines, '+'), statesExecutable(headers.get('new file mode')));
     return [finding('patch/create', lines.length ? `${describe(lines)} as a new file` : 'Create the file', creation)];
   }
-  if (file.newName === null || headers.has('deleted file mode')) {
+  if (file.newName === null || headers.has('deleted file mode'))
     return [operation('Delete the file', { kind: 'delete', path }, sideOf(lines, '-'))];
-  }
   const findings = hunks.flatMap((hunk) => {
     const edits = editsOf(hunk);
     return edits.length ? [finding('patch', describe(hunk.lines), { edits })] : [];

@@ -1,5 +1,5 @@
-import { type FindingV1, FindingV1Schema } from '../../../core/model/finding.ts';
-import { type RemediationV1, RemediationV1Schema } from '../../../core/model/remediation.ts';
+import type { FindingV1, RemediationV1 } from '../../../core/index.ts';
+import { FindingV1Schema, RemediationV1Schema } from '../../../core/model/wire.ts';
 import { hasKeys, parseEntry } from '../json.ts';
 import type { Counting, Reader, ReportedFinding } from '../report.ts';
 
@@ -55,9 +55,8 @@ function fromRemediation(record: RemediationV1, finding: ReportedFinding | undef
     selfEvident: true,
   };
   const proposal: ReportedFinding = { ...(finding ?? alone), fixes: [{ id: record.id, safety: 'safe', edits }] };
-  if (record.status !== 'proposed' && record.status !== 'in-review') {
+  if (record.status !== 'proposed' && record.status !== 'in-review')
     proposal.setAside ??= { outcome: 'excluded', reason: `its record is already ${record.status}` };
-  }
   const fault = faultOf(record, finding?.record);
   if (fault) proposal.setAside ??= { outcome: 'refused', reason: fault };
   return proposal;

@@ -108,9 +108,8 @@ export const rustc: Reader = {
       ({ path, setAside, severity, message }) => !path && !setAside && severity === 'error' && !SUMMARY.test(message),
     );
     const coverage = failures.map(({ message }) => gap(TOOL, '.', message, 'partial'));
-    if (entries.some((value) => isCargo(value) && value.success === false)) {
+    if (entries.some((value) => isCargo(value) && value.success === false))
       coverage.push(gap(TOOL, '.', 'the build failed, so later crates and lints may not have run', 'partial'));
-    }
     return { findings: read.filter(({ path, setAside }) => path || setAside), coverage };
   },
 };

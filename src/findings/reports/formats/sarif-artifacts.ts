@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import { InputError } from '../../../core/errors.ts';
+import { InputError } from '../../../core/index.ts';
 import type { Profile } from '../producers.ts';
 import type { FileDigest, Report } from '../report.ts';
 import type { ArtifactLocation, Run } from './sarif-schema.ts';
@@ -50,7 +50,7 @@ export class Artifacts {
   }
 
   /** Why this text cannot be written to the file as UTF-8, if the run shows that it cannot. */
-  firstFailure(path: string, text: string): string | undefined {
+  obstacleTo(path: string, text: string): string | undefined {
     if (this.nested.has(path)) return 'the report places the file inside another, such as an archive';
     const encoding = this.encodings.get(path) ?? this.run.defaultEncoding;
     if (!encoding || /^utf-?8/i.test(encoding)) return undefined;

@@ -1,4 +1,4 @@
-import type { Severity } from '../../../core/model/wire-shared.ts';
+import type { Severity } from '../../../core/index.ts';
 import type { Component, Message, Result, Rule, Run } from './sarif-schema.ts';
 
 const SEVERITIES = { none: 'off', note: 'info', warning: 'warn', error: 'error' } as const;

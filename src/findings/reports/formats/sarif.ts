@@ -1,9 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { appended } from '../../../core/collections.ts';
-import { InputError } from '../../../core/errors.ts';
-import type { Coverage } from '../../../core/model/wire-shared.ts';
-import { clip } from '../../../core/words.ts';
+import { type Coverage, clip, InputError } from '../../../core/index.ts';
 import { gap, hasKeys, parseEntries, parseWhole } from '../json.ts';
 import { alternativesOf, BYTES, linePosition, type Profile, profileOf } from '../producers.ts';
 import type { Counting, OffsetPosition, Position, Quote, Reader, ReportedFinding, ReportedFix } from '../report.ts';
@@ -30,7 +27,7 @@ function positionOf(region: Region, counting: Counting): Position | undefined {
   return offsets.startOnly && endColumn ? { ...lines, also: offsets } : { ...offsets, also: lines };
 }
 
-function standingOf({ suppressions, baselineState, kind }: Result): string | undefined {
+function reasonToExclude({ suppressions, baselineState, kind }: Result): string | undefined {
   if (baselineState === 'absent') return 'the report says that it is gone since the baseline';
   if (kind && NOT_A_PROBLEM.includes(kind)) return `the report's result is "${kind}"`;
   return suppressions?.some(({ status }) => (status ?? 'accepted') === 'accepted')
@@ -105,16 +102,16 @@ class RunReader {
     this.quote(finding, location?.contextRegion);
     this.quote(finding, location?.region);
 
-    let failedCheck: string | undefined;
+    let obstacle: string | undefined;
     for (const fix of result.fixes ?? []) {
       const read = this.fixOf(fix, finding);
-      if (typeof read === 'string') failedCheck ??= read;
-      else if (!this.profile.partsAreAlternatives) finding.fixes = appended(finding.fixes, read);
-      else finding.fixes = finding.fixes.concat(alternativesOf(read.edits, read.title));
+      if (typeof read === 'string') obstacle ??= read;
+      else if (this.profile.partsAreAlternatives) finding.fixes.push(...alternativesOf(read.edits, read.title));
+      else finding.fixes.push(read);
     }
-    const standing = standingOf(result);
-    if (standing) finding.setAside = { outcome: 'excluded', reason: standing };
-    else if (failedCheck && !finding.fixes.length) finding.setAside = { outcome: 'refused', reason: failedCheck };
+    const exclusion = reasonToExclude(result);
+    if (exclusion) finding.setAside = { outcome: 'excluded', reason: exclusion };
+    else if (obstacle && !finding.fixes.length) finding.setAside = { outcome: 'refused', reason: obstacle };
     return finding;
   }
 
@@ -145,10 +142,10 @@ class RunReader {
         const binary = insertedContent?.binary ? Buffer.from(insertedContent.binary, 'base64') : undefined;
         if (binary && !isUtf8(binary)) return 'its fix inserts bytes that are not UTF-8';
         const text = insertedContent?.text ?? binary?.toString() ?? '';
-        const failedCheck = this.artifacts.firstFailure(path, text);
-        if (failedCheck) return failedCheck;
+        const obstacle = this.artifacts.obstacleTo(path, text);
+        if (obstacle) return obstacle;
         this.quote(finding, deletedRegion, path);
-        fix.edits = appended(fix.edits, { path, place, text, ownLineEnds: this.profile.insertsWholeLines });
+        fix.edits.push({ path, place, text, ownLineEnds: this.profile.insertsWholeLines });
       }
     }
     return fix;
@@ -160,9 +157,8 @@ function runsOf(log: unknown): Run[] {
   const stated = typeof version === 'string' ? clip(version, 64) : 'of no stated version';
   // ast-grep writes its own version there.
   const isAstGrep = z.array(z.object({ tool: z.object({ driver: z.object({ name: z.literal('ast-grep') }) }) })).min(1);
-  if (!stated.startsWith('2.1') && !isAstGrep.safeParse(runs).success) {
+  if (!stated.startsWith('2.1') && !isAstGrep.safeParse(runs).success)
     throw new InputError(`it is SARIF ${stated}, and Remedy reads SARIF 2.1`);
-  }
   if (runs === null) throw new InputError('its runs are null, which means that the tool could not run');
   return parseWhole(z.object({ runs: z.array(RunSchema) }), log).runs;
 }

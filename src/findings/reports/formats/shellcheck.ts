@@ -1,6 +1,6 @@
 import { z } from 'zod';
+import { REPORT_LIMITS } from '../../../core/index.ts';
 import { hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.ts';
-import { REPORT_LIMITS } from '../limits.ts';
 import { CODE_POINTS_WITH_BOM, linePosition, severityNamed } from '../producers.ts';
 import type { Counting, Position, Reader, ReportedFinding } from '../report.ts';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { SeveritySchema } from '../../../core/model/wire-shared.ts';
+import { SeveritySchema } from '../../../core/model/wire.ts';
 import { hasEntryWith, hasKeys, parseEntry } from '../json.ts';
 import { BYTES, severityNamed } from '../producers.ts';
 import type { Place, Reader, ReportedFinding, ReportedFix } from '../report.ts';

@@ -1,4 +1,4 @@
-import type { Severity } from '../../../core/model/wire-shared.ts';
+import type { Severity } from '../../../core/index.ts';
 import type { Line } from '../page.ts';
 import type { Ticket } from '../ticket.ts';
 import type { TextChange } from '../trackers.ts';

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { foldersOf } from '../../../core/paths.ts';
+import { foldersOf } from '../../../core/index.ts';
 import { type Page, titleOf } from '../page.ts';
 import { bare, fromRoot, isSpec, type Link, linksIn, PORTAL, type SpecTree } from '../tree.ts';
 import { type Fault, fault } from './fault.ts';

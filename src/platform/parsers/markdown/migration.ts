@@ -1,5 +1,5 @@
 // Where a document names old things on purpose.
-import type { Range } from '../../../core/model/records.ts';
+import type { Range } from '../../../core/index.ts';
 import { childrenOf, type MarkdownNode, rangeOf, textOf } from './parse.ts';
 
 const LOOKS_BACK =

@@ -1,6 +1,5 @@
 import Slugger, { slug } from 'github-slugger';
-import { messageOf } from '../../../core/errors.ts';
-import type { Range } from '../../../core/model/records.ts';
+import { messageOf, type Range } from '../../../core/index.ts';
 import { callParserSync } from '../host.ts';
 import { elementsIn, isHeadingTag } from './html.ts';
 import { isMigrationHeading, migrationContextsOf } from './migration.ts';

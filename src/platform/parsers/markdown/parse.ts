@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module';
 import type { MdastNode } from 'satteri';
-import { FixError } from '../../../core/errors.ts';
-import type { Range } from '../../../core/model/records.ts';
+import { FixError, type Range } from '../../../core/index.ts';
 
 // Loaded on first use, so that an audit of unchanged documents does without it.
 const load = createRequire(import.meta.url);

@@ -111,7 +111,7 @@ function* importsOf(parsed: ParseResult, text: string): Generator<ModuleImport> 
     if (from) yield { specifier: from.specifier, names: [from.name], offset };
   let comment = 0;
   for (const { 2: specifier = '', index: offset } of text.matchAll(REQUIRE_CALL)) {
-    while ((comments[comment]?.end ?? Number.POSITIVE_INFINITY) <= offset) comment++;
+    while ((comments[comment]?.end ?? Infinity) <= offset) comment++;
     if (!((comments[comment]?.start ?? offset) < offset)) yield { specifier, names: ['*'], offset };
   }
 }

@@ -1,4 +1,4 @@
-import { decode, lineAt } from '../../../core/strings.ts';
+import { decode, lineAt } from '../../../core/index.ts';
 import type { Dialect, Source, SyntaxFault } from './dialects.ts';
 
 type Parser = (text: string, path: string) => SyntaxFault | undefined;

@@ -1,7 +1,6 @@
 import os from 'node:os';
 import path from 'node:path';
-import { SetupError } from '../../../core/errors.ts';
-import { sha256 } from '../../../core/hash.ts';
+import { SetupError, sha256 } from '../../../core/index.ts';
 import { callParser } from '../host.ts';
 import type { Source, SyntaxFault } from './dialects.ts';
 

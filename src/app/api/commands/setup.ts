@@ -1,13 +1,78 @@
-import { messageOf } from '../../../core/errors.ts';
-import { counted } from '../../../core/words.ts';
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Config, codeOf, counted, InputError, messageOf } from '../../../core/index.ts';
 import { ensureEngine } from '../../../engine/launcher.ts';
+import { announce, hasLinter, KINDS } from '../../../findings/detection/bare-run.ts';
+import { detectTools } from '../../../findings/detection/project-tools.ts';
+import { CONFIG_FILE } from '../../../platform/files/tree.ts';
 import { gitText } from '../../../platform/git/git.ts';
 import { authenticate } from '../../../platform/identity/authenticate.ts';
-import { signingKey } from '../../../platform/identity/keys.ts';
-import { identityOf, signDecision, signerLine } from '../../../platform/identity/signer.ts';
+import {
+  allowedSignerLine,
+  identityOf,
+  isUnprotected,
+  type SigningKey,
+  signDecision,
+  signerLine,
+  signingKey,
+  switchKey,
+} from '../../../platform/identity/keys.ts';
 import { type Configuration, configure } from '../../../platform/settings/settings.ts';
 import type { Project } from '../project.ts';
 import { openJournalOf } from '../queries/status.ts';
+
+export interface KeyInfo {
+  file: string;
+  identity: string;
+  /** The line that lists this key in a team's approvers file. */
+  allowedSigner: string;
+  /** False when any program that runs as this user can sign with it. */
+  protected: boolean;
+}
+
+function describe({ root }: Project, key: SigningKey): KeyInfo {
+  const identity = identityOf(root);
+  return {
+    file: key.file,
+    identity,
+    allowedSigner: allowedSignerLine(identity, key.publicKey),
+    protected: !isUnprotected(key),
+  };
+}
+
+/** The key that signs this user's decisions. */
+export function currentKey(project: Project): KeyInfo {
+  return describe(project, signingKey(project.home));
+}
+
+/** Signs with another SSH key from now on. The old one stops counting, and plans that wait get new tokens. */
+export function useKey(project: Project, file: string): KeyInfo {
+  return describe(project, switchKey(project.home, path.resolve(project.directory, file), project.env));
+}
+
+const SCHEMA = './node_modules/remedy-engine/dist/schemas/config.json';
+
+export interface Initialised {
+  file: string;
+  config: Config;
+}
+
+/** Writes remedy.config.json from the linters and the test script of the repository's root. It never replaces one. */
+export function init(project: Project): Initialised {
+  const { root, env } = project;
+  const file = path.join(root, CONFIG_FILE);
+  const tools = detectTools(root, root, env);
+  const config: Config = fs.existsSync(path.join(root, SCHEMA)) ? { $schema: SCHEMA } : {};
+  for (const kind of KINDS) if (tools[kind].length) config[kind] = tools[kind];
+  try {
+    fs.writeFileSync(file, `${JSON.stringify(config, null, 2)}\n`, { flag: 'wx' });
+  } catch (error) {
+    throw codeOf(error) === 'EEXIST' ? new InputError(`${file} exists already`) : error;
+  }
+  announce(project, tools);
+  if (!hasLinter(tools)) project.notify('Found no linter: add one under "scanners" or "fixers"');
+  return { file, config };
+}
 
 export interface Diagnosis {
   name: string;

@@ -1,9 +1,9 @@
-import { splitLines } from '../../core/strings.ts';
-import { stretchesOf } from '../../core/text/list-diff.ts';
-import { PositionMap, type Splice } from '../../core/text/position-map.ts';
+import { splitLines } from '../strings.ts';
+import { stretchesOf } from './list-diff.ts';
+import { PositionMap, type Splice } from './position-map.ts';
 
 // The shortest diff takes time quadratic in these.
-const MOST_LINES_CHANGED = 1500;
+const MOST_LINES_CHANGED = 4000;
 const MOST_WORDS_CHANGED = 300;
 
 const WORD = /[\w\x80-\xff]+|[ \t]+|[\s\S]/g;
