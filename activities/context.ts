@@ -49,24 +49,12 @@ function stepOf(context: Context, ref: CampaignRef, workflowId: string, plan?: s
   if (!campaign || context.workflowId !== workflowId) throw foreign();
   if (plan !== undefined && ledger.plans.findHead(plan)?.campaign !== campaign.id) throw foreign();
   const env = context.environmentOf(campaign.id);
-  return {
-    ledger,
-    home,
-    signal,
-    env,
-    plan,
-    plugin: pluginOf(campaign),
-    campaign: plan ? placed(ledger, home, campaign, plan) : campaign,
-  };
+  const seen = plan ? placed(ledger, home, campaign, plan) : campaign;
+  return { ledger, home, signal, env, plan, plugin: pluginOf(campaign), campaign: seen };
 }
 
 /** A failure's message may quote source text or a command, so it goes to the ledger and not to Temporal. */
-async function perform<Output>(
-  context: Context,
-  step: Step,
-  options: StepOptions,
-  body: () => Output | Promise<Output>,
-): Promise<Output> {
+async function perform<T>(context: Context, step: Step, options: StepOptions, body: () => T | Promise<T>): Promise<T> {
   try {
     const checkout = checkoutOf(step.campaign);
     // Without this, every planned file would seem deleted, and its fixes would go stale for good.

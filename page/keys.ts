@@ -28,14 +28,6 @@ export function useKeys(keys: Keys): void {
 /** The keys that move a cursor through a list. */
 export function cursorKeys(count: number, setCursor: (move: (cursor: number) => number) => void): Keys {
   const by = (rows: number) => () => setCursor((cursor) => Math.max(0, Math.min(count - 1, cursor + rows)));
-  return {
-    j: by(1),
-    k: by(-1),
-    ArrowDown: by(1),
-    ArrowUp: by(-1),
-    PageDown: by(PAGE_ROWS),
-    PageUp: by(-PAGE_ROWS),
-    End: by(count),
-    Home: by(-count),
-  };
+  const pages = { PageDown: by(PAGE_ROWS), PageUp: by(-PAGE_ROWS), End: by(count), Home: by(-count) };
+  return { j: by(1), k: by(-1), ArrowDown: by(1), ArrowUp: by(-1), ...pages };
 }

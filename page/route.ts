@@ -15,11 +15,8 @@ export const linkTo = ({ campaign, tab, detail }: Route): string =>
 
 function current(): Route {
   const values = new URLSearchParams(location.hash.slice(1));
-  return {
-    campaign: values.get('campaign') ?? '',
-    tab: TABS.find((tab) => tab === values.get('tab')),
-    detail: values.get('detail') ?? undefined,
-  };
+  const tab = TABS.find((each) => each === values.get('tab'));
+  return { campaign: values.get('campaign') ?? '', tab, detail: values.get('detail') ?? undefined };
 }
 
 export function useRoute(): Route {

@@ -30,14 +30,9 @@ export class RunningPlans {
     if (this.names.has(plan)) return;
     this.names.add(plan);
     const { campaign, searchable, isWatched } = this.input;
-    const child = await unlessRunning(
-      startChild(remediation, {
-        ...DETACHED,
-        workflowId: remediationWorkflowId(plan),
-        staticSummary: `Plan ${plan}`,
-        args: [{ campaign, plan, searchable, isWatched }],
-      }),
-    );
+    const options = { ...DETACHED, workflowId: remediationWorkflowId(plan), staticSummary: `Plan ${plan}` };
+    const starting = startChild(remediation, { ...options, args: [{ campaign, plan, searchable, isWatched }] });
+    const child = await unlessRunning(starting);
     // A workflow that is terminated or fails cannot signal. The ledger holds its plan's state, so it is started again.
     const restart = async (error: Error): Promise<void> => {
       if (!(error.cause instanceof TerminatedFailure)) await sleep('1 minute', { summary: `Start ${plan} again` });

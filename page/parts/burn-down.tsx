@@ -40,13 +40,8 @@ function Bars({ by, rows }: BurnDown) {
   const sum = (some: BurnDown['rows'], key: 'first' | 'now'): number =>
     some.reduce((total, row) => total + row[key], 0);
   const rest = rows.slice(SHOWN_ROWS);
-  const shown =
-    rest.length > 1
-      ? [
-          ...rows.slice(0, SHOWN_ROWS),
-          { name: `${rest.length} others`, first: sum(rest, 'first'), now: sum(rest, 'now') },
-        ]
-      : rows;
+  const others = { name: `${rest.length} others`, first: sum(rest, 'first'), now: sum(rest, 'now') };
+  const shown = rest.length > 1 ? [...rows.slice(0, SHOWN_ROWS), others] : rows;
   const whole = Math.max(...shown.flatMap(({ first, now }) => [first, now]));
   return (
     <table class="burn" aria-label={`Burn-down by ${by}`}>

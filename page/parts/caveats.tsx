@@ -5,11 +5,8 @@ import { Problem, Sentence } from './text.tsx';
 const SHOWN_GAPS = 200;
 
 /** What went wrong, what a reviewer should know, and what was not analysed. */
-export function Caveats({
-  summary: { problems, notes, coverage, checks },
-}: {
-  summary: Pick<CampaignSummary, 'problems' | 'notes' | 'coverage' | 'checks'>;
-}) {
+export function Caveats(props: { summary: Pick<CampaignSummary, 'problems' | 'notes' | 'coverage' | 'checks'> }) {
+  const { problems, notes, coverage, checks } = props.summary;
   const gaps = coverage.filter(({ status }) => status === 'partial' || status === 'not-analyzed');
   return (
     <>

@@ -22,13 +22,8 @@ const RESULTS: Record<LandingResult, [label: string, tone: Tone]> = {
   cancelled: ['Cancelled', 'plain'],
 };
 
-function Trial({
-  trial: { fixes, failure, milliseconds },
-  isRunning,
-}: {
-  trial: LandingReport['trials'][number];
-  isRunning: boolean;
-}) {
+function Trial({ trial, isRunning }: { trial: LandingReport['trials'][number]; isRunning: boolean }) {
+  const { fixes, failure, milliseconds } = trial;
   const what = fixes ? counted(fixes, 'fix') : 'Without any fix';
   const took = milliseconds ? ` (${(milliseconds / 1000).toFixed(1)} s)` : '';
   if (failure)

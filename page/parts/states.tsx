@@ -4,15 +4,8 @@ import { Sentence } from './text.tsx';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'busy' | 'plain';
 
-export function Notice({
-  tone,
-  children,
-  actions,
-}: {
-  tone: Tone;
-  children: ComponentChildren;
-  actions?: ComponentChildren;
-}) {
+export function Notice(props: { tone: Tone; children: ComponentChildren; actions?: ComponentChildren }) {
+  const { tone, children, actions } = props;
   return (
     <div class={`notice ${tone}`} role={tone === 'bad' || tone === 'warn' ? 'alert' : 'status'}>
       <div class="notice-text">{typeof children === 'string' ? <Sentence text={children} /> : children}</div>

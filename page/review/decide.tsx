@@ -33,10 +33,8 @@ const sumOf = (counts: Preview['chosen']): number => counts.reduce((sum, [, coun
 const byRule = (counts: Preview['chosen']): string => {
   const rest = counts.slice(SHOWN_RULES);
   const named = counts.slice(0, SHOWN_RULES).map(([rule, count]) => `${grouped(count)} ${rule}`);
-  return (
-    visible(named.join(', ')) +
-    (rest.length ? ` and ${grouped(sumOf(rest))} of ${counted(rest.length, 'other rule')}` : '')
-  );
+  const others = rest.length ? ` and ${grouped(sumOf(rest))} of ${counted(rest.length, 'other rule')}` : '';
+  return visible(named.join(', ')) + others;
 };
 
 function Approve({ intent: { plan, numbers }, onClose, onDecide }: Props) {
@@ -103,12 +101,8 @@ function Reject({ intent: { plan, numbers }, onClose, onDecide }: Props) {
   const preview = useCall('preview', { plan, numbers });
   const [reason, setReason] = useState<RejectionReason>('wrong-fix');
   const reach = preview.value;
-  const confirm = {
-    label: `Reject ${counted(numbers.length, 'fix')}`,
-    tone: 'danger' as const,
-    disabled: !reach,
-    run: () => onDecide(call('reject', { plan, numbers, reason, correctionsOnly: reason === 'wrong-fix' })),
-  };
+  const run = () => onDecide(call('reject', { plan, numbers, reason, correctionsOnly: reason === 'wrong-fix' }));
+  const confirm = { label: `Reject ${counted(numbers.length, 'fix')}`, tone: 'danger' as const, disabled: !reach, run };
   return (
     <Dialog title="Sign a rejection" onClose={onClose} confirm={confirm}>
       {reach ? <p>{byRule(reach.chosen)}. Later campaigns remember it.</p> : <Pending {...preview} />}

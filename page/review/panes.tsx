@@ -31,11 +31,8 @@ interface Props {
   decide?: (kind: Intent['kind'], numbers: readonly number[]) => void;
 }
 
-export function DecideButtons({
-  decide,
-  numbers,
-  what,
-}: Pick<Props, 'decide'> & { numbers: readonly number[]; what: string }) {
+export function DecideButtons(props: Pick<Props, 'decide'> & { numbers: readonly number[]; what: string }) {
+  const { decide, numbers, what } = props;
   const disabled = !decide || !numbers.length;
   return (
     <>
@@ -62,11 +59,9 @@ export function Panes({ campaign, plan, groups, noun, ticks, place, setPlace, de
 
   const atCursor = isInGroups ? members : [n];
   const target = (): readonly number[] => (ticks.numbers.size ? [...ticks.numbers] : atCursor);
-  const [toggle, enter, leave] = [
-    () => ticks.toggle(atCursor),
-    () => go({ pane: 'fixes' }),
-    () => go({ pane: 'groups' }),
-  ];
+  const toggle = () => ticks.toggle(atCursor);
+  const enter = () => go({ pane: 'fixes' });
+  const leave = () => go({ pane: 'groups' });
   useKeys({
     ...(isInGroups
       ? cursorKeys(groups.length, (move) => go({ group: move(groupAt), fix: 0 }))

@@ -67,15 +67,8 @@ export function Review({ campaign, head, heads, reviews, plan, show, work, isSho
       const { current, joined } = await call('changes', { plan });
       if (result !== 'refused' && !joined.length) show(current);
     });
-  useKeys(
-    !isShown
-      ? {}
-      : {
-          g: () => regroup(GROUPINGS[(GROUPINGS.indexOf(by) + 1) % GROUPINGS.length] as Grouping),
-          '/': () => search.current?.focus(),
-          '?': () => setShowsKeys(true),
-        },
-  );
+  const nextGrouping = () => regroup(GROUPINGS[(GROUPINGS.indexOf(by) + 1) % GROUPINGS.length] as Grouping);
+  useKeys(isShown ? { g: nextGrouping, '/': () => search.current?.focus(), '?': () => setShowsKeys(true) } : {});
 
   if (!isShown) return null;
   return (

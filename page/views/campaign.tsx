@@ -16,15 +16,8 @@ import { useWork, type Work } from './work.ts';
 
 const TONES = { done: 'good', incomplete: 'bad', refused: 'bad' } as const;
 
-function Activity({
-  standing: { campaign, state, heads },
-  work,
-  isOnProgress,
-}: {
-  standing: CampaignDetail;
-  work: Work;
-  isOnProgress: boolean;
-}) {
+function Activity({ standing, work, isOnProgress }: { standing: CampaignDetail; work: Work; isOnProgress: boolean }) {
+  const { campaign, state, heads } = standing;
   const { isBusy, jobResult } = work;
   const stage = heads.find((head) => head.stage)?.stage;
   const details = !isOnProgress && <a href={linkTo({ campaign, tab: 'progress' })}>See the progress</a>;

@@ -43,16 +43,10 @@ export function FindingRow({ store, n, isCursor, onOpen, tick }: RowProps) {
   const { card, error } = useCard(store, n);
   const where = card ? `${visible(card.path)}:${card.line}` : '';
   // The list is drawn again at every scroll event.
-  const change = useMemo(
-    () =>
-      card &&
-      (hasChange(card) ? (
-        <InlineDiff files={card.files} lead={isNarrow() ? 14 : 48} />
-      ) : (
-        <span class="inline">{visible(card.message)}</span>
-      )),
-    [card],
-  );
+  const change = useMemo(() => {
+    if (card && hasChange(card)) return <InlineDiff files={card.files} lead={isNarrow() ? 14 : 48} />;
+    return card && <span class="inline">{visible(card.message)}</span>;
+  }, [card]);
   const tabIndex = isCursor ? 0 : -1;
   return (
     <>

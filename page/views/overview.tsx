@@ -20,11 +20,8 @@ const REVIEW_STATES: Partial<Record<ReviewSummary['state'], string>> = {
   unaccepted: 'merged, and waiting for a person to accept them',
 };
 
-function awaited(
-  { phase, stage, ready, approvedBy, quorum }: PlanProgress,
-  { approvers }: CampaignDetail,
-  review?: ReviewSummary,
-): string {
+function awaited(plan: PlanProgress, { approvers }: CampaignDetail, review?: ReviewSummary): string {
+  const { phase, stage, ready, approvedBy, quorum } = plan;
   if (phase !== 'waiting') return stage ? STAGES[stage] : 'Being planned';
   if (review)
     return `${counted(review.fixes, 'fix')} ${REVIEW_STATES[review.state] ?? review.state}${review.problem ? `: ${review.problem.split('\n')[0]}` : ''}`;

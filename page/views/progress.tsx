@@ -18,13 +18,8 @@ function LoadedCulprit({ store, n }: { store: CardStore; n: number }) {
   return card ? <Culprit card={card} /> : null;
 }
 
-export function Progress({
-  standing: { campaign, outcomes },
-  onCancel,
-}: {
-  standing: CampaignDetail;
-  onCancel?: () => void;
-}) {
+export function Progress({ standing, onCancel }: { standing: CampaignDetail; onCancel?: () => void }) {
+  const { campaign, outcomes } = standing;
   const loaded = useCall('progress', { campaign }, 'live');
   const [asksTemporal, setAsksTemporal] = useState(false);
   const store = useCardStore(campaign);

@@ -26,9 +26,7 @@ export const fixPlugin: Plugin = {
   detectors(ledger, { id }, bound) {
     const states = ledger.events.findingStates(id);
     const fixes = ledger.landings.ofCampaign(id).flatMap(({ planDigest }) => ledger.plans.fixes(planDigest));
-    return {
-      settings: { ...bound, sdd: undefined },
-      coverEveryFix: fixes.every(({ n, producer }) => producer || states.of(n).outcome !== 'applied'),
-    };
+    const coverEveryFix = fixes.every(({ n, producer }) => producer || states.of(n).outcome !== 'applied');
+    return { settings: { ...bound, sdd: undefined }, coverEveryFix };
   },
 };

@@ -50,12 +50,14 @@ async function plan(step: Step): Promise<void> {
     if (ledger.campaigns.get(id).intake) return;
     findings.addTo(id);
     const count = ledger.findings.count(id);
+    const coverage = [...intake.coverage, ...routingCoverage(findingsByFile)];
+    const notes = [...intake.notes, ...cautions];
     ledger.campaigns.setIntake(id, {
       findings: count,
       configurationHash: canonicalHash(settings),
       commit,
-      coverage: [...intake.coverage, ...routingCoverage(findingsByFile)],
-      notes: [...intake.notes, ...cautions],
+      coverage,
+      notes,
     });
     const summary = `Read ${counted(count, 'finding')} from ${intake.names.join(', ')}`;
     record(step, { type: 'found', summary, stateChanges });

@@ -36,15 +36,10 @@ export interface Sourced {
 export type Source = (step: Step, configuration: Configuration) => Sourced[] | Promise<Sourced[]>;
 
 /** A source that is asked last, about what a first plan leaves open. */
-export type FollowUp = (step: Step, selector: Selector, firstPlan: () => Promise<Proposal>) => Promise<Sourced[]>;
+export type FollowUp = (step: Step, selector: Selector, firstPlan: FirstPlan) => Promise<Sourced[]>;
+export type FirstPlan = () => Promise<Proposal>;
 
-function proposeAll(
-  step: Step,
-  settings: Settings,
-  selector: Selector,
-  sourced: readonly Sourced[],
-  tools?: Tools,
-): Proposal {
+function proposeAll(step: Step, settings: Settings, selector: Selector, sourced: Sourced[], tools?: Tools): Proposal {
   const { ledger, home, campaign } = step;
   const { root, repository, request } = campaign;
   const disk = new WritableFiles(root);
@@ -62,16 +57,8 @@ function proposeAll(
   });
   const own = tools && assemble(tools.rounds);
   const known = own?.findingsByFile.flatMap(({ findings }) => findings) ?? [];
-  const other = propose(files, {
-    ledger,
-    home,
-    repository,
-    disk,
-    settings,
-    selector,
-    firstNumber: known.length,
-    known,
-  });
+  const firstNumber = known.length;
+  const other = propose(files, { ledger, home, repository, disk, settings, selector, firstNumber, known });
   return own ? combine(tools.rounds, own, other) : other;
 }
 

@@ -1,6 +1,6 @@
-import { counted } from '../core/index.ts';
+import { counted, type StateChange } from '../core/index.ts';
 import type { FileEntry } from '../platform/ledger/findings.ts';
-import { record, type Step } from '../remediation/step.ts';
+import type { Step } from '../remediation/step.ts';
 
 function* subjectsIn(entries: readonly FileEntry[]): Generator<[n: number, subject: string]> {
   for (const { first, path, rules, ruleIndexes } of entries)
@@ -21,14 +21,8 @@ export function supersedeStale({ ledger, campaign }: Pick<Step, 'ledger' | 'camp
       states.statusOf(n) === 'stale' && fresh.has(subject) ? [n] : [],
     );
     if (!members.length) continue;
-    record(
-      { ledger, campaign: ledger.campaigns.get(id) },
-      {
-        type: 'superseded',
-        summary: `Campaign ${campaign.id} superseded ${counted(members.length, 'stale fix')}`,
-        data: { by: campaign.id },
-        stateChanges: [{ members, status: 'superseded' }],
-      },
-    );
+    const summary = `Campaign ${campaign.id} superseded ${counted(members.length, 'stale fix')}`;
+    const stateChanges: StateChange[] = [{ members, status: 'superseded' }];
+    ledger.events.record(id, undefined, { type: 'superseded', summary, data: { by: campaign.id }, stateChanges });
   }
 }

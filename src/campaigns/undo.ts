@@ -1,5 +1,5 @@
 // An undo is a campaign of its own, whose findings are the landed fixes of another.
-import type { FileFindings, Finding, PlanContent, SkippedFix } from '../core/index.ts';
+import type { FileFindings, Finding, FixSet, PlanContent, SkippedFix, StateChange } from '../core/index.ts';
 import { counted, numbersOf, PositionMap, required, sha256 } from '../core/index.ts';
 import type { Proposal } from '../findings/import/proposal.ts';
 import type { KnownChange } from '../plans/drafts.ts';
@@ -27,7 +27,7 @@ function changesAfter(ledger: Ledger, original: Campaign, landing: string, path:
 }
 
 /** The change that takes the wanted fixes back, by the numbers that they have in their own campaign. */
-function reverse(ledger: Ledger, original: Campaign, wanted: ReadonlySet<number>): [PlanContent, SkippedFix[]] {
+function reverse(ledger: Ledger, original: Campaign, wanted: FixSet): [PlanContent, SkippedFix[]] {
   const disk = new WritableFiles(original.root);
   const states = ledger.events.findingStates(original.id);
   const isApplied = (n: number): boolean => states.of(n).outcome === 'applied';
@@ -45,11 +45,8 @@ function reverse(ledger: Ledger, original: Campaign, wanted: ReadonlySet<number>
   return [reversal.finish(), reversal.skips];
 }
 
-function findingsByFileOf(
-  { ledger, campaign }: Step,
-  undone: readonly Finding[],
-  { fixes, files }: PlanContent,
-): FileFindings[] {
+function findingsByFileOf(step: Step, undone: readonly Finding[], { fixes, files }: PlanContent): FileFindings[] {
+  const { ledger, campaign } = step;
   const byNumber = new Map(fixes.map((fix) => [fix.n, fix]));
   const findings = undone.map(({ id: original, tool, rule, severity, path, line, message: claim }, n): Finding => {
     const id = sha256(campaign.id + original + n);
@@ -85,12 +82,9 @@ function proposeUndo(step: Step): Proposal & { originals: number[] } {
   const content = { files: reversed.files, fixes: reversed.fixes.map(renumbered) };
   const undone = Array.from(ledger.findings.numbered(undo.campaign, originals).values(), ({ finding }) => finding);
 
-  return {
-    originals,
-    findingsByFile: findingsByFileOf(step, undone, content),
-    content,
-    stateChanges: [{ outcome: 'ready', members: numbersOf(content.fixes) }, ...stateChangesOf(causes.map(renumbered))],
-  };
+  const ready: StateChange = { outcome: 'ready', members: numbersOf(content.fixes) };
+  const stateChanges = [ready, ...stateChangesOf(causes.map(renumbered))];
+  return { originals, findingsByFile: findingsByFileOf(step, undone, content), content, stateChanges };
 }
 
 /** Marks the findings whose fixes an undo campaign has just taken back. */

@@ -24,3 +24,16 @@ export function required<T>(value: T | undefined | null, what: string): T {
   if (value === undefined || value === null) throw new Error(`${what} is missing`);
   return value;
 }
+
+/** The items without those that a condition left out. */
+export function compact<T>(items: readonly (T | false | 0 | '' | null | undefined)[]): T[] {
+  return items.filter((item) => !!item) as T[];
+}
+
+/** Each item under its key. Of two with one key, the later counts. */
+export const indexBy = <T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T> =>
+  new Map(items.map((item) => [keyOf(item), item]));
+
+export const uniqueBy = <T>(items: readonly T[], keyOf: (item: T) => unknown): T[] => [
+  ...indexBy(items, keyOf).values(),
+];

@@ -8,6 +8,8 @@ export const LIMITS = {
   reportBytes: 480 * MIB,
   fileBytes: 64 * MIB,
   findings: 2_000_000,
+  nesting: 200,
+  containers: 30_000_000,
   rounds: 20,
   scratchFiles: 1_000_000,
   scratchBytes: 8192 * MIB,
@@ -19,13 +21,5 @@ export function mebibytes(bytes: number): string {
   return `${Math.ceil(bytes / MIB)} MiB`;
 }
 
-/** A report past one of these is refused. docs/formats.md states them. */
-export const REPORT_LIMITS = {
-  bytes: LIMITS.reportBytes,
-  findings: LIMITS.findings,
-  nesting: 200,
-  containers: 30_000_000,
-} as const;
-
 export const tooManyFindings = (): InputError =>
-  new InputError(`it holds more than ${grouped(REPORT_LIMITS.findings)} findings`);
+  new InputError(`it holds more than ${grouped(LIMITS.findings)} findings`);

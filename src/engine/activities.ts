@@ -34,13 +34,8 @@ export class StepRunner {
     const { activityType, workflowExecution, isLocal } = context.info;
     const workflowId = workflowExecution?.workflowId ?? '';
     const id = String(input.campaign ?? input.series);
-    const call = {
-      workflowId,
-      activityType,
-      input,
-      env: this.engine.env,
-      environments: { [id]: this.environmentOf(id) },
-    };
+    const environments = { [id]: this.environmentOf(id) };
+    const call = { workflowId, activityType, input, env: this.engine.env, environments };
     // Heartbeats also deliver cancellation.
     using _heartbeats = isLocal ? undefined : setInterval(() => context.heartbeat(), HEARTBEAT_MS);
     const outcome = await this.engine.threads
@@ -53,14 +48,8 @@ export class StepRunner {
     if (isRetried && workflowId !== webhookWorkflowId(id)) {
       const at = new Date().toISOString();
       const since = this.retries.get(workflowId)?.since ?? at;
-      this.retries.set(workflowId, {
-        campaign: id,
-        plan: input.plan,
-        step: activityType,
-        cause: outcome.cause,
-        since,
-        at,
-      });
+      const { cause } = outcome;
+      this.retries.set(workflowId, { campaign: id, plan: input.plan, step: activityType, cause, since, at });
       this.saveRetries();
     } else if (!isLocal && this.retries.delete(workflowId)) this.saveRetries();
 

@@ -37,10 +37,8 @@ export async function prepareEmbedded(client: Client): Promise<true> {
   const { namespace } = client.options;
   const { config } = await client.workflowService.describeNamespace({ namespace });
   if (Number(config?.workflowExecutionRetentionTtl?.seconds) < RETENTION_SECONDS) {
-    await client.workflowService.updateNamespace({
-      namespace,
-      config: { workflowExecutionRetentionTtl: msToTs(RETENTION_SECONDS * 1000) },
-    });
+    const config = { workflowExecutionRetentionTtl: msToTs(RETENTION_SECONDS * 1000) };
+    await client.workflowService.updateNamespace({ namespace, config });
   }
   return true;
 }

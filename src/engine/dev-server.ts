@@ -49,22 +49,14 @@ function accepts(port: number): Promise<boolean> {
  * @param preferred the last ports, so that links to the Web UI keep working
  */
 export async function startDevServer(binary: string, folder: string, preferred?: Ports): Promise<DevServer> {
-  const ports = {
-    grpc: await getPort({ host: LOOPBACK, port: preferred?.grpc }),
-    ui: await getPort({ host: LOOPBACK, port: preferred?.ui }),
-  };
+  const freePort = (port?: number): Promise<number> => getPort({ host: LOOPBACK, port });
+  const ports = { grpc: await freePort(preferred?.grpc), ui: await freePort(preferred?.ui) };
   const logFile = path.join(folder, 'temporal.log');
   const log = fs.openSync(logFile, 'w');
   const argv = [
     ...[binary, 'server', 'start-dev', '--ip', LOOPBACK, '--port', `${ports.grpc}`, '--ui-port', `${ports.ui}`],
-    ...[
-      '--db-filename',
-      path.join(folder, 'temporal.db'),
-      '--sqlite-pragma',
-      'journal_mode=WAL',
-      '--log-level',
-      'error',
-    ],
+    ...['--db-filename', path.join(folder, 'temporal.db'), '--sqlite-pragma', 'journal_mode=WAL'],
+    ...['--log-level', 'error'],
     ...TUNING.flatMap((setting) => ['--dynamic-config-value', setting]),
     ...Object.values(ATTRIBUTES).flatMap((name) => ['--search-attribute', `${name}=Keyword`]),
   ];

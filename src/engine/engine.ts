@@ -77,17 +77,12 @@ export async function runEngine(options: EngineOptions): Promise<void> {
   const threads = resources.use(new StepThreads(home, taskQueue));
 
   // The SDK and the first thread load while the server starts.
-  const [names, { serveTemporal }] = await Promise.all([
-    threads.callerFor('')('names'),
-    import('./serve.ts'),
-    server?.listening,
-  ]);
+  const loading = Promise.all([threads.callerFor('')('names'), import('./serve.ts'), server?.listening]);
+  const [names, { serveTemporal }] = await loading;
   const stopping = Promise.withResolvers<void>();
   const stop = (): void => stopping.resolve();
-  const { client, workers, operations, runner } = await serveTemporal(
-    { ...options, ledger, taskQueue, server, threads, names, stop },
-    resources,
-  );
+  const parts = { ...options, ledger, taskQueue, server, threads, names, stop };
+  const { client, workers, operations, runner } = await serveTemporal(parts, resources);
 
   let lastNeeded = Date.now();
   const markNeeded = (): void => {

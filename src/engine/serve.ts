@@ -39,10 +39,8 @@ export async function serveTemporal(parts: Parts, resources: AsyncDisposableStac
   channel.onmessage = changes.announce;
   const runner = new StepRunner({ home, env, ledger, threads, onChange: changes.announce });
   const createWorker = host?.createWorker ?? standalone(env.REMEDY_METRICS);
-  const [workers] = await Promise.all([
-    createWorkers(target, taskQueue, runner.activities(parts.names), createWorker),
-    reconcile(workflows, ledger),
-  ]);
+  const creating = createWorkers(target, taskQueue, runner.activities(parts.names), createWorker);
+  const [workers] = await Promise.all([creating, reconcile(workflows, ledger)]);
   if (host) resources.defer(async () => void (await Promise.all([workers.shutDown(), client.connection.close()])));
 
   const shared = new Map<string, Promise<unknown>>();
@@ -53,21 +51,10 @@ export async function serveTemporal(parts: Parts, resources: AsyncDisposableStac
   if (parts.joins) share(sharedQueueOf(parts.joins));
   for (const { id } of ledger.series.live()) await schedules.sync(id).catch(report(`resume ${id}`));
 
-  const info = {
-    pid: process.pid,
-    build: installedBuild().id,
-    foreground,
-    target: targetOf(env),
-    address: target.address,
-    namespace: target.namespace,
-    taskQueue,
-    webUi: server?.webUi ?? env.REMEDY_TEMPORAL_UI,
-    serverPid: server?.pid,
-  };
-  return {
-    client,
-    workers,
-    runner,
-    operations: operationsOf({ info, ledger, workflows, schedules, runner, changes, stop }),
-  };
+  const { address, namespace } = target;
+  const own = { pid: process.pid, build: installedBuild().id, foreground, target: targetOf(env) };
+  const webUi = server?.webUi ?? env.REMEDY_TEMPORAL_UI;
+  const info = { ...own, address, namespace, taskQueue, webUi, serverPid: server?.pid };
+  const operations = operationsOf({ info, ledger, workflows, schedules, runner, changes, stop });
+  return { client, workers, runner, operations };
 }

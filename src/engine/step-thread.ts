@@ -25,14 +25,8 @@ const ledger = openLedger(home, { onChange: () => channel.postMessage(null) });
 const operationsFor = (signal: AbortSignal) => ({
   names: (): string[] => Object.keys(ACTIVITIES),
   async run({ input, environments, env, ...call }: ActivityCall): Promise<ActivityOutcome> {
-    const context: Context = {
-      ...call,
-      ledger,
-      home,
-      taskQueue,
-      signal,
-      environmentOf: (id) => environments[id] ?? env,
-    };
+    const environmentOf = (id: string): NodeJS.ProcessEnv => environments[id] ?? env;
+    const context: Context = { ...call, ledger, home, taskQueue, signal, environmentOf };
     try {
       return { value: await ACTIVITIES[call.activityType as keyof typeof ACTIVITIES](context, input as never) };
     } catch (error) {

@@ -34,10 +34,8 @@ function activityEnding(
   const name = scheduled?.activityTaskScheduledEventAttributes?.activityType?.name;
   const retried =
     attempt && attempt > 1 ? `, on attempt ${attempt} (before that: ${lastFailure?.message ?? 'no answer'})` : '';
-  return [
-    `activity-${ending}`,
-    `Activity ${name} ${ending} in ${millisecondsOf(event) - millisecondsOf(scheduled)} ms${retried}`,
-  ];
+  const took = millisecondsOf(event) - millisecondsOf(scheduled);
+  return [`activity-${ending}`, `Activity ${name} ${ending} in ${took} ms${retried}`];
 }
 
 function describe(

@@ -156,10 +156,8 @@ export function locatorOf(from: Buffer, known: readonly KnownChange[], to: Buffe
   const rest = byComparison(route.at(-1)?.after ?? from, to);
   const directly = byComparison(from, to);
   return (range) => {
-    const steps = route.flatMap(({ map }, at) => [
-      gaps[at] as Follower,
-      throughLaterFix(map, range.start === range.end),
-    ]);
+    const isInsertion = range.start === range.end;
+    const steps = route.flatMap(({ map }, at) => [gaps[at] as Follower, throughLaterFix(map, isInsertion)]);
     const moved = chain([...steps, rest]).exact(range);
     const text = from.subarray(range.start, range.end);
     const isIntact = !(moved instanceof FixError) && to.subarray(moved.start, moved.end).equals(text);

@@ -29,6 +29,9 @@ export function driftOf(history: FileHistory, path: string, old: Buffer | null, 
 /** Where to look up the changes that Remedy has landed. */
 export type FileHistory = { ledger: Ledger; repository: string };
 
+/** By path. A file that has not changed has none. */
+export type Drifts = ReadonlyMap<string, Drift | undefined>;
+
 export interface MovedFix {
   fix: Fix;
   lineShift: number;
@@ -37,7 +40,7 @@ export interface MovedFix {
 }
 
 /** The fix in the coordinates of the files as they are now. Throws FixError when it is stale. */
-export function moveFix(fix: Fix, drifts: ReadonlyMap<string, Drift | undefined>): MovedFix {
+export function moveFix(fix: Fix, drifts: Drifts): MovedFix {
   let drifted = false;
   let unconfirmed = false;
   for (const path of pathsOf(fix)) {

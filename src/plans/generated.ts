@@ -17,11 +17,8 @@ interface Marker {
 
 function markerOf(match: RegExpMatchArray, line: number): Marker {
   const named = /\bby=(.+)/.exec(match[3] ?? '')?.[1]?.replace(/^"(.*)"$/, '$1');
-  return {
-    line,
-    closes: match[1] === '/',
-    generator: named ?? (match[2] === 'remedy' ? 'its generator' : 'ak-docs render'),
-  };
+  const generator = named ?? (match[2] === 'remedy' ? 'its generator' : 'ak-docs render');
+  return { line, closes: match[1] === '/', generator };
 }
 
 /** Only real HTML nodes count, so a marker shown in a code fence marks nothing. */

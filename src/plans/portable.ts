@@ -1,5 +1,6 @@
 // Plans outside the ledger, where their contents are Base64 by digest.
-import { type Fix, type Plan, type PlanHeader, required, sha256 } from '../core/index.ts';
+import type { FileState, FileVersion, Fix, Plan, PlanHeader } from '../core/index.ts';
+import { required, sha256 } from '../core/index.ts';
 
 type Contents = Readonly<Record<string, string>>;
 
@@ -10,11 +11,7 @@ export function blobFrom(contents: Contents, digest: string): Buffer {
 }
 
 export function planFrom(digest: string, header: PlanHeader, contents: Contents): Plan {
-  const files = new Map(
-    header.files.map(([path, version]) => [
-      path,
-      version && { bytes: blobFrom(contents, version.digest), mode: version.mode },
-    ]),
-  );
+  const stateOf = ({ digest, mode }: FileVersion): FileState => ({ bytes: blobFrom(contents, digest), mode });
+  const files = new Map(header.files.map(([path, version]) => [path, version && stateOf(version)]));
   return { digest, header, files, fixes: JSON.parse(blobFrom(contents, header.fixesDigest).toString()) as Fix[] };
 }

@@ -1,4 +1,4 @@
-import type { Edit, FileOperation, FileState, Fix, PlanContent } from '../core/index.ts';
+import type { Edit, FileOperation, FileState, Fix, FixSet, PlanContent } from '../core/index.ts';
 import { changesOf, ownedEditsByFile, pathsOf, resultingFiles } from './render.ts';
 import { type OwnedEdit, Weave } from './weave.ts';
 
@@ -10,7 +10,7 @@ const operationKey = (operation: FileOperation): string => JSON.stringify(operat
  * @param landed with all that they need
  * @param dropped with all that need them
  */
-export function remainder(plan: PlanContent, landed: ReadonlySet<number>, dropped: ReadonlySet<number>): PlanContent {
+export function remainder(plan: PlanContent, landed: FixSet, dropped: FixSet): PlanContent {
   const stays = (n: number): boolean => !landed.has(n) && !dropped.has(n);
   const kept = plan.fixes.filter((fix) => stays(fix.n));
   if (!kept.length) return { files: new Map(), fixes: [] };
@@ -38,15 +38,11 @@ export function remainder(plan: PlanContent, landed: ReadonlySet<number>, droppe
 
   const fixes = kept.map((fix): Fix => {
     const needs = fix.needs?.filter(stays);
-    const operations = fix.operations
-      ?.filter((operation) => !done.has(operationKey(operation)))
-      .map((operation) => ({ ...operation, path: pathNow(operation.path) }));
-    return {
-      ...fix,
-      edits: edits.get(fix.n) ?? [],
-      needs: needs?.length ? needs : undefined,
-      operations: operations?.length ? operations : undefined,
-    };
+    const left = fix.operations?.filter((operation) => !done.has(operationKey(operation))) ?? [];
+    const operations = left.length
+      ? left.map((operation) => ({ ...operation, path: pathNow(operation.path) }))
+      : undefined;
+    return { ...fix, edits: edits.get(fix.n) ?? [], needs: needs?.length ? needs : undefined, operations };
   });
   return bind(fixes, new Map([...plan.files, ...resultingFiles(changes)]));
 }

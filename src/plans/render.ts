@@ -1,4 +1,4 @@
-import type { Change, FileChange, FileOperation, FileState, Fix, PlanContent, Range } from '../core/index.ts';
+import type { Change, FileChange, FileOperation, FileState, Fix, FixSet, PlanContent, Range } from '../core/index.ts';
 import { applyEdits, compareText, NO_BYTES, required, sameState } from '../core/index.ts';
 import { packSelection } from './selection.ts';
 import { type OwnedEdit, Weave } from './weave.ts';
@@ -38,7 +38,7 @@ function operate(change: FileChange, operation: FileOperation): void {
  * What is shown, checked and written all comes from here.
  * @param selection finding numbers, with all that they need
  */
-export function render(plan: PlanContent, selection: ReadonlySet<number>): FileChange[] {
+export function render(plan: PlanContent, selection: FixSet): FileChange[] {
   const ownedEdits = ownedEditsByFile(plan.fixes);
   const operations = new Map<string, FileOperation[]>();
   for (const fix of plan.fixes) {
@@ -67,7 +67,7 @@ export function render(plan: PlanContent, selection: ReadonlySet<number>): FileC
 const lastRendered = new WeakMap<PlanContent, { selection: string; changes: readonly FileChange[] }>();
 
 /** The same, remembered for the selection that a plan's checks, its write and its settling all ask about. */
-export function changesOf(plan: PlanContent, fixes: ReadonlySet<number>): readonly FileChange[] {
+export function changesOf(plan: PlanContent, fixes: FixSet): readonly FileChange[] {
   const selection = packSelection(fixes);
   const last = lastRendered.get(plan);
   if (last?.selection === selection) return last.changes;
@@ -92,7 +92,7 @@ export interface Footprint extends Range {
 }
 
 /** Looks up the selected fixes' footprints in a file. Nothing is worked out before it is asked for. */
-export function footprintsOf(plan: PlanContent, selection: ReadonlySet<number>): (path: string) => Footprint[] {
+export function footprintsOf(plan: PlanContent, selection: FixSet): (path: string) => Footprint[] {
   const known = new Map<string, Footprint[]>();
   let ownedEdits: Map<string, OwnedEdit[]> | undefined;
   return (path) =>

@@ -1,7 +1,16 @@
 // Working out the one change that takes landed fixes back in the files as they are now.
 
 import { isUtf8 } from 'node:buffer';
-import type { Change, FileChange, FileOperation, FileState, Fix, PlanContent, SkippedFix } from '../core/index.ts';
+import type {
+  Change,
+  FileChange,
+  FileOperation,
+  FileState,
+  Fix,
+  FixSet,
+  PlanContent,
+  SkippedFix,
+} from '../core/index.ts';
 import { attempt, FixError, isExecutable, NO_BYTES, numbersOf } from '../core/index.ts';
 import { Drafts, type KnownChange, locatorOf, Ties } from './drafts.ts';
 import { reconcile } from './reconcile.ts';
@@ -14,10 +23,14 @@ import { type Hunk, type OwnedEdit, Weave } from './weave.ts';
 export interface Landed {
   plan: PlanContent;
   /** Its fixes that have not been taken back. */
-  standing: ReadonlySet<number>;
+  standing: FixSet;
   /** The changes that Remedy has landed in a file since. */
   laterChanges(path: string): KnownChange[];
 }
+
+type Side = Pick<FileChange, 'path' | 'newPath' | 'after'>;
+/** A part of the way back, with the fixes that it takes back. Working it out throws FixError where it is stale. */
+type Part = { owners: number[]; change: () => Change };
 
 const stale = (reason: string): FixError => new FixError('stale', reason);
 
@@ -59,11 +72,9 @@ export class Reversal {
       const base = plan.files.get(path) ?? null;
       const untouched = { path, after: base };
       const [from, to] = [written.get(path) ?? untouched, remaining.get(path) ?? untouched];
-      const hunks = new Weave(base?.bytes.length ?? 0, ownedEdits.get(path) ?? []).between(
-        base?.bytes ?? NO_BYTES,
-        isWritten,
-        (owned) => isWritten(owned) && owned.owners.some(stays),
-      );
+      const weave = new Weave(base?.bytes.length ?? 0, ownedEdits.get(path) ?? []);
+      const isStaying = (owned: OwnedEdit): boolean => isWritten(owned) && owned.owners.some(stays);
+      const hunks = weave.between(base?.bytes ?? NO_BYTES, isWritten, isStaying);
       const operators = own.filter(({ fix }) => fix.operations?.some((each) => each.path === path));
       const owners = own.map(({ fix }) => fix.n);
       const parts = attempt(() =>
@@ -103,13 +114,7 @@ export class Reversal {
   }
 
   /** The parts of the change that turns one file as it landed into what is to remain of it. */
-  private invert(
-    landed: Landed,
-    from: Pick<FileChange, 'path' | 'newPath' | 'after'>,
-    to: Pick<FileChange, 'path' | 'newPath' | 'after'>,
-    hunks: readonly Hunk[],
-    operators: number[],
-  ): { owners: number[]; change: () => Change }[] {
+  private invert(landed: Landed, from: Side, to: Side, hunks: readonly Hunk[], operators: number[]): Part[] {
     const [path, name] = [from.newPath ?? from.path, to.newPath ?? to.path];
     if (!from.after && !to.after) return [];
     if (to.after && !isUtf8(to.after.bytes) && (!from.after || hunks.length))

@@ -1,5 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { type Fix, LIMITS, numbersOf } from '../core/index.ts';
+import { type Fix, type FixSet, LIMITS, numbersOf } from '../core/index.ts';
 
 /** The selection that stands for every ready fix of a plan. */
 export const ALL_READY = 'ready';
@@ -38,10 +38,10 @@ export function withDependants(fixes: readonly Fix[], removed: Iterable<number>)
 }
 
 // Every step of a landing asks again, and neither a plan's fixes nor a selection ever changes.
-const readyIn = new WeakMap<readonly Fix[], ReadonlySet<number>>();
-const lastUnpacked = new WeakMap<readonly Fix[], { packed: string; selection: ReadonlySet<number> }>();
+const readyIn = new WeakMap<readonly Fix[], FixSet>();
+const lastUnpacked = new WeakMap<readonly Fix[], { packed: string; selection: FixSet }>();
 
-export function readyFixes(fixes: readonly Fix[]): ReadonlySet<number> {
+export function readyFixes(fixes: readonly Fix[]): FixSet {
   return readyIn.getOrInsertComputed(fixes, () => {
     const held = withDependants(fixes, numbersOf(fixes.filter((fix) => fix.held)));
     return numbersWhere(fixes, (n) => !held.has(n));
@@ -55,7 +55,7 @@ function numbersWhere(fixes: readonly Fix[], isTaken: (n: number) => boolean): S
 }
 
 /** A deflated bitmap: any subset of a campaign's findings fits in a signal. */
-export function packSelection(selection: ReadonlySet<number>): string {
+export function packSelection(selection: FixSet): string {
   let highest = 0;
   for (const n of selection) highest = Math.max(highest, n);
   const bits = Buffer.alloc((highest >> 3) + 1);
@@ -76,7 +76,7 @@ export function unpackNumbers(packed: string): Set<number> {
 }
 
 /** The plan's fixes that a packed selection names. It adds none: what was not signed for does not land. */
-export function unpackSelection(fixes: readonly Fix[], packed: string): ReadonlySet<number> {
+export function unpackSelection(fixes: readonly Fix[], packed: string): FixSet {
   if (packed === ALL_READY) return readyFixes(fixes);
   const last = lastUnpacked.get(fixes);
   if (last?.packed === packed) return last.selection;

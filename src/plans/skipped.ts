@@ -12,6 +12,9 @@ export function orSkip<T>(n: number, skips: SkippedFix[], step: () => T): T | un
   }
 }
 
+export const skipped = (numbers: Iterable<number>, outcome: SkippedFix['outcome'], reason: string): SkippedFix[] =>
+  Array.from(numbers, (n) => ({ n, outcome, reason }));
+
 export const consequenceOf = (cause: SkippedFix['outcome']): string => `it cannot land without a fix that is ${cause}`;
 
 /** The setbacks, and one for each fix that cannot land without those fixes. */

@@ -21,16 +21,8 @@ type Clue = Omit<Placement, 'line'>;
 /** Each twin is held by each mark that may be its own. Among very many, one such mark for each does as well. */
 function spread(lines: readonly number[], clues: readonly Clue[]): Placement[] {
   if (lines.length === 1) return clues.map((clue) => ({ ...clue, line: lines[0] as number }));
-  const kinds = Map.groupBy(clues, ({ suppression, spot }) =>
-    JSON.stringify([
-      suppression.outcome,
-      suppression.rule,
-      suppression.message,
-      suppression.text,
-      suppression.correction?.whole,
-      spot.from,
-      spot.to,
-    ]),
+  const kinds = Map.groupBy(clues, ({ suppression: { outcome, rule, message, text, correction }, spot }) =>
+    JSON.stringify([outcome, rule, message, text, correction?.whole, spot.from, spot.to]),
   );
   return [...kinds.values()].flatMap((alike) =>
     alike.length * lines.length <= MOST_PAIRINGS
@@ -97,10 +89,8 @@ export function spotsAfter(
     const first = after.positionOf(now.start);
     const last = after.positionOf(now.end);
     const flagged = { start, end: start + Buffer.byteLength(suppression.text.replaceAll('\n', '\r\n')) };
-    const isSame = sameLines.getOrInsertComputed(
-      `${line} ${first.line}`,
-      () => before.lines.textOf(line) === after.lines.textOf(first.line),
-    );
+    const compare = (): boolean => before.lines.textOf(line) === after.lines.textOf(first.line);
+    const isSame = sameLines.getOrInsertComputed(`${line} ${first.line}`, compare);
     const rewritten = spot.rewritten || !isSame || map.changesInside(flagged) || undefined;
     for (let at = first.line; at <= Math.min(Math.max(first.line, last.line), first.line + WIDEST_LINES); at++) {
       const { start: lineStart, end: lineEnd } = after.lines.rangeOf(at);

@@ -1,5 +1,13 @@
-import type { Correction, FileChange, FileFindings, Finding, SkippedFix, Suppression } from '../core/index.ts';
-import { firstIndex, sha256, shortId } from '../core/index.ts';
+import type {
+  Correction,
+  FileChange,
+  FileFindings,
+  Finding,
+  SkippedFix,
+  SkipReason,
+  Suppression,
+} from '../core/index.ts';
+import { firstIndex, sha256, shortId, uniqueBy } from '../core/index.ts';
 import { keyOfSuppression } from '../core/model/suppression.ts';
 import { type Outline, OutlinedText } from '../core/text/outline.ts';
 import { evidenceHashOf } from '../platform/identity/finding-id.ts';
@@ -11,15 +19,11 @@ import { type Placement, placementsIn, spotsAfter, withSpots } from './spots.ts'
 // On a longer line a finding's evidence is only the part around it, so the rest of the line may change.
 const LONG_LINE_BYTES = 256;
 
-export type SkipReason = Omit<SkippedFix, 'n'>;
-
 function skipReasonOf(suppression: Suppression): SkipReason {
   if (suppression.outcome === 'vetoed') {
     const retry = `\`remedy forget ${shortId(suppression.target)}\` offers it again`;
-    return {
-      outcome: 'vetoed',
-      reason: `campaign ${suppression.campaign} vetoed it (${retry}): ${suppression.reason}`,
-    };
+    const reason = `campaign ${suppression.campaign} vetoed it (${retry}): ${suppression.reason}`;
+    return { outcome: 'vetoed', reason };
   }
   const what = suppression.kind === 'finding' ? 'the finding' : 'this correction, and the finding stays open';
   return { outcome: 'rejected', reason: `${suppression.by} rejected ${what} (${suppression.reason})` };
@@ -153,14 +157,7 @@ export class SuppressionSet {
   /** Adds marks to a file, or replaces those that it has under the same name. */
   put(path: string, suppressions: readonly Suppression[]): void {
     if (!suppressions.length) return;
-    this.loaded.set(path, [
-      ...new Map(
-        [...this.suppressionsOn(path), ...suppressions].map((suppression) => [
-          keyOfSuppression(suppression),
-          suppression,
-        ]),
-      ).values(),
-    ]);
+    this.loaded.set(path, uniqueBy([...this.suppressionsOn(path), ...suppressions], keyOfSuppression));
     this.paths.add(path);
     this.changed.add(path);
   }

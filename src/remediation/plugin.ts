@@ -1,6 +1,6 @@
 // What sets one kind of campaign apart from another. The steps call a campaign's plug-in, and never ask for its kind.
+import type { Config, Coverage, FixSet, Plan, Settings, SkippedFix } from '../core/index.ts';
 
-import type { Config, Coverage, Plan, Settings, SkippedFix } from '../core/index.ts';
 import type { FailedCheck } from '../findings/checks/failure.ts';
 import type { Proposal } from '../findings/import/proposal.ts';
 import type { SuppressionSet } from '../plans/suppression.ts';
@@ -31,7 +31,7 @@ export interface Checks {
   /** Runs before approved fixes are written. */
   ofApproved(step: Step, authority: Authority): Promise<SkippedFix[]>;
   /** Checks a part of what passed as a whole, such as what is left without a gate's culprits. */
-  ofPart(step: Step, authority: Authority, selection: ReadonlySet<number>): Promise<FailedCheck | null>;
+  ofPart(step: Step, authority: Authority, selection: FixSet): Promise<FailedCheck | null>;
 }
 
 export interface Landed {

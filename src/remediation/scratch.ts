@@ -13,14 +13,13 @@ export function withScratch<T>(step: Step, settings: Settings, use: (scratch: Sc
   return Scratch.with({ home, checkout: campaign.root, env, signal, setup, timeoutSeconds, atRest, isKept: true }, use);
 }
 
+type InForce = Pick<Configuration, 'options' | 'settings'>;
+type Narrowed = Partial<Pick<ToolsContext, 'scanners' | 'fixers' | 'only' | 'selector' | 'screen'>>;
+
 export const hasTools = ({ scanners, fixers }: Settings): boolean => scanners.length + fixers.length > 0;
 
 /** Runs the user's scanners and fixers over their own edits, in a scratch copy. */
-export function runTools(
-  step: Step,
-  { options, settings }: Pick<Configuration, 'options' | 'settings'>,
-  narrowed: Partial<Pick<ToolsContext, 'scanners' | 'fixers' | 'only' | 'selector' | 'screen'>> = {},
-): Promise<Tools> {
+export function runTools(step: Step, { options, settings }: InForce, narrowed: Narrowed = {}): Promise<Tools> {
   const { ledger, home, campaign } = step;
   const { root, repository } = campaign;
   const { scanners, fixers } = settings;

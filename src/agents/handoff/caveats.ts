@@ -16,14 +16,9 @@ export interface Knowledge {
 export function caveatsFor(knowledge: Knowledge, target: string): Caveats {
   const concerns = (path: string): boolean => liesIn(target, path) || liesIn(path, target);
   const pending = knowledge.pending.filter(({ paths }) => paths.some(concerns));
-  const coverage = knowledge.coverage.filter(
-    ({ scope }) => scope === '.' || !knowledge.isPath(scope) || concerns(scope),
-  );
-  const partial = (reason: string): Caveats['coverage'][number] => ({
-    scope: shownPath(target),
-    status: 'partial',
-    reason,
-  });
+  const mayConcern = (scope: string): boolean => scope === '.' || !knowledge.isPath(scope) || concerns(scope);
+  const coverage = knowledge.coverage.filter(({ scope }) => mayConcern(scope));
+  const partial = (reason: string) => ({ scope: shownPath(target), status: 'partial' as const, reason });
   const unlisted = pending.length - HANDOFF_BOUNDS.pendingFindings;
   const entries = [
     ...(unlisted > 0 ? [partial(`pendingFindings leaves out ${counted(unlisted, 'more finding')}`)] : []),
@@ -35,9 +30,6 @@ export function caveatsFor(knowledge: Knowledge, target: string): Caveats {
   ];
   const excess = entries.length - HANDOFF_BOUNDS.coverage;
   if (excess > 0) entries.unshift(partial(`coverage leaves out ${excess + 1} more entries`));
-  return {
-    pendingFindings: pending.slice(0, HANDOFF_BOUNDS.pendingFindings).map(({ paths: _, ...finding }) => finding),
-    analyzed: knowledge.analyzed,
-    coverage: entries.slice(0, HANDOFF_BOUNDS.coverage),
-  };
+  const pendingFindings = pending.slice(0, HANDOFF_BOUNDS.pendingFindings).map(({ paths: _, ...finding }) => finding);
+  return { pendingFindings, analyzed: knowledge.analyzed, coverage: entries.slice(0, HANDOFF_BOUNDS.coverage) };
 }

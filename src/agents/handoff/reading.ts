@@ -57,17 +57,10 @@ export class Library {
     const covering = this.guides.filter(({ covers }) => covers(target));
     const readmes = named(/^readme\./i);
     const citing = [...(this.references.get(target) ?? [])].sort((a, b) => b[1] - a[1]).map(([document]) => document);
-    const first = [
-      ...covering.filter(({ forAgents }) => forAgents),
-      ...named(/^(agents|claude)\./i),
-      ...covering,
-      ...readmes,
-    ];
+    const agentGuides = [...covering.filter(({ forAgents }) => forAgents), ...named(/^(agents|claude)\./i)];
+    const first = [...agentGuides, ...covering, ...readmes];
     const documents = [...first, ...named(/^contributing\./i)].map((guide) => guide.path);
-    return {
-      documents: [...new Set([...documents, ...citing])],
-      humanDoc: [...covering, ...readmes].find(({ forAgents }) => !forAgents)?.path,
-      isCited: citing.length > 0,
-    };
+    const humanDoc = [...covering, ...readmes].find(({ forAgents }) => !forAgents)?.path;
+    return { documents: [...new Set([...documents, ...citing])], humanDoc, isCited: citing.length > 0 };
   }
 }

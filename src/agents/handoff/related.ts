@@ -36,13 +36,7 @@ export class Imports {
     const add = (direction: Related['direction'], other: string, importer: string): void => {
       const path = shownPath(snapshot.folders.has(other) ? other : folderOf(other));
       const id = clip(packages.find(({ folder }) => folder === path)?.name ?? path, 256) || path;
-      const entry = found.getOrInsertComputed(`${direction} ${path}`, () => ({
-        id,
-        path,
-        direction,
-        strength: 0,
-        evidence: [],
-      }));
+      const entry = found.getOrInsert(`${direction} ${path}`, { id, path, direction, strength: 0, evidence: [] });
       entry.strength++;
       if (entry.evidence.length < HANDOFF_BOUNDS.relatedEvidence && entry.evidence.at(-1) !== importer)
         entry.evidence.push(importer);

@@ -50,11 +50,8 @@ export class Project {
         ? campaigns.ofCheckout(this.root).find(({ request, end }) => !(request.undo && end))
         : campaigns.find(plans.findHead(planNameOf(id))?.campaign ?? id);
     if (campaign) return campaign;
-    throw new InputError(
-      id === undefined
-        ? `${this.root} has no campaign yet. Start one with \`remedy run\`.`
-        : `There is no campaign ${id}`,
-    );
+    if (id !== undefined) throw new InputError(`There is no campaign ${id}`);
+    throw new InputError(`${this.root} has no campaign yet. Start one with \`remedy run\`.`);
   }
 
   /** Paths and globs as typed in this folder, made relative to the repository's root. */

@@ -1,4 +1,5 @@
-import { counted, type FixSelector, InputError, numbersOf, planNameOf, some, tokenOf } from '../../core/index.ts';
+import type { FixSelector, FixSet } from '../../core/index.ts';
+import { counted, InputError, numbersOf, planNameOf, some, tokenOf } from '../../core/index.ts';
 import { selectsAll } from '../../plans/matching.ts';
 import { readyFixes, withNeeds } from '../../plans/selection.ts';
 import type { Head } from '../../platform/ledger/plans.ts';
@@ -33,15 +34,13 @@ export function findPlan({ ledger }: Project, token: string): PlanVersion {
 }
 
 /** An id that was typed must be in the plan as typed: otherwise another correction than the one meant could land. */
-function checkIds(project: Project, campaign: string, selection: Selection, planned: ReadonlySet<number>): void {
+function checkIds(project: Project, campaign: string, selection: Selection, planned: FixSet): void {
   const offered = [...matchingFindings(project, campaign, { ids: selection.ids })]
     .filter(({ finding }) => planned.has(finding.n))
     .flatMap(({ finding }) => [finding.id, finding.remediations[0]?.id ?? '']);
   const unknown = matcherFor(project, selection).withoutOneMatch(offered);
-  if (unknown.length)
-    throw new InputError(
-      `${some(unknown)} does not name one fix of this plan. \`remedy show\` says why; \`remedy run --id\` plans an unsafe fix.`,
-    );
+  const advice = '`remedy show` says why; `remedy run --id` plans an unsafe fix.';
+  if (unknown.length) throw new InputError(`${some(unknown)} does not name one fix of this plan. ${advice}`);
 }
 
 /** The numbers of the selected fixes, with all that they need. */
@@ -50,19 +49,15 @@ export function select(project: Project, { head, digest }: PlanVersion, selectio
   const planned = new Set(numbersOf(fixes));
   if (selection.ids?.length) checkIds(project, head.campaign, selection, planned);
   const eligible = selection.unsafe || selection.ids?.length ? planned : readyFixes(fixes);
-  const matching = selectsAll(selection)
-    ? [...planned]
-    : matchingNumbers(project, head.campaign, resolveShapes(project, [digest], selection)).filter((n) =>
-        planned.has(n),
-      );
+  const named = selectsAll(selection)
+    ? planned
+    : matchingNumbers(project, head.campaign, resolveShapes(project, [digest], selection));
+  const matching = [...named].filter((n) => planned.has(n));
   const selected = withNeeds(
     fixes,
     matching.filter((n) => eligible.has(n)),
   );
   if (selected.size || !planned.size) return selected;
-  throw new InputError(
-    matching.length
-      ? `That selects only ${counted(matching.length, 'unsafe fix')}. Pass --unsafe to take them.`
-      : 'The selection matches no fix of the plan',
-  );
+  if (!matching.length) throw new InputError('The selection matches no fix of the plan');
+  throw new InputError(`That selects only ${counted(matching.length, 'unsafe fix')}. Pass --unsafe to take them.`);
 }

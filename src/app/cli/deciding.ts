@@ -1,4 +1,4 @@
-import { planNameOf } from '../../core/index.ts';
+import { type OnStart, planNameOf } from '../../core/index.ts';
 import { type ApprovalOptions, approve } from '../api/commands/approve.ts';
 import { cancel, requestCancel, wait } from '../api/commands/follow.ts';
 import type { ReportInput } from '../api/commands/spool.ts';
@@ -21,10 +21,7 @@ export const reportsNamed = (names: string[]): ReportInput[] =>
  * While `work` runs, Ctrl-C cancels its campaign and waits for the rollback. A second one leaves that to the engine.
  * @param work calls `onStart` with the campaign's id, once there is one
  */
-export async function cancellable<T>(
-  { project }: Session,
-  work: (onStart: (campaign: string) => void) => Promise<T>,
-): Promise<T> {
+export async function cancellable<T>({ project }: Session, work: (onStart: OnStart) => Promise<T>): Promise<T> {
   let campaign: string | undefined;
   let cancelling: Promise<unknown> | undefined;
   const interrupt = (): void => {
@@ -54,10 +51,8 @@ export async function approveAndReport(session: Session, token: string, selectio
     ? summary
     : { ...summary, problems: isRefused ? [] : summary.problems, verification: undefined };
   if (session.project.campaign(campaign).request.sdd && !session.json) {
-    const [{ sddStatus }, { cycleText }] = await Promise.all([
-      import('../api/queries/sdd-status.ts'),
-      import('./views/sdd.ts'),
-    ]);
+    const { sddStatus } = await import('../api/queries/sdd-status.ts');
+    const { cycleText } = await import('./views/sdd.ts');
     console.log(cycleText(session, { ...sddStatus(session.project, campaign), ...shown }));
   } else printCampaign(session, shown, { details: summary.result === 'incomplete', next: true });
   const claims =
@@ -69,13 +64,8 @@ export async function approveAndReport(session: Session, token: string, selectio
 /** Shows a campaign's plan. At a terminal it goes on to ask for a decision. Returns the exit status. */
 export async function showAndDecide(session: Session, summary: CampaignSummary): Promise<number> {
   const { project } = session;
-  const asks =
-    !session.json &&
-    process.stdin.isTTY &&
-    process.stdout.isTTY &&
-    summary.plans.length > 0 &&
-    !hasOwnReviews(summary) &&
-    !!summary.outcomes.ready;
+  const isAtTerminal = !session.json && process.stdin.isTTY && process.stdout.isTTY;
+  const asks = isAtTerminal && summary.plans.length > 0 && !hasOwnReviews(summary) && !!summary.outcomes.ready;
   printCampaign(session, summary, { details: true, next: !asks });
   if (!asks) return exitOfCampaign(summary);
 

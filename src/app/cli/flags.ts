@@ -26,10 +26,7 @@ export function port(value: string): number {
   return Number(value);
 }
 
-const words = (value: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...value.split(/[\s,]+/).filter(Boolean),
-];
+const words = (value: string, earlier: string[] = []): string[] => earlier.concat(value.match(/[^\s,]+/g) ?? []);
 
 export function withSelection(command: Command): Command {
   return command

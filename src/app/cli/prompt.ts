@@ -64,14 +64,9 @@ async function edit(project: Project, token: string, ids?: readonly string[]): P
     return { name, short: name, checked: kept.length > 0, value: kept.length ? kept : members };
   });
   const summarise = (picked: readonly unknown[]): string => `${picked.length} of ${choices.length}`;
-  const picked = await checkbox({
-    message: `The ${by} to apply`,
-    choices,
-    pageSize: PAGE_SIZE,
-    loop: false,
-    required: true,
-    theme: { style: { renderSelectedChoices: summarise } },
-  }).catch(() => undefined);
+  const style = { renderSelectedChoices: summarise };
+  const question = { message: `The ${by} to apply`, choices, pageSize: PAGE_SIZE, loop: false, required: true };
+  const picked = await checkbox({ ...question, theme: { style } }).catch(() => undefined);
   return picked && new Set(picked.flat().map(({ findingId }) => findingId));
 }
 

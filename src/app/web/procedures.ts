@@ -102,10 +102,8 @@ export function proceduresOf(project: Project) {
     cancel: procedure({ campaign }, (input) =>
       start(async () => {
         const { state } = await cancel(project, input.campaign);
-        return {
-          result: 'done',
-          lines: [state === 'cancelled' ? 'The campaign is cancelled.' : 'It had ended already.'],
-        };
+        const line = state === 'cancelled' ? 'The campaign is cancelled.' : 'It had ended already.';
+        return { result: 'done', lines: [line] };
       }),
     ),
     resume: procedure({ campaign }, (input) =>

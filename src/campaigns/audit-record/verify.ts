@@ -93,10 +93,8 @@ class Examination {
 }
 
 /** Checks an exported record against its own digests and signatures. */
-export function verifyAuditFile(
-  { record, exportedBy, exporterKey, signature }: AuditFile,
-  trusted?: string,
-): AuditVerdict {
+export function verifyAuditFile(file: AuditFile, trusted?: string): AuditVerdict {
+  const { record, exportedBy, exporterKey, signature } = file;
   const examination = new Examination(record, trusted);
   examination.check('The file', () => {
     const statement = sealOf(record, exportedBy);

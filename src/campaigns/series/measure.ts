@@ -10,10 +10,8 @@ const NAME_LENGTH = 200;
 function rowsOf(counts: Map<string, number>): Measure['rule'] {
   const rows = [...counts].sort(([a, many], [b, more]) => more - many || compareText(a, b));
   const rest = rows.splice(MOST_ROWS).reduce((sum, [, count]) => sum + count, 0);
-  return [
-    ...rows.map(([name, count]): [string, number] => [clip(name, NAME_LENGTH), count]),
-    ...(rest ? [['(others)', rest] as [string, number]] : []),
-  ];
+  const named: Measure['rule'] = rows.map(([name, count]) => [clip(name, NAME_LENGTH), count]);
+  return rest ? [...named, ['(others)', rest]] : named;
 }
 
 /** Counts a campaign's findings, apart from those with these outcomes. */

@@ -53,12 +53,8 @@ export async function claimRepository(host: Host, ref: RunRef): Promise<Omit<Rep
   const root = isUrl(entry) ? path.join(home, 'clones', sha256(entry).slice(0, 16)) : entry;
   const id = campaignIdOf(ref);
   if (!ledger.campaigns.find(id)) {
-    const request: CampaignRequest = {
-      directory: series.directory,
-      reports: [],
-      flags: series.flags,
-      series: series.id,
-    };
+    const { directory, flags } = series;
+    const request: CampaignRequest = { directory, reports: [], flags, series: series.id };
     let problem: string | undefined;
     try {
       await (isUrl(entry) ? refreshClone(host, series, entry, root) : requireCheckout(root));

@@ -1,4 +1,4 @@
-import { type Fix, numbersOf, type PlanContent } from '../../core/index.ts';
+import { type Fix, type FixSet, numbersOf, type PlanContent } from '../../core/index.ts';
 import { remainder } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { withDependants } from '../../plans/selection.ts';
@@ -6,12 +6,12 @@ import { withDependants } from '../../plans/selection.ts';
 /** Cuts plans out of the one with all of a campaign's fixes, each bound to the bytes that those before it have left. */
 export class PlanExtractor {
   private readonly whole: PlanContent;
-  private readonly landed: ReadonlySet<number>;
+  private readonly landed: FixSet;
   private readonly byNumber: Map<number, Fix>;
   private readonly byFile = new Map<string, Fix[]>();
   private readonly followUps: Map<string | undefined, Fix[]>;
 
-  constructor(whole: PlanContent, landed: ReadonlySet<number>) {
+  constructor(whole: PlanContent, landed: FixSet) {
     this.whole = whole;
     this.landed = landed;
     this.byNumber = new Map(whole.fixes.map((fix) => [fix.n, fix]));
@@ -29,7 +29,7 @@ export class PlanExtractor {
   }
 
   /** The fixes, with those that mend what they bring about in their own files, as `const` follows `let`. */
-  withFollowUps(fixes: readonly Fix[], waiting: ReadonlySet<number>): Fix[] {
+  withFollowUps(fixes: readonly Fix[], waiting: FixSet): Fix[] {
     const files = new Set(fixes.flatMap(pathsOf));
     const own = new Set(numbersOf(fixes));
     const candidates = [...files]
@@ -52,10 +52,12 @@ export class PlanExtractor {
         operations: fix.operations?.filter(({ path }) => files.has(path)),
       }));
     const others = numbersOf(near).filter((n) => !kept.has(n));
+    const bases = new Map([...files].map((file) => [file, this.whole.files.get(file) ?? null]));
+    const left = new Set(others);
     const content = remainder(
-      { files: new Map([...files].map((file) => [file, this.whole.files.get(file) ?? null])), fixes: near },
-      new Set(others.filter((n) => this.landed.has(n))),
-      new Set(others.filter((n) => !this.landed.has(n))),
+      { files: bases, fixes: near },
+      left.intersection(this.landed),
+      left.difference(this.landed),
     );
     const withOwnNeeds = (fix: Fix): Fix => {
       const needs = fix.needs?.filter((n) => kept.has(n));

@@ -1,4 +1,4 @@
-import type { Config, Fix, KnownReview, Plan, Queue } from '../../core/index.ts';
+import type { Config, Fix, KnownReview, Plan, Queue, StateChange } from '../../core/index.ts';
 import { counted, HOUR_MS, numbersOf, required } from '../../core/index.ts';
 import { bind } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
@@ -85,11 +85,8 @@ export class ShareOpener {
     if (made.length) {
       const summary = `${counted(made.length, 'finding')} had a fix that has landed already`;
       record(this.step, { type: 'shared', summary, stateChanges: [{ members: made, status: 'in-review' }] });
-      record(this.step, {
-        type: 'resolved',
-        summary,
-        stateChanges: [{ members: made, outcome: 'applied', status: 'merged' }],
-      });
+      const merged: StateChange = { members: made, outcome: 'applied', status: 'merged' };
+      record(this.step, { type: 'resolved', summary, stateChanges: [merged] });
     }
     if (!open.length && !evenEmpty) return undefined;
     let name = `${campaign.id}-${share.name}`;

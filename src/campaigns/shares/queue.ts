@@ -55,14 +55,8 @@ export function ensureQueue(step: Step): void {
     ledger.plans.add(whole);
     ledger.plans.updateHead(campaign.id, { phase: 'closed' });
     const taken = packSelection(new Set());
-    ledger.queues.set(campaign.id, {
-      whole: whole.digest,
-      shares,
-      scope,
-      taken,
-      waiting: whole.fixes.length,
-      opened: [],
-    });
+    const waiting = whole.fixes.length;
+    ledger.queues.set(campaign.id, { whole: whole.digest, shares, scope, taken, waiting, opened: [] });
   });
 }
 

@@ -23,18 +23,13 @@ function exportsOf(frozen: Frozen, module: string, name: string): Export[] {
   const text = isModule(module) ? frozen.text(module) : '';
   if (!text.includes('export')) return [];
   const word = wordPattern(name).source;
-  const renamed = new Set([
-    name,
-    ...[...text.matchAll(new RegExp(`${word}\\s+as\\s+([\\w$]+)`, 'gu'))].map(([, alias]) => alias),
-  ]);
+  const aliases = text.matchAll(new RegExp(`${word}\\s+as\\s+([\\w$]+)`, 'gu')).map(([, alias]) => alias);
+  const renamed = new Set([name, ...aliases]);
   const standsFor = new RegExp(`(^|=)\\s*([\\w$.]+\\.)?${word}\\s*;?$`, 'u');
   return readModule(module, text)
     .exports.filter(
-      (each) =>
-        each.name === name ||
-        renamed.has(each.local) ||
-        each.from?.name === name ||
-        standsFor.test(each.definition.slice(-200)),
+      ({ name: own, local, from, definition }) =>
+        own === name || renamed.has(local) || from?.name === name || standsFor.test(definition.slice(-200)),
     )
     .map((each) => ({ module, name: each.name }));
 }
@@ -110,11 +105,7 @@ export function absenceInquiries(frozen: Frozen, names: readonly string[], paths
       return [answer, ...tracer.trace(aliases, answer)];
     });
     const claim = { kind: 'absent', subject: name, owner, paths, boundary: BOUNDARY } as const;
-    return {
-      ...claim,
-      asserts: `${name} does not occur`,
-      answers: [...answers, ...gaps.map((gap) => ({ ...gap }))],
-      isVoid: !found.files,
-    };
+    const all = [...answers, ...gaps.map((gap) => ({ ...gap }))];
+    return { ...claim, asserts: `${name} does not occur`, answers: all, isVoid: !found.files };
   });
 }

@@ -62,8 +62,6 @@ export function wordPattern(name: string): RegExp {
   const edge = (at: RegExp, guard: string): string => (at.test(name) ? guard : '');
   const [first, last] = [new RegExp(`^${part}`, 'u'), new RegExp(`${part}$`, 'u')];
   // In a generator's string the name may follow an escape such as \n.
-  return new RegExp(
-    `${edge(first, `(?:(?<!${part})|(?<=\\\\[nt]))`)}${RegExp.escape(name)}${edge(last, `(?!${part})`)}`,
-    'u',
-  );
+  const before = edge(first, `(?:(?<!${part})|(?<=\\\\[nt]))`);
+  return new RegExp(`${before}${RegExp.escape(name)}${edge(last, `(?!${part})`)}`, 'u');
 }

@@ -1,4 +1,4 @@
-import { clip, InputError, type Settings, some } from '../../core/index.ts';
+import { clip, compact, InputError, type Settings, some } from '../../core/index.ts';
 import { CheckFailure, type CheckFinding } from '../../findings/checks/check.ts';
 import { type CheckContext, hasChecks, withChecks } from '../../findings/checks/configured.ts';
 import { unpackSelection } from '../../plans/selection.ts';
@@ -66,23 +66,17 @@ export async function askDetectors(
     const basis = 'the findings did not come from a scanner that can be rerun';
     return answer({ where: ['the producer of the findings'], only: UNCONFIRMED, basis });
   }
-  const where = [
-    ...settings.scanners.map(({ run }) => `\`${run}\``),
-    ...(settings.docs ? ['the audit'] : []),
-    ...(settings.sdd ? ['sdd check'] : []),
-  ];
+  const scanners = settings.scanners.map(({ run }) => `\`${run}\``);
+  const where = compact([...scanners, settings.docs && 'the audit', settings.sdd && 'sdd check']);
   const landings = ledger.landings.ofCampaign(campaign.id);
   const only = detectors.coverEveryFix ? undefined : PARTLY_CONFIRMED;
 
   // The scanners are also checks, so each landing has had them run over the very bytes that it wrote.
   const wasConfirmed = ({ planDigest, unconfirmed }: Landing): boolean =>
     unconfirmed !== undefined && !unpackSelection(ledger.plans.fixes(planDigest), unconfirmed).size;
+  const basis = 'rerun on the approved bytes before the write, with no fixed finding reported';
   if (isFresh && !settings.sdd && landings.length && landings.every(wasConfirmed))
-    return answer({
-      where,
-      only,
-      basis: 'rerun on the approved bytes before the write, with no fixed finding reported',
-    });
+    return answer({ where, only, basis });
   try {
     const hits = (await rescan(context, settings)).filter(({ path }) => isInScope(path));
     return answer({ where: hits.length ? undefined : where, hits, only, basis: `reran ${some(where)}` });

@@ -49,11 +49,8 @@ export class Imports {
     const { isFile } = this.frozen;
     const stem = stemOf(module);
     const isMain = entered?.main.some((entry) => buildKeyOf(entry) === buildKeyOf(module));
-    const names = [
-      stem,
-      ...(stem === 'index' ? [stemOf(path.posix.dirname(module))] : []),
-      stemOf(entered?.name ?? ''),
-    ];
+    const names = [stem, stemOf(entered?.name ?? '')];
+    if (stem === 'index') names.splice(1, 0, stemOf(path.posix.dirname(module)));
     const tail = `/${module.replace(/(\/index)?\.\w+$/, '')}`;
     const written = [...new Set(names)].flatMap((name) => this.byName.get(name) ?? []);
     const found = written.flatMap(({ importer, specifier }): Mention[] => {

@@ -1,4 +1,5 @@
-import { type Claim, type Coverage, clip, counted, type Question, some } from '../../core/index.ts';
+import type { Claim, Coverage, Question } from '../../core/index.ts';
+import { compact, counted, coverageOf, some } from '../../core/index.ts';
 import { type Answer, CATALOGUE, type Hit, type Mechanism } from './catalogue.ts';
 
 const DISPOSITIONS: readonly Question['disposition'][] = ['correction-requested', 'uncertain', 'supported'];
@@ -38,39 +39,23 @@ function restated(id: string, { kind, subject, owner, asserts, paths, boundary, 
   const place = paths.join() === '.' ? 'the repository' : some(paths);
   const bounds = [...(except.length ? [`outside ${some(except)}`] : []), ...only];
   const bounded = [`${asserts} in ${place}${boundary ? ` (${boundary})` : ''}`, ...bounds].join(', ');
-  const claim = {
-    id,
-    kind,
-    subject,
-    owner,
-    scope: { paths, except, only: [...(boundary ? [boundary] : []), ...only] },
-  };
-  if (contradicted.size)
-    return {
-      ...claim,
-      standing: 'refuted',
-      statement: `Refuted by ${some([...contradicted], 3)}: ${asserts} in ${place}`,
-    };
-  if (isVoid)
-    return {
-      ...claim,
-      standing: 'void',
-      statement: `Not established, as nothing could be searched: ${asserts} in ${place}`,
-    };
+  const claim = { id, kind, subject, owner, scope: { paths, except, only: compact([boundary, ...only]) } };
+  const stating = (standing: Claim['standing'], why: string): Claim => ({
+    ...claim,
+    standing,
+    statement: `${why}: ${asserts} in ${place}`,
+  });
+  if (contradicted.size) return stating('refuted', `Refuted by ${some([...contradicted], 3)}`);
+  if (isVoid) return stating('void', 'Not established, as nothing could be searched');
   return { ...claim, standing: bounds.length ? 'narrowed' : 'holds', statement: bounded };
 }
 
 function limitsOf(claim: Claim, { mechanism, except = [], only, basis }: Answer): Coverage[] {
-  const limit = (scope: string, status: Coverage['status'], reason: string): Coverage => ({
-    analyzer: 'remedy verify',
-    scope: clip(scope, 512),
-    status,
-    reason: clip(`${claim.subject}: ${reason}`, 1024),
-  });
-  return [
-    ...(except.length ? [limit(some(except), 'not-analyzed', `${mechanism}: ${basis}`)] : []),
-    ...(only ? [limit(some(claim.scope.paths), 'partial', only)] : []),
-  ];
+  const { subject, scope } = claim;
+  return compact([
+    except.length && coverageOf('remedy verify', some(except), `${subject}: ${mechanism}: ${basis}`),
+    only && coverageOf('remedy verify', some(scope.paths), `${subject}: ${only}`, 'partial'),
+  ]);
 }
 
 /** Gives each question its disposition and each claim its standing. What refutes comes before what narrows. */

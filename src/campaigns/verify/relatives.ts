@@ -111,12 +111,8 @@ export class Relatives {
   private bundles(): Map<string, Rewrite[]> {
     const bundles = new Map<string, Rewrite[]>();
     const packages = new Packages(this.frozen);
-    const shipped = this.rewrites.filter(
-      ({ path }) =>
-        isModule(path) &&
-        !isBuilt(path) &&
-        !/(^|\/)(tests?|__tests__|scripts|examples?|bench)\/|\.(test|spec|config)\./.test(path),
-    );
+    const unshipped = /(^|\/)(tests?|__tests__|scripts|examples?|bench)\/|\.(test|spec|config)\./;
+    const shipped = this.rewrites.filter(({ path }) => isModule(path) && !isBuilt(path) && !unshipped.test(path));
     for (const [found, sources] of Map.groupBy(shipped, ({ path }) => packages.around(path)))
       for (const entry of found?.entries ?? [])
         if (isBuilt(entry) && isModule(entry) && !/\.d\.\w+$/.test(entry)) bundles.set(entry, sources);

@@ -17,10 +17,8 @@ function removedBy(rewrite: Rewrite, frozen: Frozen): Export[] {
   if (!before || !isModule(module)) return [];
   if (!after) return frozen.isFile(module) ? [] : [{ module, name: '*' }];
   if (!rewrite.old.includes('export')) return [];
-  const [old, now] = [
-    rewrite.old.toString(),
-    frozen.digest(module) === after ? frozen.text(module) : rewrite.new.toString(),
-  ];
+  const old = rewrite.old.toString();
+  const now = frozen.digest(module) === after ? frozen.text(module) : rewrite.new.toString();
   const [exported, stillExported] = [exportingIn(old), exportingIn(now)];
   if (exported === stillExported) return [];
   const kept = new Set([...wordsOf(stillExported), 'const', 'let', 'var']);
@@ -43,15 +41,8 @@ export function removalInquiries(frozen: Frozen, rewrites: readonly Rewrite[], o
     removed.map(({ module, name }) => (name === '*' ? module : name)),
     3,
   );
-  return [
-    {
-      kind: 'no-remaining-references',
-      subject,
-      owner,
-      paths: ['.'],
-      boundary: 'JavaScript and TypeScript imports',
-      asserts: `Nothing imports the removed ${subject}`,
-      answers: [...tracer.trace(removed), ...unsearched(tracer.unread)],
-    },
-  ];
+  const asserts = `Nothing imports the removed ${subject}`;
+  const answers = [...tracer.trace(removed), ...unsearched(tracer.unread)];
+  const boundary = 'JavaScript and TypeScript imports';
+  return [{ kind: 'no-remaining-references', subject, owner, paths: ['.'], boundary, asserts, answers }];
 }

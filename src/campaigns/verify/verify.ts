@@ -1,4 +1,4 @@
-import { CYCLE_RULES, clip, counted, messageOf, type Verification } from '../../core/index.ts';
+import { CYCLE_RULES, counted, coverageOf, messageOf, type Verification } from '../../core/index.ts';
 import { recordsOf } from '../../findings/export/unplanned.ts';
 import type { ReportedFinding } from '../../findings/reports/report.ts';
 import { pathMatcher } from '../../plans/matching.ts';
@@ -32,16 +32,8 @@ export interface VerificationContext extends Omit<DetectorContext, 'campaign'> {
 
 function correctionOf({ mechanism, path, line, message }: Conclusions['hits'][number]): ReportedFinding {
   const place = line ? ({ kind: 'lines', counting: { unit: 'byte', countsBom: false }, line } as const) : undefined;
-  return {
-    tool: 'remedy verify',
-    rule: `verify/${mechanism}`,
-    severity: 'error',
-    message,
-    path,
-    place,
-    fixes: [],
-    selfEvident: true,
-  };
+  const rule = `verify/${mechanism}`;
+  return { tool: 'remedy verify', rule, severity: 'error', message, path, place, fixes: [], selfEvident: true };
 }
 
 /** How many fixes stand in these files, and in which some were undone. An executor's changes are no findings. */
@@ -91,11 +83,8 @@ async function claimsOf(
     if (behind.length) return () => [unpulledInquiry({ owner, count, paths }, behind)];
   }
   const { settings } = ledger.plans.header(head.digest);
-  const detector = await askDetectors(
-    { ...context, campaign },
-    context.detectors(ledger, campaign, settings),
-    isInScope,
-  );
+  const detectors = context.detectors(ledger, campaign, settings);
+  const detector = await askDetectors({ ...context, campaign }, detectors, isInScope);
   const reported = new Set(entries.map(({ path }) => path));
   const coverage = campaign.intake?.coverage ?? [];
   return (frozen) => [
@@ -111,10 +100,8 @@ export async function verifyClaims(context: VerificationContext): Promise<Verifi
   const inquire = campaign && (await claimsOf(context, campaign, paths));
   return context.atRest(() => {
     const frozen = new Frozen(root);
-    const inquiries = [
-      ...(inquire?.(frozen) ?? []),
-      ...absenceInquiries(frozen, [...new Set(absent)], paths, 'operator'),
-    ];
+    const inquiries = inquire?.(frozen) ?? [];
+    inquiries.push(...absenceInquiries(frozen, [...new Set(absent)], paths, 'operator'));
     const { claims, questions, hits, limits, stopped } = conclusionsOf(inquiries);
     const reported = new Map(hits.map((hit) => [correctionOf(hit), hit.claim.owner]));
     const corrections = recordsOf(ledger, root, [...reported.keys()]).map(({ finding, reported: source }) => ({
@@ -131,24 +118,13 @@ async function verificationOf(step: Step): Promise<Verification> {
   const { id: campaign, root } = step.campaign;
   try {
     const { absent = [], paths } = configurationOf(step).options;
-    return await verifyClaims({
-      ...step,
-      detectors: step.plugin.detectors,
-      root,
-      absent,
-      paths,
-      isFresh: true,
-      atRest: (read) => readAtRest(step, read),
-    });
+    const atRest = <T>(read: () => T): Promise<T> => readAtRest(step, read);
+    const { detectors } = step.plugin;
+    return await verifyClaims({ ...step, detectors, root, absent, paths, isFresh: true, atRest });
   } catch (error) {
     step.signal.throwIfAborted();
     const stopped = `The claims were not verified: ${messageOf(error)}`;
-    const limit = {
-      analyzer: 'remedy verify',
-      scope: '.',
-      status: 'not-analyzed',
-      reason: clip(stopped, 1024),
-    } as const;
+    const limit = coverageOf('remedy verify', '.', stopped);
     return { campaign, claims: [], questions: [], corrections: [], limits: [limit], stopped };
   }
 }

@@ -1,4 +1,5 @@
-import type { Severity } from './wire.ts';
+import { clip } from '../words.ts';
+import type { Coverage, Severity } from './wire.ts';
 
 /** A check's finding as a person may see it: without the text of its line, or a secret that its message quotes. */
 export interface ShownFinding {
@@ -24,6 +25,16 @@ export interface CheckSummary {
   resolved: ShownFinding[];
   /** Where `resolved` is only the beginning: the digest that `remedy show` prints the whole list for. */
   listing?: string;
+}
+
+/** What a tool says that it analysed, or did not. */
+export function coverageOf(
+  analyzer: string,
+  scope: string,
+  reason: string,
+  status: Coverage['status'] = 'not-analyzed',
+): Coverage {
+  return { analyzer: clip(analyzer, 128), scope: clip(scope || '.', 512), status, reason: clip(reason, 1024) };
 }
 
 export const findingText = ({ path, line, rule, message }: ShownFinding): string =>

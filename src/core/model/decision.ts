@@ -13,12 +13,7 @@ export const DecisionV1Schema = z.strictObject({
   evidenceHash: HashSchema,
 });
 
-const statement = {
-  schemaVersion: z.literal(1),
-  by: nameUpTo(256),
-  at: z.iso.datetime(),
-  repository: nameUpTo(128),
-};
+const statement = { schemaVersion: z.literal(1), by: nameUpTo(256), at: z.iso.datetime(), repository: nameUpTo(128) };
 
 /** What an approver signs. The plan's digest binds the bytes, edits, evidence and settings. */
 export const ApprovalV1Schema = z.strictObject({

@@ -168,6 +168,12 @@ export interface Settings {
   approvers: { digest: string; path?: string };
 }
 
+/** Some of a plan's fixes, by their numbers. */
+export type FixSet = ReadonlySet<number>;
+
+/** A finding with the others of its file, which name the bytes that it addresses. */
+export type FindingInFile = { finding: Finding; fileFindings: FileFindings };
+
 /** Everything about a plan but its fixes. Its hash is the plan's digest. */
 export interface PlanHeader {
   name: string;
@@ -213,6 +219,11 @@ export interface SkippedFix {
   /** Set on a veto that was shown to be this fix's own fault, or its group's, so that later campaigns remember it. */
   culprit?: true;
 }
+
+export type SkipReason = Omit<SkippedFix, 'n'>;
+
+/** The fixes that have moved in their files, each with its number of lines. */
+export type LineShifts = Required<Pick<StateChange, 'members' | 'shifts'>>;
 
 /** Why the bytes are believed, or not believed, to be those that the producer saw. */
 export type Freshness =

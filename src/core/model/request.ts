@@ -49,6 +49,9 @@ export interface CampaignRequest {
   undo?: { campaign: string; selection: string };
 }
 
+/** Called once a campaign exists, so that it can be cancelled while the call that starts it waits. */
+export type OnStart = (campaign: string) => void;
+
 export interface IntakeSummary {
   findings: number;
   /** The digest of the settings that the findings were taken in under. */

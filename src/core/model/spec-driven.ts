@@ -28,10 +28,12 @@ export interface Amendment extends Annotations {
   replace?: string;
 }
 
+export type CycleInput = { name: string; digest: string; writtenAt?: number };
+
 /** What a spec-driven campaign is asked to fix. */
 export interface CycleRequest {
   /** Blobs of the ledger. With none, the check's own findings are taken. */
-  inputs: { name: string; digest: string; writtenAt?: number }[];
+  inputs: CycleInput[];
   /** By finding id. */
   amendments: Record<string, Amendment>;
   /** Only these findings of the inputs, and `returned` of the check. */

@@ -82,10 +82,9 @@ export class Alignment {
         if (from.length <= to.length) before.delete(key);
         if (to.length <= from.length) after.delete(key);
       }
-      [olds, news] = [before, after].map((left) => [...left.values()].flat().sort((a, b) => a - b)) as [
-        number[],
-        number[],
-      ];
+      const leftIn = (groups: typeof before): number[] => [...groups.values()].flat().sort((a, b) => a - b);
+      olds = leftIn(before);
+      news = leftIn(after);
     });
     if (news.length) for (const line of olds) link(line, news);
   }

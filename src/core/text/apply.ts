@@ -44,11 +44,7 @@ function collisionBetween(first: Replacement, second: Replacement): string {
  * Applies all of the edits or refuses all of them. Every range addresses the original bytes,
  * so the result is that of applying them from the end of the file.
  */
-export function applyEdits(
-  bytes: Buffer,
-  edits: readonly Replacement[],
-  guarded?: readonly ProtectedRegion[],
-): Applied {
+export function applyEdits(bytes: Buffer, edits: readonly Replacement[], guarded?: ProtectedRegion[]): Applied {
   const sorted = edits.toSorted(byPosition);
   let previous: Replacement | undefined;
   for (const edit of sorted) {

@@ -83,13 +83,8 @@ export function hunksOf(before: Buffer, after: Buffer, map: PositionMap): Struct
   blocks.forEach((block, index) => {
     if (!hunk) {
       const lead = Math.min(CONTEXT_LINES, block.from);
-      hunk = {
-        oldStart: block.from - lead + 1,
-        oldLines: 0,
-        newStart: block.newFrom - lead + 1,
-        newLines: 0,
-        lines: [],
-      };
+      const oldStart = block.from - lead + 1;
+      hunk = { oldStart, oldLines: 0, newStart: block.newFrom - lead + 1, newLines: 0, lines: [] };
       hunks.push(hunk);
       emit(hunk, ' ', block.from - lead, block.from);
     }

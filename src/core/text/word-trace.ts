@@ -25,11 +25,8 @@ interface Word extends Range {
 export const WORD = /[\w\x80-\uffff]+|[^\s\w]/g;
 
 function wordsIn(bytes: Buffer, start: number, end: number): Word[] {
-  return Array.from(bytes.toString('latin1', start, end).matchAll(WORD), ({ 0: text, index }) => ({
-    text,
-    start: start + index,
-    end: start + index + text.length,
-  }));
+  const words = bytes.toString('latin1', start, end).matchAll(WORD);
+  return Array.from(words, ({ 0: text, index }) => ({ text, start: start + index, end: start + index + text.length }));
 }
 
 type Pair = [old: Word, now: Word];

@@ -1,4 +1,4 @@
-import type { Baseline, FileChange, Fix, PlanContent, SkippedFix } from '../../core/index.ts';
+import type { Baseline, FileChange, Fix, FixSet, PlanContent, SkippedFix } from '../../core/index.ts';
 import { numbersOf, PositionMap } from '../../core/index.ts';
 import { changesOf, pathsOf, render } from '../../plans/render.ts';
 import { withConsequences } from '../../plans/skipped.ts';
@@ -17,11 +17,8 @@ export async function builtInDelta(changes: readonly FileChange[]): Promise<Delt
   const parsing = syntaxDelta(changes);
   const patterns = patternDelta(changes);
   const syntax = await parsing;
-  return {
-    introduced: [...patterns.introduced, ...syntax.introduced],
-    legacy: [...patterns.legacy, ...syntax.legacy],
-    resolved: patterns.resolved,
-  };
+  const introduced = [...patterns.introduced, ...syntax.introduced];
+  return { introduced, legacy: [...patterns.legacy, ...syntax.legacy], resolved: patterns.resolved };
 }
 
 /** For each of these files, the plan's fixes cut down to what they do to it. */
@@ -40,7 +37,7 @@ function fixesByFile(plan: PlanContent, paths: ReadonlySet<string>): Map<string,
 async function vetoesInFile(
   change: FileChange,
   plan: PlanContent,
-  selection: ReadonlySet<number>,
+  selection: FixSet,
   baseline: Baseline,
 ): Promise<SkippedFix[]> {
   const here = new Set(numbersOf(plan.fixes).filter((n) => selection.has(n)));
@@ -67,11 +64,7 @@ export interface BuiltInResult {
 }
 
 /** Takes out of a selection the fixes that the built-in checks object to. Each file is searched on its own. */
-export async function builtInVetoes(
-  plan: PlanContent,
-  selection: ReadonlySet<number>,
-  baseline: Baseline,
-): Promise<BuiltInResult> {
+export async function builtInVetoes(plan: PlanContent, selection: FixSet, baseline: Baseline): Promise<BuiltInResult> {
   const changes = changesOf(plan, selection);
   const delta = await builtInDelta(changes);
   const faulty = new Set(vetoing(delta, baseline).map(({ path }) => path));

@@ -40,11 +40,8 @@ function findingsOf(report: Report, files: ReportFiles, scratch: Scratch): Check
       if (file instanceof FixError)
         return { ...claim, path: scratch.inCheckout(files.displayPath(written)), ...WHOLE_FILE };
       const lines = linesOf.getOrInsertComputed(file, () => new Lines(file.text.bytes));
-      return {
-        ...claim,
-        path: file.path,
-        ...(place ? siteIn(file, lines, place, new Placer(finding, files)) : WHOLE_FILE),
-      };
+      const site = place ? siteIn(file, lines, place, new Placer(finding, files)) : WHOLE_FILE;
+      return { ...claim, path: file.path, ...site };
     });
   // A compiler says the same about the same bytes for each target that it builds.
   const keyOf = (finding: CheckFinding): unknown => (finding.hasSpan ? JSON.stringify(finding) : finding);

@@ -89,11 +89,8 @@ class Pairing {
   }
 
   /** The same for errors that the tool's own fixes moved, as when it sorts imports or merges branches. */
-  excuseMoved(
-    { map, before, after }: FileChange,
-    isOwnWork: (range: Range) => boolean,
-    hasGrown: (rule: string) => boolean,
-  ): void {
+  excuseMoved(change: FileChange, isOwnWork: (range: Range) => boolean, hasGrown: (rule: string) => boolean): void {
+    const { map, before, after } = change;
     const back = map.invert();
     const isEdited = ({ rule, range }: CheckFinding): boolean =>
       !!range && map.changesInside(range) && !hasGrown(rule) && isOwnWork(range);

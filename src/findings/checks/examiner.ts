@@ -1,4 +1,5 @@
-import { type Baseline, type FileChange, type Fix, numbersOf, type PlanContent } from '../../core/index.ts';
+import type { Baseline, FileChange, Fix, FixSet, PlanContent } from '../../core/index.ts';
+import { numbersOf } from '../../core/index.ts';
 import { footprintsOf, render, resultingFiles } from '../../plans/render.ts';
 import type { Allowances, BaselinedCheck } from './baselines.ts';
 import { BUILT_IN, builtInDelta } from './built-in.ts';
@@ -14,12 +15,12 @@ export interface CheckResult {
 
 /** A selection that every check let through. */
 export interface Clearance {
-  selection: ReadonlySet<number>;
+  selection: FixSet;
   changes: FileChange[];
   results: CheckResult[];
 }
 
-function ownWorkOf(plan: PlanContent, selection: ReadonlySet<number>, producer?: string): IsOwnWork | undefined {
+function ownWorkOf(plan: PlanContent, selection: FixSet, producer?: string): IsOwnWork | undefined {
   if (!producer) return undefined;
   const foreign = plan.fixes.filter((fix) => selection.has(fix.n) && fix.producer !== producer);
   const footprints = footprintsOf(plan, new Set(numbersOf(foreign)));
@@ -32,12 +33,7 @@ function ownWorkOf(plan: PlanContent, selection: ReadonlySet<number>, producer?:
  * fix out of a selection is no fault of the first, so each one left out excuses one error of its file and rule. A file
  * that the scanner found no error in must stay so.
  */
-function unexcusedIn(
-  delta: Delta,
-  fixes: readonly Fix[],
-  selection: ReadonlySet<number>,
-  producer?: string,
-): CheckFinding[] {
+function unexcusedIn(delta: Delta, fixes: readonly Fix[], selection: FixSet, producer?: string): CheckFinding[] {
   const left = fixes.filter((fix) => fix.followsUp && fix.needs && fix.producer === producer && !selection.has(fix.n));
   const waiting = Map.groupBy(left, ({ followsUp }) => followsUp?.join('\0'));
   const failing = new Set([...delta.legacy, ...delta.resolved].filter(isError).map(({ path }) => path));
@@ -86,7 +82,7 @@ export class Examiner {
   }
 
   /** The first check's objection to a selection. */
-  examine = async (selection: ReadonlySet<number>, focus?: FailedCheck): Promise<FailedCheck | null> => {
+  examine = async (selection: FixSet, focus?: FailedCheck): Promise<FailedCheck | null> => {
     if (!selection.size) return this.examineBase();
     const changes = render(this.plan, selection);
     const overlay = new Map([...this.plan.files, ...resultingFiles(changes)]);
@@ -109,10 +105,8 @@ export class Examiner {
     let failedCheck = await ask(BUILT_IN, undefined, () => builtInDelta(changes));
     for (const each of this.checks) {
       const { producer } = each.check;
-      const allowances: Allowances = {
-        isOwnWork: ownWorkOf(this.plan, selection, producer),
-        unexcused: (delta) => unexcused(delta, producer),
-      };
+      const isOwnWork = ownWorkOf(this.plan, selection, producer);
+      const allowances: Allowances = { isOwnWork, unexcused: (delta) => unexcused(delta, producer) };
       failedCheck ??= await ask(each.label, producer, () => each.delta(overlay, changes, allowances));
     }
     if (!failedCheck && !focus) this.cleared = { selection, changes, results };

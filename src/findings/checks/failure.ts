@@ -1,4 +1,4 @@
-import type { Fix, PlanContent, SearchBudget, ShownFinding, SkippedFix } from '../../core/index.ts';
+import type { Fix, FixSet, PlanContent, SearchBudget, ShownFinding, SkippedFix } from '../../core/index.ts';
 import { clip, counted, findingText, grouped } from '../../core/index.ts';
 import { bisect } from '../../plans/bisect/bisect.ts';
 import { suspectsAt } from '../../plans/bisect/suspects.ts';
@@ -17,7 +17,7 @@ export interface FailedCheck {
 }
 
 /** With a focus, only that check is asked, and only about that error. */
-export type Examine = (selection: ReadonlySet<number>, focus?: FailedCheck) => Promise<FailedCheck | null>;
+export type Examine = (selection: FixSet, focus?: FailedCheck) => Promise<FailedCheck | null>;
 
 const RUNS_FOR_A_CULPRIT = 5;
 // With every fix, with none, and the two that close a search.

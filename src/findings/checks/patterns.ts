@@ -1,4 +1,4 @@
-import { type FileChange, type FileState, Lines, type Range } from '../../core/index.ts';
+import { type FileChange, type FileState, Lines } from '../../core/index.ts';
 import { type CheckFinding, siteOf } from './check.ts';
 import { compare, type Delta } from './delta.ts';
 import { secretsIn } from './secrets.ts';
@@ -13,7 +13,7 @@ function findingsIn(path: string, file: FileState | null): CheckFinding[] {
   const secrets = secretsIn(text);
   if (!markers.length && !secrets.length) return [];
   const lines = new Lines(file.bytes);
-  const at = (rule: string, message: string, { start, end }: Range): CheckFinding => ({
+  const at = (rule: string, message: string, start: number, end: number): CheckFinding => ({
     rule,
     message,
     severity: 'error',
@@ -21,8 +21,8 @@ function findingsIn(path: string, file: FileState | null): CheckFinding[] {
     ...siteOf(lines, { start, end }),
   });
   return [
-    ...markers.map(({ index }) => at('conflict-marker', 'a merge conflict marker', { start: index, end: index + 7 })),
-    ...secrets.map((secret) => at('secret', `what looks like ${secret.kind}`, secret)),
+    ...markers.map(({ index }) => at('conflict-marker', 'a merge conflict marker', index, index + 7)),
+    ...secrets.map(({ kind, start, end }) => at('secret', `what looks like ${kind}`, start, end)),
   ];
 }
 

@@ -53,8 +53,6 @@ export function secretsIn(text: string): Secret[] {
 
 /** A message, which may quote source text, with its secrets left out. */
 export function redact(text: string): string {
-  return secretsIn(text).reduceRight(
-    (rest, { start, end }) => `${rest.slice(0, start)}[secret]${rest.slice(end)}`,
-    text,
-  );
+  const hide = (rest: string, { start, end }: Secret): string => `${rest.slice(0, start)}[secret]${rest.slice(end)}`;
+  return secretsIn(text).reduceRight(hide, text);
 }

@@ -33,8 +33,8 @@ export function toolsForBareRun(place: Place, { scanners, fixers, docs, gates }:
       if (!gates && !tools.gates.length) place.notify('No test script was found; name one with --gate');
       return {
         directory: path.relative(root, folder),
-        scanners: tools.scanners,
-        fixers: tools.fixers,
+        scanners: found.scanners,
+        fixers: found.fixers,
         gates: tools.gates,
       };
     }

@@ -165,10 +165,7 @@ export function detectTools(directory: string, root: string, env: NodeJS.Process
     if (!missing) found[tool.kind].push(`${folder.program(tool.program)} ${tool.arguments}`);
     else if (!found.missing.includes(missing)) found.missing.push(missing);
   }
-  if (
-    !found.gates.length &&
-    /^test\s*:(?!=)/m.test(folder.text('GNUmakefile') || folder.text('makefile') || folder.text('Makefile'))
-  )
-    found.gates.push('make test');
+  const makefile = (): string => folder.text('GNUmakefile') || folder.text('makefile') || folder.text('Makefile');
+  if (!found.gates.length && /^test\s*:(?!=)/m.test(makefile())) found.gates.push('make test');
   return found;
 }

@@ -10,10 +10,8 @@ const anchorSets = new WeakMap<Outline, Set<string>>();
 const looseSets = new WeakMap<Outline, Set<string>>();
 
 export function hasAnchor(outline: Outline, anchor: string): boolean {
-  const anchors = anchorSets.getOrInsertComputed(
-    outline,
-    () => new Set(outline.anchors.map((each) => each.toLowerCase().replace(/^user-content-/, ''))),
-  );
+  const plain = (each: string): string => each.toLowerCase().replace(/^user-content-/, '');
+  const anchors = anchorSets.getOrInsertComputed(outline, () => new Set(outline.anchors.map(plain)));
   return anchors.has(anchor.toLowerCase()) || BUILT_IN.test(anchor);
 }
 

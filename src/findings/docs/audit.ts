@@ -1,4 +1,4 @@
-import { type Coverage, counted, type Settings } from '../../core/index.ts';
+import { type Coverage, counted, coverageOf, type Settings } from '../../core/index.ts';
 import { generatorMatcher } from '../../plans/matching.ts';
 import { isShallow } from '../../platform/git/queries.ts';
 import type { Cache } from '../../platform/ledger/cache.ts';
@@ -36,12 +36,7 @@ export interface Audit {
 function summaryOf(audited: readonly Document[], base: string | undefined): Coverage[] {
   const total = (count: (document: Document) => number): number => audited.reduce((sum, each) => sum + count(each), 0);
   const [local, external] = [total(({ outline }) => outline.links.length), total((each) => each.outline.externalLinks)];
-  const entry = (status: Coverage['status'], reason: string): Coverage => ({
-    analyzer: ANALYZER,
-    scope: '.',
-    status,
-    reason,
-  });
+  const entry = (status: Coverage['status'], reason: string): Coverage => coverageOf(ANALYZER, '.', reason, status);
   const cited = base ? `, and citations since ${base.slice(0, 12)}` : '';
   return [
     entry('complete', `${counted(local, 'link')} in ${counted(audited.length, 'document')}${cited}`),
@@ -51,11 +46,8 @@ function summaryOf(audited: readonly Document[], base: string | undefined): Cove
 }
 
 /** Finds the references in a snapshot's documents that no longer hold. It writes nothing but the ledger's outlines. */
-export function auditDocs(
-  snapshot: Snapshot,
-  cache: Cache,
-  { base, ignored, generated, searchesFar }: AuditSettings,
-): Audit {
+export function auditDocs(snapshot: Snapshot, cache: Cache, settings: AuditSettings): Audit {
+  const { base, ignored, generated, searchesFar } = settings;
   const objects = new GitObjects(snapshot.root);
   const generatorOf = generatorMatcher(generated);
   const histories = new Map<number, History>();
@@ -78,10 +70,7 @@ export function auditDocs(
   context.documents.save();
   if (base && isShallow(snapshot.root))
     context.gaps.add('.', 'what moved or was renamed before this shallow clone begins', 'run `git fetch --unshallow`');
-  return {
-    findings: findingsOf(breaks, new Router(generated, () => snapshot)),
-    coverage: [...summaryOf(audited, base), ...context.gaps.toCoverage()],
-    documents: audited.length,
-    parsed: context.documents.parsed,
-  };
+  const findings = findingsOf(breaks, new Router(generated, () => snapshot));
+  const coverage = [...summaryOf(audited, base), ...context.gaps.toCoverage()];
+  return { findings, coverage, documents: audited.length, parsed: context.documents.parsed };
 }

@@ -1,4 +1,5 @@
-import { type Coverage, clip, compareText, counted, type Range, type Replacement, some } from '../../core/index.ts';
+import type { Coverage, Range, Replacement } from '../../core/index.ts';
+import { compareText, counted, coverageOf, some } from '../../core/index.ts';
 import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import type { Document, Documents } from './documents.ts';
 import type { History } from './history.ts';
@@ -50,12 +51,8 @@ export class Gaps {
       .flatMap(([scope, reasons]) =>
         [...reasons].map(([reason, examples]): Coverage => {
           const count = examples.size > 1 ? ` (${counted(examples.size, 'case')})` : '';
-          return {
-            analyzer: ANALYZER,
-            scope: clip(scope, 512),
-            status: scope === '.' ? 'not-analyzed' : 'partial',
-            reason: clip(`${reason}${count}: ${some([...examples], 3)}`, 1024),
-          };
+          const status = scope === '.' ? 'not-analyzed' : 'partial';
+          return coverageOf(ANALYZER, scope, `${reason}${count}: ${some([...examples], 3)}`, status);
         }),
       );
   }

@@ -68,14 +68,10 @@ export function recordOf(finding: DocsFinding, provenance: FindingV1['provenance
   const { document, kind, target, candidates, resolves } = finding.break;
   const path = clip(finding.path, 512);
   const contentHash = digests.getOrInsertComputed(document.bytes, () => sha256(document.bytes));
-  const successors = candidates
-    .slice(0, 32)
-    .map(
-      (candidate): Evidence =>
-        resolves
-          ? { source: 'code', path: clip(candidate, 512), context: 'an owner now' }
-          : { source: 'derived', path, context: clip(`successor: ${candidate}`, 1024) },
-    );
+  const successors = candidates.slice(0, 32).map((candidate): Evidence => {
+    if (resolves) return { source: 'code', path: clip(candidate, 512), context: 'an owner now' };
+    return { source: 'derived', path, context: clip(`successor: ${candidate}`, 1024) };
+  });
   return {
     type: 'finding',
     schemaVersion: 1,
@@ -117,9 +113,10 @@ export function reportOf({ findings, coverage }: Audit, provenance: FindingV1['p
     };
   };
   const documents = new Set(findings.map((finding) => finding.break.document));
+  const sources = new Map(Array.from(documents, ({ path, bytes }) => [path, bytes.toString()]));
   return {
     findings: findings.map(reported),
-    sources: new Map(Array.from(documents, ({ path, bytes }) => [path, bytes.toString()])),
+    sources,
     coverage: coverage.filter(({ status }) => status !== 'complete'),
   };
 }

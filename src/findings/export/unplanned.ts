@@ -18,10 +18,8 @@ export function candidatesIn(root: string, findings: ReportedFinding[]): Candida
 }
 
 /** A file's findings as a sheet. `keep` stores the bytes that they address, and returns their digest. */
-export function fileFindingsOf(
-  { path, seen, files, candidates }: CandidateFile,
-  keep: (bytes: Buffer) => string,
-): FileFindings {
+export function fileFindingsOf(file: CandidateFile, keep: (bytes: Buffer) => string): FileFindings {
+  const { path, seen, files, candidates } = file;
   const findings = candidates.map(({ finding }) => finding);
   const edited = findings.flatMap(({ remediations }) => remediations.flatMap(pathsOf));
   const bases = [...new Set([...(seen ? [path] : []), ...edited])].map((base): FileFindings['bases'][number] => {

@@ -1,11 +1,11 @@
 // The ledger's records in their V1 shapes.
-
 import type {
   EditV1,
   FileFindings,
   FileOperation,
   FileState,
   Finding,
+  FindingInFile,
   FindingV1,
   IntakeSummary,
   Remediation,
@@ -13,6 +13,7 @@ import type {
   RemediationV1,
 } from '../../core/index.ts';
 import { canonicalHash, clip, compareText, Haystack, NO_BYTES, revisionOf } from '../../core/index.ts';
+
 import { describeRegion } from '../../core/text/locate.ts';
 import { unifiedDiff } from '../../core/text/unified-diff.ts';
 import { NEW_FILE_MODE, pathsOf, render } from '../../plans/render.ts';
@@ -30,6 +31,7 @@ export function findingV1(campaign: Provenance, fileFindings: FileFindings, find
   if (record) return { ...record, ...routed };
   const { id, tool, rule, path, line, message, severity, evidence } = finding;
   const document = clip(path, 512) || '.';
+  const at = Math.max(1, line);
   const contentHash = fileFindings.bases.find(([base]) => base === path)?.[1] ?? undefined;
   return {
     type: 'finding',
@@ -44,14 +46,7 @@ export function findingV1(campaign: Provenance, fileFindings: FileFindings, find
     severity,
     entities: [clip(`file:${path}`, 256), clip(`tool:${tool}`, 256)],
     evidence: [
-      {
-        source: 'code',
-        path: document,
-        lineStart: Math.max(1, line),
-        lineEnd: Math.max(1, line),
-        contentHash,
-        context: evidence.line,
-      },
+      { source: 'code', path: document, lineStart: at, lineEnd: at, contentHash, context: evidence.line },
       { source: 'derived', path: document, context: clip(message, 1024) },
     ],
     routing: 'proposed',
@@ -78,12 +73,7 @@ export interface RemediationProgress {
 export type ShownRemediation = RemediationV1 & { operations?: FileOperation[] };
 
 export function remediationV1(
-  {
-    blobs,
-    campaign,
-    fileFindings,
-    finding,
-  }: { blobs: Pick<Blobs, 'get'>; campaign: Provenance; fileFindings: FileFindings; finding: Finding },
+  { blobs, campaign, fileFindings, finding }: FindingInFile & { blobs: Pick<Blobs, 'get'>; campaign: Provenance },
   remediation: Remediation,
   { status, approvedBy, revalidation: moved }: RemediationProgress,
 ): ShownRemediation {
@@ -104,11 +94,9 @@ export function remediationV1(
     .map(unifiedDiff)
     .join('');
 
-  const [findingId, evidenceHash, configurationHash] = [
-    finding.id,
-    evidenceHashOf(finding),
-    configurationHashOf(campaign),
-  ];
+  const findingId = finding.id;
+  const evidenceHash = evidenceHashOf(finding);
+  const configurationHash = configurationHashOf(campaign);
   const baseRevision = revisionOf(bases);
   const artifactHash = canonicalHash({ findingId, evidenceHash, edits, diff });
   const binding = { revision: baseRevision, evidenceHash, configurationHash, artifactHash };

@@ -1,4 +1,4 @@
-import type { Finding, Range, Remediation, SkippedFix } from '../../core/index.ts';
+import type { Caution, Finding, Range, Remediation, SkipReason } from '../../core/index.ts';
 import { attempt, compareText, FixError, Lines, NO_BYTES } from '../../core/index.ts';
 import { evidenceOf, findingIdOf, nameRemediations, separateTwins } from '../../platform/identity/finding-id.ts';
 import type { Place, Report, ReportedFinding } from '../reports/report.ts';
@@ -15,7 +15,7 @@ export interface Candidate {
   finding: Finding;
   reported: ReportedFinding;
   /** Set when intake already shows that nothing can be done about it. */
-  skip?: Omit<SkippedFix, 'n'>;
+  skip?: SkipReason;
   /** Its fix was placed by quoted text in a file that has changed since its producer saw it. */
   unconfirmed?: boolean;
 }
@@ -48,12 +48,8 @@ function statedLine(place: Place | undefined): number {
   return place?.kind === 'region' ? 1 : (place?.line ?? 1);
 }
 
-function candidateOf(
-  reported: ReportedFinding,
-  path: string,
-  file: SeenFile | FixError,
-  files: ReportFiles,
-): Candidate {
+function candidateOf(reported: ReportedFinding, path: string, files: ReportFiles): Candidate {
+  const file = files.see(reported.path);
   const { tool, rule, message, severity, place, record } = reported;
   let failure = file instanceof FixError ? file : undefined;
   let span: Range | undefined;
@@ -72,6 +68,7 @@ function candidateOf(
   const line =
     span && (place?.kind !== 'lines' || placer.unconfirmed) ? lines.indexAt(span.start) + 1 : statedLine(place);
   const evidence = evidenceOf(lines, span, message);
+  const cautions: Caution[] | undefined = placer.unproven && remediations.length ? ['unproven'] : undefined;
   const finding: Finding = {
     n: 0,
     id: '',
@@ -85,15 +82,11 @@ function candidateOf(
     evidence,
     remediations,
     record,
-    cautions: placer.unproven && remediations.length ? ['unproven'] : undefined,
+    cautions,
   };
   finding.id = reported.id ?? findingIdOf(finding);
-  return {
-    finding,
-    reported,
-    skip: reported.setAside ?? (failure && { outcome: failure.outcome, reason: failure.message }),
-    unconfirmed: placer.unconfirmed,
-  };
+  const skip = reported.setAside ?? (failure && { outcome: failure.outcome, reason: failure.message });
+  return { finding, reported, skip, unconfirmed: placer.unconfirmed };
 }
 
 /** Drops what the report merely repeats, and gives each remaining finding and remediation an id of its own. */
@@ -101,11 +94,9 @@ function identify({ seen, files, candidates }: CandidateFile): Candidate[] {
   const repeated = new Set<Candidate>();
   for (const alike of Map.groupBy(candidates, ({ finding }) => finding.id).values()) {
     if (alike.length === 1) continue;
-    const twins = [
-      ...Map.groupBy(alike, ({ finding, reported }) =>
-        JSON.stringify([finding.span ?? reported.place, finding.remediations]),
-      ).values(),
-    ];
+    const keyOf = ({ finding, reported }: Candidate) =>
+      JSON.stringify([finding.span ?? reported.place, finding.remediations]);
+    const twins = [...Map.groupBy(alike, keyOf).values()];
     for (const same of twins) for (const repeat of same.slice(1)) repeated.add(repeat);
     if (twins.length > 1)
       separateTwins(
@@ -132,7 +123,7 @@ function reconsider(byPath: CandidateFile[], files: ReportFiles): void {
       const { finding, reported } = candidate;
       const isAffected =
         changed.has(file.path) || finding.remediations.some(({ edits }) => edits.some(({ path }) => changed.has(path)));
-      return isAffected ? candidateOf(reported, file.path, files.see(reported.path), files) : candidate;
+      return isAffected ? candidateOf(reported, file.path, files) : candidate;
     });
   }
 }
@@ -146,7 +137,7 @@ export function candidatesOf(report: Report, files: ReportFiles): CandidateFile[
     const path = seen?.path ?? files.displayPath(reported.path);
     byPath
       .getOrInsertComputed(path, () => ({ path, files, seen, candidates: [] }))
-      .candidates.push(candidateOf(reported, path, file, files));
+      .candidates.push(candidateOf(reported, path, files));
   }
   const sorted = [...byPath.values()].sort((a, b) => compareText(a.path, b.path));
   reconsider(sorted, files);

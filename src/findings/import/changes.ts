@@ -8,11 +8,10 @@ import type { Placer } from './placer.ts';
 import type { ReportFiles } from './report-files.ts';
 import type { SeenFile } from './seen-file.ts';
 
-export const missing = (file: SeenFile): FixError =>
-  new FixError(
-    'refused',
-    `${file.path}: there is no such file; if the report was made in another folder, name it with --source-root`,
-  );
+const ELSEWHERE = 'if the report was made in another folder, name it with --source-root';
+
+export const missing = ({ path }: SeenFile): FixError =>
+  new FixError('refused', `${path}: there is no such file; ${ELSEWHERE}`);
 
 function resolveOperation(operation: FileOperation, files: ReportFiles): FileOperation {
   const absent = (written: string): string => {

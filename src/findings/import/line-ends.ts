@@ -11,7 +11,7 @@ const REACH = 200;
  */
 export function countsOtherLineEnds(
   { text }: SeenFile,
-  candidates: readonly { finding: Finding; reported: ReportedFinding }[],
+  candidates: { finding: Finding; reported: ReportedFinding }[],
 ): boolean {
   const { bytes } = text;
   const touches = (edit: Range, span: Range): boolean => {

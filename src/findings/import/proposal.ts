@@ -3,13 +3,16 @@ import type {
   FileState,
   Finding,
   Fix,
+  LineShifts,
   PlanContent,
   Selector,
   Settings,
   SkippedFix,
+  SkipReason,
   StateChange,
 } from '../../core/index.ts';
 import { numbersOf, shortId } from '../../core/index.ts';
+import type { Drifts } from '../../plans/drift.ts';
 import { type Drift, driftOf, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
 import { Guard } from '../../plans/guard.ts';
 import { Matcher, selectsAll } from '../../plans/matching.ts';
@@ -18,7 +21,7 @@ import { bind } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { withNeeds } from '../../plans/selection.ts';
 import { orSkip, stateChangesOf, withConsequences } from '../../plans/skipped.ts';
-import { type SkipReason, SuppressionSet } from '../../plans/suppression.ts';
+import { SuppressionSet } from '../../plans/suppression.ts';
 import type { WritableFiles } from '../../platform/files/tree.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { Snapshot } from '../../platform/snapshot/snapshot.ts';
@@ -58,7 +61,7 @@ class Planner {
   private readonly skips: SkippedFix[] = [];
   /** Every finding's offered fix, also those with a setback: their groups must learn of it. */
   private readonly offered: Fix[] = [];
-  private readonly relocated: Required<Pick<StateChange, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  private readonly relocated: LineShifts = { members: [], shifts: [] };
   private readonly known = new Map<string, Finding>();
   private readonly files = new Map<string, FileState | null>();
   private readonly matcher: Matcher;
@@ -112,7 +115,7 @@ class Planner {
   }
 
   /** Puts the remediation to offer first, or says why there is none. */
-  private choose(candidate: Candidate, held: Map<string, SkipReason>): Omit<SkippedFix, 'n'> | undefined {
+  private choose(candidate: Candidate, held: Map<string, SkipReason>): SkipReason | undefined {
     const { finding, reported } = candidate;
     const skip = held.get(finding.id) ?? candidate.skip ?? routedSkip(candidate, this.allowsUnsafe(finding));
     if (skip) return skip;
@@ -131,11 +134,7 @@ class Planner {
     return this.context.settings.unsafe || (this.matcher.needsIds && this.matcher.id(finding));
   }
 
-  private offer(
-    candidate: Candidate,
-    held: Map<string, SkipReason>,
-    drifts: Map<string, Drift | undefined>,
-  ): Fix | undefined {
+  private offer(candidate: Candidate, held: Map<string, SkipReason>, drifts: Drifts): Fix | undefined {
     const { finding, reported } = candidate;
     const { n } = finding;
     const { group, selfEvident, producer } = reported;
@@ -154,11 +153,8 @@ class Planner {
         }
         this.guard.admit(fix, (path) => this.files.get(path));
         if ((unconfirmed || candidate.unconfirmed) && !this.allowsUnsafe(finding)) {
-          this.skips.push({
-            n,
-            outcome: 'unsafe',
-            reason: `${UNCONFIRMED}; make a new report, or plan it with --unsafe or --id`,
-          });
+          const reason = `${UNCONFIRMED}; make a new report, or plan it with --unsafe or --id`;
+          this.skips.push({ n, outcome: 'unsafe', reason });
         }
         return fix;
       });
@@ -197,18 +193,12 @@ class Planner {
     const { conflicts } = reconcile(this.selectedOf(this.viable()));
     for (const { n, winner } of conflicts) {
       const { rule, id } = this.findingOf(winner);
-      this.skips.push({
-        n,
-        outcome: 'deferred',
-        reason: `it overlaps the ${rule} fix of ${shortId(id)}; scan again once that has landed`,
-      });
+      const reason = `it overlaps the ${rule} fix of ${shortId(id)}; scan again once that has landed`;
+      this.skips.push({ n, outcome: 'deferred', reason });
     }
     const fixes = this.viable().sort((a, b) => a.n - b.n);
-    const stateChanges = [
-      { outcome: 'ready' as const, members: numbersOf(fixes) },
-      ...stateChangesOf(withConsequences(this.offered, this.skips)),
-      this.relocated,
-    ];
+    const ready: StateChange = { outcome: 'ready', members: numbersOf(fixes) };
+    const stateChanges = [ready, ...stateChangesOf(withConsequences(this.offered, this.skips)), this.relocated];
     return { findingsByFile: this.findingsByFile, content: bind(fixes, this.files), stateChanges };
   }
 }

@@ -116,13 +116,8 @@ export class ReportFiles {
     const holds = (revision: string): boolean =>
       revision === revisionOf([[real, bytes && sha256(bytes)]]) ||
       (!!bytes && !!fileAtCommit(this.root, revision, real)?.equals(bytes));
-    return new SeenFile(
-      real,
-      bytes,
-      freshness,
-      (revision) => !!revision && verdicts.getOrInsertComputed(revision, () => holds(revision)),
-      doubt,
-    );
+    const isAt = (revision?: string): boolean => !!revision && verdicts.getOrInsertComputed(revision, holds);
+    return new SeenFile(real, bytes, freshness, isAt, doubt);
   }
 
   /** Which bytes the report saw, going by the strongest evidence that there is. */
@@ -149,10 +144,8 @@ export class ReportFiles {
 
   private differs(real: string): FixError {
     const commit = this.commit?.slice(0, 12);
-    return new FixError(
-      'stale',
-      `${real} differs from the commit that the report names; if the scan saw no uncommitted work, pass --report-revision ${commit}, and otherwise scan with --scan`,
-    );
+    const advice = `if the scan saw no uncommitted work, pass --report-revision ${commit}, and otherwise scan with --scan`;
+    return new FixError('stale', `${real} differs from the commit that the report names; ${advice}`);
   }
 
   private atCommit(real: string, now: Buffer): Buffer | undefined {
@@ -181,8 +174,6 @@ function embeddedBytes(real: string, source: string, now: Buffer): Buffer {
   // What a producer embeds may have lost the file's BOM, and has U+FFFD for each byte that is not UTF-8.
   if (bytes.equals(now) || [source, `\ufeff${source}`].includes(now.toString())) return now;
   if (withoutCr(bytes) !== withoutCr(now)) return bytes;
-  throw new FixError(
-    'stale',
-    `${real} had other line ends where the report was made; make a new report on this checkout`,
-  );
+  const advice = 'make a new report on this checkout';
+  throw new FixError('stale', `${real} had other line ends where the report was made; ${advice}`);
 }

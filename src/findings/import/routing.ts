@@ -1,4 +1,4 @@
-import type { Coverage, FileFindings, Route, SkippedFix } from '../../core/index.ts';
+import type { Coverage, FileFindings, Route, SkipReason } from '../../core/index.ts';
 import type { Router } from '../routing/router.ts';
 import { policyCoverage } from '../routing/router.ts';
 import type { Candidate, CandidateFile } from './candidates.ts';
@@ -15,12 +15,8 @@ function recordedRoute({ finding: { record } }: Candidate): Route | undefined {
  * The route of a finding's own file, or else of another file that its fix edits.
  * @param isPlain whether nothing in its own file has a route
  */
-function routeOf(
-  router: Router,
-  { finding }: Candidate,
-  { path: own, files, seen }: CandidateFile,
-  isPlain: boolean,
-): Route | undefined {
+function routeOf(router: Router, { finding }: Candidate, inFile: CandidateFile, isPlain: boolean): Route | undefined {
+  const { path: own, files, seen } = inFile;
   const edits = finding.remediations[0]?.edits ?? [];
   const cites = finding.rule.endsWith('-reference') && finding.record ? 'link' : undefined;
   const staysHere = edits.every(({ path }) => path === own);
@@ -46,7 +42,7 @@ export function routeFindings(router: Router, file: CandidateFile, candidates: r
 }
 
 /** Why its route keeps a finding's fix out of a plan. */
-export function routedSkip({ finding, reported }: Candidate, allowsUnsafe: boolean): Omit<SkippedFix, 'n'> | undefined {
+export function routedSkip({ finding, reported }: Candidate, allowsUnsafe: boolean): SkipReason | undefined {
   if (!finding.route) return undefined;
   const { routing, reason } = finding.route;
   if (routing === 'excluded') return { outcome: 'excluded', reason };

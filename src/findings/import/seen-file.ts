@@ -21,13 +21,7 @@ export class SeenFile {
    * @param isAt whether a commit, or the digest of this one file, is known to hold these same bytes
    * @param doubt set when the report's positions cannot be believed: the outcome of each finding that has nothing else
    */
-  constructor(
-    path: string,
-    bytes: Buffer | null,
-    freshness: Freshness,
-    isAt: (revision: string | undefined) => boolean,
-    doubt?: FixError,
-  ) {
+  constructor(path: string, bytes: Buffer | null, freshness: Freshness, isAt: SeenFile['isAt'], doubt?: FixError) {
     this.path = path;
     this.freshness = freshness;
     this.isAt = isAt;

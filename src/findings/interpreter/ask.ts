@@ -46,10 +46,8 @@ export async function askInterpreter<Reply>(
 ): Promise<Answer<Reply>> {
   using input = scratch.file(`${JSON.stringify({ type: 'interpreter-request', schemaVersion: 1, ...request })}\n`);
   using reply = scratch.file();
-  const { exitCode, ending, output } = await scratch.run(command, {
-    stdin: input.descriptor,
-    stdout: reply.descriptor,
-  });
+  const streams = { stdin: input.descriptor, stdout: reply.descriptor };
+  const { exitCode, ending, output } = await scratch.run(command, streams);
   scratch.revert();
   const failure = [ending, clip(output.trim(), QUOTED_LENGTH)].filter(Boolean).join(': ');
   const answer: Answer<Reply> = exitCode === 0 ? replyIn(reply.path, schema) : { failure };

@@ -60,20 +60,9 @@ export function findingsIn(proposals: z.infer<typeof Proposals>, open: readonly 
         ? changes.flatMap(({ operations }) => operations ?? [])
         : undefined,
     };
-    const place =
-      asked.isCurrent && span ? bytePosition(span.start, span.end) : parts.find((part) => part.path === path)?.place;
-    return {
-      id,
-      tool,
-      rule,
-      message,
-      severity,
-      path,
-      place,
-      record,
-      fixes: [fix],
-      group: own[0]?.group,
-      selfEvident: true,
-    };
+    const flagged = asked.isCurrent && span && bytePosition(span.start, span.end);
+    const place = flagged || parts.find((part) => part.path === path)?.place;
+    const group = own[0]?.group;
+    return { id, tool, rule, message, severity, path, place, record, fixes: [fix], group, selfEvident: true };
   });
 }

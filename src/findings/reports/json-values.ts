@@ -1,4 +1,4 @@
-import { grouped, InputError, messageOf, REPORT_LIMITS, tooManyFindings } from '../../core/index.ts';
+import { grouped, InputError, LIMITS, messageOf, tooManyFindings } from '../../core/index.ts';
 
 const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [0x22, 0x5c, 0x5b, 0x5d, 0x7b, 0x7d];
 
@@ -12,7 +12,7 @@ export const startsWithJson = (text: string): boolean => AT_START.test(text);
 class Scanner {
   private readonly text: string;
   private containers = 0;
-  private readonly members = new Uint32Array(REPORT_LIMITS.nesting + 1);
+  private readonly members = new Uint32Array(LIMITS.nesting + 1);
 
   constructor(text: string) {
     this.text = text;
@@ -35,7 +35,7 @@ class Scanner {
   }
 
   private open(depth: number): void {
-    const { nesting, findings, containers } = REPORT_LIMITS;
+    const { nesting, findings, containers } = LIMITS;
     if (depth === nesting) throw new InputError(`its JSON is nested more than ${nesting} levels deep`);
     if (++(this.members[depth] as number) > findings) throw tooManyFindings();
     if (++this.containers > containers) throw new InputError(`it holds more than ${grouped(containers)} JSON objects`);

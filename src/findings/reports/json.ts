@@ -1,7 +1,11 @@
 import { z } from 'zod';
-import { type Coverage, clip, InputError } from '../../core/index.ts';
+import { InputError } from '../../core/index.ts';
 import { firstFault } from '../../core/model/wire.ts';
 import type { ReportedFinding } from './report.ts';
+
+// Producers write null for what they leave out.
+export const maybeText = z.string().nullish();
+export const maybeNumber = z.number().nullish();
 
 export function hasKeys(value: unknown, ...keys: string[]): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && keys.every((key) => key in value);
@@ -33,14 +37,8 @@ export function parseEntry<T, Result>(
   const parsed = (compiled.getOrInsertComputed(schema, () => z.compile(schema)) as z.ZodType<T>).safeParse(value);
   if (parsed.success) return convert(parsed.data);
   const reason = `the report's entry is malformed (${firstFault(parsed.error)})`;
-  return {
-    ...origin,
-    rule: 'malformed-entry',
-    message: reason,
-    severity: 'error',
-    fixes: [],
-    setAside: { outcome: 'refused', reason },
-  };
+  const setAside = { outcome: 'refused', reason } as const;
+  return { ...origin, rule: 'malformed-entry', message: reason, severity: 'error', fixes: [], setAside };
 }
 
 /** For a list of entries that each name their own file. */
@@ -52,14 +50,4 @@ export function parseEntries<T, Result>(
 ): (Result | ReportedFinding)[] {
   const origin = { tool, path: '' };
   return values.map((value) => parseEntry(schema, value, origin, convert));
-}
-
-/** What a producer says that it did not analyse, or not wholly. */
-export function gap(
-  analyzer: string,
-  scope: string,
-  reason: string,
-  status: Coverage['status'] = 'not-analyzed',
-): Coverage {
-  return { analyzer: clip(analyzer, 128), scope: clip(scope || '.', 512), status, reason: clip(reason, 1024) };
 }

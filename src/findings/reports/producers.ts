@@ -48,23 +48,14 @@ export function linePosition(
   endLine?: Given,
   endColumn?: Given,
 ): LinePosition {
-  return {
-    kind: 'lines',
-    counting,
-    line,
-    column: column || undefined,
-    endLine: endLine || line,
-    endColumn: endColumn || undefined,
-  };
+  endLine ||= line;
+  return { kind: 'lines', counting, line, column: column || undefined, endLine, endColumn: endColumn || undefined };
 }
 
 /** Each edit as a fix of its own. Where there is a choice, a person must make it. */
 export function alternativesOf(edits: ReportedEdit[], title?: string): ReportedFix[] {
-  return edits.map((edit) =>
-    edits.length > 1
-      ? { edits: [edit], safety: 'unsafe', title: `Use ${JSON.stringify(edit.text)}` }
-      : { edits: [edit], safety: 'unlabelled', title },
-  );
+  if (edits.length === 1) return [{ edits, safety: 'unlabelled', title }];
+  return edits.map((edit) => ({ edits: [edit], safety: 'unsafe', title: `Use ${JSON.stringify(edit.text)}` }));
 }
 
 /** Whether any two of these cannot both be made: they overlap, or start at one place. */
@@ -76,13 +67,9 @@ export function excludeEachOther(ranges: readonly Range[]): boolean {
   });
 }
 
-export const bytePosition = (start: number, end: number, also?: Position): OffsetPosition => ({
-  kind: 'offsets',
-  counting: BYTES,
-  start,
-  end,
-  also,
-});
+export function bytePosition(start: number, end: number, also?: Position): OffsetPosition {
+  return { kind: 'offsets', counting: BYTES, start, end, also };
+}
 
 /** A severity by any of its usual names. A tool that names none fails on what it reports. */
 export function severityNamed(name: string | null | undefined): Severity {

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { InputError, mebibytes, REPORT_LIMITS, sha256, tooManyFindings } from '../../core/index.ts';
+import { InputError, LIMITS, mebibytes, sha256, tooManyFindings } from '../../core/index.ts';
 import { decodeText } from '../../core/text/decode.ts';
 import { clangTidy } from './formats/clang-tidy.ts';
 import { eslint } from './formats/eslint.ts';
@@ -81,11 +81,11 @@ function refuseUndecoded(finding: ReportedFinding): void {
 }
 
 function read(bytes: Uint8Array, { independent }: ReadOptions): Report & { format: string } {
-  if (bytes.length > REPORT_LIMITS.bytes) throw new InputError(`it is larger than ${mebibytes(REPORT_LIMITS.bytes)}`);
+  if (bytes.length > LIMITS.reportBytes) throw new InputError(`it is larger than ${mebibytes(LIMITS.reportBytes)}`);
   const text = decodeText(bytes);
   const [reader, document] = recognise(text);
   const report = reader.read(document);
-  if (report.findings.length > REPORT_LIMITS.findings) throw tooManyFindings();
+  if (report.findings.length > LIMITS.findings) throw tooManyFindings();
   if (!isUtf8(bytes)) report.findings.forEach(refuseUndecoded);
   let digest: string | undefined;
   for (const finding of report.findings) {

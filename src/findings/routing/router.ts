@@ -1,5 +1,5 @@
 import type { Coverage, Range, Route, Settings } from '../../core/index.ts';
-import { attempt, clip, decode, FixError, firstIndex } from '../../core/index.ts';
+import { attempt, coverageOf, decode, FixError, firstIndex } from '../../core/index.ts';
 import { type GeneratedRegion, generatedReason, generatedRegions } from '../../plans/generated.ts';
 import { generatorMatcher } from '../../plans/matching.ts';
 import { type Outline, outlineOf } from '../../platform/parsers/markdown/outline.ts';
@@ -104,13 +104,8 @@ export class Router {
     const profile = this.profile({ path, text, ranges: [] });
     if (profile instanceof FixError) return true;
     const { generated, classification, migration, migrationSections } = profile;
-    return !!(
-      classification ||
-      this.generatorOf(path) ||
-      generated.length ||
-      migration.length ||
-      migrationSections.length
-    );
+    const hasRegions = generated.length + migration.length + migrationSections.length > 0;
+    return hasRegions || !!classification || !!this.generatorOf(path);
   }
 
   private profile(subject: Subject): Profile | FixError {
@@ -139,10 +134,5 @@ export class Router {
 
 /** Makes a routing visible where coverage is shown. */
 export function policyCoverage(path: string, { routing, reason }: Route): Coverage {
-  return {
-    analyzer: 'finding-policy',
-    scope: clip(path, 512),
-    status: 'complete',
-    reason: clip(`${routing}: ${reason}`, 1024),
-  };
+  return coverageOf('finding-policy', path, `${routing}: ${reason}`, 'complete');
 }

@@ -2,7 +2,7 @@ import type { Edit, FileFindings, Fix, PlanContent, SkippedFix, StateChange } fr
 import { compareText, Lines, numbersOf, sameState } from '../../core/index.ts';
 import { bind, remainder } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
-import { stateChangesOf, withConsequences } from '../../plans/skipped.ts';
+import { skipped, stateChangesOf, withConsequences } from '../../plans/skipped.ts';
 import type { Proposal } from '../import/proposal.ts';
 import type { Case, Reading } from './cases.ts';
 import type { Rounds } from './rounds.ts';
@@ -15,18 +15,14 @@ export function planOf(
   const fixes = book.cases.flatMap(({ fix }) => fix ?? []);
   const numbers = book.cases.map(numberOf);
   const unnumbered = fixes.filter(({ n }) => numbers[n] === undefined);
-  const out = withConsequences(fixes, [
-    ...book.withdrawn,
-    ...unnumbered.map(({ n }): SkippedFix => ({ n, outcome: 'excluded', reason: 'it was not selected' })),
-  ]);
+  const unselected = skipped(numbersOf(unnumbered), 'excluded', 'it was not selected');
+  const out = withConsequences(fixes, [...book.withdrawn, ...unselected]);
   const whole = bind(fixes, base);
   const left = out.length ? remainder(whole, new Set(), new Set(numbersOf(out))) : whole;
   const renumber = (n: number): number => numbers[n] as number;
   const renumbered = left.fixes.map((fix): Fix => ({ ...fix, n: renumber(fix.n), needs: fix.needs?.map(renumber) }));
-  return {
-    content: { files: left.files, fixes: renumbered.sort((a, b) => a.n - b.n) },
-    withdrawn: out.flatMap((skip) => (numbers[skip.n] === undefined ? [] : { ...skip, n: renumber(skip.n) })),
-  };
+  const withdrawn = out.flatMap((skip) => (numbers[skip.n] === undefined ? [] : { ...skip, n: renumber(skip.n) }));
+  return { content: { files: left.files, fixes: renumbered.sort((a, b) => a.n - b.n) }, withdrawn };
 }
 
 /** Tells the line of the checkout's own text that a finding of any round belongs to. */
@@ -65,11 +61,8 @@ export function assemble(rounds: Rounds): Proposal {
   const { content, withdrawn } = planOf(rounds, ({ kept }) => kept.finding.n);
   const skips = cases.flatMap(({ skip }, n) => (skip ? { n, ...skip } : []));
   const ready: StateChange = { outcome: 'ready', members: numbersOf(content.fixes) };
-  return {
-    findingsByFile,
-    content,
-    stateChanges: [ready, ...stateChangesOf([...skips, ...withdrawn]), shiftsToCheckout(rounds, cases)],
-  };
+  const stateChanges = [ready, ...stateChangesOf([...skips, ...withdrawn]), shiftsToCheckout(rounds, cases)];
+  return { findingsByFile, content, stateChanges };
 }
 
 /** These files, and those that share a fix with them. */

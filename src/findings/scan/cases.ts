@@ -1,4 +1,4 @@
-import type { FileFindings, Finding, Fix, Lines, Range, SkippedFix } from '../../core/index.ts';
+import type { FileFindings, Finding, Fix, Lines, Range, SkipReason } from '../../core/index.ts';
 
 /** A finding as one scan reported it. */
 export interface Reading {
@@ -21,7 +21,7 @@ export interface Case {
   /** Where it is in the file's latest version. */
   span?: Range;
   fix?: Fix;
-  skip?: Omit<SkippedFix, 'n'>;
+  skip?: SkipReason;
 }
 
 type KeyOf = (finding: Finding, span: Range | undefined) => string;

@@ -5,7 +5,7 @@ import { lineEdits } from '../../core/text/list-diff.ts';
 import type { CommandResult } from '../../platform/process/command.ts';
 import { commandsFor } from '../../platform/scratch/placeholder.ts';
 import type { Scratch, ScratchChange } from '../../platform/scratch/scratch.ts';
-import { BYTES } from '../reports/producers.ts';
+import { bytePosition } from '../reports/producers.ts';
 import type { Report, ReportedEdit, ReportedFinding } from '../reports/report.ts';
 import type { ReporterResult } from './reporter.ts';
 
@@ -24,10 +24,7 @@ export function toolOf({ run }: Command): string {
 }
 
 function editsBetween(before: Buffer, after: Buffer): ReportedEdit[] {
-  return lineEdits(before, after).map(({ start, end, text }) => ({
-    place: { kind: 'offsets', counting: BYTES, start, end },
-    text,
-  }));
+  return lineEdits(before, after).map(({ start, end, text }) => ({ place: bytePosition(start, end), text }));
 }
 
 function operationsOf(path: string, before: FileState | null, after: FileState | null): FileOperation[] | undefined {

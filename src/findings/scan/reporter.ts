@@ -79,8 +79,9 @@ async function runBatch(scratch: Scratch, command: Command, allowSilence: boolea
 export async function runReporter(
   scratch: Scratch,
   command: Command,
-  { files = scratch.files, allowSilence = false }: ReporterOptions = {},
+  options: ReporterOptions,
 ): Promise<ReporterResult> {
+  const { files = scratch.files, allowSilence = false } = options;
   const started = performance.now();
   const elapsed = (): number => Math.round(performance.now() - started);
   const reports: Report[] = [];

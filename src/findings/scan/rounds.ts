@@ -1,4 +1,4 @@
-import type { FileChange, FileState, Finding, SkippedFix } from '../../core/index.ts';
+import type { FileChange, FileState, Finding, SkippedFix, SkipReason } from '../../core/index.ts';
 import { NO_BYTES, numbersOf, required, sha256, some } from '../../core/index.ts';
 import { Guard } from '../../plans/guard.ts';
 import { Matcher } from '../../plans/matching.ts';
@@ -85,11 +85,8 @@ export class Rounds {
   }
 
   /** The fixes that would take a file back to a version that it has had; or all, once the rounds are used up. */
-  private goingNowhere(
-    { content, findingsByFile }: Proposal,
-    changes: readonly FileChange[],
-    isOver: boolean,
-  ): SkippedFix[] {
+  private goingNowhere(proposal: Proposal, changes: readonly FileChange[], isOver: boolean): SkippedFix[] {
+    const { content, findingsByFile } = proposal;
     const starts = new Map(changes.map(({ path, after }) => [path, this.versions.get(path)?.get(stateKey(after))]));
     const paths = [...starts.keys()].filter((path) => isOver || starts.get(path) !== undefined);
     if (!paths.length) return [];
@@ -149,12 +146,7 @@ export class Rounds {
  * @param next the findings whose fixes would go on
  * @param start the round whose version they would come back to; none when they only never end
  */
-export function breakCircle(
-  book: ScanState,
-  path: string,
-  next: readonly Finding[],
-  start?: number,
-): Omit<SkippedFix, 'n'> {
+function breakCircle(book: ScanState, path: string, next: readonly Finding[], start?: number): SkipReason {
   const made = book.history.fixesIn(path).map((n) => required(book.cases[n], 'A case'));
   const ruleOf = (n: number): string | undefined => book.cases[n]?.latest.finding.rule;
   const since = start ?? made.at(-1)?.fix?.round ?? 0;
@@ -165,10 +157,7 @@ export function breakCircle(
   for (const n of circle)
     for (const need of book.cases[n]?.fix?.needs ?? []) if (rules.has(ruleOf(need) ?? '')) circle.add(need);
   const names = some([...rules]);
-  const reason =
-    start === undefined
-      ? `the fixes of ${names} do not come to an end`
-      : `the fixes of ${names} undo each other in a cycle`;
+  const reason = `the fixes of ${names} ${start === undefined ? 'do not come to an end' : 'undo each other in a cycle'}`;
   for (const n of circle) book.withdrawn.push({ n, outcome: 'deferred', reason });
   return { outcome: 'deferred', reason };
 }

@@ -67,11 +67,8 @@ export class ScanState {
       const { finding } = candidate;
       const known = pairing.pairs.get(finding);
       if (known?.fix) {
-        this.withdrawn.push({
-          n: known.n,
-          outcome: 'vetoed',
-          reason: `${finding.tool} still reports it after its fix`,
-        });
+        const reason = `${finding.tool} still reports it after its fix`;
+        this.withdrawn.push({ n: known.n, outcome: 'vetoed', reason });
         this.lastScanOf(file.path).get(scan.producer)?.push(known);
         return false;
       }
@@ -126,15 +123,8 @@ export class ScanState {
         if (correctionIn(entry.kept) !== correctionIn(latest)) entry.kept = latest;
         const needs = round ? this.needsOf(entry, fix, scan, isSameFix ? undefined : since.get(producer)) : undefined;
         const group = fix.group && `${producer} ${round} ${fix.group}`;
-        entry.fix = {
-          ...fix,
-          n: entry.n,
-          round: round || undefined,
-          needs,
-          group,
-          producer,
-          followsUp: entry.followsUp,
-        };
+        const { n, followsUp: cause } = entry;
+        entry.fix = { ...fix, n, round: round || undefined, needs, group, producer, followsUp: cause };
         fixes.push(entry.fix);
       }
     }

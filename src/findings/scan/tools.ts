@@ -1,5 +1,6 @@
 import path from 'node:path';
-import { type Command, type Coverage, clip, counted, FixError, InputError, LIMITS, some } from '../../core/index.ts';
+import type { Command, Coverage } from '../../core/index.ts';
+import { counted, coverageOf, FixError, InputError, LIMITS, some } from '../../core/index.ts';
 import { Matcher } from '../../plans/matching.ts';
 import { WritableFiles } from '../../platform/files/tree.ts';
 import { takesFiles } from '../../platform/scratch/placeholder.ts';
@@ -87,10 +88,8 @@ export class Tools {
   private async scan(command: Command, changed: readonly string[] | undefined, disk: WritableFiles): Promise<Scan[]> {
     const { scratch, onProgress, ledger, root, only } = this.context;
     const files = this.filesFor(changed);
-    const [{ reports, failure, milliseconds }] = await Promise.all([
-      runReporter(scratch, command, { files, allowSilence: true }),
-      this.doChores(),
-    ]);
+    const scanning = runReporter(scratch, command, { files, allowSilence: true });
+    const [{ reports, failure, milliseconds }] = await Promise.all([scanning, this.doChores()]);
     if (failure !== undefined) {
       this.scanners = this.scanners.filter((other) => other !== command);
       this.fail(command, changed ? 'partial' : 'not-analyzed', changed ? `After fixes were made, ${failure}` : failure);
@@ -157,12 +156,7 @@ export class Tools {
 
   private fail(command: Command, status: Coverage['status'], failure: string): void {
     this.failures.push(failure);
-    this.addGap({
-      analyzer: toolOf(command),
-      scope: command.cwd || '.',
-      status,
-      reason: clip(failure.replace(/\s*\n\s*/g, ' | '), 1024),
-    });
+    this.addGap(coverageOf(toolOf(command), command.cwd, failure.replace(/\s*\n\s*/g, ' | '), status));
   }
 
   private addGap(gap: Coverage): void {

@@ -16,30 +16,17 @@ const COUNTING: Counting = { unit: 'utf16', countsBom: true };
 
 /** Everything that is wrong with a spec-driven tree. `changed` are the source files that must have a header. */
 export function faultsOf(tree: SpecTree, changed: ReadonlySet<string>): Fault[] {
-  const checks = [
-    unreadablePages,
-    portalFaults,
-    linkFaults,
-    trackerFaults,
-    indexFaults,
-    cycleFaults,
-    ticketFaults,
-    decisionFaults,
-  ];
-  return [...checks.flatMap((check) => [...check(tree)]), ...sourceFaults(tree, changed)].sort(
-    (a, b) => compareText(a.path, b.path) || (a.line?.number ?? 0) - (b.line?.number ?? 0),
-  );
+  const ofTree = [unreadablePages, portalFaults, linkFaults, trackerFaults, indexFaults];
+  const faults = [...ofTree, cycleFaults, ticketFaults, decisionFaults].flatMap((check) => [...check(tree)]);
+  faults.push(...sourceFaults(tree, changed));
+  return faults.sort((a, b) => compareText(a.path, b.path) || (a.line?.number ?? 0) - (b.line?.number ?? 0));
 }
 
 const placeOf = ({ start, end }: Span): Place => ({ kind: 'offsets', counting: COUNTING, start, end });
 
 export function reportedFix({ edits, creates }: TextChange, title: string): ReportedFix {
-  return {
-    title,
-    safety: 'safe',
-    edits: edits.map((edit) => ({ path: edit.path, place: placeOf(edit), text: edit.text, order: edit.order })),
-    operations: creates?.map((path) => ({ kind: 'create', path })),
-  };
+  const placed = edits.map((edit) => ({ path: edit.path, place: placeOf(edit), text: edit.text, order: edit.order }));
+  return { title, safety: 'safe', edits: placed, operations: creates?.map((path) => ({ kind: 'create', path })) };
 }
 
 export function reportedFault({ rule, severity, path, line, message, fix }: Fault): ReportedFinding {

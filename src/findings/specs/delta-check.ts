@@ -13,18 +13,14 @@ export function specTreeCheck({ root, changed }: CheckContext): Check {
     async findings(overlay) {
       const bytes = new Map([...overlay].map(([path, file]) => [path, file?.bytes ?? null]));
       const tree = new SpecTree(overlaid(files, bytes));
-      return (tree.tickets.length ? faultsOf(tree, new Set(changed)) : []).map(
-        ({ rule, message, severity, path, line }) => {
-          const page = line && (tree.page(path) ?? tree.header(path)?.page);
-          const start = page ? Buffer.byteLength(page.text.slice(0, line.start)) : 0;
-          const site = line && {
-            line: line.number,
-            text: line.text.trim(),
-            range: { start, end: start + Buffer.byteLength(line.text) },
-          };
-          return { rule, message, severity, path, ...(site ?? WHOLE_FILE) };
-        },
-      );
+      if (!tree.tickets.length) return [];
+      return faultsOf(tree, new Set(changed)).map(({ rule, message, severity, path, line }) => {
+        if (!line) return { rule, message, severity, path, ...WHOLE_FILE };
+        const page = tree.page(path) ?? tree.header(path)?.page;
+        const start = page ? Buffer.byteLength(page.text.slice(0, line.start)) : 0;
+        const range = { start, end: start + Buffer.byteLength(line.text) };
+        return { rule, message, severity, path, line: line.number, text: line.text.trim(), range };
+      });
     },
   };
 }

@@ -79,10 +79,9 @@ export function nextReopening(tree: SpecTree, ticket: Ticket, work: Work): Reope
   );
   const listed = ticket.listedPhases;
   const redoes = phasesRedoneBy(ticket, work);
-  const open = [
-    ...listed.flatMap(({ id, isDone }) => (isDone ? [] : [id])),
-    ...openPhasesOf(ticket, ticket.rounds.at(-1)),
-  ];
+  const open = listed
+    .flatMap(({ id, isDone }) => (isDone ? [] : id))
+    .concat(openPhasesOf(ticket, ticket.rounds.at(-1)));
   return {
     finishes: tree.statusOf(ticket) === 'DONE' || (listed.length > 0 && open.every((id) => redoes.includes(id))),
     redoes,
@@ -106,12 +105,8 @@ function listPhases(ticket: Ticket, [fix, test]: Reopening['phases']): TextEdit 
   const before = page.lines.slice(0, heading.number - 1).findLast(({ text }) => text.trim());
   const table = tableText(['ID', 'Kind', 'Deps', 'Status'], rows.map(Object.values));
   const title = `${'#'.repeat(heading.level)} Phases Overview`;
-  return page.insertBefore(before?.text.trim() === `<!--SECTION:${LOG}-->` ? before : heading, [
-    title,
-    '',
-    ...table,
-    '',
-  ]);
+  const place = before?.text.trim() === `<!--SECTION:${LOG}-->` ? before : heading;
+  return page.insertBefore(place, [title, '', ...table, '']);
 }
 
 function describePhases(ticket: Ticket, { round, phases: [fix, test] }: Reopening, work: Work): TextEdit[] {
@@ -178,11 +173,8 @@ export interface Outcome {
 }
 
 /** The edits of a ticket that close a round. They land only with a confirmed regression test. Throws FixError. */
-export function close(
-  ticket: Ticket,
-  { round: number, phases, finishes, redoes }: Reopening,
-  outcome: Outcome,
-): TextEdit[] {
+export function close(ticket: Ticket, reopening: Reopening, outcome: Outcome): TextEdit[] {
+  const { round: number, phases, finishes, redoes } = reopening;
   const { page, log } = ticket;
   const round = ticket.rounds.findLast((candidate) => candidate.number === number);
   if (!round || !log || !ticket.field('task-id'))

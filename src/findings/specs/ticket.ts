@@ -130,10 +130,8 @@ export class Ticket {
 
   /** The rows of the Phases Overview. */
   get listedPhases(): { id: string; isDone: boolean }[] {
-    return (this.overview?.rows ?? []).map((row) => ({
-      id: row.cells[0]?.text ?? '',
-      isDone: /\[x\]/i.test(row.line.text),
-    }));
+    const rows = this.overview?.rows ?? [];
+    return rows.map((row) => ({ id: row.cells[0]?.text ?? '', isDone: /\[x\]/i.test(row.line.text) }));
   }
 
   get rounds(): Round[] {

@@ -65,10 +65,8 @@ export function rowChanges(tree: SpecTree, entries: readonly Entry[]): Map<Ticke
     const [table, row] = [tree.tracker(ticket.scope)?.table, tree.rowOf(ticket)];
     if (!table || !row) continue;
     const isRight = statusIn(table.cell(row, 'status')?.text ?? '') === status;
-    const edits = [
-      ...(isRight ? [] : table.set(row, 'status', statusCell(status))),
-      ...(reopens === undefined ? [] : table.set(row, 'reopens', String(reopens))),
-    ];
+    const edits = isRight ? [] : table.set(row, 'status', statusCell(status));
+    if (reopens !== undefined) edits.push(...table.set(row, 'reopens', String(reopens)));
     changes.set(ticket, { edits: table.isRagged(row) ? [table.rewrite(row, cellsOf(entry))] : edits });
   }
   return changes;
@@ -80,11 +78,7 @@ export function indexRowOf(tree: SpecTree, scope: string): Row | undefined {
 }
 
 /** What makes the root index count each scope's tickets as they are once these entries hold. */
-export function indexChanges(
-  tree: SpecTree,
-  scopes: Iterable<string>,
-  entries: readonly Entry[] = [],
-): Map<string, TextChange> {
+export function indexChanges(tree: SpecTree, scopes: Iterable<string>, entries: Entry[] = []): Map<string, TextChange> {
   const { index, portal } = tree;
   const changes = new Map<string, TextChange>();
   if (!index) return changes;

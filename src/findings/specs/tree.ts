@@ -166,10 +166,7 @@ export class SpecTree {
   specsOf(ticket: Ticket): string[] {
     const linked = linksIn(ticket.page, ticket.specReferences).map(({ written }) => fromRoot(written));
     const module = bare(ticket.field('module')?.value);
-    const implied = [
-      `specs/${ticket.scope}/${module}/${module}.spec.md`,
-      `specs/${ticket.scope}/${ticket.scope}.spec.md`,
-    ];
+    const implied = [`${module}/${module}`, ticket.scope].map((name) => `specs/${ticket.scope}/${name}.spec.md`);
     const specs = [...new Set([...linked, ...implied])].filter((file) => isSpec(file) && this.has(file));
     return specs.sort((a, b) => b.split('/').length - a.split('/').length);
   }

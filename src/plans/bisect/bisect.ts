@@ -1,17 +1,15 @@
-import { type Fix, numbersOf, required, type SearchBudget } from '../../core/index.ts';
+import { type Fix, type FixSet, numbersOf, required, type SearchBudget } from '../../core/index.ts';
 import { withDependants, withNeeds } from '../selection.ts';
 import type { Suspects } from './suspects.ts';
 import { type Asking, BudgetSpent, Trials } from './trials.ts';
 import { isIn, type Unit, unitsOf } from './units.ts';
-
-type Selection = ReadonlySet<number>;
 
 export interface Case<Failure> {
   /** The fixes on trial. Each needs only others of them. */
   fixes: readonly Fix[];
   budget: SearchBudget;
   /** The fixes that a failure points at. They only order the search: a wrong hint costs runs, never a wrong verdict. */
-  suspectsOf(failure: Failure, selection: Selection): Suspects;
+  suspectsOf(failure: Failure, selection: FixSet): Suspects;
   /** Where a run looks for one kind of failure only, its pass says nothing about another kind. */
   kindOf?(failure: Failure): unknown;
   /** Set where a selection always fares the same, so that no run is repeated. */
@@ -29,9 +27,9 @@ export type Judgement<Failure> =
   /** It fails without any fix, so no fix is to blame. */
   | { kind: 'broken'; failure: Failure }
   /** The last run passed over exactly `passed`, unless that is empty. The budget left `undecided` untested. */
-  | { kind: 'judged'; passed: Selection; convictions: Conviction<Failure>[]; undecided: Selection };
+  | { kind: 'judged'; passed: FixSet; convictions: Conviction<Failure>[]; undecided: FixSet };
 
-const NONE: Selection = new Set();
+const NONE: FixSet = new Set();
 const CONFIRMATIONS = 2;
 const CONFIRMATIONS_WHEN_FLAKY = 5;
 // A failure that takes more fixes than this is pinned on the one that tips it.
@@ -43,7 +41,7 @@ class Search<Failure> {
   private units: Unit[] = [];
   private convictions: Conviction<Failure>[] = [];
   /** Not convicted, and needing nothing that is. */
-  private standing: Selection;
+  private standing: FixSet;
   /** The most that has passed together. It only grows, so that no later culprit is sought in it again. */
   private cleared = NONE;
   private suspects: Suspects = { onLines: [], inFiles: [] };
@@ -84,11 +82,11 @@ class Search<Failure> {
     return broken === null ? this.judged(this.standing) : { kind: 'broken', failure: broken };
   }
 
-  private judged(passed: Selection): Judgement<Failure> {
+  private judged(passed: FixSet): Judgement<Failure> {
     return { kind: 'judged', passed, convictions: this.convictions, undecided: this.standing.difference(passed) };
   }
 
-  private standingAfter(convictions: readonly Conviction<Failure>[]): Selection {
+  private standingAfter(convictions: readonly Conviction<Failure>[]): FixSet {
     const { fixes } = this.subject;
     const convicted = convictions.flatMap(({ unit }) => unit);
     return new Set(numbersOf(fixes)).difference(withDependants(fixes, convicted));
@@ -99,7 +97,7 @@ class Search<Failure> {
     this.standing = this.standingAfter(convictions);
   }
 
-  private joined(base: Selection, units: readonly Unit[]): Selection {
+  private joined(base: FixSet, units: readonly Unit[]): FixSet {
     return withNeeds(this.subject.fixes, [...base, ...units.flat()]);
   }
 
@@ -108,12 +106,12 @@ class Search<Failure> {
   }
 
   /** If that is all that stands, a pass ends the search, so it must be a complete run. */
-  private retry(selection: Selection): Asking<Failure, Failure | null> {
+  private retry(selection: FixSet): Asking<Failure, Failure | null> {
     return this.trials.run(selection, selection.size === this.standing.size ? 'verify' : 'confirm');
   }
 
   /** Null if the selection passes once. A pass after a failure shows that the gate is flaky. */
-  private *failsRepeatedly(selection: Selection, times: number): Asking<Failure, Failure | null> {
+  private *failsRepeatedly(selection: FixSet, times: number): Asking<Failure, Failure | null> {
     let failure: Failure | null;
     do {
       const hasFailed = this.trials.failuresInARow(selection) > 0;
@@ -123,7 +121,7 @@ class Search<Failure> {
     return failure;
   }
 
-  private confirm(selection: Selection): Asking<Failure, Failure | null> {
+  private confirm(selection: FixSet): Asking<Failure, Failure | null> {
     const times = this.isFlaky ? CONFIRMATIONS_WHEN_FLAKY : CONFIRMATIONS;
     return this.failsRepeatedly(selection, this.subject.isDeterministic ? 1 : times);
   }
@@ -133,10 +131,10 @@ class Search<Failure> {
    * @param named how many lead because the output names their lines, and their lines or files
    */
   private *firstToFail(
-    base: Selection,
+    base: FixSet,
     units: readonly Unit[],
     named: readonly number[],
-    onPass?: (selection: Selection) => void,
+    onPass?: (selection: FixSet) => void,
   ): Asking<Failure, number> {
     let [passing, failing] = [0, units.length];
     const [first, second] = [...new Set(named)].filter((count) => count > 0 && count < failing);
@@ -193,17 +191,15 @@ class Search<Failure> {
   }
 
   /** The unit passes alone and fails with the cleared fixes: finds the fewest of those that it takes. */
-  private *findPartners(unit: Unit, alone: Selection): Asking<Failure, Conviction<Failure> | undefined> {
+  private *findPartners(unit: Unit, alone: FixSet): Asking<Failure, Conviction<Failure> | undefined> {
     let combination = alone;
     let candidates = this.units.filter((other) => isIn(this.cleared, other));
     for (let size = 2; size <= LARGEST_COMBINATION + 1; size++) {
       candidates = candidates.filter((other) => !isIn(combination, other));
       if (!candidates.length) break;
       const index = size > LARGEST_COMBINATION ? 0 : yield* this.firstToFail(combination, candidates, []);
-      combination = this.joined(
-        combination,
-        size > LARGEST_COMBINATION ? candidates : candidates.slice(index, index + 1),
-      );
+      const added = size > LARGEST_COMBINATION ? candidates : candidates.slice(index, index + 1);
+      combination = this.joined(combination, added);
       const failure = yield* this.confirm(combination);
       if (failure !== null) return { unit, partners: [...combination.difference(alone)], failure };
       candidates = candidates.slice(0, index);
@@ -231,10 +227,8 @@ class Search<Failure> {
   /** Out of budget: keeps all but the files last named if that passes, and otherwise what was cleared. */
   private *settleForLess(): Asking<Failure, Judgement<Failure>> {
     const { inFiles, inOtherFiles = [] } = this.suspects;
-    const suspected = withDependants(this.subject.fixes, [
-      ...new Set(inFiles).difference(this.cleared),
-      ...inOtherFiles,
-    ]);
+    const uncleared = new Set(inFiles).difference(this.cleared);
+    const suspected = withDependants(this.subject.fixes, [...uncleared, ...inOtherFiles]);
     const hope = this.standing.difference(suspected);
     const isWorthARun = hope.size > this.cleared.size && !this.trials.failuresInARow(hope);
     for (const selection of isWorthARun ? [hope, this.cleared] : [this.cleared]) {

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { Lines, numbersOf, type PlanContent } from '../../core/index.ts';
+import { type FixSet, Lines, numbersOf, type PlanContent } from '../../core/index.ts';
 import { footprintsOf, pathsOf, render } from '../render.ts';
 
 /** The fixes that a failure points at. */
@@ -49,7 +49,7 @@ export function mentionsIn(output: string, files: Iterable<string>): Mentions {
 }
 
 /** The selected fixes in the named files, and those of them that wrote on the named lines. */
-export function suspectsAt(plan: PlanContent, selection: ReadonlySet<number>, mentions: Mentions): Suspects {
+export function suspectsAt(plan: PlanContent, selection: FixSet, mentions: Mentions): Suspects {
   const inFiles = plan.fixes.filter((fix) => selection.has(fix.n) && pathsOf(fix).some((file) => mentions.has(file)));
   const hasLines = [...mentions.values()].some((lines) => lines.length);
   const footprints = footprintsOf(plan, selection);

@@ -1,11 +1,11 @@
-import type { SearchBudget } from '../../core/index.ts';
+import type { FixSet, SearchBudget } from '../../core/index.ts';
 import { packSelection } from '../selection.ts';
 
 /** `verify` asks about a selection that could land; `narrow` and `confirm` look for the last such run's failure. */
 export type Purpose = 'verify' | 'baseline' | 'narrow' | 'confirm';
 
 export interface Question {
-  selection: ReadonlySet<number>;
+  selection: FixSet;
   purpose: Purpose;
 }
 
@@ -40,17 +40,17 @@ export class Trials<Failure> {
   }
 
   /** How many times in a row this very selection has just failed. */
-  failuresInARow(selection: ReadonlySet<number>): number {
+  failuresInARow(selection: FixSet): number {
     return this.last.key === packSelection(selection) ? this.last.failures : 0;
   }
 
   /** A run that traces one failure does not count, since it may not have looked for any other. */
-  hasJustPassed(selection: ReadonlySet<number>): boolean {
+  hasJustPassed(selection: FixSet): boolean {
     return this.last.isComplete && !this.last.failures && this.last.key === packSelection(selection);
   }
 
   /** A run that the budget cannot refuse. */
-  *insist(selection: ReadonlySet<number>, purpose: Purpose): Asking<Failure, Failure | null> {
+  *insist(selection: FixSet, purpose: Purpose): Asking<Failure, Failure | null> {
     const { failure, milliseconds } = yield { selection, purpose };
     const key = packSelection(selection);
     const failures = failure === null ? 0 : 1 + (key === this.last.key ? this.last.failures : 0);
@@ -62,7 +62,7 @@ export class Trials<Failure> {
   }
 
   /** Throws BudgetSpent. */
-  *run(selection: ReadonlySet<number>, purpose: Purpose): Asking<Failure, Failure | null> {
+  *run(selection: FixSet, purpose: Purpose): Asking<Failure, Failure | null> {
     const { seconds = Infinity } = this.budget;
     if (this.runsLeft <= CLOSING_RUNS || this.milliseconds >= seconds * 1000) throw new BudgetSpent();
     return yield* this.insist(selection, purpose);

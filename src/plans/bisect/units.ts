@@ -1,4 +1,4 @@
-import { type Fix, numbersOf } from '../../core/index.ts';
+import { type Fix, type FixSet, numbersOf } from '../../core/index.ts';
 
 /** Fixes that the search cannot part: a group, or one fix. */
 export type Unit = readonly number[];
@@ -19,4 +19,4 @@ export function unitsOf(fixes: readonly Fix[]): Unit[] {
   return units;
 }
 
-export const isIn = (selection: ReadonlySet<number>, unit: Unit): boolean => selection.has(unit[0] as number);
+export const isIn = (selection: FixSet, unit: Unit): boolean => selection.has(unit[0] as number);

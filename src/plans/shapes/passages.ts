@@ -82,11 +82,7 @@ export function passagesOf(source: Source, edits: readonly Edit[]): Passage[] {
     const startsLine = from <= source.start || source.bytes[from - 1] === LF;
     // In quotes, a string's white space counts as the text that it is.
     const read = own.every((edit) => source.isInString(edit)) ? JSON.stringify : String;
-    return {
-      dialect: source.dialect,
-      old: read(source.text(from, to)),
-      next: read(next + source.text(at, to)),
-      startsLine,
-    };
+    const old = read(source.text(from, to));
+    return { dialect: source.dialect, old, next: read(next + source.text(at, to)), startsLine };
   });
 }

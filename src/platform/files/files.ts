@@ -19,12 +19,8 @@ export function readOpenFile(descriptor: number): OpenFile {
   if (!stats.isFile()) throw new FixError('refused', 'it is not a regular file');
   if (stats.size > LIMITS.fileBytes) throw new FixError('refused', `it is larger than ${mebibytes(LIMITS.fileBytes)}`);
   const buffer = Buffer.allocUnsafe(stats.size);
-  return {
-    bytes: buffer.subarray(0, fs.readSync(descriptor, buffer, 0, stats.size, 0)),
-    mode: stats.mode & 0o7777,
-    stats,
-    descriptor,
-  };
+  const bytes = buffer.subarray(0, fs.readSync(descriptor, buffer, 0, stats.size, 0));
+  return { bytes, mode: stats.mode & 0o7777, stats, descriptor };
 }
 
 /** A regular file's bytes and mode; null if nothing is there. Anything else at the path is refused. */
@@ -42,10 +38,8 @@ export function openDiskFile(file: string): OpenFile | null {
     descriptor = fs.openSync(file, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
   } catch (error) {
     if (isAbsent(error)) return null;
-    throw new FixError(
-      'refused',
-      codeOf(error) === 'ELOOP' ? 'it is a symbolic link' : `it cannot be read (${messageOf(error)})`,
-    );
+    if (codeOf(error) === 'ELOOP') throw new FixError('refused', 'it is a symbolic link');
+    throw new FixError('refused', `it cannot be read (${messageOf(error)})`);
   }
   try {
     return readOpenFile(descriptor);

@@ -31,10 +31,8 @@ export class Tree {
   contain(absolute: string): string {
     const real = realPathOf(absolute);
     if (isWithin(this.root, real)) return path.relative(this.root, real);
-    throw new FixError(
-      'refused',
-      isWithin(this.root, absolute) ? 'it is a link that leads outside the repository' : 'it is outside the repository',
-    );
+    if (isWithin(this.root, absolute)) throw new FixError('refused', 'it is a link that leads outside the repository');
+    throw new FixError('refused', 'it is outside the repository');
   }
 
   /** Where a plan's path is on disk. Refused if it now leaves the repository or passes through a link. */

@@ -26,15 +26,9 @@ interface RefRule {
 }
 
 export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortSignal): Forge {
-  const waitAndRetry = (_seconds: number, _request: unknown, _client: unknown, retries: number): boolean =>
-    retries < RETRIES_WHEN_LIMITED;
-  const client = new Client({
-    auth: token,
-    baseUrl: api,
-    userAgent: 'remedy',
-    request: { signal },
-    throttle: { onRateLimit: waitAndRetry, onSecondaryRateLimit: waitAndRetry },
-  });
+  const retry = (_seconds: number, _request: unknown, _client: unknown, count: number) => count < RETRIES_WHEN_LIMITED;
+  const throttle = { onRateLimit: retry, onSecondaryRateLimit: retry };
+  const client = new Client({ auth: token, baseUrl: api, userAgent: 'remedy', request: { signal }, throttle });
   // Octokit's own errors carry the whole request.
   client.hook.error('request', (error, { method, url }) => {
     const { status, message } = error as Error & { status?: number };
@@ -54,11 +48,8 @@ export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortS
   // Which of the three a token may read depends on its kind and its rights.
   const protections: ((branch: string) => Promise<number | null | undefined>)[] = [
     async (branch) => {
-      const rules = await client.paginate('GET /repos/{owner}/{repo}/rules/branches/{branch}', {
-        ...here,
-        branch,
-        per_page,
-      });
+      const route = 'GET /repos/{owner}/{repo}/rules/branches/{branch}';
+      const rules = await client.paginate(route, { ...here, branch, per_page });
       const counts = rules.map(
         (rule) => rule.type === 'pull_request' && rule.parameters?.required_approving_review_count,
       );
@@ -119,11 +110,8 @@ export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortS
       return [...commentsOf(reviews, REVIEW_ANCHOR), ...commentsOf(onLines, 'discussion_r')];
     },
     async comment(issue_number, body) {
-      await client.request('POST /repos/{owner}/{repo}/issues/{issue_number}/comments', {
-        ...here,
-        issue_number,
-        body,
-      });
+      const route = 'POST /repos/{owner}/{repo}/issues/{issue_number}/comments';
+      await client.request(route, { ...here, issue_number, body });
     },
   };
 }

@@ -70,12 +70,8 @@ export function reviewerDecisionsOf(reviews: readonly WireReview[]): ReviewerDec
     if (!user || !DECIDING.has(state)) continue;
     // Gitea gives its own system accounts negative ids.
     const isBot = user.type === 'Bot' || (user.id ?? 0) < 0;
-    last.set(user.login, {
-      by: user.login,
-      isBot,
-      approves: state === 'APPROVED' && !dismissed,
-      commit: commit_id ?? '',
-    });
+    const approves = state === 'APPROVED' && !dismissed;
+    last.set(user.login, { by: user.login, isBot, approves, commit: commit_id ?? '' });
   }
   return [...last.values()];
 }

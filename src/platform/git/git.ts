@@ -83,11 +83,8 @@ export class Git {
     const options = { env: { ...environmentFor(env), ...variables }, signal, timeout: TIMEOUT_MS };
     const child = spawn('git', argumentsFor(this.folder, args), options);
     child.stdin.on('error', () => {}).end(input);
-    const [[status], output, cause] = await Promise.all([
-      once(child, 'close'),
-      buffer(child.stdout),
-      text(child.stderr),
-    ]);
+    const ending = Promise.all([once(child, 'close'), buffer(child.stdout), text(child.stderr)]);
+    const [[status], output, cause] = await ending;
     if (status !== 0) throw failure(args, status === null ? 'it timed out' : cause);
     return output.toString().replace(/\n$/, '');
   }

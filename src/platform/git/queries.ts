@@ -22,10 +22,8 @@ export function commitNamed(root: string, name: string): string | undefined {
 /** The tracked files that differ from a commit. Unlike `git diff`, it never refreshes the index on disk. */
 export function differingFrom(root: string, commit: string): Set<string> {
   const options = ['--name-only', '--no-renames', '--relative', '-z'];
-  return new Set([
-    ...nulFields(gitBytes(root, ['diff-tree', '-r', ...options, commit, 'HEAD'])),
-    ...uncommittedFiles(root),
-  ]);
+  const committed = nulFields(gitBytes(root, ['diff-tree', '-r', ...options, commit, 'HEAD']));
+  return new Set(committed).union(uncommittedFiles(root));
 }
 
 /** The files with staged or unstaged changes, and those that git does not track yet. */

@@ -70,11 +70,8 @@ export function switchKey(home: string, file: string, env: NodeJS.ProcessEnv): S
   const old = signingKey(home);
   const publicKey = publicKeyOf(file);
   if (old.retired.includes(publicKey)) throw new InputError(`${file} was retired, and cannot be used again`);
-  const next = {
-    file,
-    publicKey,
-    retired: publicKey === old.publicKey ? old.retired : [...old.retired, old.publicKey],
-  };
+  const retired = publicKey === old.publicKey ? old.retired : [...old.retired, old.publicKey];
+  const next = { file, publicKey, retired };
   for (const key of publicKey === old.publicKey ? [next] : [old, next]) {
     if (!verify(sign(key.file, `Switch to ${publicKey}`, env), 'self', allowedSignerLine('self', key.publicKey)))
       throw new InputError(`${key.file} does not belong to its public key`);

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { type SpawnSyncOptions, type StdioOptions, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -14,20 +14,14 @@ interface KeygenResult {
 
 export function sshKeygen(
   args: readonly string[],
-  { input, env }: { input?: string; env?: NodeJS.ProcessEnv },
+  { input, env }: Pick<SpawnSyncOptions, 'input' | 'env'>,
 ): KeygenResult {
   // With no input the terminal stays connected, for a passphrase or a PIN.
   const stdin = input === undefined ? 'inherit' : 'pipe';
-  const { error, status, stdout, stderr } = spawnSync('ssh-keygen', args, {
-    input,
-    env,
-    encoding: 'utf8',
-    stdio: [stdin, 'pipe', 'pipe'],
-  });
-  if (error && status === null)
-    throw new SetupError(
-      `Remedy signs with ssh-keygen from OpenSSH 8.1 or later, which did not run (${error.message})`,
-    );
+  const stdio: StdioOptions = [stdin, 'pipe', 'pipe'];
+  const { error, status, stdout, stderr } = spawnSync('ssh-keygen', args, { input, env, encoding: 'utf8', stdio });
+  const needed = 'Remedy signs with ssh-keygen from OpenSSH 8.1 or later';
+  if (error && status === null) throw new SetupError(`${needed}, which did not run (${error.message})`);
   return { ok: status === 0, output: (status === 0 ? stdout : stderr).trim() };
 }
 
@@ -47,11 +41,8 @@ const TRUSTED_MS = 5000;
 let lastGood: { question: string; signer: string; until: number } | undefined;
 
 /** The fingerprint of the signing key, if the signature is good and `allowedSigners` lists that key for `identity`. */
-export function verify(
-  { statement, signature }: SignedDecision,
-  identity: string,
-  allowedSigners: string,
-): string | undefined {
+export function verify(signed: SignedDecision, identity: string, allowedSigners: string): string | undefined {
+  const { statement, signature } = signed;
   const question = JSON.stringify([statement, signature, identity, allowedSigners]);
   if (lastGood?.question === question && performance.now() < lastGood.until) return lastGood.signer;
   using folder = temporaryFolder();

@@ -48,11 +48,8 @@ export class FindingsText {
   correctionOf({ edits, operations }: Remediation): Correction {
     const olds = edits.map(({ path, start, end }) => this.bytesOf(path).toString('utf8', start, end));
     const [old = [], now = []] = [olds, edits.map(({ text }) => text)].map((texts) => texts.map(withLf));
-    return {
-      whole: shortHash([old, now, operations]),
-      old: shortHash(old),
-      gist: shortHash([gistOf(old, now), operations]),
-    };
+    const gist = shortHash([gistOf(old, now), operations]);
+    return { whole: shortHash([old, now, operations]), old: shortHash(old), gist };
   }
 
   /** Describes a finding, or one of its corrections, so that it can be known again. Stores the file's outline. */

@@ -71,12 +71,10 @@ export class Campaigns extends Table {
   }
 
   update(id: string, changes: Changes): void {
-    for (const [column, value] of Object.entries(changes))
-      this.database.run(
-        `UPDATE campaigns SET ${column} = ? WHERE id = ?`,
-        typeof value === 'boolean' ? +value : value,
-        id,
-      );
+    for (const [column, value] of Object.entries(changes)) {
+      const stored = typeof value === 'boolean' ? Number(value) : value;
+      this.database.run(`UPDATE campaigns SET ${column} = ? WHERE id = ?`, stored, id);
+    }
   }
 
   /** False if it had ended already. */

@@ -16,16 +16,8 @@ export interface RecordedDecision extends SignedDecision {
 
 export class Decisions extends Table {
   /** False if it was recorded before. */
-  add({
-    id,
-    type,
-    repository,
-    planDigest,
-    by,
-    signer,
-    statement,
-    signature,
-  }: Omit<RecordedDecision, 'landing'>): boolean {
+  add(decision: Omit<RecordedDecision, 'landing'>): boolean {
+    const { id, type, repository, planDigest, by, signer, statement, signature } = decision;
     const sql = 'INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, NULL)';
     return this.database.run(sql, id, type, repository, planDigest, by, signer, statement, signature) > 0;
   }
@@ -41,11 +33,8 @@ export class Decisions extends Table {
 
   /** The approvals of one version of a plan that a landing used; with null, those that none has. */
   approvals(planDigest: string, landing: string | null): RecordedDecision[] {
-    return this.database.all(
-      'SELECT * FROM decisions WHERE planDigest = ? AND landing IS ? ORDER BY rowid',
-      planDigest,
-      landing,
-    );
+    const sql = 'SELECT * FROM decisions WHERE planDigest = ? AND landing IS ? ORDER BY rowid';
+    return this.database.all(sql, planDigest, landing);
   }
 
   spend(planDigest: string, landing: string): void {

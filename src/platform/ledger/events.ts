@@ -27,17 +27,8 @@ export class Events extends Table {
       const sql = `INSERT INTO events (campaign, plan, at, type, summary, key, data, stateChanges)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
       const json = data ? JSON.stringify(data) : null;
-      this.database.run(
-        sql,
-        campaign,
-        plan ?? null,
-        new Date().toISOString(),
-        type,
-        summary,
-        key ?? null,
-        json,
-        packed,
-      );
+      const at = new Date().toISOString();
+      this.database.run(sql, campaign, plan ?? null, at, type, summary, key ?? null, json, packed);
     });
   }
 

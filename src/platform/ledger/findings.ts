@@ -1,4 +1,4 @@
-import { type FileFindings, type Finding, firstIndex, idPrefix, sha256 } from '../../core/index.ts';
+import { type FileFindings, type FindingInFile, firstIndex, idPrefix, sha256 } from '../../core/index.ts';
 import type { Blobs } from './blobs.ts';
 import type { Database } from './database.ts';
 import { Table } from './database.ts';
@@ -82,9 +82,9 @@ export class Findings extends Table {
   }
 
   /** The findings with these numbers, each with its sheet. */
-  numbered(campaign: string, numbers: Iterable<number>): Map<number, { finding: Finding; fileFindings: FileFindings }> {
+  numbered(campaign: string, numbers: Iterable<number>): Map<number, FindingInFile> {
     const entries = this.entries(campaign);
-    const found = new Map<number, { finding: Finding; fileFindings: FileFindings }>();
+    const found = new Map<number, FindingInFile>();
     const loaded = new Map<FileEntry, FileFindings>();
     for (const n of numbers) {
       const entry = entries[firstIndex(entries.length, (at) => (entries[at] as FileEntry).first > n) - 1];

@@ -109,10 +109,8 @@ export class Landings extends Table {
 
   update(id: string, changes: Partial<LandingProgress>): void {
     this.database.transaction(() => {
-      const row = required(
-        this.database.one<Pick<Row, 'progress'>>('SELECT progress FROM landings WHERE id = ?', id),
-        `Landing ${id}`,
-      );
+      const stored = this.database.one<Pick<Row, 'progress'>>('SELECT progress FROM landings WHERE id = ?', id);
+      const row = required(stored, `Landing ${id}`);
       const progress = JSON.stringify({ ...JSON.parse(row.progress), ...changes });
       const sql = "UPDATE landings SET progress = ?, state = iif(?, 'ended', state) WHERE id = ? AND state != 'ended'";
       this.database.run(sql, progress, changes.result ? 1 : 0, id);

@@ -70,17 +70,13 @@ export class Plans extends Table {
 
   /** How many ready fixes a version was offered with. Undefined if it has not been offered. */
   readyCount(digest: string): number | undefined {
-    return (
-      this.database.one<{ ready: number | null }>('SELECT ready FROM plans WHERE digest = ?', digest)?.ready ??
-      undefined
-    );
+    const sql = 'SELECT ready FROM plans WHERE digest = ?';
+    return this.database.one<{ ready: number | null }>(sql, digest)?.ready ?? undefined;
   }
 
   header(digest: string): PlanHeader {
-    const { header } = required(
-      this.database.one<{ header: string }>('SELECT header FROM plans WHERE digest = ?', digest),
-      `Plan ${digest}`,
-    );
+    const sql = 'SELECT header FROM plans WHERE digest = ?';
+    const { header } = required(this.database.one<{ header: string }>(sql, digest), `Plan ${digest}`);
     if (sha256(header) !== digest) throw new Error(`The ledger is damaged: plan ${digest} has other content`);
     return JSON.parse(header) as PlanHeader;
   }

@@ -57,10 +57,8 @@ export class SeriesStore extends Table {
 
   /** Each repository's last, by its position. */
   lastRuns(series: string): Map<number, RepositoryRun> {
-    const last = this.selectRuns(
-      'rowid IN (SELECT max(rowid) FROM repository_runs WHERE series = ? GROUP BY position)',
-      series,
-    );
+    const latest = 'SELECT max(rowid) FROM repository_runs WHERE series = ? GROUP BY position';
+    const last = this.selectRuns(`rowid IN (${latest})`, series);
     return new Map(last.map((run) => [run.position, run]));
   }
 }

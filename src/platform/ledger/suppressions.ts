@@ -4,13 +4,8 @@ import { Table } from './database.ts';
 /** Standing rejections and vetoes, one row for each file. */
 export class Suppressions extends Table {
   set(repository: string, path: string, suppressions: readonly Suppression[]): void {
-    if (suppressions.length)
-      this.database.run(
-        'INSERT OR REPLACE INTO suppressions VALUES (?, ?, ?)',
-        repository,
-        path,
-        JSON.stringify(suppressions),
-      );
+    const sql = 'INSERT OR REPLACE INTO suppressions VALUES (?, ?, ?)';
+    if (suppressions.length) this.database.run(sql, repository, path, JSON.stringify(suppressions));
     else this.database.run('DELETE FROM suppressions WHERE repository = ? AND path = ?', repository, path);
   }
 

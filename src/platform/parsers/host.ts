@@ -72,11 +72,8 @@ export function callParserSync<Name extends keyof Parsers>(
   if (!bridge) {
     const { port1, port2 } = new MessageChannel();
     const replied = new Int32Array(new SharedArrayBuffer(4));
-    new Worker(neighbour('bridge'), {
-      workerData: { port: port2, replied },
-      transferList: [port2],
-      execArgv: [],
-    }).unref();
+    const options = { workerData: { port: port2, replied }, transferList: [port2], execArgv: [] };
+    new Worker(neighbour('bridge'), options).unref();
     bridge = { port: port1, replied };
   }
   const { port, replied } = bridge;

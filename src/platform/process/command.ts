@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { GroupOptions } from './process-group.ts';
 import { killGroup, spawnInGroup } from './process-group.ts';
 
 const KEPT_OUTPUT_BYTES = 32_768;
@@ -53,11 +54,8 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const { cwd, env, timeoutSeconds, signal, stdin = 'ignore', stdout = 'pipe', stderr = 'pipe' } = options;
   signal?.throwIfAborted();
   const started = performance.now();
-  const child = spawnInGroup(['/bin/sh', '-c', command], {
-    cwd,
-    env: commandEnvironment(env),
-    stdio: [stdin, stdout, stderr],
-  });
+  const stdio: GroupOptions['stdio'] = [stdin, stdout, stderr];
+  const child = spawnInGroup(['/bin/sh', '-c', command], { cwd, env: commandEnvironment(env), stdio });
   const output = new OutputExcerpt();
   for (const stream of [child.stdout, child.stderr]) stream?.on('data', (chunk: Buffer) => output.add(chunk));
 

@@ -14,11 +14,8 @@ export interface GroupOptions {
 
 /** Starts a program in a process group of its own that outlives neither the program nor this process. */
 export function spawnInGroup(argv: readonly string[], { stdio, ...options }: GroupOptions): ChildProcess {
-  const child = spawn('/bin/sh', ['-c', WATCHED, 'sh', ...argv], {
-    ...options,
-    detached: true,
-    stdio: [...stdio, 'pipe'],
-  });
+  const args = ['-c', WATCHED, 'sh', ...argv];
+  const child = spawn('/bin/sh', args, { ...options, detached: true, stdio: [...stdio, 'pipe'] });
   child.once('exit', () => killGroup(child));
   return child;
 }

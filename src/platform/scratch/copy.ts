@@ -13,10 +13,8 @@ const FILES_PER_TURN = 256;
 const NAMES_THE_CHECKOUT = /(\.pth|\.egg-link|\/__editable__[^/]*\.py|\/\.?bin\/[^/]+)$/;
 const LONGEST_LAUNCHER = 2 ** 20;
 
-const refusal = (cause: string): InputError =>
-  new InputError(
-    `Cannot make a scratch copy: ${cause}. Name a \`setup\` command that installs the dependencies there, such as --setup 'npm ci'`,
-  );
+const ADVICE = "Name a `setup` command that installs the dependencies there, such as --setup 'npm ci'";
+const refusal = (cause: string): InputError => new InputError(`Cannot make a scratch copy: ${cause}. ${ADVICE}`);
 
 /** The text with every mention of one folder turned into another. */
 export function withFolder(text: string, from: string, to: string): string {

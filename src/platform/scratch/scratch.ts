@@ -60,11 +60,8 @@ export class Scratch {
   }
 
   private static async make(options: ScratchOptions, cachedCopy?: CachedCopy): Promise<Scratch> {
-    const scratch = new Scratch(
-      cachedCopy?.folder ?? (await newFolder(options.home)),
-      cachedCopy?.mirror ?? new Mirror(),
-      options,
-    );
+    const folder = cachedCopy?.folder ?? (await newFolder(options.home));
+    const scratch = new Scratch(folder, cachedCopy?.mirror ?? new Mirror(), options);
     try {
       await scratch.fill();
       return scratch;

@@ -45,15 +45,13 @@ export function readConfig(root: string): Config {
   }
 }
 
+type Asked = Pick<CampaignRequest, 'directory' | 'flags' | 'detected'>;
+
 const looksSpecDriven = (root: string): boolean =>
   ['tasks/README.md', 'specs'].every((name) => fs.existsSync(path.join(root, name)));
 
 /** The settings as they are now. A plan that bound other settings is out of date. */
-export function configure(
-  home: string,
-  root: string,
-  request: Pick<CampaignRequest, 'directory' | 'flags' | 'detected'>,
-): Configuration {
+export function configure(home: string, root: string, request: Asked): Configuration {
   const flags = validated(request.flags, 'Invalid option');
   const options = { ...readConfig(root), ...flags };
   if (flags.changed === false) options.changedSince = flags.changedSince;

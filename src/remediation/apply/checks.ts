@@ -1,4 +1,5 @@
-import { counted, type Fix, numbersOf, type Plan, type SkippedFix, StepError, sha256 } from '../../core/index.ts';
+import type { Fix, FixSet, Plan, SkippedFix } from '../../core/index.ts';
+import { counted, numbersOf, StepError, sha256 } from '../../core/index.ts';
 import { BUILT_IN, builtInVetoes } from '../../findings/checks/built-in.ts';
 import { hasChecks, withChecks } from '../../findings/checks/configured.ts';
 import { Examiner } from '../../findings/checks/examiner.ts';
@@ -27,11 +28,8 @@ function followUpsBeyond({ ledger, campaign }: Step, plan: Plan): Fix[] {
 }
 
 /** Gives `use` a way to put selections before the checks, and keeps what they said of the last one that passed. */
-async function examining<T>(
-  step: Step,
-  { landing, plan, approved }: Authority,
-  use: (examine: Examine) => Promise<T>,
-): Promise<T> {
+async function examining<T>(step: Step, authority: Authority, use: (examine: Examine) => Promise<T>): Promise<T> {
+  const { landing, plan, approved } = authority;
   const { ledger, campaign, home, env, signal } = step;
   const { settings, name } = plan.header;
   const changed = [...new Set(plan.fixes.filter(({ n }) => approved.has(n)).flatMap(pathsOf))].sort();
@@ -73,7 +71,7 @@ function halt(failedCheck: FailedCheck, when: string, way: string): never {
   throw new StepError(`Nothing was written. ${when}, ${summary}. ${way}\n${output}`.trimEnd());
 }
 
-async function commandVetoes(step: Step, authority: Authority, selection: ReadonlySet<number>): Promise<SkippedFix[]> {
+async function commandVetoes(step: Step, authority: Authority, selection: FixSet): Promise<SkippedFix[]> {
   const { plan } = authority;
   const { settings } = plan.header;
   if (!selection.size || !hasChecks(settings)) return [];
@@ -88,12 +86,8 @@ async function commandVetoes(step: Step, authority: Authority, selection: Readon
       return [];
     }
     const fixes = plan.fixes.filter(({ n }) => selection.has(n));
-    const found = await attribute({
-      plan,
-      fixes,
-      examine: resumable(step, authority.landing.id, examine),
-      budget: settings.searchBudget,
-    });
+    const recorded = resumable(step, authority.landing.id, examine);
+    const found = await attribute({ plan, fixes, examine: recorded, budget: settings.searchBudget });
     return Array.isArray(found) ? found : halt(found, 'Without any fix', mend);
   });
 }

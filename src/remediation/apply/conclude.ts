@@ -1,4 +1,4 @@
-import { type Abandonment, counted, grouped, required, StepError } from '../../core/index.ts';
+import { type Abandonment, compact, counted, grouped, required, StepError } from '../../core/index.ts';
 import { unpackSelection } from '../../plans/selection.ts';
 import { suppressedFixes } from '../../plans/suppression.ts';
 import { readBack } from '../../platform/files/converge.ts';
@@ -14,11 +14,7 @@ import { failOn } from './writes.ts';
 
 function end(step: Step, id: string, result: LandingResult, problem?: string): void {
   const { plan, problems } = step.ledger.landings.get(id);
-  step.ledger.landings.update(id, {
-    result,
-    journal: undefined,
-    problems: problem ? [problem, ...problems] : problems,
-  });
+  step.ledger.landings.update(id, { result, journal: undefined, problems: compact([problem, ...problems]) });
   const { plans } = step.ledger;
   plans.updateHead(plan, { phase: plans.fixes(plans.head(plan).digest).length ? 'planning' : 'closed' });
 }
@@ -37,13 +33,10 @@ export function concludeLanding(step: Step, id: string): void {
     const nextStep = nextStepOf(step, authority);
     const last = landing.trials.at(-1);
     const isOnDisk = landing.journal?.step === 'written' && last?.failure === null;
-    if (nextStep.kind !== 'end' || (nextStep.keep ? !isOnDisk : landing.journal))
-      throw new StepError('The landing has not run its course');
-    if (landing.journal)
-      failOn(
-        readBack(landing.root, readJournal(ledger, landing.journal.digest).moves),
-        'Files changed after the write',
-      );
+    const hasRun = nextStep.kind === 'end' && (nextStep.keep ? isOnDisk : !landing.journal);
+    if (!hasRun) throw new StepError('The landing has not run its course');
+    const written = landing.journal ? readJournal(ledger, landing.journal.digest).moves : [];
+    failOn(readBack(landing.root, written), 'Files changed after the write');
     const selection = nextStep.keep ? required(last, 'The trial').selection : undefined;
     const kept = selection ? unpackSelection(plan.fixes, selection) : new Set<number>();
     if (suppressedFixes(ledger, campaign, (n) => kept.has(n)).length)

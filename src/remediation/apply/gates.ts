@@ -24,11 +24,8 @@ function failureOf({ ledger }: Step, what: string, output: string): GateFailure 
 }
 
 /** @param written the write that a failure would take back */
-export async function firstFailure(
-  step: Step,
-  { gates, commandTimeoutSeconds }: Settings,
-  written?: Convergence,
-): Promise<GateFailure | null> {
+export async function firstFailure(step: Step, settings: Settings, written?: Convergence): Promise<GateFailure | null> {
+  const { gates, commandTimeoutSeconds } = settings;
   const { signal, campaign } = step;
   // Python trusts bytecode whose source has the same size and second, which two trials can share.
   const env = { ...step.env, PYTHONDONTWRITEBYTECODE: '1' };

@@ -24,7 +24,7 @@ let latest: Journal | undefined;
 export function writeJournal({ blobs }: Ledger, root: string, moves: Move[]): Journal {
   const created = moves.filter(({ expected }) => !expected).map((move) => move.path);
   const newFolders = foldersAbove(created).filter((folder) => !fs.existsSync(path.join(root, folder)));
-  const files = moves.map((move): StoredJournal['files'][number] => [
+  const files: StoredJournal['files'] = moves.map((move) => [
     move.path,
     blobs.putFile(move.expected),
     blobs.putFile(move.target),
@@ -36,11 +36,7 @@ export function writeJournal({ blobs }: Ledger, root: string, moves: Move[]): Jo
 export function readJournal({ blobs }: Ledger, digest: string): Journal {
   if (latest?.digest === digest) return latest;
   const { files, newFolders } = blobs.getJson<StoredJournal>(digest);
-  const moves = files.map(([file, expected, target]) => ({
-    path: file,
-    expected: blobs.getFile(expected),
-    target: blobs.getFile(target),
-  }));
+  const moves = files.map(([path, from, to]) => ({ path, expected: blobs.getFile(from), target: blobs.getFile(to) }));
   latest = { digest, moves, newFolders };
   return latest;
 }

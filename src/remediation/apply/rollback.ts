@@ -40,11 +40,8 @@ function describe(step: Step, landing: Landing, back: Convergence, obstacles: re
 }
 
 /** Restores every file of the open journal, if there is one. It needs no approval: it only takes back. */
-export async function rollBack(
-  step: Step,
-  id: string,
-  trial = step.ledger.landings.get(id).trials.length - 1,
-): Promise<void> {
+export async function rollBack(step: Step, id: string, ofTrial?: number): Promise<void> {
+  const trial = ofTrial ?? step.ledger.landings.get(id).trials.length - 1;
   const { ledger } = step;
   const { root: checkout, journal: open } = ledger.landings.get(id);
   // The files can be restored once their folder is back.

@@ -33,10 +33,8 @@ function explain(step: Step, failure: GateFailure): Explanation {
   const output = outputOf(step, failure);
   const half = REASON_OUTPUT_LENGTH / 2;
   const ending = output.slice(-half).replace(/^[\udc00-\udfff]/, '');
-  return {
-    summary: `the ${failure.what}`,
-    output: output.length > REASON_OUTPUT_LENGTH ? `${clip(output, half)}\n[...]\n${ending}` : output,
-  };
+  const excerpt = output.length > REASON_OUTPUT_LENGTH ? `${clip(output, half)}\n[...]\n${ending}` : output;
+  return { summary: `the ${failure.what}`, output: excerpt };
 }
 
 function replay(step: Step, { landing, plan }: Authority, fixes: readonly Fix[]): Replay['next'] {
@@ -48,12 +46,10 @@ function replay(step: Step, { landing, plan }: Authority, fixes: readonly Fix[])
       fixes,
       budget: plan.header.settings.searchBudget,
       kindOf: ({ isCheck }) => isCheck,
-      suspectsOf: (failure, selection) =>
-        suspectsAt(
-          plan,
-          selection,
-          mentionsIn(`${failure.isCheck ? failure.what : ''}\n${outputOf(step, failure)}`, plan.files.keys()),
-        ),
+      suspectsOf(failure, selection) {
+        const said = `${failure.isCheck ? failure.what : ''}\n${outputOf(step, failure)}`;
+        return suspectsAt(plan, selection, mentionsIn(said, plan.files.keys()));
+      },
     });
     current = { landing: landing.id, search, next: search.next(), answered: 0 };
   }

@@ -1,4 +1,4 @@
-import type { FileChange, Plan, PlanContent, SkippedFix, StateChange } from '../../core/index.ts';
+import type { FileChange, LineShifts, Plan, PlanContent, SkippedFix, StateChange } from '../../core/index.ts';
 import { counted, Lines, numbersOf, versionOf } from '../../core/index.ts';
 import { bind, remainder } from '../../plans/remainder.ts';
 import { changesOf } from '../../plans/render.ts';
@@ -17,7 +17,7 @@ function lineShifts(plan: Plan, rest: PlanContent, changes: readonly FileChange[
   const lines = new WeakMap<Buffer, Lines>();
   const lineAt = (bytes: Buffer, offset: number): number =>
     lines.getOrInsertComputed(bytes, () => new Lines(bytes)).indexAt(offset);
-  const moved: Required<Pick<StateChange, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  const moved: LineShifts = { members: [], shifts: [] };
   for (const { n, edits, round } of plan.fixes) {
     const edit = staying.has(n) && !round ? edits.at(-1) : undefined;
     const { before, after, map } = byPath.get(edit?.path ?? '') ?? {};
@@ -54,21 +54,12 @@ export function settle(
   suppressionSet.save();
   for (const { path, newPath = null, before, after, map } of changes) {
     const [from, to] = [versionOf(before)?.digest ?? null, versionOf(after)?.digest ?? null];
-    ledger.transitions.add(campaign.repository, landing.id, {
-      path,
-      newPath,
-      before: from,
-      after: to,
-      splices: map.splices,
-    });
+    const transition = { path, newPath, before: from, after: to, splices: map.splices };
+    ledger.transitions.add(campaign.repository, landing.id, transition);
   }
   if (shared.length) {
     const summary = `${counted(shared.length, 'other finding')} had the same fix`;
-    record(step, {
-      type: 'shared',
-      summary,
-      stateChanges: [{ members: numbersOf(shared), status: 'in-review' }],
-    });
+    record(step, { type: 'shared', summary, stateChanges: [{ members: numbersOf(shared), status: 'in-review' }] });
   }
   if (landed.size) {
     const reported = landing.unconfirmed ? unpackSelection(plan.fixes, landing.unconfirmed) : new Set<number>();
@@ -90,10 +81,8 @@ export function settle(
   const { size: ready } = readyFixes(content.fixes);
   const cause = ready ? `The plan has ${counted(ready, 'ready fix')} left` : 'The plan has no ready fix left';
   revise(step, plan, { content, cause, skips, stateChanges: [lineShifts(plan, content, changes)] });
-  removeEmptyFolders(
-    landing.root,
-    foldersAbove(changes.filter(({ after, newPath }) => !after || newPath).map(({ path }) => path)),
-  );
+  const vacated = changes.filter(({ after, newPath }) => !after || newPath).map(({ path }) => path);
+  removeEmptyFolders(landing.root, foldersAbove(vacated));
 }
 
 /** A fix whose every edit was shared with one that landed, or whose finding the landed fixes resolved. */

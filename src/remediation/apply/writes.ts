@@ -1,4 +1,4 @@
-import { counted, PassingFault, required, StepError, some } from '../../core/index.ts';
+import { counted, type FixSet, PassingFault, required, StepError, some } from '../../core/index.ts';
 import { Guard } from '../../plans/guard.ts';
 import { changesOf, resultingFiles } from '../../plans/render.ts';
 import { packSelection, unpackSelection } from '../../plans/selection.ts';
@@ -36,29 +36,22 @@ export function beginAttempt(
   { ledger }: Step,
   id: string,
   trial: number,
-  at: readonly OpenJournal['step'][],
+  at: OpenJournal['step'][],
 ): Attempt | undefined {
   return ledger.transaction(() => {
     const landing = ledger.landings.get(id);
     const { journal, trials, root } = landing;
     if (!journal || trials.length !== trial + 1 || !at.includes(journal.step)) return undefined;
     const fenced = ledger.landings.takeFence(id);
-    return {
-      landing,
-      convergence: {
-        root,
-        label: labelOf(landing),
-        moves: readJournal(ledger, journal.digest).moves,
-        fenced,
-        onObstacle: 'stop',
-      },
-      advance: (step) => fenced(() => ledger.landings.update(id, { journal: { ...journal, step } })),
-    };
+    const { moves } = readJournal(ledger, journal.digest);
+    const advance: Attempt['advance'] = (step) =>
+      fenced(() => ledger.landings.update(id, { journal: { ...journal, step } }));
+    return { landing, convergence: { root, label: labelOf(landing), moves, fenced, onObstacle: 'stop' }, advance };
   });
 }
 
 /** Validates every file, then records their old and new bytes in one durable write. */
-function openJournal(step: Step, { landing, plan, approved }: Authority, fixes: ReadonlySet<number>): void {
+function openJournal(step: Step, { landing, plan, approved }: Authority, fixes: FixSet): void {
   for (const n of fixes) if (!approved.has(n)) throw new StepError(`Finding ${n} was not approved`);
   const selection = packSelection(fixes);
   const guard = new Guard(landing.root, step.home, plan.header.settings);
@@ -74,10 +67,8 @@ function openJournal(step: Step, { landing, plan, approved }: Authority, fixes: 
     'Nothing was written',
   );
   const { digest } = writeJournal(step.ledger, landing.root, moves);
-  step.ledger.landings.update(landing.id, {
-    trials: [...landing.trials, { selection, journal: digest }],
-    journal: { digest, step: 'staging' },
-  });
+  const trials = [...landing.trials, { selection, journal: digest }];
+  step.ledger.landings.update(landing.id, { trials, journal: { digest, step: 'staging' } });
 }
 
 /** Journals and stages trial number `trial`. False when there is nothing more to try. */

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { type ApprovalV1, counted, InputError, numbersOf, type Plan, StepError, tokenOf } from '../../core/index.ts';
+import type { ApprovalV1, FixSet, Plan } from '../../core/index.ts';
+import { counted, InputError, numbersOf, StepError, tokenOf } from '../../core/index.ts';
 import { unpackSelection, withNeeds } from '../../plans/selection.ts';
 import { type Authenticated, authenticate } from '../../platform/identity/authenticate.ts';
 import type { RecordedDecision } from '../../platform/ledger/decisions.ts';
@@ -12,8 +13,8 @@ import { configurationOf, record, recordQueued, type Step } from '../step.ts';
 
 type Approver = Pick<RecordedDecision, 'statement' | 'by' | 'signer'>;
 
-function selectionOf(plan: Plan, packed: string): ReadonlySet<number> {
-  let selection: ReadonlySet<number>;
+function selectionOf(plan: Plan, packed: string): FixSet {
+  let selection: FixSet;
   try {
     selection = unpackSelection(plan.fixes, packed);
   } catch {
@@ -26,7 +27,7 @@ function selectionOf(plan: Plan, packed: string): ReadonlySet<number> {
 }
 
 /** The fixes that enough people approved. One key under two names, or one name with two keys, is one person. */
-export function withQuorum(plan: Plan, approvals: readonly Approver[]): ReadonlySet<number> {
+export function withQuorum(plan: Plan, approvals: readonly Approver[]): FixSet {
   const selections = approvals.map(({ statement }) =>
     selectionOf(plan, (JSON.parse(statement) as ApprovalV1).selection),
   );
@@ -80,7 +81,7 @@ export function beginLanding(step: Step, { header: { name }, digest: planDigest 
 }
 
 /** The fixes that valid signatures cover: those that a landing used, or with null those that none has. */
-export function signedFixes(step: Step, plan: Plan, landing: string | null): ReadonlySet<number> {
+export function signedFixes(step: Step, plan: Plan, landing: string | null): FixSet {
   const approvals = step.ledger.decisions.approvals(plan.digest, landing);
   for (const { statement, signature } of approvals) {
     const { content } = authenticate({ statement, signature }, configurationOf(step).allowedSigners);
@@ -94,7 +95,7 @@ export interface Authority {
   landing: Landing;
   plan: Plan;
   /** What the signatures cover; or in an isolated review, the user's own tools' text. */
-  approved: ReadonlySet<number>;
+  approved: FixSet;
 }
 
 export function isOutdated({ ledger }: Step, landing: Landing): boolean {

@@ -23,21 +23,11 @@ const among = (suppressions: readonly Suppression[]): ((suppression: Suppression
 };
 
 /** Takes one file's new marks through what Remedy has landed in it since a time. */
-function catchUp(
-  ledger: Ledger,
-  suppressionSet: SuppressionSet,
-  file: string,
-  suppressions: readonly Suppression[],
-  time: string,
-): void {
+function catchUp(ledger: Ledger, all: SuppressionSet, file: string, suppressions: Suppression[], time: string): void {
   const isNew = among(suppressions);
-  for (const { path, newPath, before, after, splices } of ledger.transitions.since(
-    suppressionSet.repository,
-    time,
-    file,
-  )) {
+  for (const { path, newPath, before, after, splices } of ledger.transitions.since(all.repository, time, file)) {
     const files = { before: fileOf(ledger, before), after: fileOf(ledger, after) };
-    suppressionSet.follow([{ path, newPath: newPath ?? undefined, ...files, map: new PositionMap(splices) }], isNew);
+    all.follow([{ path, newPath: newPath ?? undefined, ...files, map: new PositionMap(splices) }], isNew);
   }
 }
 
@@ -67,11 +57,7 @@ function scannedVersions({ ledger: { plans }, campaign }: Context): Map<string, 
 }
 
 /** Adds marks on a campaign's findings. Those address text that may be days old, or that only the scratch copy held. */
-export function addSuppressions(
-  context: Context,
-  suppressionSet: SuppressionSet,
-  suppressions: readonly Suppression[],
-): void {
+export function addSuppressions(context: Context, suppressionSet: SuppressionSet, suppressions: Suppression[]): void {
   const { ledger, campaign } = context;
   const scanned = scannedVersions(context);
   const entries = Map.groupBy(ledger.findings.entries(campaign.id), (entry) => entry.path);
@@ -100,12 +86,8 @@ export function rememberVetoes(context: Context, { landing, plan: { fixes }, ski
   const { ledger, campaign } = context;
   const reasons = new Map(skips.filter(({ culprit }) => culprit).map(({ n, reason }) => [n, reason]));
   if (!reasons.size) return;
-  const verdict = {
-    outcome: 'vetoed',
-    decision: landing,
-    at: new Date().toISOString(),
-    campaign: campaign.id,
-  } as const;
+  const at = new Date().toISOString();
+  const veto = { outcome: 'vetoed', decision: landing, at, campaign: campaign.id } as const;
   const groupKeys = new Map<number, string>();
   const grouped = fixes.filter(({ group }) => group !== undefined);
   for (const members of Map.groupBy(grouped, ({ group }) => group).values()) {
@@ -116,20 +98,14 @@ export function rememberVetoes(context: Context, { landing, plan: { fixes }, ski
     const findings = ledger.findings.numbered(campaign.id, numbersOf(members));
     groupKeys.set(first, groupKeyOf([...findings.values()].map(({ finding }) => finding)));
   }
-  const culprits = Map.groupBy(
-    ledger.findings.numbered(campaign.id, reasons.keys()).values(),
-    ({ fileFindings }) => fileFindings,
-  );
+  const found = ledger.findings.numbered(campaign.id, reasons.keys());
+  const culprits = Map.groupBy(found.values(), ({ fileFindings }) => fileFindings);
   const suppressions = [...culprits].flatMap(([fileFindings, own]) => {
     const file = new FindingsText(ledger.blobs, fileFindings);
-    return own.map(
-      ({ finding }): Suppression => ({
-        ...file.subjectOf(finding, finding.remediations[0]),
-        ...verdict,
-        group: groupKeys.get(finding.n),
-        reason: clip(reasons.get(finding.n) ?? '', REASON_LENGTH),
-      }),
-    );
+    return own.map(({ finding }): Suppression => {
+      const reason = clip(reasons.get(finding.n) ?? '', REASON_LENGTH);
+      return { ...file.subjectOf(finding, finding.remediations[0]), ...veto, group: groupKeys.get(finding.n), reason };
+    });
   });
   addSuppressions(context, suppressionSet, suppressions);
 }

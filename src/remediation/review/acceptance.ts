@@ -1,5 +1,5 @@
-import { type BranchBuild, InputError } from '../../core/index.ts';
-import type { Forge, PullRequest } from '../../platform/forges/forge.ts';
+import { type BranchBuild, InputError, required } from '../../core/index.ts';
+import type { PullRequest } from '../../platform/forges/forge.ts';
 import { signedFixes } from '../decide/approval.ts';
 import { configurationOf, type Step } from '../step.ts';
 import { fixesBuilt } from './lifecycle.ts';
@@ -28,12 +28,8 @@ export function signerOf(step: Step, build: BranchBuild): string | undefined {
 }
 
 /** The people with write access who approved the very commit that was merged, if they are enough. */
-export async function reviewerOf(
-  step: Step,
-  remote: ReviewRemote,
-  forge: Forge,
-  pull: PullRequest,
-): Promise<string | undefined> {
+export async function reviewerOf(step: Step, remote: ReviewRemote, pull: PullRequest): Promise<string | undefined> {
+  const forge = required(remote.forge, 'The forge');
   const { options, settings } = configurationOf(step);
   const nobody = [await remote.self(), ...(options.bots ?? [])].map((name) => name?.toLowerCase());
   const people: string[] = [];

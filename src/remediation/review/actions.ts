@@ -62,12 +62,8 @@ export async function remindReviewers(step: Step, name: string, number: number):
   const review = step.ledger.reviews.get(name);
   if (!(await comment(step, review, `reminder-${number}`, 'This pull request still waits for a review.'))) return;
   const summary = `${titleOf(review)} still waits for a review${review.label && ` by ${review.label}`}`;
-  record(step, {
-    type: 'review-reminded',
-    key: `reminder ${name} ${number}`,
-    summary,
-    data: { url: review.pull?.url },
-  });
+  const key = `reminder ${name} ${number}`;
+  record(step, { type: 'review-reminded', key, summary, data: { url: review.pull?.url } });
 }
 
 export function reportUnacceptedMerge(step: Step, name: string): void {
@@ -117,12 +113,8 @@ export async function expireReview(step: Step, name: string): Promise<void> {
   // A workflow's word is not authority for closing someone's pull request.
   if (review.end || !isOverdue(step, review)) return;
   await closePullRequest(step, review);
-  await comment(
-    step,
-    review,
-    'expired',
-    `Closed after ${optionsOf(step).expireAfter} with no decision. Reopen it to go on.`,
-  );
+  const text = `Closed after ${optionsOf(step).expireAfter} with no decision. Reopen it to go on.`;
+  await comment(step, review, 'expired', text);
   await end(step, review, 'closed', `Closed ${titleOf(review)}: it expired`, `its review, ${titleOf(review)}, expired`);
 }
 

@@ -58,15 +58,11 @@ function landingFor(step: Step, review: Review, base: string): string | undefine
     });
     return undefined;
   }
+  const branch = ledger.reviewTargets.get(campaign.id)?.defaultBranch ?? '';
   const cause =
-    isWanted && isOwnText(plan, ready)
-      ? unprotected(ledger.reviewTargets.get(campaign.id)?.defaultBranch ?? '')
-      : 'its fixes may not be run or pushed unsigned';
-  setProblem(
-    step,
-    review.plan,
-    `It waits for \`remedy approve ${tokenOfPlan(plan)}${ready.size ? '' : ' --unsafe'}\`: ${cause}.`,
-  );
+    isWanted && isOwnText(plan, ready) ? unprotected(branch) : 'its fixes may not be run or pushed unsigned';
+  const command = `remedy approve ${tokenOfPlan(plan)}${ready.size ? '' : ' --unsafe'}`;
+  setProblem(step, review.plan, `It waits for \`${command}\`: ${cause}.`);
   return undefined;
 }
 

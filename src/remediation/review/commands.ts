@@ -46,14 +46,15 @@ export function commandsIn(body: string): Command[] {
 
 /** Each finding of a sheet, and each of its corrections. */
 function targetsOn(fileFindings: FileFindings): Target[] {
-  return fileFindings.findings.flatMap((finding) =>
-    [undefined, ...finding.remediations].map((correction) => ({
-      key: keyOf(finding, correction?.id),
+  return fileFindings.findings.flatMap((finding) => [
+    { key: keyOf(finding), fileFindings, finding },
+    ...finding.remediations.map((correction) => ({
+      key: keyOf(finding, correction.id),
       fileFindings,
       finding,
       correction,
     })),
-  );
+  ]);
 }
 
 /** The plan's findings in the file of that name, or else the one finding or correction with that id. */
@@ -81,11 +82,8 @@ function reject(step: Step, thread: Thread, { comment, author, reason }: Ruling,
   const signature = signatureOf(thread, comment);
   const texts = new Map<FileFindings, FindingsText>();
   ledger.transaction(() => {
-    const subjects = targets.map(({ fileFindings, finding, correction }) =>
-      texts
-        .getOrInsertComputed(fileFindings, () => new FindingsText(ledger.blobs, fileFindings))
-        .subjectOf(finding, correction),
-    );
+    const textOf = (file: FileFindings) => texts.getOrInsertComputed(file, () => new FindingsText(ledger.blobs, file));
+    const subjects = targets.map((each) => textOf(each.fileFindings).subjectOf(each.finding, each.correction));
     const content: RejectionV1 = {
       type: 'rejection',
       schemaVersion: 1,

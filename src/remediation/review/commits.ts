@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { compareText, counted, type FileState, type PlanContent, sameState, sha256 } from '../../core/index.ts';
+import type { FileState, FixSet, PlanContent } from '../../core/index.ts';
+import { compareText, counted, sameState, sha256 } from '../../core/index.ts';
 import { code } from '../../core/text/markdown.ts';
 import { render, resultingFiles } from '../../plans/render.ts';
 import { withDependants } from '../../plans/selection.ts';
@@ -25,7 +26,7 @@ export async function isOwnCommit(git: Git, commit: string): Promise<boolean> {
 /** The selection as it grows rule by rule. A fix that needs one of a later rule comes with that one. */
 function* byRule(
   plan: PlanContent,
-  selection: ReadonlySet<number>,
+  selection: FixSet,
   ruleOf: (n: number) => string,
 ): Generator<[string, Set<number>]> {
   const fixes = plan.fixes.filter(({ n }) => selection.has(n));
@@ -56,7 +57,7 @@ export async function commitByRule(
   git: Git,
   base: string,
   plan: PlanContent,
-  selection: ReadonlySet<number>,
+  selection: FixSet,
   ruleOf: (n: number) => string,
 ): Promise<string> {
   await using folder = await fs.promises.mkdtempDisposable(path.join(os.tmpdir(), 'remedy-commit-'));

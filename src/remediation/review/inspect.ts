@@ -87,8 +87,7 @@ export async function inspectReview(step: Step, name: string, isAsked: boolean):
     onForge ?? (await lookAtBranch(remote.git, review.branch, published, base));
   const commit = mergeCommit ?? review.merge?.commit;
   if (commit && (state === 'merged' || review.merge)) {
-    const by =
-      signerOf(step, published) ?? (pull && remote.forge && (await reviewerOf(step, remote, remote.forge, pull)));
+    const by = signerOf(step, published) ?? (pull && (await reviewerOf(step, remote, pull)));
     reviews.advance(name, { state: 'merged', published, pull: address, openedAt, merge: { commit, by } });
     return { state: 'merged', isAccepted: !!by };
   }

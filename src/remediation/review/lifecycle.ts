@@ -3,11 +3,13 @@ import type {
   BranchBuild,
   Config,
   Finding,
+  FixSet,
   KnownReview,
   Marker,
   Review,
   ReviewEnd,
   SkippedFix,
+  StateChange,
 } from '../../core/index.ts';
 import { BRANCH_PREFIX, millisecondsOf, numbersOf } from '../../core/index.ts';
 
@@ -51,7 +53,7 @@ export function sendToBranch(step: Step, plan: string): void {
 }
 
 /** @param listed the fixes that the pull request says it holds */
-export function adoptReview(step: Step, plan: string, known: KnownReview, listed: ReadonlySet<number>): void {
+export function adoptReview(step: Step, plan: string, known: KnownReview, listed: FixSet): void {
   const { ledger } = step;
   const { share, scope, keys, branch, pull, openedAt, head } = known;
   const { digest, fixes } = ledger.plans.current(plan);
@@ -60,10 +62,8 @@ export function adoptReview(step: Step, plan: string, known: KnownReview, listed
   ledger.reviews.put({ ...blank(step, plan), state: 'open', share, scope, keys, branch, pull, openedAt, published });
   // Its text has been through the checks, and a signature must be able to accept it.
   ledger.plans.updateHead(plan, { checked: digest });
-  record(
-    { ...step, plan },
-    { type: 'adopted', summary: `Looking after ${pull?.url}`, stateChanges: [{ members, status: 'in-review' }] },
-  );
+  const stateChanges: StateChange[] = [{ members, status: 'in-review' }];
+  record({ ...step, plan }, { type: 'adopted', summary: `Looking after ${pull?.url}`, stateChanges });
 }
 
 /** Ends a review and its plan. The fixes that are still in it go back to being proposals, with this reason. */
@@ -77,12 +77,8 @@ export function endReview(step: Step, plan: string, end: ReviewEnd, summary: str
     const skips = members.map((n): SkippedFix => ({ n, outcome: 'deferred', reason }));
     const { pull } = ledger.reviews.update(plan, { end, busy: false, pending: undefined, problem: undefined });
     ledger.plans.updateHead(plan, { phase: 'closed' });
-    record(step, {
-      type: `review-${end}`,
-      summary,
-      data: { url: pull?.url },
-      stateChanges: [...stateChangesOf(skips), { members, status: 'proposed' }],
-    });
+    const stateChanges: StateChange[] = [...stateChangesOf(skips), { members, status: 'proposed' }];
+    record(step, { type: `review-${end}`, summary, data: { url: pull?.url }, stateChanges });
   });
 }
 
@@ -103,6 +99,6 @@ export function findingKeys(step: Step, numbers: Iterable<number>): { n: number;
   return findingsOf(step, numbers).map((finding) => ({ n: finding.n, key: keyOf(finding) }));
 }
 
-export function fixesBuilt({ ledger }: Step, { planDigest, selection }: BranchBuild): ReadonlySet<number> {
+export function fixesBuilt({ ledger }: Step, { planDigest, selection }: BranchBuild): FixSet {
   return unpackSelection(ledger.plans.fixes(planDigest), selection);
 }

@@ -1,10 +1,11 @@
 import path from 'node:path';
-import type { BranchBuild, Finding, Plan, Settings, SkippedFix } from '../../core/index.ts';
+import type { BranchBuild, Finding, FixSet, Plan, Settings, SkippedFix } from '../../core/index.ts';
 import { attempt, counted, FixError, grouped, numbersOf, StepError } from '../../core/index.ts';
 import { candidatesOf } from '../../findings/import/candidates.ts';
 import { ReportFiles } from '../../findings/import/report-files.ts';
 import { runReporter } from '../../findings/scan/reporter.ts';
 import { packSelection, readyFixes, withDependants } from '../../plans/selection.ts';
+import { skipped } from '../../plans/skipped.ts';
 import { Tree, WritableFiles } from '../../platform/files/tree.ts';
 import { Git } from '../../platform/git/git.ts';
 import { firstFailure } from '../apply/gates.ts';
@@ -28,19 +29,16 @@ async function stillReported(step: Step, settings: Settings, findings: readonly 
       const { reports, failure } = await runReporter(scratch, scanner, { files, allowSilence: true });
       if (!reports) throw new StepError(`The merged revision could not be scanned: ${failure}`);
       const origin = { directory: path.join(scratch.root, scanner.cwd), justMade: true };
-      for (const report of reports)
-        for (const { candidates } of candidatesOf(
-          report,
-          new ReportFiles(report, origin, new WritableFiles(scratch.root)),
-        ))
-          for (const { finding } of candidates) reported.add(finding.id);
+      const disk = new WritableFiles(scratch.root);
+      const found = reports.flatMap((report) => candidatesOf(report, new ReportFiles(report, origin, disk)));
+      for (const { candidates } of found) for (const { finding } of candidates) reported.add(finding.id);
     }
   });
   return findings.flatMap(({ n, id }) => (reported.has(id) ? [n] : []));
 }
 
 /** The presented fixes that do not count as merged, each with the cause. */
-async function shortfall(step: Step, plan: Plan, published: ReadonlySet<number>): Promise<SkippedFix[]> {
+async function shortfall(step: Step, plan: Plan, published: FixSet): Promise<SkippedFix[]> {
   const { settings } = configurationOf(step);
   const tree = new Tree(step.campaign.root);
   const dropped = droppedFixes(plan, published, (file) => {
@@ -48,26 +46,16 @@ async function shortfall(step: Step, plan: Plan, published: ReadonlySet<number>)
     return state instanceof FixError ? null : state;
   });
   const kept = [...published].filter((n) => !dropped.has(n));
-  const deferred = (numbers: Iterable<number>, reason: string): SkippedFix[] =>
-    Array.from(numbers, (n) => ({ n, outcome: 'deferred', reason }));
+
   const reported = await stillReported(step, settings, findingsOf(step, kept));
   const failure = kept.length ? await firstFailure(step, settings) : null;
-  return [
-    ...deferred(dropped, 'it was dropped from the review before the merge'),
-    ...(failure
-      ? deferred(kept, `it was merged, but on that revision the ${failure.what}`)
-      : deferred(reported, 'it was merged, but its scanner still reports it')),
-  ];
+  const lost = skipped(dropped, 'deferred', 'it was dropped from the review before the merge');
+  const cause = failure ? `on that revision the ${failure.what}` : 'its scanner still reports it';
+  return [...lost, ...skipped(failure ? kept : reported, 'deferred', `it was merged, but ${cause}`)];
 }
 
-function conclude(
-  step: Step,
-  name: string,
-  plan: Plan,
-  published: BranchBuild,
-  causes: SkippedFix[],
-  account: string,
-): void {
+function conclude(step: Step, plan: Plan, published: BranchBuild, causes: SkippedFix[], account: string): void {
+  const { name } = plan.header;
   const { ledger, campaign } = step;
   const states = ledger.events.findingStates(campaign.id);
   // A regeneration that the merge overtook may have put some fixes past saving.
@@ -120,6 +108,6 @@ export async function verifyMerge(step: Step, name: string): Promise<void> {
   const account = `${pull?.url ?? branch} was merged as ${merge.commit.slice(0, 10)}, accepted by ${merge.by}`;
   ledger.transaction(() => {
     if (ledger.reviews.get(name).published && !ledger.reviews.get(name).end)
-      conclude(step, name, plan, published, causes, account);
+      conclude(step, plan, published, causes, account);
   });
 }

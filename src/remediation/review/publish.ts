@@ -88,10 +88,8 @@ export async function publish(step: Step, name: string): Promise<void> {
   const head = pending.head ?? (await headFor(step, git, pending, findings, tip ?? published?.head));
   if (tip && tip !== head && !(await isOwnCommit(git, tip))) return giveUp(FOREIGN_COMMIT);
   const made = { ...pending, head };
-  const review = {
-    ...ledger.reviews.update(name, { pending: made }),
-    keys: findings.map((finding) => keyOf(finding)),
-  };
+  const keys = findings.map((finding) => keyOf(finding));
+  const review = { ...ledger.reviews.update(name, { pending: made }), keys };
   const obstacle = await moveLocalBranch(git, branch, head);
   if (obstacle && !forge) return giveUp(obstacle);
   const pull = forge && (await toForge(step, remote, forge, review, made, findings, tip));

@@ -25,13 +25,9 @@ export function credentialsFor(address: ForgeAddress, env: NodeJS.ProcessEnv): N
 
 function localDefaultBranch(git: Git, remote: string): string {
   const remotes = git.ask('symbolic-ref', `refs/remotes/${remote}/HEAD`);
-  const candidates = [
-    remotes?.slice(`refs/remotes/${remote}/`.length),
-    git.ask('config', 'init.defaultBranch'),
-    'main',
-    'master',
-    git.ask('branch', '--show-current'),
-  ];
+  const ofRemote = remotes?.slice(`refs/remotes/${remote}/`.length);
+  const current = git.ask('branch', '--show-current');
+  const candidates = [ofRemote, git.ask('config', 'init.defaultBranch'), 'main', 'master', current];
   for (const name of candidates) if (name && git.commitOf(`refs/heads/${name}`)) return name;
   throw new InputError('Review mode cannot tell which branch is the default one. Check it out first.');
 }
@@ -75,12 +71,8 @@ export class ReviewRemote {
     const known = ledger.reviewTargets.get(campaign.id);
     const reviewTarget = known ?? (await findReviewTarget(step, git));
     if (!known) ledger.reviewTargets.set(campaign.id, reviewTarget);
-    return new ReviewRemote(
-      step,
-      git,
-      reviewTarget,
-      reviewTarget.forge && (await connectForge(reviewTarget.forge, env, signal)),
-    );
+    const forge = reviewTarget.forge && (await connectForge(reviewTarget.forge, env, signal));
+    return new ReviewRemote(step, git, reviewTarget, forge);
   }
 
   get defaultBranch(): string {
@@ -110,11 +102,8 @@ export class ReviewRemote {
   /** Makes sure that the repository has a commit of the forge's. No ref of the user's moves. */
   async fetch(commit: string): Promise<string> {
     if (!OBJECT_NAME.test(commit)) throw new SetupError('The forge named something other than a commit');
-    if (!this.git.commitOf(commit))
-      await this.onRemote(
-        ['fetch', '--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'],
-        commit,
-      );
+    const alone = ['--no-tags', '--no-write-fetch-head', '--no-recurse-submodules'];
+    if (!this.git.commitOf(commit)) await this.onRemote(['fetch', '--quiet', ...alone], commit);
     return commit;
   }
 

@@ -1,4 +1,4 @@
-import type { FileState, PlanContent, Range } from '../../core/index.ts';
+import type { FileState, FixSet, PlanContent, Range } from '../../core/index.ts';
 import { firstIndex, isExecutable, NO_BYTES, PositionMap } from '../../core/index.ts';
 import { narrow } from '../../core/text/narrow.ts';
 import { ownedEditsByFile, render } from '../../plans/render.ts';
@@ -24,7 +24,7 @@ function isUntouched(span: Range, changed: readonly Range[], bytes: Buffer, remo
 /** Those of the presented fixes whose text a merged revision does not hold. */
 export function droppedFixes(
   plan: PlanContent,
-  selection: ReadonlySet<number>,
+  selection: FixSet,
   read: (path: string) => FileState | null,
 ): Set<number> {
   const dropped = new Set<number>();

@@ -10,12 +10,8 @@ async function runSetup(step: Step, folder: string): Promise<void> {
   const { setup, commandTimeoutSeconds: timeoutSeconds } = configurationOf(step).settings;
   if (!setup) return;
   const { env, signal } = step;
-  const { exitCode, ending, output } = await runCommand(setup.run, {
-    cwd: path.join(folder, setup.cwd),
-    env,
-    signal,
-    timeoutSeconds,
-  });
+  const options = { cwd: path.join(folder, setup.cwd), env, signal, timeoutSeconds };
+  const { exitCode, ending, output } = await runCommand(setup.run, options);
   if (exitCode !== 0) throw new StepError(`The setup command \`${setup.run}\` ${ending}.\n${output}`.trimEnd());
   record(step, { type: 'set-up', summary: `\`${setup.run}\` prepared the worktree` });
 }

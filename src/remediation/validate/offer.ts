@@ -13,10 +13,8 @@ async function passChecks(step: Step, plan: Plan): Promise<Plan> {
 /** Held fixes keep a plan open until someone has landed its ready ones. */
 function isWorthWaiting({ ledger, campaign }: Step, plan: Plan, ready: number): boolean {
   if (ready || !plan.fixes.length) return ready > 0;
-  return (
-    ledger.landings.ofCampaign(campaign.id).findLast((landing) => landing.plan === plan.header.name)?.result !==
-    'landed'
-  );
+  const last = ledger.landings.ofCampaign(campaign.id).findLast((landing) => landing.plan === plan.header.name);
+  return last?.result !== 'landed';
 }
 
 /** Runs the built-in checks and offers what passes for a decision. Returns its token, or null when nothing is left. */

@@ -1,4 +1,4 @@
-import type { FileState, Fix, Plan, SkippedFix, StateChange } from '../../core/index.ts';
+import type { FileState, Fix, LineShifts, Plan, SkippedFix } from '../../core/index.ts';
 import { attempt, counted, FixError, grouped, numbersOf, sameState, some } from '../../core/index.ts';
 import { type Drift, driftOf, type MovedFix, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
 import { Guard } from '../../plans/guard.ts';
@@ -81,7 +81,7 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, skips: causes }
   const isChanged = new Set(changed);
   const isConfirmed = auditConfirms(step, plan.header.settings);
   const isRestored = restoration(step, plan, files);
-  const relocated: Required<Pick<StateChange, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  const relocated: LineShifts = { members: [], shifts: [] };
   const fixes = content.fixes.map((fix): Fix => {
     const move = moved.get(fix.n);
     if (!move) return fix;
@@ -92,11 +92,8 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, skips: causes }
       ...fix.edits.filter(({ path }) => !isChanged.has(path)),
     ];
     if (isRestored({ ...fix, edits })) return { ...fix, edits, held: undefined };
-    return {
-      ...fix,
-      edits,
-      held: move.unconfirmed && !unsafe && !isConfirmed({ ...fix, edits }) ? UNCONFIRMED : fix.held,
-    };
+    const isDoubtful = move.unconfirmed && !unsafe && !isConfirmed({ ...fix, edits });
+    return { ...fix, edits, held: isDoubtful ? UNCONFIRMED : fix.held };
   });
   const [wasReady, isReady] = [readyFixes(plan.fixes), readyFixes(fixes)];
   const held = numbersOf(fixes).filter((n) => wasReady.has(n) && !isReady.has(n));
@@ -129,11 +126,8 @@ function recordCommit(step: Step, name: string): void {
   step.ledger.transaction(() => {
     step.ledger.plans.updateHead(name, { commit: to });
     if (!from || !to) return;
-    record(step, {
-      type: 'revalidated',
-      summary: `Revalidated from commit ${from.slice(0, 10)} to ${to.slice(0, 10)}`,
-      data: { fromRevision: from, toRevision: to },
-    });
+    const summary = `Revalidated from commit ${from.slice(0, 10)} to ${to.slice(0, 10)}`;
+    record(step, { type: 'revalidated', summary, data: { fromRevision: from, toRevision: to } });
   });
 }
 

@@ -1,4 +1,4 @@
-import type { Command, Fix, Plan, SkippedFix, StateChange } from '../../core/index.ts';
+import type { Command, Fix, LineShifts, Plan, SkippedFix, StateChange } from '../../core/index.ts';
 import { attempt, counted, FixError, grouped, InputError, NO_BYTES, numbersOf, some } from '../../core/index.ts';
 import { checkoutLines, connectedFiles, planOf } from '../../findings/scan/assembly.ts';
 import { Confirmation, type Doubted } from '../../findings/scan/confirmation.ts';
@@ -82,21 +82,17 @@ function replaceFixes(
   const states = step.ledger.events.findingStates(step.campaign.id);
   const staying = new Set(numbersOf(content.fixes));
   const lineOf = checkoutLines(rounds);
-  const confirmed: Required<Pick<StateChange, 'members' | 'shifts'>> = { members: [], shifts: [] };
+  const confirmed: LineShifts = { members: [], shifts: [] };
   for (const { kept, fix } of rounds.book.cases) {
     const planned = fix && confirmation.plannedFor(kept.finding);
     if (!planned || !staying.has(planned.n)) continue;
     confirmed.members.push(planned.n);
     confirmed.shifts.push(lineOf(kept) - planned.line - states.lineShift(planned.n));
   }
-  revise(step, plan, {
-    content,
-    cause: `${counted(changed.length, 'file')} changed (${some(changed)})`,
-    effects: [`${grouped(confirmed.members.length)} confirmed by a new scan`],
-    skips,
-    stateChanges: [{ ...confirmed, outcome: 'ready' }],
-    files: changed,
-  });
+  const cause = `${counted(changed.length, 'file')} changed (${some(changed)})`;
+  const effects = [`${grouped(confirmed.members.length)} confirmed by a new scan`];
+  const stateChanges: StateChange[] = [{ ...confirmed, outcome: 'ready' }];
+  revise(step, plan, { content, cause, effects, skips, stateChanges, files: changed });
 }
 
 /**

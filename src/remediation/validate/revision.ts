@@ -46,13 +46,7 @@ export function revise(step: Step, plan: Plan, revision: Revision): Plan {
 }
 
 /** The plan without these fixes and those that need them. */
-export function without(
-  plan: PlanContent,
-  causes: readonly SkippedFix[],
-): { content: PlanContent; skips: SkippedFix[] } {
+export function without(plan: PlanContent, causes: SkippedFix[]): { content: PlanContent; skips: SkippedFix[] } {
   const skips = withConsequences(plan.fixes, causes);
-  return {
-    skips,
-    content: skips.length ? remainder(plan, new Set(), new Set(numbersOf(skips))) : plan,
-  };
+  return { skips, content: skips.length ? remainder(plan, new Set(), new Set(numbersOf(skips))) : plan };
 }

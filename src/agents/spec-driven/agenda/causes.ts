@@ -14,11 +14,8 @@ const INSTRUCTIONS = [
 ].join(' ');
 
 const text = z.string().trim().max(2000).nullish();
-const ReplySchema = z.object({
-  findings: z.array(
-    z.object({ label: z.string(), cause: text, gap: text, spec: text, specFile: text, test: text, testFile: text }),
-  ),
-});
+const CauseSchema = z.object({ cause: text, gap: text, spec: text, specFile: text, test: text, testFile: text });
+const ReplySchema = z.object({ findings: z.array(CauseSchema.extend({ label: z.string() })) });
 
 /** Asks the interpreter for the root causes that nobody has given, and adds them to the items. Returns its failure. */
 export async function addRootCauses(

@@ -55,12 +55,8 @@ export const ticketsOf = (tree: SpecTree, item: Item): Ticket[] =>
   ownersOf(tree, item).flatMap((name) => ticketsNamed(tree, name));
 
 export function specsFor(tree: SpecTree, item: Item): string[] {
-  return [
-    ...new Set([
-      ...(isSpec(item.path) ? [item.path] : []),
-      ...ticketsOf(tree, item).flatMap((ticket) => tree.specsOf(ticket)),
-    ]),
-  ];
+  const implemented = ticketsOf(tree, item).flatMap((ticket) => tree.specsOf(ticket));
+  return [...new Set(isSpec(item.path) ? [item.path, ...implemented] : implemented)];
 }
 
 function reopening(tree: SpecTree, item: Item): Triage {

@@ -29,10 +29,9 @@ function trackerChanges(tree: SpecTree, judged: Judged[], reopened: Reopened[]):
   for (const ticket of subjects)
     if (typeof ticket !== 'string' && ticket.status) entries.set(ticket, { ticket, status: ticket.status });
   for (const { ticket, task } of reopened) entries.set(ticket, { ticket, status: 'TODO', reopens: task.reopens });
-  const scopes = [
-    ...subjects.filter((scope) => typeof scope === 'string'),
-    ...reopened.map(({ ticket }) => ticket.scope),
-  ];
+  const scopes = subjects
+    .filter((scope) => typeof scope === 'string')
+    .concat(reopened.map(({ ticket }) => ticket.scope));
   const all = [...entries.values()];
   return new Map<Ticket | string, TextChange>([...rowChanges(tree, all), ...indexChanges(tree, scopes, all)]);
 }
@@ -43,10 +42,8 @@ function judge(tree: SpecTree, item: Item): Triage {
   const file = item.said.specFile ?? specsFor(tree, item)[0];
   if (!item.said.spec || triage.action === 'drop' || triage.action === 'ask') return triage;
   if (file && isSpec(file) && tree.page(file)) return triage;
-  return {
-    action: 'ask',
-    detail: `${file ? `${file} is not a spec` : 'No spec is known for it'}. Which spec takes its text?`,
-  };
+  const problem = file ? `${file} is not a spec` : 'No spec is known for it';
+  return { action: 'ask', detail: `${problem}. Which spec takes its text?` };
 }
 
 /** Turns findings into the plan's lines and their fixes: direct fixes, spec updates, and then reopens. */
@@ -54,12 +51,9 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
   const judged = items.map((item) => ({ item, triage: judge(tree, item) }));
   const work = new Map<Ticket, Item[]>();
   for (const { item, triage } of judged)
-    for (const ticket of triage.action === 'reopen' ? triage.tickets : []) work.getOrInsert(ticket, []).push(item);
-  const reopened = reopenTickets(
-    tree,
-    new Map(tree.tickets.flatMap((each) => (work.has(each) ? [[each, work.get(each) ?? []]] : []))),
-    date,
-  );
+    if (triage.action === 'reopen') for (const ticket of triage.tickets) work.getOrInsert(ticket, []).push(item);
+  const inOrder = tree.tickets.filter((ticket) => work.has(ticket));
+  const reopened = reopenTickets(tree, new Map(inOrder.map((ticket) => [ticket, work.get(ticket) ?? []])), date);
   const byTicket = new Map(reopened.map((each) => [each.ticket, each]));
   const trackers = trackerChanges(tree, judged, reopened);
   const setByReopen = new Set(reopened.flatMap(({ ticket }) => [ticket, ticket.scope]));
@@ -89,11 +83,8 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
     return item.remark.fixes.length ? undefined : { fixes: [] };
   };
 
-  const result: Draft = {
-    agenda: { lines: [], tasks: reopened.map(({ task }) => task), batches: [] },
-    findings: [],
-    selfFixing: [],
-  };
+  const agenda: Agenda = { lines: [], tasks: reopened.map(({ task }) => task), batches: [] };
+  const result: Draft = { agenda, findings: [], selfFixing: [] };
   result.agenda.batches = batchesOf(result.agenda.tasks);
   judged.forEach(({ item, triage }, index) => {
     const { id, label, path, line, said, remark } = item;
@@ -110,13 +101,8 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
     if (own) result.findings.push({ ...finding, ...own, fixes: isUpdate ? update : own.fixes });
     else result.selfFixing.push(item);
     if (specFile && !isUpdate) {
-      const gap = {
-        tool: TOOL,
-        rule: CYCLE_RULES.specGap,
-        severity,
-        path: specFile,
-        message: `${label}: ${said.spec}`,
-      };
+      const message = `${label}: ${said.spec}`;
+      const gap = { tool: TOOL, rule: CYCLE_RULES.specGap, severity, path: specFile, message };
       result.findings.push({ ...gap, fixes: update, selfEvident: true });
     }
     const tasks =
@@ -124,19 +110,8 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
     const { cause, gap, test, testFile, note } = said;
     const annotations = { cause, gap, spec: said.spec, specFile, test, testFile, note };
     const { action, detail } = triage;
-    const entry: AgendaLine = {
-      label,
-      findingId: id,
-      rule,
-      message,
-      path,
-      line,
-      action,
-      detail,
-      tasks,
-      specs,
-      ...annotations,
-    };
+    const subject = { label, findingId: id, rule, message, path, line };
+    const entry: AgendaLine = { ...subject, action, detail, tasks, specs, ...annotations };
     result.agenda.lines.push(entry);
   });
   return result;

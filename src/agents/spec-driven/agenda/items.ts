@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Sourced } from '../../../campaigns/sources.ts';
-import { type CycleRequest, FixError } from '../../../core/index.ts';
+import { type CycleInput, type CycleRequest, FixError } from '../../../core/index.ts';
 import { fileFindingsOf } from '../../../findings/export/unplanned.ts';
 import { type CandidateFile, candidatesOf } from '../../../findings/import/candidates.ts';
 import { ReportFiles } from '../../../findings/import/report-files.ts';
@@ -56,7 +56,7 @@ function itemsOf({ ledger, campaign }: Step, files: readonly CandidateFile[]): M
 function readInput(
   step: Step,
   tree: SpecTree,
-  input: CycleRequest['inputs'][number],
+  input: CycleInput,
   sourceRoot?: string,
 ): Sourced & { items: Unlabelled[] } {
   const { root, request } = step.campaign;
@@ -80,10 +80,8 @@ function readInput(
 /** An audit's own labels stay, where no two are alike. */
 function labelled(items: readonly Unlabelled[]): Item[] {
   const areOwn = new Set(items.flatMap(({ remark }) => remark.label ?? [])).size === items.length;
-  return items.map((item, index) => ({
-    ...item,
-    label: (areOwn && item.remark.label) || `F-${String(index + 1).padStart(2, '0')}`,
-  }));
+  const numbered = (index: number): string => `F-${String(index + 1).padStart(2, '0')}`;
+  return items.map((item, index) => ({ ...item, label: (areOwn && item.remark.label) || numbered(index) }));
 }
 
 /** The findings that a cycle is asked to fix, in the order given. The check's own are taken as it finds them now. */
@@ -98,12 +96,8 @@ export function gatherItems(step: Step, tree: SpecTree, request: CycleRequest, s
   if (retry || !inputs.length || given.some(isChecks)) {
     const named = retry ? tree.paths.filter(isSource) : given.filter(isChecks).map((item) => item.path);
     const { files, byId } = identified(root, faultsOf(tree, new Set([...changedSince(root), ...named])));
-    checked = new Map(
-      [...itemsOf(step, files).values()].map((item) => [
-        item.id,
-        { ...item, skip: undefined, fault: byId.get(item.id) },
-      ]),
-    );
+    const found = [...itemsOf(step, files).values()];
+    checked = new Map(found.map((item) => [item.id, { ...item, skip: undefined, fault: byId.get(item.id) }]));
   }
   const current = (item: Unlabelled): Unlabelled => {
     const setAside = { outcome: 'excluded' as const, reason: 'the check no longer reports it' };

@@ -1,5 +1,5 @@
 import type { Annotations } from '../../../core/index.ts';
-import type { Place, ReportedFinding } from '../../../findings/reports/report.ts';
+import type { Counting, Place, ReportedFinding } from '../../../findings/reports/report.ts';
 
 /** A finding with what an audit or a reviewer said beside it. */
 export interface Remark extends ReportedFinding {
@@ -11,9 +11,11 @@ export interface Remark extends ReportedFinding {
   wantsReopen?: boolean;
 }
 
+const COUNTING: Counting = { unit: 'utf16', countsBom: false };
+
 export const linesAt = (line: number, endLine?: number): Place => ({
   kind: 'lines',
-  counting: { unit: 'utf16', countsBom: false },
+  counting: COUNTING,
   line,
   endLine,
 });

@@ -46,27 +46,16 @@ function briefOf(cycle: Cycle, task: AgendaTask): unknown {
   ].join(' ');
   const own = (cycle.agenda?.lines ?? [])
     .filter(({ label }) => findings.includes(label))
-    .map(({ label, path: file, line, message, cause, note, specs }) => ({
-      label,
-      path: file,
-      line,
-      message,
-      cause,
-      note,
-      specs,
-      fixedBy: fixersOf(cycle, task, label).map(({ id: other }) => other),
-    }));
+    .map(({ label, path, line, message, cause, note, specs }) => {
+      const fixedBy = fixersOf(cycle, task, label).map((fixer) => fixer.id);
+      return { label, path, line, message, cause, note, specs, fixedBy };
+    });
   const work = { task: id, ticket, round, phases, files, tests, findings: own };
   return { type: 'executor-request', schemaVersion: 1, instructions, skipAudit: true, ...work };
 }
 
-async function execute(
-  { ledger }: Step,
-  scratch: Scratch,
-  executor: Command,
-  cycle: Cycle,
-  task: AgendaTask,
-): Promise<Execution> {
+async function execute(scratch: Scratch, executor: Command, cycle: Cycle, task: AgendaTask): Promise<Execution> {
+  const { ledger } = cycle;
   using brief = scratch.file(`${JSON.stringify(briefOf(cycle, task))}\n`);
   const command = { ...executor, run: `export REMEDY_TASK=${task.id} REMEDY_SKIP_AUDIT=1\n${executor.run}` };
   const { exitCode, ending, output } = await scratch.run(command, { stdin: brief.descriptor });
@@ -111,7 +100,7 @@ export async function runExecutor(step: Step, name: string): Promise<void> {
     if (failure) return { failure };
     record(step, { type: 'dispatched', summary: `Dispatched ${name}, round ${task.round}`, data: { task: name } });
     try {
-      return await withScratch(step, settings, (scratch) => execute(step, scratch, executor, cycle, task));
+      return await withScratch(step, settings, (scratch) => execute(scratch, executor, cycle, task));
     } catch (error) {
       if (error instanceof InputError) return { failure: error.message };
       throw error;

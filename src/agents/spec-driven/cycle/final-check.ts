@@ -13,22 +13,19 @@ const SHOWN = 10;
 // With any other outcome a fix was turned down, or was never part of the plan.
 const FAILED: readonly Outcome[] = ['vetoed', 'stale', 'deferred'];
 
+type Unfixed = { line: AgendaLine; n: number; reason: string; awaitsTask: boolean };
+
 const comparable = (fault: Fault) => ({ ...fault, line: 0, text: fault.line?.text ?? '', fault });
 
 /** The tree is checked with and without the cycle's changes, so that what others did meanwhile is not held against it. */
 function checkTree({ ledger, campaign }: Step, lines: readonly AgendaLine[]): Omit<FinalCheck, 'unfixed'> {
   const files = filesOf(campaign.root);
-  const originals = new Map(
-    landedChanges(ledger, campaign).map(({ path, before }) => [path, before ? ledger.blobs.get(before) : null]),
-  );
-  const changed = new Set([
-    ...originals.keys(),
-    ...lines.filter(({ rule }) => rule === 'sdd/header').map(({ path }) => path),
-  ]);
-  const [before, after] = [overlaid(files, originals), files].map((each) => faultsOf(new SpecTree(each), changed)) as [
-    Fault[],
-    Fault[],
-  ];
+  const landed = landedChanges(ledger, campaign);
+  const originals = new Map(landed.map(({ path, before }) => [path, before ? ledger.blobs.get(before) : null]));
+  const headed = lines.filter(({ rule }) => rule === 'sdd/header').map(({ path }) => path);
+  const changed = new Set([...originals.keys(), ...headed]);
+  const before = faultsOf(new SpecTree(overlaid(files, originals)), changed);
+  const after = faultsOf(new SpecTree(files), changed);
   const delta = compare(before.map(comparable), after.map(comparable), []);
   const errors = delta.introduced.filter(({ severity }) => severity === 'error');
   const introduced = new Set(errors.map((finding) => (finding as ReturnType<typeof comparable>).fault));
@@ -40,11 +37,7 @@ function checkTree({ ledger, campaign }: Step, lines: readonly AgendaLine[]): Om
 }
 
 /** What the cycle set out to fix and did not, each with the reason. */
-function unfixedIn(
-  { ledger, campaign }: Step,
-  cycle: Cycle,
-  { lines }: Agenda,
-): { line: AgendaLine; n: number; reason: string; awaitsTask: boolean }[] {
+function unfixedIn({ ledger, campaign }: Step, cycle: Cycle, { lines }: Agenda): Unfixed[] {
   const [numbers, states] = [cycle.numbers(), ledger.events.findingStates(campaign.id)];
   return lines.flatMap((line) => {
     const n = numbers.get(line.findingId);

@@ -31,22 +31,14 @@ function withHeader({ id }: AgendaTask, path: string, file: FileState | null): F
 }
 
 /** The executor's changes and the close of its round, as one group. Throws FixError. */
-function reportOf(
-  { ledger, campaign }: Step,
-  cycle: Cycle,
-  task: AgendaTask,
-  execution: Finished,
-  disk: WritableFiles,
-): Report {
+function reportOf(step: Step, cycle: Cycle, task: AgendaTask, execution: Finished, disk: WritableFiles): Report {
+  const { ledger, campaign } = step;
   const { root } = campaign;
   const changes = new Map<string, { before: FileState | null; after: FileState | null }>(
-    execution.changes.map(({ path, before, after }) => [
-      path,
-      {
-        before: ledger.blobs.getFile(before),
-        after: before ? ledger.blobs.getFile(after) : withHeader(task, path, ledger.blobs.getFile(after)),
-      },
-    ]),
+    execution.changes.map(({ path, before, after }) => {
+      const file = ledger.blobs.getFile(after);
+      return [path, { before: ledger.blobs.getFile(before), after: before ? file : withHeader(task, path, file) }];
+    }),
   );
   const tests = proofsOf(cycle, task, [...changes.keys()]);
   const files = [...changes.keys()].filter((file) => file !== task.ticket && !tests.some((test) => test.file === file));
@@ -68,15 +60,10 @@ function reportOf(
     const message = `${author} is closed in the trackers`;
     findings.push({ tool: '', rule: '', severity: 'warn', path, message, fixes: [reportedFix(sync, message)] });
   }
-  const asWork = (finding: ReportedFinding): ReportedFinding => ({
-    ...finding,
-    tool: 'executor',
-    rule: CYCLE_RULES.work,
-    group: task.name,
-    selfEvident: true,
-  });
-  const sources = [...changes].flatMap(([path, change]) =>
-    change.before ? [[`${root}/${path}`, change.before.bytes.toString()] as const] : [],
+  const work = { tool: 'executor', rule: CYCLE_RULES.work, group: task.name, selfEvident: true } as const;
+  const asWork = (finding: ReportedFinding): ReportedFinding => ({ ...finding, ...work });
+  const sources = [...changes].flatMap(([path, { before }]) =>
+    before ? [[`${root}/${path}`, `${before.bytes}`] as const] : [],
   );
   return { findings: findings.map(asWork), sources: new Map(sources) };
 }

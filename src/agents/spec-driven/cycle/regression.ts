@@ -28,10 +28,8 @@ function trialsOf({ ledger }: Step, task: AgendaTask, proofs: readonly Proof[], 
     const code = [...unfixed].map(([path, version]) => [path, ledger.blobs.getFile(version)] as const);
     return { file, states: new Map([...code, ...tests]), mustPass: false };
   };
-  return [
-    ...proofs.filter(({ mustFail }) => mustFail).map(withoutFix),
-    ...proofs.map(({ file }) => ({ file, states: work, mustPass: true })),
-  ];
+  const withFix = proofs.map(({ file }) => ({ file, states: work, mustPass: true }));
+  return [...proofs.filter(({ mustFail }) => mustFail).map(withoutFix), ...withFix];
 }
 
 async function firstFailure(scratch: Scratch, test: Command, trials: readonly Trial[]): Promise<string | undefined> {

@@ -6,7 +6,7 @@ export type TaskState = { state: 'planned' | 'reopened' | 'in-review' | 'done' }
 
 /** A spec-driven campaign's own records in the ledger. */
 export class Cycle {
-  private readonly ledger: Ledger;
+  readonly ledger: Ledger;
   readonly campaign: string;
 
   constructor(ledger: Ledger, campaign: string) {

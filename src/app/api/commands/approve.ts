@@ -34,13 +34,10 @@ function whyOutdated(project: Project, { head, digest }: PlanVersion): string[] 
   const current = project.ledger.plans.head(head.name);
   const { end } = project.campaign(head.campaign);
   const isStopped = current.digest === digest && (end === 'cancelled' || end === 'halted');
-  if (isStopped)
-    return [`Campaign ${head.campaign} ${end === 'halted' ? 'has halted' : 'was cancelled'}, so nothing was written.`];
-  const lines = [
-    `${token} is out of date, so nothing was written.`,
-    ...revisionSentences(project, head, token),
-    currentOffer(current),
-  ];
+  const ending = end === 'halted' ? 'has halted' : 'was cancelled';
+  if (isStopped) return [`Campaign ${head.campaign} ${ending}, so nothing was written.`];
+  const lines = [`${token} is out of date, so nothing was written.`];
+  lines.push(...revisionSentences(project, head, token), currentOffer(current));
   if (current.phase !== 'closed')
     lines.push(`To see only what differs: remedy diff ${tokenOf(current)} --since ${token}`);
   return lines;
@@ -55,8 +52,9 @@ function packed(project: Project, version: PlanVersion, selection: Selection): s
 export async function approve(
   project: Project,
   token: string,
-  { branch, ...selection }: ApprovalOptions = {},
+  options: ApprovalOptions = {},
 ): Promise<ApprovalSummary> {
+  const { branch, ...selection } = options;
   const { ledger } = project;
   const version = findPlan(project, token);
   const { digest, head } = version;
@@ -68,13 +66,9 @@ export async function approve(
 
   if (head.phase === 'closed' || digest !== head.digest) {
     // An old token is not worth a signature, but the plan is followed until its new one is known.
-    const until = (): boolean =>
-      !['planning', 'landing'].includes(ledger.plans.head(plan).phase) || isAtRest(project, campaign);
-    return {
-      ...(await follow(project, campaign, { until })),
-      result: 'refused',
-      problems: whyOutdated(project, version),
-    };
+    const isAtWork = (): boolean => ['planning', 'landing'].includes(ledger.plans.head(plan).phase);
+    const summary = await follow(project, campaign, { until: () => !isAtWork() || isAtRest(project, campaign) });
+    return { ...summary, result: 'refused', problems: whyOutdated(project, version) };
   }
   // Where the branch could not go, the plan must stay one that can land in the checkout.
   if (branch) {

@@ -59,14 +59,8 @@ export async function exportHistory(project: Project, id?: string): Promise<Audi
   const record = project.ledger.snapshot(() => recordOf(project, campaign, events));
   const exportedBy = identityOf(project.root);
   const { signature } = sign(signingKey(project.home).file, sealOf(record, exportedBy), project.env);
-  return {
-    type: 'remedy-audit',
-    schemaVersion: 1,
-    exportedBy,
-    exporterKey: signerLine(project.home, exportedBy),
-    signature,
-    record,
-  };
+  const exporterKey = signerLine(project.home, exportedBy);
+  return { type: 'remedy-audit', schemaVersion: 1, exportedBy, exporterKey, signature, record };
 }
 
 export interface VerifyHistoryOptions {

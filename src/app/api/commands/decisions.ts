@@ -6,7 +6,7 @@ import type {
   Suppression,
   WithdrawalV1,
 } from '../../../core/index.ts';
-import { compareText, InputError, some } from '../../../core/index.ts';
+import { compareText, InputError, some, uniqueBy } from '../../../core/index.ts';
 import { keyOfSuppression } from '../../../core/model/suppression.ts';
 import { selectsAll } from '../../../plans/matching.ts';
 import { SuppressionSet } from '../../../plans/suppression.ts';
@@ -48,11 +48,7 @@ export function approversOf({ home, root }: Project): { isListed: boolean; allow
 }
 
 /** A finding's id changes when its line does, so an id from the latest campaign stands for the marks that hold it. */
-function suppressionsBehind(
-  project: Project,
-  repository: string,
-  ids: readonly string[],
-): [id: string, suppression: Suppression][] {
+function suppressionsBehind(project: Project, repository: string, ids: readonly string[]): [string, Suppression][] {
   const latest = project.ledger.campaigns.ofCheckout(project.root).find(({ request }) => !request.undo);
   if (!latest) return [];
   const suppressionSet = new SuppressionSet(project.ledger, repository);
@@ -77,14 +73,8 @@ function selectSuppressions(project: Project, selector: Selector, outcome?: Supp
   const repository = repositoryOf(project.ledger, project.root);
   const matcher = matcherFor(project, selector);
   const isWanted = (suppression: Suppression): boolean => !outcome || suppression.outcome === outcome;
-  const all = [
-    ...new Map(
-      project.ledger.suppressions.all(repository).map((suppression) => [keyOfSuppression(suppression), suppression]),
-    ).values(),
-  ];
-  const matching = all.filter(
-    (suppression) => isWanted(suppression) && matcher.rule(suppression.rule) && matcher.path(suppression.path),
-  );
+  const all = uniqueBy(project.ledger.suppressions.all(repository), keyOfSuppression);
+  const matching = all.filter((each) => isWanted(each) && matcher.rule(each.rule) && matcher.path(each.path));
   if (!selector.ids?.length) return matching;
 
   const names = [
@@ -103,12 +93,9 @@ function selectSuppressions(project: Project, selector: Selector, outcome?: Supp
 }
 
 function rowsOf(suppressions: readonly Suppression[]): HeldRow[] {
-  const latest = new Map(
-    suppressions
-      .toSorted((a, b) => compareText(a.at, b.at))
-      .map((suppression) => [`${suppression.outcome} ${suppression.target}`, suppression]),
-  );
-  return [...latest.values()]
+  const oldestFirst = suppressions.toSorted((a, b) => compareText(a.at, b.at));
+  const latest = uniqueBy(oldestFirst, ({ outcome, target }) => `${outcome} ${target}`);
+  return latest
     .map((suppression): HeldRow => {
       const { target: id, outcome, kind, tool, rule, path, line, message, at, reason } = suppression;
       const [by, decision] = suppression.outcome === 'rejected' ? [suppression.by, suppression.decision] : [null, null];

@@ -96,13 +96,8 @@ export function exportDecisions(project: Project): DecisionsExport {
       });
       return { ...row, targets, records };
     });
-  return {
-    type: 'decisions',
-    schemaVersion: 1,
-    decisions: entries,
-    trail,
-    outlines: Array.from(outlines, (digest) => blobs.getJson<Outline>(digest)),
-  };
+  const stored = Array.from(outlines, (digest) => blobs.getJson<Outline>(digest));
+  return { type: 'decisions', schemaVersion: 1, decisions: entries, trail, outlines: stored };
 }
 
 function followTrail({ ledger }: Project, repository: string, trail: { targetsDigest: string }): void {

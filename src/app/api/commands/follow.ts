@@ -129,8 +129,9 @@ export async function wait(project: Project, id?: string): Promise<CampaignSumma
   const resting = project.ledger.plans.heads(campaign).filter((head) => head.phase === 'waiting' || head.problem);
   const refs: WorkflowRef[] = resting.map(({ name }) => ({ campaign, plan: name }));
   if (problem && !end) refs.push({ campaign });
+  const revalidate = (engine: Engine): Promise<unknown> => Promise.all(refs.map((ref) => engine('revalidate', ref)));
   return follow(project, campaign, {
-    request: refs.length ? (engine) => Promise.all(refs.map((ref) => engine('revalidate', ref))) : undefined,
+    request: refs.length ? revalidate : undefined,
     until: () => isAtRest(project, campaign),
   });
 }

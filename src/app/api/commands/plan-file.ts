@@ -42,13 +42,9 @@ export function exportPlan(project: Project, token: string): PlanFile {
   const { head, digest } = findPlan(project, token);
   const header = plans.header(digest);
   const digests = [header.fixesDigest, ...header.files.flatMap(([, version]) => version?.digest ?? [])];
-  return {
-    type: 'remedy-plan',
-    schemaVersion: 1,
-    token: tokenOf({ name: head.name, digest }),
-    header: JSON.stringify(header),
-    blobs: Object.fromEntries(digests.map((each) => [each, blobs.get(each).toString('base64')])),
-  };
+  const contents = Object.fromEntries(digests.map((each) => [each, blobs.get(each).toString('base64')]));
+  const whole = tokenOf({ name: head.name, digest });
+  return { type: 'remedy-plan', schemaVersion: 1, token: whole, header: JSON.stringify(header), blobs: contents };
 }
 
 /** The plan in a file, once every byte of it is shown to be what the token names. */

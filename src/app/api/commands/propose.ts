@@ -15,13 +15,10 @@ export interface ProposalSummary extends CampaignSummary {
 export async function propose(
   project: Project,
   fixes: readonly SimpleFix[],
-  { independent = false }: { independent?: boolean } = {},
+  { independent }: { independent?: boolean } = {},
 ): Promise<ProposalSummary> {
-  const named = fixes.map((fix) => ({
-    ...fix,
-    rule: fix.rule ?? 'proposal',
-    group: fix.group ?? (independent || fixes.length === 1 ? undefined : 'proposal'),
-  }));
+  const together = independent || fixes.length === 1 ? undefined : 'proposal';
+  const named = fixes.map((fix) => ({ ...fix, rule: fix.rule ?? 'proposal', group: fix.group ?? together }));
   const rules = [...new Set(named.map(({ rule }) => rule))];
   const reports = [{ name: 'the proposal', content: JSON.stringify(named) }];
   // The settings say what a sweep takes up and when. A proposal is neither narrowed nor repeated by them.

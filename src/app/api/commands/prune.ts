@@ -40,14 +40,8 @@ function fileDigestsOf(ledger: Ledger, { id }: Campaign): string[] {
 function recordDigestsOf(ledger: Ledger, { id, request }: Campaign): string[] {
   const headers = headersOf(ledger, id).map(({ files: _files, ...header }) => header);
   const summaries = ledger.plans.heads(id).map(({ name }) => ledger.checkSummaries.get(name));
-  return digestsIn([
-    request,
-    headers,
-    summaries,
-    ledger.findings.entries(id),
-    ledger.landings.ofCampaign(id),
-    ledger.queues.get(id),
-  ]);
+  const { findings, landings, queues } = ledger;
+  return digestsIn([request, headers, summaries, findings.entries(id), landings.ofCampaign(id), queues.get(id)]);
 }
 
 /** The lists that decisions name, and the outlines that they and the suppressions refer to. */
@@ -61,13 +55,12 @@ function decisionDigestsOf(ledger: Ledger, repository: string): string[] {
 function neededBy(ledger: Ledger, campaign: Campaign): string[] {
   const tasks = ledger.agendas.get(campaign.id)?.tasks ?? [];
   const executions = tasks.map(({ name }) => new Cycle(ledger, campaign.id).execution(name));
+  const { repository, startedAt } = campaign;
   const later = landedChanges(ledger, campaign).flatMap(({ path }) =>
-    ledger.transitions.since(campaign.repository, campaign.startedAt, path),
+    ledger.transitions.since(repository, startedAt, path),
   );
-  return [
-    ...fileDigestsOf(ledger, campaign),
-    ...digestsIn([executions, later.map(({ before, after }) => [before, after])]),
-  ];
+  const sides = later.map(({ before, after }) => [before, after]);
+  return [...fileDigestsOf(ledger, campaign), ...digestsIn([executions, sides])];
 }
 
 /**

@@ -51,24 +51,15 @@ export async function reject(
   if (!reason) throw new InputError(`The reason must be one of ${RejectionReasonSchema.options.join(', ')}`);
   if (selectsAll(options)) throw new InputError('Name what to reject: ids, --rule, --path or --shape');
   const [firstId] = options.ids ?? [];
-  const campaign =
-    options.campaign === undefined && firstId
-      ? locateId(project, firstId).campaign
-      : project.campaign(options.campaign);
+  const isNamedById = options.campaign === undefined && firstId;
+  const campaign = isNamedById ? locateId(project, firstId).campaign : project.campaign(options.campaign);
   const targets = ledger.blobs.batched(() => targetsOf(project, campaign.id, options));
   const { repository } = campaign;
-  const signed = signDecision(project, {
-    type: 'rejection',
-    repository,
-    reason,
-    count: targets.length,
-    targetsDigest: ledger.blobs.putJson(targets),
-  });
+  const targetsDigest = ledger.blobs.putJson(targets);
+  const signed = signDecision(project, { type: 'rejection', repository, reason, count: targets.length, targetsDigest });
   try {
-    const rejection = authenticate(
-      signed,
-      configurationOf({ home, campaign }).allowedSigners,
-    ) as Authenticated<RejectionV1>;
+    const { allowedSigners } = configurationOf({ home, campaign });
+    const rejection = authenticate(signed, allowedSigners) as Authenticated<RejectionV1>;
     // Recorded before it is signalled: it must hold also where no workflow is running.
     recordRejection({ ledger, campaign }, rejection);
   } catch (error) {

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { type CampaignRequest, type Config, InputError } from '../../../core/index.ts';
+import { type CampaignRequest, type Config, InputError, type OnStart } from '../../../core/index.ts';
 import { ensureEngine } from '../../../engine/launcher.ts';
 import { toolsForBareRun } from '../../../findings/detection/bare-run.ts';
 import { repositoryOf } from '../../../platform/identity/repository.ts';
@@ -15,8 +15,8 @@ import { type ReportInput, spoolReports } from './spool.ts';
 /** Each option takes the place of its twin in remedy.config.json. Paths are relative to the project's folder. */
 export interface RunOptions extends Omit<Config, '$schema'> {
   reports?: ReportInput[];
-  /** Called once the campaign exists, so that it can be cancelled while this call waits. */
-  onStart?: (campaign: string) => void;
+
+  onStart?: OnStart;
 }
 
 type Start = Pick<RunOptions, 'reports' | 'onStart'> &
@@ -30,12 +30,8 @@ export async function start(project: Project, { reports = [], onStart, ...reques
   try {
     const spooled = await spoolReports(reports, directory, path.join(folder, 'reports'));
     await ensureEngine(project);
-    ledger.campaigns.add({
-      id,
-      root,
-      repository: repositoryOf(ledger, root),
-      request: { directory: path.relative(root, directory), reports: spooled, ...request },
-    });
+    const whole = { directory: path.relative(root, directory), reports: spooled, ...request };
+    ledger.campaigns.add({ id, root, repository: repositoryOf(ledger, root), request: whole });
   } catch (error) {
     fs.rmSync(folder, { recursive: true, force: true });
     throw error;
@@ -57,10 +53,8 @@ async function readDecisions(project: Project, flags: Config, options: Config): 
 }
 
 /** Starts a campaign and follows it until its plan waits for a decision. Nothing is written to the repository. */
-export async function run(
-  project: Project,
-  { reports, onStart, ...options }: RunOptions = {},
-): Promise<CampaignSummary> {
+export async function run(project: Project, given: RunOptions = {}): Promise<CampaignSummary> {
+  const { reports, onStart, ...options } = given;
   const flags = { ...options, paths: project.fromRoot(options.paths) };
   const inForce = configure(project.home, project.root, { directory: '', flags }).options;
   if (inForce.repos) throw new InputError('A list of repositories is run with `runOver`');

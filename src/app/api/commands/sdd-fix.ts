@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Cycle } from '../../../agents/spec-driven/cycle/state.ts';
-import type { AgendaLine, Amendment, Config, CycleRequest } from '../../../core/index.ts';
+import type { AgendaLine, Amendment, Config, CycleInput, CycleRequest, OnStart } from '../../../core/index.ts';
 import { ACTIONS, InputError } from '../../../core/index.ts';
 import type { Project } from '../project.ts';
 import { type CycleSummary, cycleCampaign, sddStatus } from '../queries/sdd-status.ts';
@@ -15,7 +15,7 @@ export interface SddFixOptions
   findings?: ReportInput[];
   /** Takes what the latest cycle's final check handed back, under that cycle's options. */
   again?: boolean;
-  onStart?: (campaign: string) => void;
+  onStart?: OnStart;
 }
 
 // The findings are the operator's: no tool adds to them, and they are reviewed as one plan.
@@ -27,17 +27,10 @@ function today(): string {
 }
 
 /** The ledger keeps the inputs, since an edit of the plan reads them again. */
-async function keep(
-  { ledger, home, directory }: Project,
-  findings: readonly ReportInput[],
-): Promise<CycleRequest['inputs']> {
+async function keep({ ledger, home, directory }: Project, findings: readonly ReportInput[]): Promise<CycleInput[]> {
   using folder = fs.mkdtempDisposableSync(path.join(home, 'findings-'));
   const spooled = await spoolReports(findings, directory, folder.path);
-  return spooled.map(({ name, file, writtenAt }) => ({
-    name,
-    writtenAt,
-    digest: ledger.blobs.put(fs.readFileSync(file)),
-  }));
+  return spooled.map(({ file, ...input }) => ({ ...input, digest: ledger.blobs.put(fs.readFileSync(file)) }));
 }
 
 /** All that was said about each line, so that nobody is asked twice. */
@@ -50,10 +43,8 @@ function carriedOver(lines: readonly AgendaLine[], { amendments }: CycleRequest)
 }
 
 /** Starts a spec-driven cycle, and follows it until its plan waits for a decision. Nothing is written. */
-export async function sddFix(
-  project: Project,
-  { findings = [], again, onStart, ...options }: SddFixOptions = {},
-): Promise<CycleSummary> {
+export async function sddFix(project: Project, asked: SddFixOptions = {}): Promise<CycleSummary> {
+  const { findings = [], again, onStart, ...options } = asked;
   const given = JSON.parse(JSON.stringify(options)) as Config;
   if (!again) {
     const sdd = { inputs: await keep(project, findings), amendments: {}, date: today() };
@@ -69,12 +60,8 @@ export async function sddFix(
     amendments[findingId] = { ...amendments[findingId], spec: '' };
   const retry = { findings: finalCheck.unfixed, returned: finalCheck.returned.map((finding) => finding.id) };
   const sdd = { inputs: request.sdd.inputs, amendments, retry, date: today() };
-  const next = await start(project, {
-    directory: request.directory,
-    flags: { ...request.flags, ...given },
-    sdd,
-    onStart,
-  });
+  const flags = { ...request.flags, ...given };
+  const next = await start(project, { directory: request.directory, flags, sdd, onStart });
   return sddStatus(project, next.campaign);
 }
 

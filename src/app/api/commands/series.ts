@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isUrl, readRepositoryList } from '../../../campaigns/series/list.ts';
 import { beginRound, campaignIdOf } from '../../../campaigns/series/sweep.ts';
-import { type Config, canonicalHash, counted, InputError, type Series } from '../../../core/index.ts';
+import { type Config, canonicalHash, counted, InputError, type OnStart, type Series } from '../../../core/index.ts';
 import { ask } from '../../../engine/launcher.ts';
 import { configure } from '../../../platform/settings/settings.ts';
 import type { Project } from '../project.ts';
@@ -35,16 +35,9 @@ export function orderOf(project: Project, given: Config): Series {
   const earlier = known?.cancelled ? undefined : known;
   const isRescheduled = options.every && options.every !== earlier?.schedule?.every;
   const schedule = isRescheduled ? { every: String(options.every), since: Date.now() } : earlier?.schedule;
-  return {
-    ...order,
-    id,
-    root,
-    orderedAt: new Date().toISOString(),
-    isList: !!list,
-    window: options.window ?? DEFAULT_WINDOW,
-    schedule,
-    round: earlier?.round,
-  };
+  const window = options.window ?? DEFAULT_WINDOW;
+  const orderedAt = new Date().toISOString();
+  return { ...order, id, root, orderedAt, isList: !!list, window, schedule, round: earlier?.round };
 }
 
 /** Keeps a series running, and reports each repository, until its round has ended or it is paused. */
@@ -56,10 +49,10 @@ function followSeries(project: Project, id: string): Promise<SeriesSummary> {
     drive: (engine) => engine('driveSeries', id, project.env),
     look() {
       const { round: now, paused, cancelled, repositories } = series.get(id);
-      for (const { position, state } of round ? series.runsOf(id, round, seen) : [])
-        project.notify(
-          `${repositories[position]}: ${state} (${++seen} of ${counted(repositories.length, 'repository')})`,
-        );
+      const total = counted(repositories.length, 'repository');
+      const ended = round ? series.runsOf(id, round, seen) : [];
+      for (const { position, state } of ended)
+        project.notify(`${repositories[position]}: ${state} (${++seen} of ${total})`);
       return !now || now.id !== round || paused || cancelled ? seriesStatus(project, id) : undefined;
     },
   });
@@ -91,11 +84,7 @@ export function runOver(project: Project, options: Config): Promise<SeriesSummar
 }
 
 /** Starts the first campaign of a schedule in this repository, and follows it as `run` does. */
-export async function runEvery(
-  project: Project,
-  options: Config,
-  onStart?: (campaign: string) => void,
-): Promise<CampaignSummary> {
+export async function runEvery(project: Project, options: Config, onStart?: OnStart): Promise<CampaignSummary> {
   const { ledger } = project;
   const series = order(project, options);
   const campaign = campaignIdOf({ series, round: ledger.series.get(series).round?.id ?? '', position: 0 });
@@ -106,10 +95,8 @@ export async function runEvery(
   if (!ledger.campaigns.find(campaign))
     throw new InputError(`The scan did not start. See engine.log in ${project.home}`);
   onStart?.(campaign);
-  const summary = await follow(project, campaign, {
-    since: 0,
-    until: () => isAtRest(project, campaign) && !ledger.series.get(series).round,
-  });
+  const until = (): boolean => isAtRest(project, campaign) && !ledger.series.get(series).round;
+  const summary = await follow(project, campaign, { since: 0, until });
   if (summary.state !== 'invalid') return summary;
   // An order that is refused now would be refused every time.
   await cancelSeries(project, series);
@@ -134,9 +121,7 @@ export function retry(project: Project, id?: string): Promise<SeriesSummary> {
 
 /** The series' campaigns that may still be open, on any worker. */
 export function campaignsOf({ ledger }: Project, { id, round, repositories }: Series): string[] {
-  const visited = ledger.series
-    .runs(id)
-    .flatMap(({ campaign, state }) => (MAY_BE_OPEN.includes(state) && campaign) || []);
+  const visited = ledger.series.runs(id).flatMap((run) => (MAY_BE_OPEN.includes(run.state) && run.campaign) || []);
   const current = round
     ? repositories.map((_, position) => campaignIdOf({ series: id, round: round.id, position }))
     : [];

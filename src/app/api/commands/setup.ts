@@ -32,12 +32,8 @@ export interface KeyInfo {
 
 function describe({ root }: Project, key: SigningKey): KeyInfo {
   const identity = identityOf(root);
-  return {
-    file: key.file,
-    identity,
-    allowedSigner: allowedSignerLine(identity, key.publicKey),
-    protected: !isUnprotected(key),
-  };
+  const allowedSigner = allowedSignerLine(identity, key.publicKey);
+  return { file: key.file, identity, allowedSigner, protected: !isUnprotected(key) };
 }
 
 /** The key that signs this user's decisions. */
@@ -92,13 +88,8 @@ const PROBES: Record<string, (project: Project) => string | Promise<string>> = {
     const { home, root } = project;
     const { allowedSigners } = configurationIn(project);
     const line = signerLine(home, identityOf(root));
-    const probe = signDecision(project, {
-      type: 'approval',
-      repository: 'none',
-      plan: 'none',
-      planDigest: '0'.repeat(64),
-      selection: 'none',
-    });
+    const nothing = { repository: 'none', plan: 'none', planDigest: '0'.repeat(64), selection: 'none' };
+    const probe = signDecision(project, { type: 'approval', ...nothing });
     try {
       return `${authenticate(probe, allowedSigners).content.by} with ${signingKey(home).file}\n${line}`;
     } catch (error) {
@@ -113,10 +104,8 @@ const PROBES: Record<string, (project: Project) => string | Promise<string>> = {
   },
   journal(project) {
     const journal = openJournalOf(project, project.root);
-    if (journal)
-      throw new Error(
-        `${journal.plan} is in the middle of a write; follow it with \`remedy wait ${journal.campaign}\``,
-      );
+    const advice = `follow it with \`remedy wait ${journal?.campaign}\``;
+    if (journal) throw new Error(`${journal.plan} is in the middle of a write; ${advice}`);
     return 'none is open';
   },
 };

@@ -1,4 +1,4 @@
-import { counted, InputError, OUTCOMES, type Selector, some } from '../../../core/index.ts';
+import { counted, InputError, type OnStart, OUTCOMES, type Selector, some } from '../../../core/index.ts';
 import { packSelection } from '../../../plans/selection.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Project } from '../project.ts';
@@ -15,7 +15,7 @@ export interface UndoOptions extends Selector {
   /** Commands that must pass afterwards. The campaign's own do not run: they may demand the very fixes that go. */
   gates?: string[];
   /** Called once the undo's own campaign exists, so that it can be cancelled while this call waits. */
-  onStart?: (campaign: string) => void;
+  onStart?: OnStart;
 }
 
 /** The undone campaign as it stands afterwards. `plans` also holds the undo's token while that needs more approvers. */
@@ -70,19 +70,11 @@ export async function undo(project: Project, options: UndoOptions = {}): Promise
   const done = token ? await approve(project, token) : { ...planned, result: 'incomplete' as const };
   const outcomes = OUTCOMES.filter((outcome) => done.outcomes[outcome] && outcome !== 'ready' && outcome !== 'applied');
   const left = outcomes.length ? list(project, { campaign: planned.campaign, outcomes }) : [];
-  const problems = left
-    .slice(0, SHOWN_PROBLEMS)
-    .map(({ path, line, rule, reason }) => `${path}:${line} ${rule}: ${reason}`);
-  if (left.length)
-    problems.unshift(
-      `${counted(left.length, 'fix')} could not be taken back; \`remedy list ${planned.campaign}\` has all.`,
-    );
+  const problems = left.slice(0, SHOWN_PROBLEMS).map((row) => `${row.path}:${row.line} ${row.rule}: ${row.reason}`);
+  const heading = `${counted(left.length, 'fix')} could not be taken back; \`remedy list ${planned.campaign}\` has all.`;
+  if (left.length) problems.unshift(heading);
   const summary = status(project, original);
-  return {
-    ...summary,
-    plans: [...done.plans, ...summary.plans],
-    problems: [...problems, ...done.problems],
-    undo: planned.campaign,
-    result: done.result === 'landed' && left.length ? 'incomplete' : done.result,
-  };
+  const result = done.result === 'landed' && left.length ? 'incomplete' : done.result;
+  const plans = [...done.plans, ...summary.plans];
+  return { ...summary, plans, problems: [...problems, ...done.problems], undo: planned.campaign, result };
 }

@@ -33,11 +33,8 @@ export interface AuditResult extends Omit<Audit, 'findings'> {
 export function audit(project: Project, { since, paths }: AuditOptions = {}): AuditResult {
   const { root, ledger } = project;
   const config = readConfig(root);
-  const settings = auditSettingsOf(
-    root,
-    { since: since ?? config.since, ignored: config.ignoreDocs },
-    config.generated,
-  );
+  const docs = { since: since ?? config.since, ignored: config.ignoreDocs };
+  const settings = auditSettingsOf(root, docs, config.generated);
   const snapshot = new Snapshot(root);
   const patterns = project.fromRoot(paths) ?? [];
   const stray = patterns.findIndex((pattern) => ![...snapshot.entries.keys()].some(pathMatcher([pattern])));

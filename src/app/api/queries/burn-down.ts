@@ -19,30 +19,22 @@ function readingsOf(project: Project, id?: string): Reading[] {
   const { ledger } = project;
   const series = seriesAround(project, id);
   if (series) {
-    return ledger.series
-      .runs(series.id)
-      .flatMap(({ position, round, at, measure: counts }) =>
-        counts ? [{ repository: String(series.repositories[position]), round, at, measure: counts }] : [],
-      );
+    const measured = ledger.series.runs(series.id).filter((run) => run.measure);
+    return measured.map((run) => ({ ...run, repository: String(series.repositories[run.position]) }) as Reading);
   }
   const campaign = project.campaign(id);
-  const reading = (round: string, at: string, counts: Measure): Reading => ({
-    repository: campaign.root,
-    round,
-    at,
-    measure: counts,
-  });
-  return [
-    reading('first', campaign.startedAt, measure(ledger, campaign, [])),
-    reading('now', new Date().toISOString(), measure(ledger, campaign, ['rejected', 'applied'])),
-  ];
+  const first = { round: 'first', at: campaign.startedAt, measure: measure(ledger, campaign, []) };
+  const now = {
+    round: 'now',
+    at: new Date().toISOString(),
+    measure: measure(ledger, campaign, ['rejected', 'applied']),
+  };
+  return [first, now].map((reading) => ({ ...reading, repository: campaign.root }));
 }
 
 /** How the findings have fallen. In a series that is measured from the code, so fixes made by hand count too. */
-export function burnDown(
-  project: Project,
-  { by = 'rule', campaign }: { by?: BurnDownKey; campaign?: string } = {},
-): BurnDown {
+export function burnDown(project: Project, options: { by?: BurnDownKey; campaign?: string } = {}): BurnDown {
+  const { by = 'rule', campaign } = options;
   const readings = readingsOf(project, campaign);
   const rows = new Map<string, BurnDown['rows'][number]>();
   for (const [repository, own] of Map.groupBy(readings, (reading) => reading.repository)) {
@@ -61,9 +53,6 @@ export function burnDown(
     for (const reading of own) latest.set(reading.repository, reading.measure.findings);
     return { at: String(own.at(-1)?.at), findings: [...latest.values()].reduce((sum, count) => sum + count, 0) };
   });
-  return {
-    by,
-    rows: [...rows.values()].sort((a, b) => b.now - a.now || b.first - a.first || compareText(a.name, b.name)),
-    rounds,
-  };
+  const sorted = [...rows.values()].sort((a, b) => b.now - a.now || b.first - a.first || compareText(a.name, b.name));
+  return { by, rows: sorted, rounds };
 }

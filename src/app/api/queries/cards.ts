@@ -1,5 +1,5 @@
 import type { Caution, FileFindings, Finding, FindingState, Fix, Plan, Safety, Severity } from '../../../core/index.ts';
-import { attempt, Lines, NO_BYTES } from '../../../core/index.ts';
+import { attempt, indexBy, Lines, NO_BYTES } from '../../../core/index.ts';
 import { pathsOf } from '../../../plans/render.ts';
 import { excerptOf, type FileExcerpt, surroundings } from '../../../plans/shapes/excerpt.ts';
 import { textsByRound } from '../../../plans/shapes/plan-shapes.ts';
@@ -41,12 +41,8 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
   const campaign = project.campaign(of).id;
   const version = of.includes('@') ? findPlan(project, of) : undefined;
   const plan = version && ledger.plans.load(version.digest);
-  const index =
-    plan &&
-    indexes.getOrInsertComputed(plan, () => ({
-      fixes: new Map(plan.fixes.map((fix) => [fix.n, fix])),
-      textOf: textsByRound(plan),
-    }));
+  const indexOf = (each: Plan) => ({ fixes: indexBy(each.fixes, ({ n }) => n), textOf: textsByRound(each) });
+  const index = plan && indexes.getOrInsertComputed(plan, indexOf);
   const passedBuiltInChecks = !!version && ledger.plans.readyCount(version.digest) !== undefined;
   const states = ledger.events.findingStates(campaign);
   const { isPruned } = ledger.campaigns.get(campaign);

@@ -57,14 +57,9 @@ export function changesSince(project: Project, token: string, since: string): Pl
     else if (fix.edits.some(({ start }, at) => start !== old.edits[at]?.start)) shifted++;
   }
   const rowsOf = (numbers: number[]): FindingRow[] => list(project, { campaign: now.head.campaign, numbers });
-  return {
-    plan: tokenOf({ name: now.head.name, digest: now.digest }),
-    since,
-    changed: rowsOf(changed),
-    left: rowsOf([...left.keys()]),
-    shifted,
-    diff: render(plan, withNeeds(plan.fixes, unseen)).map(unifiedDiff).join(''),
-  };
+  const diff = render(plan, withNeeds(plan.fixes, unseen)).map(unifiedDiff).join('');
+  const current = tokenOf({ name: now.head.name, digest: now.digest });
+  return { plan: current, since, changed: rowsOf(changed), left: rowsOf([...left.keys()]), shifted, diff };
 }
 
 /** The patch that approving this selection of the plan would apply. */

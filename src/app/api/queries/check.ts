@@ -39,25 +39,13 @@ export interface CheckReport extends Pick<ChangesSince, 'commit' | 'skipped'> {
 async function outcomeOf(check: string, baseline: Baseline, deltaOf: () => Promise<Delta>): Promise<CheckOutcome> {
   try {
     const delta = await deltaOf();
-    return {
-      check,
-      errors: vetoing(delta, baseline).length,
-      introduced: delta.introduced.map(shown),
-      legacy: delta.legacy.map(shown),
-      legacyCount: delta.legacy.length,
-      resolved: delta.resolved.map(shown),
-    };
+    const { introduced, legacy, resolved } = delta;
+    const findings = { introduced: introduced.map(shown), legacy: legacy.map(shown), resolved: resolved.map(shown) };
+    return { check, errors: vetoing(delta, baseline).length, ...findings, legacyCount: legacy.length };
   } catch (error) {
     if (!(error instanceof CheckFailure)) throw error;
-    return {
-      check,
-      failure: redact(error.message),
-      errors: 0,
-      introduced: [],
-      legacy: [],
-      legacyCount: 0,
-      resolved: [],
-    };
+    const failure = redact(error.message);
+    return { check, failure, errors: 0, introduced: [], legacy: [], legacyCount: 0, resolved: [] };
   }
 }
 

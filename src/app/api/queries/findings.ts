@@ -1,7 +1,6 @@
 import type {
   Caution,
-  FileFindings,
-  Finding,
+  FindingInFile,
   FixSelector,
   Outcome,
   OutcomeCounts,
@@ -9,6 +8,7 @@ import type {
   Selector,
   Severity,
 } from '../../../core/index.ts';
+import { uniqueBy } from '../../../core/index.ts';
 import { Matcher } from '../../../plans/matching.ts';
 import type { FileEntry } from '../../../platform/ledger/findings.ts';
 import type { Project } from '../project.ts';
@@ -42,22 +42,16 @@ export function matcherFor(project: Project, selector: Selector): Matcher {
 }
 
 function entriesFor({ ledger }: Project, campaign: string, { ids }: Selector, matcher: Matcher): FileEntry[] {
-  const searched =
-    ids?.length &&
-    ids.length <= IDS_WORTH_SEARCHING &&
-    ids.flatMap((id) => ledger.findings.entriesWithId(campaign, id));
+  const isSearched = ids?.length && ids.length <= IDS_WORTH_SEARCHING;
+  const searched = isSearched && ids.flatMap((id) => ledger.findings.entriesWithId(campaign, id));
   const entries = searched
-    ? [...new Map(searched.map((entry) => [entry.first, entry])).values()].sort((a, b) => a.first - b.first)
+    ? uniqueBy(searched, ({ first }) => first).sort((a, b) => a.first - b.first)
     : ledger.findings.entries(campaign);
   return entries.filter(({ rules, path }) => rules.some((rule) => matcher.rule(rule)) && matcher.path(path));
 }
 
 /** The campaign's findings that match, in order. Only the sheets that can hold one are read. */
-export function* matchingFindings(
-  project: Project,
-  campaign: string,
-  selector: FixSelector,
-): Generator<{ finding: Finding; fileFindings: FileFindings }> {
+export function* matchingFindings(project: Project, campaign: string, selector: FixSelector): Generator<FindingInFile> {
   const matcher = matcherFor(project, selector);
   const isAllowed = numberFilter(project, campaign, selector);
   for (const entry of entriesFor(project, campaign, selector, matcher)) {
@@ -90,9 +84,12 @@ export function list(project: Project, options: ListOptions = {}): FindingRow[] 
     const { outcome, reason = null } = states.of(n);
     if (options.outcomes?.length && !options.outcomes.includes(outcome)) continue;
     const line = finding.line + states.lineShift(n);
+    const remediationId = remediations[0]?.id ?? null;
+    const routing = finding.route?.routing ?? 'proposed';
+    const { cautions = [] } = finding;
     rows.push({
       findingId,
-      remediationId: remediations[0]?.id ?? null,
+      remediationId,
       tool,
       rule,
       severity,
@@ -101,8 +98,8 @@ export function list(project: Project, options: ListOptions = {}): FindingRow[] 
       message,
       outcome,
       reason,
-      routing: finding.route?.routing ?? 'proposed',
-      cautions: finding.cautions ?? [],
+      routing,
+      cautions,
     });
   }
   return rows;
@@ -136,11 +133,8 @@ export function overview(project: Project, id?: string): Overview {
       if (reason) reasons.getOrInsertComputed(reason, () => ({ outcome, reason, count: 0, path })).count += end - start;
     }
   }
-  return {
-    rules: [...rules.values()].sort((a, b) => b.findings - a.findings),
-    files: files.size,
-    reasons: [...reasons.values()],
-  };
+  const largestFirst = [...rules.values()].sort((a, b) => b.findings - a.findings);
+  return { rules: largestFirst, files: files.size, reasons: [...reasons.values()] };
 }
 
 export interface SearchOptions {

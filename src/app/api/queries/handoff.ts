@@ -54,12 +54,8 @@ function knowledgeOf(project: Project, snapshot: Snapshot, config: Config): Know
     if (outcome === 'rejected') pending.delete(id);
     // The audit has just said which of its own findings still stand.
     if (SETTLED.includes(outcome) || tool === ANALYZER) continue;
-    pending.set(id, {
-      id,
-      status: record?.status ?? 'confirmed',
-      routing: route?.routing ?? 'proposed',
-      paths: [finding.path],
-    });
+    const routing = route?.routing ?? 'proposed';
+    pending.set(id, { id, status: record?.status ?? 'confirmed', routing, paths: [finding.path] });
   }
 
   const gap = (status: Coverage['status'], reason: string): Coverage[] => [
@@ -84,12 +80,7 @@ function knowledgeOf(project: Project, snapshot: Snapshot, config: Config): Know
   };
 }
 
-function handoffsFor(
-  project: Project,
-  context: HandoffContext,
-  targets: string[],
-  { caveats }: HandoffOptions,
-): AgentHandoffV1[] {
+function handoffsFor(project: Project, context: HandoffContext, targets: string[], caveats = false): AgentHandoffV1[] {
   const handoffs = targets.map((target) => handoffFor(context, target));
   if (!caveats) return handoffs;
   const knowledge = knowledgeOf(project, context.snapshot, context.config);
@@ -100,14 +91,19 @@ function handoffsFor(
 export function handoff(project: Project, target: string, options: HandoffOptions = {}): AgentHandoffV1 {
   const real = realPathOf(path.resolve(project.directory, target));
   if (!isWithin(project.root, real)) throw new InputError(`${target} is outside the repository`);
-  return handoffsFor(project, contextOf(project), [path.relative(project.root, real)], options)[0] as AgentHandoffV1;
+  return handoffsFor(
+    project,
+    contextOf(project),
+    [path.relative(project.root, real)],
+    options.caveats,
+  )[0] as AgentHandoffV1;
 }
 
 /** The handoffs of the repository's packages and main folders. */
 export function handoffIndex(project: Project, options: HandoffOptions = {}): HandoffIndex {
   const context = contextOf(project);
   const targets = indexedTargets(context);
-  const handoffs = handoffsFor(project, context, targets, options);
+  const handoffs = handoffsFor(project, context, targets, options.caveats);
   const entries = handoffs.map((each, index) => [shownPath(targets[index] as string), each]);
   return { type: 'handoff-index', schemaVersion: 1, handoffs: Object.fromEntries(entries) };
 }

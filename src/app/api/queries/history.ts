@@ -35,10 +35,8 @@ function scopeOf(project: Project, id: string | undefined): Scope {
   const { campaigns, plans, events } = project.ledger;
   if (id === undefined || campaigns.find(id)) {
     const campaign = project.campaign(id).id;
-    const workflowIds = [
-      campaignWorkflowId(campaign),
-      ...plans.heads(campaign).map(({ name }) => remediationWorkflowId(name)),
-    ];
+    const names = plans.heads(campaign).map(({ name }) => name);
+    const workflowIds = [campaignWorkflowId(campaign), ...names.map(remediationWorkflowId)];
     return { events: events.after(campaign), workflowIds };
   }
   const head = plans.findHead(planNameOf(id));
@@ -53,20 +51,15 @@ function scopeOf(project: Project, id: string | undefined): Scope {
   const own = occurrences.flatMap(({ campaign, finding }) => {
     const moves = events.ofFinding(campaign.id, finding.n);
     // The gates that ran while its bytes were on disk are part of its story too.
-    const statusAt = (event: LedgerEvent): string | undefined =>
-      moves.findLast((move) => move.id < event.id && move.status)?.status;
-    return [
-      ...moves,
-      ...events.after(campaign.id).filter((event) => event.type.startsWith('gate-') && statusAt(event) === 'in-review'),
-    ];
+    const statusAt = ({ id: at }: LedgerEvent) => moves.findLast((move) => move.id < at && move.status)?.status;
+    const gates = events.after(campaign.id).filter(({ type }) => type.startsWith('gate-'));
+    return [...moves, ...gates.filter((event) => statusAt(event) === 'in-review')];
   });
   const planned = occurrences.flatMap(({ campaign, finding }) =>
     plans.heads(campaign.id).filter(({ name }) => plans.everHeld(name, finding.n)),
   );
-  return {
-    events: own.sort((a, b) => a.id - b.id),
-    workflowIds: planned.map(({ name }) => remediationWorkflowId(name)),
-  };
+  const workflowIds = planned.map(({ name }) => remediationWorkflowId(name));
+  return { events: own.sort((a, b) => a.id - b.id), workflowIds };
 }
 
 /**

@@ -19,12 +19,8 @@ export function* occurrencesOf(project: Project, id: string): Generator<Located>
     if (new Set(matches.map(({ finding }) => finding.id)).size > 1)
       throw new InputError(`Several ids begin with ${id}. Give more of it.`);
     const match = matches.at(-1);
-    if (match)
-      yield {
-        campaign,
-        ...match,
-        remediation: match.finding.remediations.find((remediation) => idMatches(remediation.id, id)),
-      };
+    const remediation = match?.finding.remediations.find((each) => idMatches(each.id, id));
+    if (match) yield { campaign, ...match, remediation };
   }
 }
 
@@ -53,15 +49,9 @@ export function whyVetoed(project: Project, id: string): Veto {
   const { campaign, finding } = locateId(project, id);
   const { events } = project.ledger;
   const { outcome, reason = null } = events.findingStates(campaign.id).of(finding.n);
-  return {
-    campaign: campaign.id,
-    findingId: finding.id,
-    path: finding.path,
-    vetoed: outcome === 'vetoed',
-    outcome,
-    reason,
-    events: events
-      .ofFinding(campaign.id, finding.n)
-      .map(({ at, type, summary, outcome }) => ({ at, type, summary, outcome })),
-  };
+  const { n, id: findingId, path } = finding;
+  const story = events
+    .ofFinding(campaign.id, n)
+    .map(({ at, type, summary, outcome }) => ({ at, type, summary, outcome }));
+  return { campaign: campaign.id, findingId, path, vetoed: outcome === 'vetoed', outcome, reason, events: story };
 }

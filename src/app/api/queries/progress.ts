@@ -116,13 +116,9 @@ export function progress(project: Project, id?: string): Progress {
     const states = ledger.events.findingStates(campaign);
     const vetoed = search(project, { campaign, outcome: 'vetoed' });
     const culprits = vetoed.filter((n) => states.of(n).reason !== consequenceOf('vetoed'));
-    return {
-      landings,
-      culprits,
-      dependants: vetoed.length - culprits.length,
-      verification: verificationOf(project, campaign),
-      events: ledger.events.after(campaign),
-    };
+    const dependants = vetoed.length - culprits.length;
+    const verification = verificationOf(project, campaign);
+    return { landings, culprits, dependants, verification, events: ledger.events.after(campaign) };
   });
 }
 

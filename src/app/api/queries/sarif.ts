@@ -46,13 +46,7 @@ export function sarif(project: Project, id?: string): object {
       const standing = states.of(finding.n);
       if (standing.outcome === 'applied' || standing.status === 'superseded') continue;
       const isDismissed = standing.outcome === 'rejected' && / rejected the finding \(/.test(standing.reason ?? '');
-      open.push({
-        finding,
-        standing,
-        isDismissed,
-        files,
-        line: lineOf(finding),
-      });
+      open.push({ finding, standing, isDismissed, files, line: lineOf(finding) });
     }
   }
   return sarifOf(tools, open, coverage);

@@ -29,14 +29,7 @@ export function sddCheck(project: Project, { since, paths = [] }: SddCheckOption
   const faults = faultsOf(tree, new Set([...changedSince(root, since), ...named])).filter(({ path }) => isAsked(path));
   return {
     tickets: tree.tickets.length,
-    findings: faults.map(({ rule, severity, path, line, message, fix }) => ({
-      rule,
-      severity,
-      path,
-      line: line?.number,
-      message,
-      fix: fix?.title,
-    })),
+    findings: faults.map(({ line, fix, sets: _sets, ...fault }) => ({ ...fault, line: line?.number, fix: fix?.title })),
     records() {
       const records = recordsOf(ledger, root, faults.map(reportedFault));
       // A remediation record cannot create a file. `sdd fix` takes that fix from the check itself.

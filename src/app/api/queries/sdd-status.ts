@@ -38,12 +38,8 @@ export function sddStatus(project: Project, id?: string): CycleSummary {
       const { outcome, reason } = n === undefined ? { outcome: undefined, reason: undefined } : states.of(n);
       const update = updates.get(line.label);
       const specOutcome = update === undefined ? outcome : states.of(update).outcome;
-      return {
-        ...line,
-        outcome,
-        reason,
-        specOutcome: line.specFile || line.action === 'spec' ? specOutcome : undefined,
-      };
+      const isAboutSpec = line.specFile || line.action === 'spec';
+      return { ...line, outcome, reason, specOutcome: isAboutSpec ? specOutcome : undefined };
     };
     return {
       ...status(project, campaign.id),

@@ -1,4 +1,4 @@
-import { InputError, OUTCOMES, type OutcomeCounts, type RepositoryRun, type Series } from '../../../core/index.ts';
+import { InputError, OUTCOMES, type OutcomeCounts, type RepositoryRun, type Series, sum } from '../../../core/index.ts';
 import type { Project } from '../project.ts';
 import { liveReviews } from './reviews.ts';
 import { status } from './status.ts';
@@ -56,14 +56,9 @@ function summaryOf(project: Project, repository: string, run?: RepositoryRun): R
     const now = status(project, campaign);
     const openReviews = liveReviews(project.ledger, now.root).length;
     const unexplained = hasFailed && !now.problems.length ? [`\`remedy history ${campaign}\` has the cause`] : [];
-    return {
-      ...recorded,
-      state: now.state === 'done' && openReviews ? 'waiting' : now.state,
-      plans: now.plans,
-      outcomes: now.outcomes,
-      openReviews,
-      problems: [...now.problems, ...unexplained],
-    };
+    const state = now.state === 'done' && openReviews ? 'waiting' : now.state;
+    const problems = [...now.problems, ...unexplained];
+    return { ...recorded, state, plans: now.plans, outcomes: now.outcomes, openReviews, problems };
   }
   const problem = campaign
     ? `\`remedy status ${campaign}\` on the worker ${worker} has the cause`
@@ -79,7 +74,7 @@ export function seriesStatus(project: Project, id?: string): SeriesSummary {
     const repositories = series.repositories.map((entry, position) => summaryOf(project, entry, runs.get(position)));
     const totals = OUTCOMES.map((outcome) => [
       outcome,
-      repositories.reduce((sum, { outcomes }) => sum + (outcomes[outcome] ?? 0), 0),
+      sum(repositories.map(({ outcomes }) => outcomes[outcome] ?? 0)),
     ]);
     const atRest = repositories.some(({ state }) => state === 'waiting') ? 'waiting' : 'done';
     return {

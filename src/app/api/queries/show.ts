@@ -1,4 +1,11 @@
-import type { FindingState, FindingV1, PlanHeader, Remediation, Safety } from '../../../core/index.ts';
+import type {
+  FindingState,
+  FindingV1,
+  PlanHeader,
+  Remediation,
+  RemediationStatus,
+  Safety,
+} from '../../../core/index.ts';
 import { planNameOf, tokenOf } from '../../../core/index.ts';
 import {
   findingV1,
@@ -32,7 +39,7 @@ export type Shown =
 function progressOf(
   { ledger }: Project,
   { campaign, finding }: Located,
-  status: RemediationProgress['status'],
+  status: RemediationStatus,
 ): RemediationProgress {
   const approval = ledger.events.ofFinding(campaign.id, finding.n).findLast((event) => event.type === 'approved');
   const toRevision = ledger.events.ofType(campaign.id, 'revalidated').at(-1)?.data.toRevision;

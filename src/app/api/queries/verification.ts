@@ -1,4 +1,4 @@
-import { type Coverage, clip, type Verification, type VerificationSummary } from '../../../core/index.ts';
+import { type Coverage, clip, coverageOf, type Verification, type VerificationSummary } from '../../../core/index.ts';
 import type { Project } from '../project.ts';
 
 /** The verification that a campaign ended with. It reads the ledger and starts nothing. */
@@ -20,10 +20,7 @@ export function verificationLimits(project: Project): Coverage[] {
     if (!claims.length && !limits.length) continue;
     const refuted = claims.filter(({ standing }) => standing === 'refuted');
     const reasons = refuted.map(({ statement }) => clip(statement, 1024));
-    return [
-      ...reasons.map((reason): Coverage => ({ analyzer: 'remedy verify', scope: '.', status: 'partial', reason })),
-      ...limits,
-    ];
+    return [...reasons.map((reason) => coverageOf('remedy verify', '.', reason, 'partial')), ...limits];
   }
   return [];
 }

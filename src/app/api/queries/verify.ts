@@ -33,10 +33,8 @@ export async function verify(project: Project, options: VerifyOptions = {}): Pro
     refuseOpenJournal();
     return result;
   };
-  return verifyClaims({
-    ...{ ledger, home, root, env, campaign, atRest },
-    detectors: campaign && pluginOf(campaign).detectors,
-    absent: [...(asked?.absent ?? []), ...named],
-    paths: options.paths?.length ? project.fromRoot(options.paths) : asked?.paths,
-  });
+  const detectors = campaign && pluginOf(campaign).detectors;
+  const absent = [...(asked?.absent ?? []), ...named];
+  const paths = options.paths?.length ? project.fromRoot(options.paths) : asked?.paths;
+  return verifyClaims({ ledger, home, root, env, campaign, atRest, detectors, absent, paths });
 }

@@ -12,11 +12,9 @@ const REMOTE_RESULTS: Partial<Record<ApprovalSummary['result'], string>> = {
   cancelled: 'The campaign was cancelled.',
 };
 
-export async function approve(
-  session: Session,
-  token: string,
-  { from, ...options }: ApprovalOptions & { from?: string },
-): Promise<number> {
+type Flags = ApprovalOptions & { from?: string };
+
+export async function approve(session: Session, token: string, { from, ...options }: Flags): Promise<number> {
   if (!from) return approveAndReport(session, token, options);
   const { approveRemotely, readPlanFile } = await import('../../api/commands/plan-file.ts');
   const approval = await approveRemotely(session.project, readPlanFile(session.project, from, token), options);

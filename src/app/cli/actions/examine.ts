@@ -19,8 +19,9 @@ export async function check(session: Session, flags: CheckOptions): Promise<numb
 export async function audit(
   session: Session,
   paths: string[],
-  { since, coverage }: { since?: string; coverage?: boolean },
+  flags: { since?: string; coverage?: boolean },
 ): Promise<number> {
+  const { since, coverage } = flags;
   const result = (await import('../../api/queries/audit.ts')).audit(session.reading(), { since, paths });
   const records = result.findings.map(({ record }) => record);
   if (coverage) session.print(result.coverage, () => coverageText(result.coverage));
@@ -43,10 +44,8 @@ export async function handoff(session: Session, target: string | undefined, flag
 }
 
 export async function verify(session: Session, campaign: string | undefined, flags: VerifyOptions): Promise<number> {
-  const verification = await (await import('../../api/queries/verify.ts')).verify(session.project, {
-    ...flags,
-    campaign,
-  });
+  const api = await import('../../api/queries/verify.ts');
+  const verification = await api.verify(session.project, { ...flags, campaign });
   session.print(verification, () => verificationText(verification));
   return verification.claims.some(({ standing }) => standing === 'refuted' || standing === 'void')
     ? EXIT.halted

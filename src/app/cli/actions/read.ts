@@ -24,10 +24,10 @@ export async function show(session: Session, id: string): Promise<void> {
     process.stdout.write(process.stdout.isTTY ? printable(shown.record.toString()) : shown.record);
   else if (shown.kind === 'campaign') (await import('../views/campaign.ts')).printCampaign(session, shown.record);
   else if (shown.kind === 'plan') session.print(shown.record, () => planText(shown.record));
-  else
-    session.print(shown.record, () =>
-      findingText(shown.detail, shown.kind === 'remediation' ? shown.record.id : undefined),
-    );
+  else {
+    const only = shown.kind === 'remediation' ? shown.record.id : undefined;
+    session.print(shown.record, () => findingText(shown.detail, only));
+  }
 }
 
 /** The commands that an approval lets run are told on standard error. */
@@ -57,13 +57,9 @@ export async function diff(
 
 export async function groups(session: Session, plan: string | undefined, { by }: { by: Grouping }): Promise<void> {
   const project = session.reading();
-  const [api, { groupsText }] = await Promise.all([
-    import('../../api/queries/groups.ts'),
-    import('../views/groups.ts'),
-  ]);
+  const api = await import('../../api/queries/groups.ts');
+  const { groupsText } = await import('../views/groups.ts');
   const plans = (plan ? [plan] : status(project).plans).map((token) => api.groups(project, token, by));
-  session.print(
-    plans,
-    () => plans.map((each) => groupsText(session, each)).join('\n\n') || 'No plan waits for a decision.',
-  );
+  const text = (): string => plans.map((each) => groupsText(session, each)).join('\n\n');
+  session.print(plans, () => text() || 'No plan waits for a decision.');
 }

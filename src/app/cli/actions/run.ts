@@ -14,10 +14,8 @@ export async function run(session: Session, names: string[], flags: Config): Pro
   if (flags.repos ?? readConfig(project.root).repos) {
     if (names.length)
       throw new InputError('A report is about one repository, so --repos needs --scan or --fixer in its place');
-    const [{ runOver }, { printSeries }] = await Promise.all([
-      import('../../api/commands/series.ts'),
-      import('../views/series.ts'),
-    ]);
+    const { runOver } = await import('../../api/commands/series.ts');
+    const { printSeries } = await import('../views/series.ts');
     return printSeries(session, await runOver(project, flags));
   }
   const summary = await cancellable(session, (onStart) =>

@@ -29,11 +29,8 @@ export async function fix(
 
 type EditFlags = Amendment & { as?: Action; campaign?: string };
 
-export async function edit(
-  session: Session,
-  lines: string[],
-  { as: action, campaign, ...rest }: EditFlags,
-): Promise<number> {
+export async function edit(session: Session, lines: string[], flags: EditFlags): Promise<number> {
+  const { as: action, campaign, ...rest } = flags;
   const [{ sddEdit }, { showCycle }] = await loadFixing();
   const edits = Object.fromEntries(lines.map((line) => [line, { ...rest, ...(action && { action }) }]));
   return showCycle(session, await sddEdit(session.project, edits, campaign));

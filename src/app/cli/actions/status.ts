@@ -26,11 +26,8 @@ export async function printStatus(session: Session, id: string | undefined, view
 
 type Flags = { all?: boolean; by?: BurnDownKey; format?: BurnDownFormat };
 
-export async function status(
-  session: Session,
-  campaign: string | undefined,
-  { all, by, format }: Flags,
-): Promise<void> {
+export async function status(session: Session, campaign: string | undefined, flags: Flags): Promise<void> {
+  const { all, by, format } = flags;
   const project = session.reading();
   if (by || format) {
     const [{ burnDownText }, { burnDown }] = await loadSeries();

@@ -28,10 +28,8 @@ export async function prune(session: Session, { olderThan }: { olderThan: string
   const pruned = (await import('../../api/commands/prune.ts')).prune(session.project, days);
   const { files, bytes, campaigns } = pruned;
   const size = bytes < 2 ** 20 ? counted(bytes, 'byte') : mebibytes(bytes);
-  session.print(
-    pruned,
-    () => `Pruned ${counted(files, 'saved file')} (${size}) of ${counted(campaigns.length, 'campaign')}.`,
-  );
+  const text = `Pruned ${counted(files, 'saved file')} (${size}) of ${counted(campaigns.length, 'campaign')}.`;
+  session.print(pruned, () => text);
 }
 
 export async function doctor(session: Session): Promise<number> {

@@ -1,4 +1,4 @@
-import { type Coverage, counted } from '../../../core/index.ts';
+import { type Coverage, compact, counted } from '../../../core/index.ts';
 import type { AuditedFinding, AuditResult } from '../../api/queries/audit.ts';
 import { inline, paint } from '../terminal.ts';
 
@@ -11,14 +11,11 @@ function findingText({ record, line, message, reason, replacement }: AuditedFind
 
 export function auditText({ findings }: AuditResult, fixCommand: string): string {
   const fixable = findings.filter(({ replacement }) => replacement).length;
-  const routes = [...Map.groupBy(findings, ({ record }) => record.routing)].map(
-    ([name, all]) => `${all.length} ${name}`,
-  );
-  return [
-    ...findings.map(findingText),
-    findings.length ? `\n${counted(findings.length, 'finding')}: ${routes.join(', ')}.` : 'No findings.',
-    ...(fixable ? [`\`${fixCommand}\` proposes ${counted(fixable, 'fix')}.`] : []),
-  ].join('\n');
+  const byRoute = Map.groupBy(findings, ({ record }) => record.routing);
+  const routes = Array.from(byRoute, ([name, all]) => `${all.length} ${name}`);
+  const total = findings.length ? `\n${counted(findings.length, 'finding')}: ${routes.join(', ')}.` : 'No findings.';
+  const next = fixable && `\`${fixCommand}\` proposes ${counted(fixable, 'fix')}.`;
+  return compact([...findings.map(findingText), total, next]).join('\n');
 }
 
 export function coverageText(coverage: readonly Coverage[]): string {

@@ -66,10 +66,8 @@ function explanations(session: Session, summary: CampaignSummary, { reasons }: O
       });
     return capped(lines, session.commandLine('list', '--outcome', outcome));
   });
-  if (summary.outcomes.deferred)
-    explained.push(
-      `${grouped(summary.outcomes.deferred)} deferred: ${session.commandLine('list', '--outcome', 'deferred')} says why`,
-    );
+  const deferred = session.commandLine('list', '--outcome', 'deferred');
+  if (summary.outcomes.deferred) explained.push(`${grouped(summary.outcomes.deferred)} deferred: ${deferred} says why`);
   const gaps = summary.coverage
     .filter(({ status }) => status === 'partial' || status === 'not-analyzed')
     // A tool's failure that halted the campaign is printed whole, as its problem.
@@ -111,11 +109,7 @@ export interface CampaignView {
   next: boolean;
 }
 
-export function campaignText(
-  session: Session,
-  summary: CampaignSummary,
-  view: CampaignView = { details: true, next: true },
-): string {
+export function campaignText(session: Session, summary: CampaignSummary, view = { details: true, next: true }): string {
   const counts = view.details ? overview(session.project, summary.campaign) : undefined;
   const sections = [
     counts?.rules.length ? ruleTable(counts, summary.outcomes) : '',

@@ -35,10 +35,8 @@ function sampleText({ path, line, files }: Card): string[] {
   const skipped = Number.isFinite(column) && column > WIDTH - LEAD ? column - LEAD : 0;
   const side = (sign: string): string[] => {
     const own = lines.filter((each) => each.sign === sign);
-    return [
-      ...own.slice(0, SAMPLE_LINES).map((each) => lineText(each, skipped)),
-      ...(own.length > SAMPLE_LINES ? [`${sign} …`] : []),
-    ];
+    const shown = own.slice(0, SAMPLE_LINES).map((each) => lineText(each, skipped));
+    return own.length > SAMPLE_LINES ? [...shown, `${sign} …`] : shown;
   };
   const where = [lines.length ? `${path}:${line}` : path, ...(files[0]?.operations.map(operationText) ?? [])];
   return [paint('dim', inline(where.join(', '))), ...side('-'), ...side('+')];

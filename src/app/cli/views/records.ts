@@ -9,14 +9,8 @@ export function findingTable(rows: readonly FindingRow[]): string {
   if (!rows.length) return 'No findings match.';
   return table(
     ['id', 'outcome', 'where', 'rule', 'reason or message'].map((heading) => ({ heading })),
-    rows.map((row) =>
-      [
-        shortId(row.findingId),
-        row.outcome,
-        `${row.path}:${row.line}`,
-        row.rule,
-        row.reason?.split('\n', 1)[0] ?? row.message,
-      ].map(inline),
+    rows.map(({ findingId, outcome, path, line, rule, reason, message }) =>
+      [shortId(findingId), outcome, `${path}:${line}`, rule, reason?.split('\n', 1)[0] ?? message].map(inline),
     ),
   );
 }

@@ -4,21 +4,15 @@ import { inline, table } from '../terminal.ts';
 
 /** A campaign's reviews or shares, and what still waits in its queue. */
 export function sharesText({ campaign, reviews, queued, paused, problems }: CampaignSummary): string {
-  const rows = reviews.map(({ url, branch, share, state, fixes }) => [
-    inline(url ?? branch),
-    state,
-    grouped(fixes),
-    inline(share),
+  const rows = reviews.map((each) => [
+    inline(each.url ?? each.branch),
+    each.state,
+    grouped(each.fixes),
+    inline(each.share),
   ]);
-  const columns = [
-    { heading: 'review' },
-    { heading: 'state' },
-    { heading: 'fixes', numeric: true },
-    { heading: 'for' },
-  ];
-  const waits = reviews.flatMap(({ branch, problem }) =>
-    problem && !problems.includes(`${branch}: ${problem}`) ? inline(`${branch}: ${problem}`) : [],
-  );
+  const columns = ['review', 'state', 'fixes', 'for'].map((heading) => ({ heading, numeric: heading === 'fixes' }));
+  const causes = reviews.flatMap(({ branch, problem }) => (problem ? `${branch}: ${problem}` : []));
+  const waits = causes.filter((cause) => !problems.includes(cause)).map(inline);
   const earlier = [...new Set(reviews.map((review) => review.campaign))].filter((id) => id !== campaign);
   return [
     ...(rows.length ? [table(columns, rows)] : []),

@@ -1,4 +1,4 @@
-import { abridged, clip, counted, SPEC_TREE_CHECK, some } from '../../../core/index.ts';
+import { abridged, clip, compact, counted, SPEC_TREE_CHECK, some } from '../../../core/index.ts';
 import type { SddCheckResult } from '../../api/queries/sdd-check.ts';
 import type { CycleSummary } from '../../api/queries/sdd-status.ts';
 import type { Session } from '../session.ts';
@@ -13,22 +13,18 @@ type Line = CycleSummary['lines'][number];
 const placeOf = ({ path, line }: { path: string; line?: number }): string => (line ? `${path}:${line}` : path || '—');
 
 export function checkText({ tickets, findings }: SddCheckResult, fixCommand: string): string {
-  const lines = findings
-    .filter(({ severity }) => severity !== 'info')
-    .map((finding) =>
-      inline(
-        `${placeOf(finding)}  ${finding.severity}  ${finding.rule}  ${finding.message}${finding.fix ? `  [fix: ${finding.fix}]` : ''}`,
-      ),
-    );
+  const lines = findings.flatMap(({ severity, rule, message, fix, ...place }) =>
+    severity === 'info'
+      ? []
+      : inline(`${placeOf(place)}  ${severity}  ${rule}  ${message}${fix ? `  [fix: ${fix}]` : ''}`),
+  );
   const count = (severity: string): number => findings.filter((finding) => finding.severity === severity).length;
   const fixable = findings.filter(({ fix }) => fix).length;
   const verdict = `${count('error') ? 'NOT READY' : 'CLEAN'}: ${counted(count('error'), 'error')} and ${counted(count('warn'), 'warning')} over ${counted(tickets, 'ticket')}.`;
-  const notes = [
-    ...(count('info')
-      ? [`${counted(count('info'), 'ticket')} with no status could not be compared with a tracker.`]
-      : []),
-    ...(fixable ? [`\`${fixCommand}\` plans ${counted(fixable, 'mechanical fix')}.`] : []),
-  ];
+  const notes = compact([
+    count('info') && `${counted(count('info'), 'ticket')} with no status could not be compared with a tracker.`,
+    fixable && `\`${fixCommand}\` plans ${counted(fixable, 'mechanical fix')}.`,
+  ]);
   return [...lines, ...(lines.length ? [''] : []), verdict, ...notes].join('\n');
 }
 

@@ -1,4 +1,5 @@
-import { counted, type FindingV1, grouped, type Question, some, type Verification } from '../../../core/index.ts';
+import type { FindingV1, Question, Verification } from '../../../core/index.ts';
+import { compact, counted, grouped, some } from '../../../core/index.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';
 import type { Session } from '../session.ts';
 import { indent, inline, paint, type Style } from '../terminal.ts';
@@ -24,24 +25,16 @@ function correctionText({ category, assertion, evidence, entities }: FindingV1):
 
 export function verificationText({ claims, questions, corrections, revision, stopped }: Verification): string {
   const more = corrections.length - SHOWN_CORRECTIONS;
+  const shown = corrections.slice(0, SHOWN_CORRECTIONS).map(correctionText);
   const sections: [string, string[]][] = [
     ['Claims', claims.map(({ id, statement }) => inline(`${id} ${statement}.`))],
     ['Questions', questions.map(questionText)],
-    [
-      'Corrections requested',
-      [
-        ...corrections.slice(0, SHOWN_CORRECTIONS).map(correctionText),
-        ...(more > 0 ? [`${grouped(more)} more with --json`] : []),
-      ],
-    ],
+    ['Corrections requested', compact([...shown, more > 0 && `${grouped(more)} more with --json`])],
   ];
   const at = revision && `At ${revision.commit?.slice(0, 10) ?? 'no commit'}, files ${revision.digest.slice(0, 10)}.`;
-  return [
-    ...sections.flatMap(([title, lines]) =>
-      lines.length ? [`${paint('bold', title)}\n${indent(lines.join('\n'))}`] : [],
-    ),
-    [stopped, at].join(' ').trim(),
-  ].join('\n\n');
+  const filled = sections.filter(([, lines]) => lines.length);
+  const blocks = filled.map(([title, lines]) => `${paint('bold', title)}\n${indent(lines.join('\n'))}`);
+  return [...blocks, [stopped, at].join(' ').trim()].join('\n\n');
 }
 
 /** The claims in a campaign's summary. Each states its own limits. */

@@ -1,8 +1,9 @@
 // Reads the YAML file that `clang-tidy --export-fixes` writes.
+
 import { FAILSAFE_SCHEMA, loadAll } from 'js-yaml';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../../core/index.ts';
-import { parseEntry, parseWhole } from '../json.ts';
+import { parseEntries, parseWhole } from '../json.ts';
 import { bytePosition, severityNamed } from '../producers.ts';
 import type { Reader, ReportedFinding, ReportedFix } from '../report.ts';
 
@@ -73,9 +74,5 @@ function findingOf(diagnostic: z.infer<typeof DiagnosticSchema>): ReportedFindin
 export const clangTidy: Reader = {
   format: 'clang-tidy YAML',
   recognises: ({ text }) => /^MainSourceFile:/m.test(text),
-  read: ({ text }) => ({
-    findings: diagnosticsIn(text).map((entry) =>
-      parseEntry(DiagnosticSchema, entry, { tool: TOOL, path: '' }, findingOf),
-    ),
-  }),
+  read: ({ text }) => ({ findings: parseEntries(DiagnosticSchema, diagnosticsIn(text), TOOL, findingOf) }),
 };

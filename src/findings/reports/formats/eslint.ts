@@ -1,21 +1,21 @@
 import { z } from 'zod';
-import type { Coverage, Safety } from '../../../core/index.ts';
-import { gap, hasEntryWith, hasKeys, parseEntry, parseWhole } from '../json.ts';
+import { type Coverage, coverageOf, type Safety } from '../../../core/index.ts';
+import { hasEntryWith, hasKeys, maybeNumber, maybeText, parseEntry, parseWhole } from '../json.ts';
 import { ESLINT, linePosition } from '../producers.ts';
 import type { Reader, ReportedFinding, ReportedFix } from '../report.ts';
 
 const FixSchema = z.object({ range: z.tuple([z.number(), z.number()]), text: z.string() });
 const MessageSchema = z.object({
-  ruleId: z.string().nullish(),
+  ruleId: maybeText,
   severity: z.number(),
   message: z.string(),
   fatal: z.boolean().optional(),
-  line: z.number().nullish(),
-  column: z.number().nullish(),
-  endLine: z.number().nullish(),
-  endColumn: z.number().nullish(),
+  line: maybeNumber,
+  column: maybeNumber,
+  endLine: maybeNumber,
+  endColumn: maybeNumber,
   fix: FixSchema.nullish(),
-  suggestions: z.array(z.object({ desc: z.string().nullish(), fix: FixSchema })).nullish(),
+  suggestions: z.array(z.object({ desc: maybeText, fix: FixSchema })).nullish(),
 });
 const ResultsSchema = z.array(
   z.object({
@@ -63,10 +63,10 @@ export const eslint: Reader = {
       for (const message of messages) {
         const finding = parseEntry(MessageSchema, message, { tool: 'eslint', path }, (entry) => findingOf(path, entry));
         if (finding.rule === 'eslint' && !finding.place && finding.message.startsWith('File ignored')) {
-          coverage.push(gap('eslint', path, finding.message, 'not-applicable'));
+          coverage.push(coverageOf('eslint', path, finding.message, 'not-applicable'));
           continue;
         }
-        if (finding.rule === 'parse-error') coverage.push(gap('eslint', path, finding.message));
+        if (finding.rule === 'parse-error') coverage.push(coverageOf('eslint', path, finding.message));
         findings.push(finding);
       }
     }

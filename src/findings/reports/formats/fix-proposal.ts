@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { canonicalHash, splitLines } from '../../../core/index.ts';
 import { differences } from '../../../core/text/list-diff.ts';
 import { hasKeys, parseWhole } from '../json.ts';
-import type { Hunk, Reader, ReportedEdit, ReportedFinding } from '../report.ts';
+import type { Hunk, Reader, ReportedEdit, ReportedFinding, ReportedFix } from '../report.ts';
 
 const TOOL = 'doc-bridge';
 const MOST_CHANGED_LINES = 2000;
@@ -36,31 +36,19 @@ function editsBetween(before: string, after: string): ReportedEdit[] {
 /** A proposal's status can withdraw it, but never approves it: only a signed decision does. */
 function findingsOf({ proposalId, affectedFiles, changes, postconditions, status }: Proposal): ReportedFinding[] {
   const message = postconditions[0] ? `${proposalId}: ${postconditions[0]}` : proposalId;
-  const shared = {
-    tool: TOOL,
-    rule: 'fix-proposal',
-    message,
-    severity: 'warn',
-    selfEvident: true,
-    group: proposalId,
-  } as const;
+  const claim = { tool: TOOL, rule: 'fix-proposal', message, severity: 'warn' } as const;
+  const shared = { ...claim, selfEvident: true, group: proposalId } as const;
   const isOpen = status === 'proposed' || status === 'approved';
   const withdrawn = isOpen ? undefined : { outcome: 'excluded' as const, reason: `the proposal is already ${status}` };
   if (!changes.length) return affectedFiles.map(({ path }) => ({ ...shared, path, fixes: [], setAside: withdrawn }));
   return changes.map(({ path, before, after }): ReportedFinding => {
     const stated = affectedFiles.find((file) => file.path === path)?.contentHash;
-    const unbound = {
-      outcome: 'refused' as const,
-      reason: "the proposal's old text does not have the hash that it states",
-    };
+    const reason = "the proposal's old text does not have the hash that it states";
+    const unbound = { outcome: 'refused' as const, reason };
     const edits = editsBetween(before, after);
-    return {
-      ...shared,
-      path,
-      place: edits[0]?.place,
-      fixes: [{ safety: 'unlabelled', wholeText: before, edits }],
-      setAside: withdrawn ?? (stated === canonicalHash(before) ? undefined : unbound),
-    };
+    const setAside = withdrawn ?? (stated === canonicalHash(before) ? undefined : unbound);
+    const fixes: ReportedFix[] = [{ safety: 'unlabelled', wholeText: before, edits }];
+    return { ...shared, path, place: edits[0]?.place, fixes, setAside };
   });
 }
 

@@ -1,35 +1,29 @@
 import { z } from 'zod';
-import { gap, hasKeys, parseEntries, parseWhole } from '../json.ts';
+import { coverageOf } from '../../../core/index.ts';
+import { hasKeys, maybeNumber, maybeText, parseEntries, parseWhole } from '../json.ts';
 import { BYTES, bytePosition, linePosition, severityNamed } from '../producers.ts';
 import type { Reader, ReportedEdit, ReportedFinding, ReportedFix } from '../report.ts';
 
 const TOOL = 'golangci-lint';
 
+const TextEditSchema = z.object({ Pos: z.number(), End: z.number(), NewText: z.base64().nullish() });
+const ReplacementSchema = z.object({
+  NeedOnlyDelete: z.boolean().nullish(),
+  NewLines: z.array(z.string()).nullish(),
+  Inline: z.object({ StartCol: z.number(), Length: z.number(), NewString: z.string() }).nullish(),
+});
 const IssueSchema = z.object({
   FromLinter: z.string(),
   Text: z.string(),
-  Severity: z.string().nullish(),
+  Severity: maybeText,
   SourceLines: z.array(z.string()).nullish(),
-  Pos: z.object({ Filename: z.string(), Offset: z.number().nullish(), Line: z.number(), Column: z.number().nullish() }),
+  Pos: z.object({ Filename: z.string(), Offset: maybeNumber, Line: z.number(), Column: maybeNumber }),
   LineRange: z.object({ From: z.number(), To: z.number() }).nullish(),
-  SuggestedFixes: z
-    .array(
-      z.object({
-        Message: z.string().nullish(),
-        TextEdits: z.array(z.object({ Pos: z.number(), End: z.number(), NewText: z.base64().nullish() })).nullish(),
-      }),
-    )
-    .nullish(),
-  Replacement: z
-    .object({
-      NeedOnlyDelete: z.boolean().nullish(),
-      NewLines: z.array(z.string()).nullish(),
-      Inline: z.object({ StartCol: z.number(), Length: z.number(), NewString: z.string() }).nullish(),
-    })
-    .nullish(),
+  SuggestedFixes: z.array(z.object({ Message: maybeText, TextEdits: z.array(TextEditSchema).nullish() })).nullish(),
+  Replacement: ReplacementSchema.nullish(),
 });
 const OutputsSchema = z.array(
-  z.object({ Issues: z.array(z.unknown()).nullish(), Report: z.object({ Error: z.string().nullish() }).nullish() }),
+  z.object({ Issues: z.array(z.unknown()).nullish(), Report: z.object({ Error: maybeText }).nullish() }),
 );
 type Issue = z.infer<typeof IssueSchema>;
 
@@ -84,7 +78,9 @@ export const golangciLint: Reader = {
     const outputs = parseWhole(OutputsSchema, values);
     return {
       findings: outputs.flatMap(({ Issues }) => parseEntries(IssueSchema, Issues ?? [], TOOL, findingOf)),
-      coverage: outputs.flatMap(({ Report }) => (Report?.Error ? [gap(TOOL, '.', Report.Error, 'partial')] : [])),
+      coverage: outputs.flatMap(({ Report }) =>
+        Report?.Error ? [coverageOf(TOOL, '.', Report.Error, 'partial')] : [],
+      ),
     };
   },
 };

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { REPORT_LIMITS, tooManyFindings } from '../../../core/index.ts';
+import { LIMITS, tooManyFindings } from '../../../core/index.ts';
 import { linePosition, severityNamed } from '../producers.ts';
 import type { Counting, Reader, ReportedFinding } from '../report.ts';
 
@@ -47,8 +47,7 @@ export const lines: Reader = {
   recognises: ({ text }) => !findingsIn(text).next().done,
   read({ text }) {
     const findings: ReportedFinding[] = [];
-    for (const finding of findingsIn(text))
-      if (findings.push(finding) > REPORT_LIMITS.findings) throw tooManyFindings();
+    for (const finding of findingsIn(text)) if (findings.push(finding) > LIMITS.findings) throw tooManyFindings();
     return { findings };
   },
 };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { hasEntryWith, parseEntries } from '../json.ts';
+import { hasEntryWith, maybeNumber, maybeText, parseEntries } from '../json.ts';
 import { linePosition, MARKDOWNLINT, severityNamed } from '../producers.ts';
 import type { Reader, ReportedEdit, ReportedFinding } from '../report.ts';
 
@@ -7,20 +7,20 @@ const TOOL = 'markdownlint';
 const WHOLE_LINE = -1;
 
 const FixInfoSchema = z.object({
-  lineNumber: z.number().nullish(),
-  editColumn: z.number().nullish(),
-  deleteCount: z.number().nullish(),
-  insertText: z.string().nullish(),
+  lineNumber: maybeNumber,
+  editColumn: maybeNumber,
+  deleteCount: maybeNumber,
+  insertText: maybeText,
 });
 const EntrySchema = z.object({
   fileName: z.string(),
   lineNumber: z.number(),
   ruleNames: z.array(z.string()),
   ruleDescription: z.string(),
-  errorDetail: z.string().nullish(),
+  errorDetail: maybeText,
   errorRange: z.tuple([z.number(), z.number()]).nullish(),
   fixInfo: FixInfoSchema.nullish(),
-  severity: z.string().nullish(),
+  severity: maybeText,
 });
 
 function editOf(fix: z.infer<typeof FixInfoSchema>, findingLine: number): ReportedEdit {

@@ -1,5 +1,5 @@
 // The syntax of unified diffs, as git, GNU diff and formatters write them.
-import { InputError, REPORT_LIMITS, tooManyFindings } from '../../../core/index.ts';
+import { InputError, LIMITS, tooManyFindings } from '../../../core/index.ts';
 
 export interface PatchHunk {
   /** The zero-based old line that it starts at. */
@@ -84,7 +84,7 @@ class PatchParser {
 
   private begin(): FilePatch {
     const file: FilePatch = { headers: new Map(), hunks: [] };
-    if (this.files.push(file) > REPORT_LIMITS.findings) throw tooManyFindings();
+    if (this.files.push(file) > LIMITS.findings) throw tooManyFindings();
     return file;
   }
 
@@ -121,7 +121,7 @@ class PatchParser {
   private hunk(): PatchHunk {
     const [header, start, oldCount = '1', newCount = '1'] = HUNK_HEADER.exec(this.peek()) ?? [];
     if (!header) throw this.fault('expected a hunk header such as "@@ -1,3 +1,4 @@"');
-    if (++this.hunks > REPORT_LIMITS.findings) throw tooManyFindings();
+    if (++this.hunks > LIMITS.findings) throw tooManyFindings();
     let [oldLeft, newLeft] = [Number(oldCount), Number(newCount)];
     const hunk: PatchHunk = { index: Math.max(0, Number(start) - (oldLeft ? 1 : 0)), lines: [] };
     for (this.at++; oldLeft || newLeft; this.at++) {

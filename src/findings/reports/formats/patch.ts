@@ -1,6 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { counted, type FileOperation, isExecutable, sha256, withLf } from '../../../core/index.ts';
-import { gap } from '../json.ts';
+import { counted, coverageOf, type FileOperation, isExecutable, sha256, withLf } from '../../../core/index.ts';
 import type { FileDigest, Hunk, Reader, Readings, ReportedEdit, ReportedFinding, ReportedFix } from '../report.ts';
 import { type FilePatch, type PatchHunk, parsePatch, unquote } from './patch-syntax.ts';
 import { creationOf } from './simple.ts';
@@ -46,13 +45,8 @@ function editsOf({ index, lines }: PatchHunk): ReportedEdit[] {
   const addsBeside = (edge: string[]): boolean =>
     hasContext && edge.find((line) => line[0] !== '+')?.[0] === ' ' && edge[0]?.[0] === '+';
   const endsFile = lines.some((line) => !line.endsWith('\n'));
-  const hunk: Hunk = {
-    text,
-    index,
-    hasContext,
-    atStart: index === 0 && addsBeside(lines),
-    atEnd: endsFile || addsBeside(lines.toReversed()),
-  };
+  const atStart = index === 0 && addsBeside(lines);
+  const hunk: Hunk = { text, index, hasContext, atStart, atEnd: endsFile || addsBeside(lines.toReversed()) };
   const edits: ReportedEdit[] = [];
   let run: (ReportedEdit & { place: { to: number } }) | undefined;
   let at = 0;
@@ -145,7 +139,7 @@ export const patch: Reader = {
       return findingsOf(file, path, TOOL);
     });
     const coverage = Array.from(text.matchAll(/^Only in (.+?): (.+)$/gm), ([, folder, name]) =>
-      gap(TOOL, `${folder}/${name}`, 'the diff names the file without its text; make it with diff -N'),
+      coverageOf(TOOL, `${folder}/${name}`, 'the diff names the file without its text; make it with diff -N'),
     );
     return { findings, readings, digests, coverage, fromRoot: files.some(({ gitNames }) => gitNames) };
   },

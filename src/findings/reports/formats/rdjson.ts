@@ -1,13 +1,6 @@
 import { z } from 'zod';
-import { hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.ts';
-import {
-  alternativesOf,
-  excludeEachOther,
-  linePosition,
-  type Profile,
-  profileOf,
-  severityNamed,
-} from '../producers.ts';
+import { hasEntryWith, hasKeys, maybeNumber, maybeText, parseEntries, parseWhole } from '../json.ts';
+import { alternativesOf, excludeEachOther, linePosition, profileOf, severityNamed } from '../producers.ts';
 import type { Counting, LinePosition, Reader, ReportedEdit, ReportedFinding } from '../report.ts';
 
 const TOOL = 'rdjson';
@@ -16,16 +9,16 @@ const SPECIFIED: Counting = { unit: 'byte', countsBom: 'unknown' };
 const SEVERITIES = [undefined, 'error', 'warning', 'info'];
 const WIDEST_LINE = 2 ** 26;
 
-const PointSchema = z.object({ line: z.number().nullish(), column: z.number().nullish() });
+const PointSchema = z.object({ line: maybeNumber, column: maybeNumber });
 const RangeSchema = z.object({ start: PointSchema, end: PointSchema.nullish() });
 const SharedSchema = z.object({
-  source: z.object({ name: z.string().nullish() }).nullish(),
-  severity: z.union([z.string(), z.number()]).nullish(),
+  source: z.object({ name: maybeText }).nullish(),
+  severity: z.number().or(maybeText).optional(),
 });
 const DiagnosticSchema = SharedSchema.extend({
   message: z.string().default(''),
   location: z.object({ path: z.string(), range: RangeSchema.nullish() }).default({ path: '' }),
-  code: z.object({ value: z.string().nullish() }).nullish(),
+  code: z.object({ value: maybeText }).nullish(),
   suggestions: z.array(z.object({ range: RangeSchema, text: z.string().default('') })).nullish(),
 });
 const ResultSchema = SharedSchema.extend({ diagnostics: z.array(z.unknown()).nullish() });
@@ -38,12 +31,8 @@ function positionOf({ start, end }: z.infer<typeof RangeSchema>, counting: Count
   return linePosition(counting, line, start.column || 1, last.line, last.column || 1);
 }
 
-function findingOf(
-  entry: z.infer<typeof DiagnosticSchema>,
-  tool: string,
-  profile: Profile,
-  severity: unknown,
-): ReportedFinding {
+function findingOf(entry: z.infer<typeof DiagnosticSchema>, tool: string, severity: unknown): ReportedFinding {
+  const profile = profileOf(tool);
   const counting = profile.counting ?? SPECIFIED;
   const edits = (entry.suggestions ?? []).map(({ range, text }): ReportedEdit & { place: LinePosition } => {
     const place = positionOf(range, counting);
@@ -81,16 +70,11 @@ export const rdjson: Reader = {
     const isWhole =
       hasKeys(values[0], 'diagnostics') || (hasKeys(values[0], 'source') && !hasKeys(values[0], 'location'));
     const results = isWhole ? parseWhole(z.array(ResultSchema), values) : [{ diagnostics: values.flat() }];
-    const profiles = new Map<string, Profile>();
+
     const findings = results.flatMap((result: z.infer<typeof ResultSchema>) =>
       parseEntries(DiagnosticSchema, result.diagnostics ?? [], result.source?.name || TOOL, (entry) => {
         const tool = entry.source?.name || result.source?.name || TOOL;
-        return findingOf(
-          entry,
-          tool,
-          profiles.getOrInsertComputed(tool, () => profileOf(tool)),
-          entry.severity || result.severity,
-        );
+        return findingOf(entry, tool, entry.severity || result.severity);
       }),
     );
     return { findings };

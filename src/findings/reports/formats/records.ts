@@ -43,17 +43,8 @@ function fromRemediation(record: RemediationV1, finding: ReportedFinding | undef
     text: replacement,
   }));
   const { path = '', place } = edits[0] ?? {};
-  const alone: ReportedFinding = {
-    tool: TOOL,
-    id: record.findingId,
-    rule: 'remediation',
-    message: 'An imported correction',
-    severity: 'warn',
-    path,
-    place,
-    fixes: [],
-    selfEvident: true,
-  };
+  const claim = { tool: TOOL, rule: 'remediation', message: 'An imported correction', severity: 'warn' } as const;
+  const alone: ReportedFinding = { ...claim, id: record.findingId, path, place, fixes: [], selfEvident: true };
   const proposal: ReportedFinding = { ...(finding ?? alone), fixes: [{ id: record.id, safety: 'safe', edits }] };
   if (record.status !== 'proposed' && record.status !== 'in-review')
     proposal.setAside ??= { outcome: 'excluded', reason: `its record is already ${record.status}` };

@@ -1,24 +1,23 @@
 import { z } from 'zod';
-import { gap, hasEntryWith, parseEntries } from '../json.ts';
+import { coverageOf } from '../../../core/index.ts';
+import { hasEntryWith, maybeNumber, maybeText, parseEntries } from '../json.ts';
 import { linePosition, RUFF, severityNamed } from '../producers.ts';
 import type { Position, Reader, ReportedFinding } from '../report.ts';
 
 const TOOL = 'ruff';
 
 const PointSchema = z.object({ row: z.number(), column: z.number() });
-const EditSchema = z.object({ content: z.string().nullish(), location: PointSchema, end_location: PointSchema });
+const EditSchema = z.object({ content: maybeText, location: PointSchema, end_location: PointSchema });
 const EntrySchema = z.object({
-  code: z.string().nullish(),
-  name: z.string().nullish(),
+  code: maybeText,
+  name: maybeText,
   message: z.string(),
   filename: z.string(),
-  severity: z.string().nullish(),
-  cell: z.number().nullish(),
+  severity: maybeText,
+  cell: maybeNumber,
   location: PointSchema.nullish(),
   end_location: PointSchema.nullish(),
-  fix: z
-    .object({ applicability: z.string().nullish(), message: z.string().nullish(), edits: z.array(EditSchema) })
-    .nullish(),
+  fix: z.object({ applicability: maybeText, message: maybeText, edits: z.array(EditSchema) }).nullish(),
 });
 type Point = z.infer<typeof PointSchema>;
 
@@ -39,10 +38,8 @@ function findingOf(entry: z.infer<typeof EntrySchema>): ReportedFinding {
   if (!fix) return finding;
   const applicability = fix.applicability?.toLowerCase() ?? '';
   if (entry.cell) {
-    finding.setAside = {
-      outcome: 'refused',
-      reason: "positions in a notebook address its cells, not the file's bytes",
-    };
+    const reason = "positions in a notebook address its cells, not the file's bytes";
+    finding.setAside = { outcome: 'refused', reason };
   } else if (!/^(display|manual)/.test(applicability)) {
     // Ruff never applies a fix that is for display: it may not even be valid code.
     finding.fixes.push({
@@ -59,11 +56,8 @@ export const ruff: Reader = {
   recognises: ({ values }) => hasEntryWith(values, 'filename', 'location', 'end_location'),
   read({ values }) {
     const findings = parseEntries(EntrySchema, values.flat(), TOOL, findingOf);
-    const unread = new Map(
-      findings
-        .filter(({ rule }) => rule === 'invalid-syntax' || rule === 'E902')
-        .map(({ path, message }) => [path, message]),
-    );
-    return { findings, coverage: [...unread].map(([path, message]) => gap(TOOL, path, message, 'partial')) };
+    const faults = findings.filter(({ rule }) => rule === 'invalid-syntax' || rule === 'E902');
+    const unread = new Map(faults.map(({ path, message }) => [path, message]));
+    return { findings, coverage: [...unread].map(([path, message]) => coverageOf(TOOL, path, message, 'partial')) };
   },
 };

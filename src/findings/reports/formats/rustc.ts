@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { gap, hasEntryWith, hasKeys, parseEntries } from '../json.ts';
+import { coverageOf } from '../../../core/index.ts';
+import { hasEntryWith, hasKeys, maybeText, parseEntries } from '../json.ts';
 import { bytePosition, excludeEachOther, linePosition, severityNamed } from '../producers.ts';
 import type { Counting, Position, Quote, Reader, ReportedFinding, ReportedFix } from '../report.ts';
 
@@ -17,8 +18,8 @@ const SpanSchema = z.object({
   column_end: z.number(),
   is_primary: z.boolean().nullish(),
   text: z.array(z.object({ text: z.string() })).default([]),
-  suggested_replacement: z.string().nullish(),
-  suggestion_applicability: z.string().nullish(),
+  suggested_replacement: maybeText,
+  suggestion_applicability: maybeText,
 });
 const ChildSchema = z.object({ message: z.string(), spans: z.array(SpanSchema) });
 const DiagnosticSchema = ChildSchema.extend({
@@ -28,12 +29,10 @@ const DiagnosticSchema = ChildSchema.extend({
 });
 type Span = z.infer<typeof SpanSchema>;
 
-const positionOf = (span: Span): Position =>
-  bytePosition(
-    span.byte_start,
-    span.byte_end,
-    linePosition(COLUMNS, span.line_start, span.column_start, span.line_end, span.column_end),
-  );
+function positionOf(span: Span): Position {
+  const lines = linePosition(COLUMNS, span.line_start, span.column_start, span.line_end, span.column_end);
+  return bytePosition(span.byte_start, span.byte_end, lines);
+}
 
 const quoteOf = (span: Span): Quote => ({
   path: span.file_name,
@@ -42,15 +41,14 @@ const quoteOf = (span: Span): Quote => ({
   extent: 'lines',
 });
 
-const fixOf = (spans: Span[], safety: ReportedFix['safety'], title?: string): ReportedFix => ({
-  safety,
-  title,
-  edits: spans.map((span) => ({
+function fixOf(spans: Span[], safety: ReportedFix['safety'], title?: string): ReportedFix {
+  const editOf = (span: Span) => ({
     path: span.file_name,
     place: positionOf(span),
     text: span.suggested_replacement ?? '',
-  })),
-});
+  });
+  return { safety, title, edits: spans.map(editOf) };
+}
 
 function areAlternatives(spans: Span[]): boolean {
   const inFirstFile = spans.filter((span) => span.file_name === spans[0]?.file_name);
@@ -58,11 +56,9 @@ function areAlternatives(spans: Span[]): boolean {
 }
 
 function findingOf(diagnostic: z.infer<typeof DiagnosticSchema>): ReportedFinding {
+  const isSuggestion = (span: Span): boolean => typeof span.suggested_replacement === 'string';
   const suggestions = [diagnostic, ...diagnostic.children]
-    .map(({ message, spans }) => ({
-      message,
-      spans: spans.filter((span) => typeof span.suggested_replacement === 'string'),
-    }))
+    .map(({ message, spans }) => ({ message, spans: spans.filter(isSuggestion) }))
     .filter(({ spans }) => spans.length);
   // A diagnostic's machine-applicable suggestions are one fix, unless they compete for the same text.
   let certain = suggestions.filter(({ spans }) =>
@@ -107,9 +103,9 @@ export const rustc: Reader = {
     const failures = read.filter(
       ({ path, setAside, severity, message }) => !path && !setAside && severity === 'error' && !SUMMARY.test(message),
     );
-    const coverage = failures.map(({ message }) => gap(TOOL, '.', message, 'partial'));
+    const coverage = failures.map(({ message }) => coverageOf(TOOL, '.', message, 'partial'));
     if (entries.some((value) => isCargo(value) && value.success === false))
-      coverage.push(gap(TOOL, '.', 'the build failed, so later crates and lints may not have run', 'partial'));
+      coverage.push(coverageOf(TOOL, '.', 'the build failed, so later crates and lints may not have run', 'partial'));
     return { findings: read.filter(({ path, setAside }) => path || setAside), coverage };
   },
 };

@@ -1,70 +1,58 @@
 // The parts of SARIF 2.1.0 that Remedy reads. Producers write null for what they leave out.
-import { z } from 'zod';
 
-const string = z.string().nullish();
-const number = z.number().nullish();
+import { z } from 'zod';
+import { maybeNumber, maybeText } from '../json.ts';
+
 const level = z.enum(['none', 'note', 'warning', 'error']).nullish();
 
-const TextSchema = z.object({ text: string, markdown: string });
+const TextSchema = z.object({ text: maybeText, markdown: maybeText });
 const TextsSchema = z.record(z.string(), TextSchema).nullish();
-const MessageSchema = TextSchema.extend({ id: string, arguments: z.array(z.coerce.string()).nullish() });
-const ContentSchema = z.object({ text: string, binary: z.base64().nullish() });
-const ArtifactLocationSchema = z.object({ uri: string, uriBaseId: string, index: number });
+const MessageSchema = TextSchema.extend({ id: maybeText, arguments: z.array(z.coerce.string()).nullish() });
+const ContentSchema = z.object({ text: maybeText, binary: z.base64().nullish() });
+const ArtifactLocationSchema = z.object({ uri: maybeText, uriBaseId: maybeText, index: maybeNumber });
 const RegionSchema = z.object({
-  startLine: number,
-  startColumn: number,
-  endLine: number,
-  endColumn: number,
-  charOffset: number,
-  charLength: number,
-  byteOffset: number,
-  byteLength: number,
-  snippet: z.object({ text: string }).nullish(),
+  startLine: maybeNumber,
+  startColumn: maybeNumber,
+  endLine: maybeNumber,
+  endColumn: maybeNumber,
+  charOffset: maybeNumber,
+  charLength: maybeNumber,
+  byteOffset: maybeNumber,
+  byteLength: maybeNumber,
+  snippet: z.object({ text: maybeText }).nullish(),
 });
-const LocationsSchema = z
-  .array(
-    z.object({
-      physicalLocation: z
-        .object({
-          artifactLocation: ArtifactLocationSchema.nullish(),
-          region: RegionSchema.nullish(),
-          contextRegion: RegionSchema.nullish(),
-        })
-        .nullish(),
-    }),
-  )
-  .nullish();
-const FixSchema = z.object({
-  description: MessageSchema.nullish(),
-  artifactChanges: z.array(
-    z.object({
-      artifactLocation: ArtifactLocationSchema,
-      replacements: z.array(z.object({ deletedRegion: RegionSchema, insertedContent: ContentSchema.nullish() })),
-    }),
-  ),
+const PhysicalLocationSchema = z.object({
+  artifactLocation: ArtifactLocationSchema.nullish(),
+  region: RegionSchema.nullish(),
+  contextRegion: RegionSchema.nullish(),
 });
+const LocationsSchema = z.array(z.object({ physicalLocation: PhysicalLocationSchema.nullish() })).nullish();
+const ReplacementSchema = z.object({ deletedRegion: RegionSchema, insertedContent: ContentSchema.nullish() });
+const ChangeSchema = z.object({ artifactLocation: ArtifactLocationSchema, replacements: z.array(ReplacementSchema) });
+const FixSchema = z.object({ description: MessageSchema.nullish(), artifactChanges: z.array(ChangeSchema) });
+const ComponentReferenceSchema = z.object({ index: maybeNumber, name: maybeText });
 const RuleReferenceSchema = z.object({
-  id: string,
-  index: number,
-  toolComponent: z.object({ index: number, name: string }).nullish(),
+  id: maybeText,
+  index: maybeNumber,
+  toolComponent: ComponentReferenceSchema.nullish(),
 });
 
 export const ResultSchema = z.object({
-  ruleId: string,
-  ruleIndex: number,
+  ruleId: maybeText,
+  ruleIndex: maybeNumber,
   rule: RuleReferenceSchema.nullish(),
-  kind: string,
+  kind: maybeText,
   level,
   message: MessageSchema,
   locations: LocationsSchema,
   analysisTarget: ArtifactLocationSchema.nullish(),
   fixes: z.array(FixSchema).nullish(),
-  suppressions: z.array(z.object({ status: string })).nullish(),
-  baselineState: string,
+  suppressions: z.array(z.object({ status: maybeText })).nullish(),
+  baselineState: maybeText,
 });
 
 const RuleSchema = z.object({
-  id: string,
+  id: maybeText,
   shortDescription: TextSchema.nullish(),
   messageStrings: TextsSchema,
   defaultConfiguration: z.object({ level: level.catch(undefined) }).nullish(),
@@ -75,7 +63,7 @@ const ComponentSchema = z.object({
   globalMessageStrings: TextsSchema,
 });
 const NotificationsSchema = z
-  .array(z.object({ level: string, message: MessageSchema.nullish(), locations: LocationsSchema }))
+  .array(z.object({ level: maybeText, message: MessageSchema.nullish(), locations: LocationsSchema }))
   .nullish();
 const InvocationSchema = z.object({
   executionSuccessful: z.boolean().nullish(),
@@ -90,13 +78,13 @@ export const RunSchema = z.object({
   tool: z.object({ driver: ComponentSchema, extensions: z.array(ComponentSchema).nullish() }),
   columnKind: z.enum(['utf16CodeUnits', 'unicodeCodePoints', 'bytes']).nullish(),
   newlineSequences: z.array(z.string().min(1).max(8)).min(1).max(16).nullish(),
-  defaultEncoding: string,
+  defaultEncoding: maybeText,
   artifacts: z
     .array(
       z.object({
         location: ArtifactLocationSchema.nullish(),
-        parentIndex: number,
-        encoding: string,
+        parentIndex: maybeNumber,
+        encoding: maybeText,
         contents: ContentSchema.nullish(),
         hashes: z.record(z.string(), z.string()).nullish(),
       }),
@@ -104,7 +92,7 @@ export const RunSchema = z.object({
     .nullish(),
   originalUriBaseIds: z.record(z.string(), ArtifactLocationSchema).nullish(),
   invocations: z.array(InvocationSchema).nullish(),
-  versionControlProvenance: z.array(z.object({ revisionId: string })).nullish(),
+  versionControlProvenance: z.array(z.object({ revisionId: maybeText })).nullish(),
   externalPropertyFileReferences: z.object({ results: z.array(z.unknown()).nullish() }).nullish(),
   results: z.custom<unknown[]>(Array.isArray, 'Expected an array').nullish(),
 });

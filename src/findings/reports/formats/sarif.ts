@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { type Coverage, clip, InputError } from '../../../core/index.ts';
-import { gap, hasKeys, parseEntries, parseWhole } from '../json.ts';
+import { type Coverage, clip, coverageOf, InputError } from '../../../core/index.ts';
+import { hasKeys, parseEntries, parseWhole } from '../json.ts';
 import { alternativesOf, BYTES, linePosition, type Profile, profileOf } from '../producers.ts';
 import type { Counting, OffsetPosition, Position, Quote, Reader, ReportedFinding, ReportedFix } from '../report.ts';
 import { Artifacts, type FileFacts } from './sarif-artifacts.ts';
@@ -65,17 +65,17 @@ class RunReader {
     const { run, tool } = this;
     const gaps: Coverage[] = [];
     if (run.externalPropertyFileReferences?.results?.length)
-      gaps.push(gap(tool, '.', 'the run keeps results in other files', 'partial'));
-    else if (!run.results) gaps.push(gap(tool, '.', 'the run has no results'));
+      gaps.push(coverageOf(tool, '.', 'the run keeps results in other files', 'partial'));
+    else if (!run.results) gaps.push(coverageOf(tool, '.', 'the run has no results'));
     for (const invocation of run.invocations ?? []) {
-      if (invocation.executionSuccessful === false) gaps.push(gap(tool, '.', 'the run did not succeed', 'partial'));
-      const notices = [
-        ...(invocation.toolExecutionNotifications ?? []),
-        ...(invocation.toolConfigurationNotifications ?? []),
-      ];
+      if (invocation.executionSuccessful === false)
+        gaps.push(coverageOf(tool, '.', 'the run did not succeed', 'partial'));
+      const { toolExecutionNotifications: ofExecution, toolConfigurationNotifications: ofSettings } = invocation;
+      const notices = [...(ofExecution ?? []), ...(ofSettings ?? [])];
       for (const { level, message, locations } of notices) {
         const path = this.artifacts.pathOf(locations?.[0]?.physicalLocation?.artifactLocation);
-        if (level === 'error') gaps.push(gap(tool, path, messageText(message ?? {}, this.rules.of({})), 'partial'));
+        if (level === 'error')
+          gaps.push(coverageOf(tool, path, messageText(message ?? {}, this.rules.of({})), 'partial'));
       }
     }
     return gaps;
@@ -88,15 +88,10 @@ class RunReader {
     const named =
       location?.artifactLocation ?? result.analysisTarget ?? result.fixes?.[0]?.artifactChanges[0]?.artifactLocation;
     const place = location?.region ? positionOf(location.region, counting) : undefined;
-    const finding: ReportedFinding = {
-      tool,
-      rule: rule.id || tool,
-      message: messageText(result.message, rule),
-      severity: this.rules.severityOf(result, rule),
-      path: artifacts.pathOf(named),
-      place,
-      fixes: [],
-    };
+    const message = messageText(result.message, rule);
+    const severity = this.rules.severityOf(result, rule);
+    const path = artifacts.pathOf(named);
+    const finding: ReportedFinding = { tool, rule: rule.id || tool, message, severity, path, place, fixes: [] };
     const flagged = this.profile.quotePattern?.exec(finding.message)?.[1];
     if (flagged && place) finding.quotes = [{ position: place, text: flagged, extent: 'span' }];
     this.quote(finding, location?.contextRegion);
@@ -125,19 +120,14 @@ class RunReader {
 
   /** The fix, or why it cannot be made. */
   private fixOf({ artifactChanges, description }: Fix, finding: ReportedFinding): ReportedFix | string {
-    const fix: ReportedFix = {
-      edits: [],
-      safety: 'unlabelled',
-      title: description?.text ?? description?.markdown ?? undefined,
-    };
+    const title = description?.text ?? description?.markdown ?? undefined;
+    const fix: ReportedFix = { edits: [], safety: 'unlabelled', title };
     for (const { artifactLocation, replacements } of artifactChanges) {
       const path = this.artifacts.pathOf(artifactLocation);
       for (const { deletedRegion, insertedContent } of replacements) {
         const { startLine, endLine } = deletedRegion;
-        const place = positionOf(
-          this.profile.insertsWholeLines ? { startLine, endLine } : deletedRegion,
-          this.counting,
-        );
+        const region = this.profile.insertsWholeLines ? { startLine, endLine } : deletedRegion;
+        const place = positionOf(region, this.counting);
         if (!place) return 'its fix has a region with no position';
         const binary = insertedContent?.binary ? Buffer.from(insertedContent.binary, 'base64') : undefined;
         if (binary && !isUtf8(binary)) return 'its fix inserts bytes that are not UTF-8';

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { gap, hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.ts';
+import { coverageOf } from '../../../core/index.ts';
+import { hasEntryWith, hasKeys, maybeNumber, maybeText, parseEntries, parseWhole } from '../json.ts';
 import { BYTES, bytePosition, linePosition, severityNamed } from '../producers.ts';
 import type { Reader, ReportedFinding } from '../report.ts';
 
@@ -7,7 +8,7 @@ const TOOL = 'semgrep';
 /** What stands for the matched lines when Semgrep is not logged in. */
 const WITHHELD = 'requires login';
 
-const PointSchema = z.object({ line: z.number(), col: z.number(), offset: z.number().nullish() });
+const PointSchema = z.object({ line: z.number(), col: z.number(), offset: maybeNumber });
 const ResultSchema = z.object({
   check_id: z.string(),
   path: z.string(),
@@ -15,26 +16,20 @@ const ResultSchema = z.object({
   end: PointSchema,
   extra: z.object({
     message: z.string().default(''),
-    severity: z.string().nullish(),
-    fix: z.string().nullish(),
-    lines: z.string().nullish(),
+    severity: maybeText,
+    fix: maybeText,
+    lines: maybeText,
     is_ignored: z.boolean().nullish(),
   }),
 });
-const OutputsSchema = z.array(
-  z.object({
-    results: z.array(z.unknown()),
-    errors: z.array(z.object({ message: z.string().nullish(), path: z.string().nullish() })).default([]),
-  }),
-);
+const ErrorSchema = z.object({ message: maybeText, path: maybeText });
+const OutputsSchema = z.array(z.object({ results: z.array(z.unknown()), errors: z.array(ErrorSchema).default([]) }));
 
 function findingOf({ check_id: rule, path, start, end, extra }: z.infer<typeof ResultSchema>): ReportedFinding {
   const lines = linePosition(BYTES, start.line, start.col, end.line, end.col);
   // Some of its engines write 0 or -1 for offsets that they do not know.
-  const place =
-    (start.offset ?? -1) >= 0 && (end.offset ?? 0) > 0
-      ? bytePosition(start.offset ?? 0, end.offset ?? 0, lines)
-      : lines;
+  const hasOffsets = (start.offset ?? -1) >= 0 && (end.offset ?? 0) > 0;
+  const place = hasOffsets ? bytePosition(start.offset ?? 0, end.offset ?? 0, lines) : lines;
   return {
     tool: TOOL,
     rule,
@@ -55,11 +50,11 @@ export const semgrep: Reader = {
     hasKeys(value, 'results') && (('errors' in value && 'paths' in value) || hasEntryWith([value.results], 'check_id')),
   read({ values }) {
     const outputs = parseWhole(OutputsSchema, values);
+    const findings = outputs.flatMap(({ results }) => parseEntries(ResultSchema, results, TOOL, findingOf));
+    const errors = outputs.flatMap((output) => output.errors);
     return {
-      findings: outputs.flatMap(({ results }) => parseEntries(ResultSchema, results, TOOL, findingOf)),
-      coverage: outputs.flatMap(({ errors }) =>
-        errors.map(({ path, message }) => gap(TOOL, path ?? '', message ?? 'an error', 'partial')),
-      ),
+      findings,
+      coverage: errors.map(({ path, message }) => coverageOf(TOOL, path ?? '', message ?? 'an error', 'partial')),
     };
   },
 };

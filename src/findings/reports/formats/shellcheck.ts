@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { REPORT_LIMITS } from '../../../core/index.ts';
+import { LIMITS } from '../../../core/index.ts';
 import { hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.ts';
 import { CODE_POINTS_WITH_BOM, linePosition, severityNamed } from '../producers.ts';
-import type { Counting, Position, Reader, ReportedFinding } from '../report.ts';
+import type { Counting, Position, Reader, ReportedFinding, ReportedFix } from '../report.ts';
 
 const TOOL = 'shellcheck';
 const TAB_STOPS: Counting = { ...CODE_POINTS_WITH_BOM, tabWidth: 8 };
@@ -23,7 +23,7 @@ const CommentSchema = SpanSchema.extend({
 
 /** At one point, what closes a token comes before what opens one; the deeper, then the later fix is nearer its token. */
 function orderOf({ precedence, insertionPoint }: z.infer<typeof ReplacementSchema>, serial: number): number {
-  return (insertionPoint === 'afterEnd' ? 1 : -1) * (precedence * REPORT_LIMITS.findings + serial);
+  return (insertionPoint === 'afterEnd' ? 1 : -1) * (precedence * LIMITS.findings + serial);
 }
 
 function findingsOf(comments: unknown[], counting: Counting): ReportedFinding[] {
@@ -39,14 +39,16 @@ function findingsOf(comments: unknown[], counting: Counting): ReportedFinding[] 
       text: each.replacement,
       order: orderOf(each, serial),
     }));
+    const { code, message, level, file: path } = comment;
+    const fixes: ReportedFix[] = edits.length ? [{ safety: 'unlabelled', edits }] : [];
     return {
       tool: TOOL,
-      rule: `SC${comment.code}`,
-      message: comment.message,
-      severity: severityNamed(comment.level),
-      path: comment.file,
+      rule: `SC${code}`,
+      message,
+      severity: severityNamed(level),
+      path,
       place: positionOf(comment),
-      fixes: edits.length ? [{ safety: 'unlabelled', edits }] : [],
+      fixes,
     };
   });
 }

@@ -52,10 +52,8 @@ export const simple: Reader = {
       const { path, group } = stated;
       const origin = { tool: TOOL, path: typeof path === 'string' ? path : '' };
       // A malformed entry keeps its group, whose other fixes must not land without it.
-      return {
-        ...parseEntry(SimpleFixSchema, stated, origin, fromSimpleFix),
-        group: typeof group === 'string' ? group : undefined,
-      };
+      const finding = parseEntry(SimpleFixSchema, stated, origin, fromSimpleFix);
+      return { ...finding, group: typeof group === 'string' ? group : undefined };
     }),
   }),
 };

@@ -1,26 +1,26 @@
 import { z } from 'zod';
-import { gap, hasEntryWith, parseEntry, parseWhole } from '../json.ts';
+import { coverageOf } from '../../../core/index.ts';
+import { hasEntryWith, maybeNumber, maybeText, parseEntry, parseWhole } from '../json.ts';
 import { linePosition, severityNamed } from '../producers.ts';
 import type { Counting, Reader, ReportedFinding } from '../report.ts';
 
 const TOOL = 'stylelint';
 const COUNTING: Counting = { unit: 'utf16', countsBom: false };
 
-const number = z.number().nullish();
 const WarningSchema = z.object({
-  line: number,
-  column: number,
-  endLine: number,
-  endColumn: number,
-  rule: z.string().nullish(),
-  severity: z.string().nullish(),
+  line: maybeNumber,
+  column: maybeNumber,
+  endLine: maybeNumber,
+  endColumn: maybeNumber,
+  rule: maybeText,
+  severity: maybeText,
   text: z.string(),
   fix: z.object({ range: z.tuple([z.number(), z.number()]), text: z.string() }).nullish(),
 });
 const NoticesSchema = z.array(z.object({ text: z.string() })).default([]);
 const ResultsSchema = z.array(
   z.object({
-    source: z.string().nullish(),
+    source: maybeText,
     warnings: z.array(z.unknown()),
     parseErrors: NoticesSchema,
     invalidOptionWarnings: NoticesSchema,
@@ -56,9 +56,11 @@ export const stylelint: Reader = {
       );
     });
     const coverage = [
-      ...findings.filter(({ rule }) => rule === 'CssSyntaxError').map(({ path, message }) => gap(TOOL, path, message)),
+      ...findings
+        .filter(({ rule }) => rule === 'CssSyntaxError')
+        .map(({ path, message }) => coverageOf(TOOL, path, message)),
       ...results.flatMap(({ source, parseErrors, invalidOptionWarnings }) =>
-        [...parseErrors, ...invalidOptionWarnings].map(({ text }) => gap(TOOL, source ?? '', text, 'partial')),
+        [...parseErrors, ...invalidOptionWarnings].map(({ text }) => coverageOf(TOOL, source ?? '', text, 'partial')),
       ),
     ];
     return { findings, coverage };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { gap, hasEntryWith, hasKeys, parseEntries } from '../json.ts';
+import { coverageOf } from '../../../core/index.ts';
+import { hasEntryWith, hasKeys, maybeNumber, parseEntries } from '../json.ts';
 import { alternativesOf, BYTES, linePosition } from '../producers.ts';
 import type { Reader, ReportedFinding, ReportedFix } from '../report.ts';
 
@@ -7,7 +8,7 @@ const TOOL = 'typos';
 
 const TypoSchema = z.object({
   path: z.string(),
-  line_num: z.number().nullish(),
+  line_num: maybeNumber,
   byte_offset: z.int().min(0),
   typo: z.string(),
   corrections: z.array(z.string()).nullish(),
@@ -19,13 +20,9 @@ function claimOf({ typo, corrections }: Typo): string {
   return `\`${typo}\` ${words ? `should be ${words}` : 'is disallowed'}`;
 }
 
-const aboutOf = (path: string, typos: Typo[]): Omit<ReportedFinding, 'fixes'> => ({
-  tool: TOOL,
-  rule: TOOL,
-  message: typos.map(claimOf).join('; '),
-  severity: 'error',
-  path,
-});
+function aboutOf(path: string, typos: Typo[]): Omit<ReportedFinding, 'fixes'> {
+  return { tool: TOOL, rule: TOOL, message: typos.map(claimOf).join('; '), severity: 'error', path };
+}
 
 function inText(entry: Typo, line: number): ReportedFinding {
   const { byte_offset: offset, typo } = entry;
@@ -88,7 +85,7 @@ export const typos: Reader = {
     return {
       findings: findingsOf(entries.filter((value) => hasKeys(value, 'typo') || isOfType(value, 'typo'))),
       coverage: errors.map(({ path, msg }) =>
-        gap(TOOL, typeof path === 'string' ? path : '', typeof msg === 'string' ? msg : 'an error'),
+        coverageOf(TOOL, typeof path === 'string' ? path : '', typeof msg === 'string' ? msg : 'an error'),
       ),
     };
   },

@@ -7,10 +7,14 @@ export function headerFault(tree: SpecTree, header: Header): Fault | undefined {
   if (!missing.length) return undefined;
   const tags = missing.map((tag) => `@${tag}`).join(', ');
   const tasks = [...new Set(tree.targeting(page.path).map(({ id }) => id))];
-  return {
-    ...fault(tags === '@consumers' ? 'warn' : 'error', 'header', page.path, undefined, `Its header lacks ${tags}`),
-    fix: { title: `Add ${tags}`, edits: [header.completion(tasks)] },
-  };
+  const found = fault(
+    tags === '@consumers' ? 'warn' : 'error',
+    'header',
+    page.path,
+    undefined,
+    `Its header lacks ${tags}`,
+  );
+  return { ...found, fix: { title: `Add ${tags}`, edits: [header.completion(tasks)] } };
 }
 
 /** Every header must name tasks that exist. Only a changed file must have a header. */

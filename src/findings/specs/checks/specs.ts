@@ -54,10 +54,8 @@ function relinked(tree: SpecTree, page: Page, { line, written }: Link): Fault['f
 /** The links of specs, and those of tickets to specs. */
 export function* linkFaults(tree: SpecTree): Generator<Fault> {
   const folders = foldersOf(tree.paths).add('.');
-  const pages = [
-    ...tree.pagesWhere((file) => isSpec(file) || file === PORTAL),
-    ...tree.tickets.map(({ page }) => page),
-  ];
+  const specs = tree.pagesWhere((file) => isSpec(file) || file === PORTAL);
+  const pages = [...specs, ...tree.tickets.map(({ page }) => page)];
   for (const page of pages) {
     const links = linksIn(page).filter(({ target }) => page.path.startsWith('specs/') || target.endsWith('.spec.md'));
     const broken = links.filter(({ target }) => !tree.has(target) && !folders.has(target));
