@@ -4,7 +4,7 @@
 
 import fs from 'node:fs';
 import path from 'node:path';
-import { isTestData } from '../src/platform/snapshot/packages.ts';
+import { isTestData } from '../src/platform/files/snapshot.ts';
 import { BIN, inBench, RUNS, seeded } from './support.mjs';
 
 const SECTIONS = 10;

@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { renderToString } from 'preact-render-to-string';
 import type { CampaignReport } from '../src/app/api/queries/report.ts';
-import { counted, grouped, some } from '../src/core/words.ts';
+import { counted, grouped, some } from '../src/core/strings.ts';
 import { BurnDownChart } from './parts/burn-down.tsx';
 import { Caveats } from './parts/caveats.tsx';
 import { Claims } from './parts/claims.tsx';

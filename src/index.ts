@@ -18,10 +18,9 @@ export {
   type RemoteApproval,
   readPlanFile,
 } from './app/api/commands/plan-file.ts';
-export { type ProposalSummary, propose, type SimpleFix } from './app/api/commands/propose.ts';
 export { type Pruned, prune } from './app/api/commands/prune.ts';
 export { type RejectOptions, reject } from './app/api/commands/reject.ts';
-export { type RunOptions, run } from './app/api/commands/run.ts';
+export { type ProposalSummary, propose, type RunOptions, run, type SimpleFix } from './app/api/commands/run.ts';
 export { type SddFixOptions, sddEdit, sddFix } from './app/api/commands/sdd-fix.ts';
 export { cancelSeries, retry, runOver, waitForSeries } from './app/api/commands/series.ts';
 export {
@@ -66,18 +65,21 @@ export { type CampaignReport, campaignReport } from './app/api/queries/report.ts
 export type { ReviewSummary } from './app/api/queries/reviews.ts';
 export { type Revisions, revisionsSince } from './app/api/queries/revisions.ts';
 export { sarif } from './app/api/queries/sarif.ts';
-export { type SddCheckOptions, type SddCheckResult, sddCheck } from './app/api/queries/sdd-check.ts';
-export { type CycleSummary, sddStatus } from './app/api/queries/sdd-status.ts';
+export {
+  type CycleSummary,
+  type SddCheckOptions,
+  type SddCheckResult,
+  sddCheck,
+  sddStatus,
+} from './app/api/queries/sdd.ts';
 export { type RepositorySummary, type SeriesSummary, seriesStatus } from './app/api/queries/series-status.ts';
 export { type FindingDetail, type Shown, show } from './app/api/queries/show.ts';
-export { type CampaignSummary, campaigns, status } from './app/api/queries/status.ts';
-export { verificationOf } from './app/api/queries/verification.ts';
+export { type CampaignSummary, campaigns, status, verificationOf } from './app/api/queries/status.ts';
 export { type VerifyOptions, verify } from './app/api/queries/verify.ts';
 export type { Selection } from './app/api/selection.ts';
 export { htmlReport } from './app/web/report.ts';
 export { type ReviewPage, serveReviewPage } from './app/web/server.ts';
-export type { AuditFile, AuditRecord } from './campaigns/audit-record/record.ts';
-export type { AuditVerdict } from './campaigns/audit-record/verify.ts';
+export type { AuditFile, AuditRecord, AuditVerdict } from './campaigns/audit-record.ts';
 export { InputError, SetupError } from './core/errors.ts';
 export type { CheckSummary, ShownFinding } from './core/model/checks.ts';
 export { type Config, ConfigSchema } from './core/model/config.ts';

@@ -1,5 +1,5 @@
 import type { BurnDown } from '../../src/app/api/queries/burn-down.ts';
-import { grouped } from '../../src/core/words.ts';
+import { grouped } from '../../src/core/strings.ts';
 import { OutcomeBar } from './outcomes.tsx';
 import { visible, When } from './text.tsx';
 

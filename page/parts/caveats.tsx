@@ -1,5 +1,5 @@
 import type { CampaignSummary } from '../../src/app/api/queries/status.ts';
-import { counted, grouped } from '../../src/core/words.ts';
+import { counted, grouped } from '../../src/core/strings.ts';
 import { Problem, Sentence } from './text.tsx';
 
 const SHOWN_GAPS = 200;

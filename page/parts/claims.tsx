@@ -1,5 +1,5 @@
 import type { Claim, Verification } from '../../src/core/model/verification.ts';
-import { counted } from '../../src/core/words.ts';
+import { counted } from '../../src/core/strings.ts';
 import type { Tone } from './states.tsx';
 import { Sentence } from './text.tsx';
 

@@ -1,5 +1,5 @@
 import { operationText, type ShapePart } from '../../src/core/model/grouping.ts';
-import { counted } from '../../src/core/words.ts';
+import { counted } from '../../src/core/strings.ts';
 import type { ExcerptLine, FileExcerpt, Span } from '../../src/plans/shapes/excerpt.ts';
 import { visible } from './text.tsx';
 

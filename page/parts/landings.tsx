@@ -1,6 +1,6 @@
 import type { Card } from '../../src/app/api/queries/cards.ts';
 import type { LandingReport, LandingStage } from '../../src/app/api/queries/progress.ts';
-import { counted } from '../../src/core/words.ts';
+import { counted } from '../../src/core/strings.ts';
 import type { LandingResult } from '../../src/platform/ledger/landings.ts';
 import { Diff } from './diff.tsx';
 import type { Tone } from './states.tsx';

@@ -1,5 +1,5 @@
 import { type CampaignState, OUTCOMES, type Outcome, type OutcomeCounts } from '../../src/core/model/lifecycle.ts';
-import { grouped } from '../../src/core/words.ts';
+import { grouped } from '../../src/core/strings.ts';
 import type { Tone } from './states.tsx';
 
 const STATES: Record<CampaignState, [label: string, tone: Tone]> = {

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Preview } from '../../src/app/api/queries/groups.ts';
 import type { RejectionReason } from '../../src/core/model/decision.ts';
-import { counted, grouped } from '../../src/core/words.ts';
+import { counted, grouped } from '../../src/core/strings.ts';
 import { call, useCall } from '../api.ts';
 import { Dialog } from '../parts/dialog.tsx';
 import { Pending } from '../parts/states.tsx';

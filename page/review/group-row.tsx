@@ -1,6 +1,6 @@
 import type { FixGroup } from '../../src/app/api/queries/groups.ts';
 import { shapeText } from '../../src/core/model/grouping.ts';
-import { counted, grouped, some } from '../../src/core/words.ts';
+import { counted, grouped, some } from '../../src/core/strings.ts';
 import { type CardStore, useCard } from '../cards.ts';
 import { InlineDiff, Shape } from '../parts/diff.tsx';
 import { visible } from '../parts/text.tsx';

@@ -1,4 +1,4 @@
-import { counted, grouped, some } from '../../src/core/words.ts';
+import { counted, grouped, some } from '../../src/core/strings.ts';
 import { useCall } from '../api.ts';
 import { type CardStore, useCard, useCardStore } from '../cards.ts';
 import { InlineDiff } from '../parts/diff.tsx';

@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
 import type { FixGroup } from '../../src/app/api/queries/groups.ts';
-import { counted } from '../../src/core/words.ts';
+import { counted } from '../../src/core/strings.ts';
 import { useCardStore } from '../cards.ts';
 import { cursorKeys, useKeys } from '../keys.ts';
 import { isNarrow, Rows } from '../parts/rows.tsx';

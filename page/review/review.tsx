@@ -2,7 +2,7 @@ import { useMemo, useRef, useState } from 'preact/hooks';
 import type { PlanProgress } from '../../src/app/api/queries/progress.ts';
 import type { ReviewSummary } from '../../src/app/api/queries/reviews.ts';
 import { GROUPINGS, type Grouping } from '../../src/core/model/grouping.ts';
-import { counted } from '../../src/core/words.ts';
+import { counted } from '../../src/core/strings.ts';
 import { call, useCall } from '../api.ts';
 import { useKeys } from '../keys.ts';
 import { Empty, Pending } from '../parts/states.tsx';

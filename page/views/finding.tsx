@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Card } from '../../src/app/api/queries/cards.ts';
 import type { Caution } from '../../src/core/model/records.ts';
-import { counted } from '../../src/core/words.ts';
+import { counted } from '../../src/core/strings.ts';
 import { type CardStore, useCard } from '../cards.ts';
 import { Diff, InlineDiff } from '../parts/diff.tsx';
 import { OutcomeLabel } from '../parts/outcomes.tsx';

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { CampaignDetail } from '../../src/app/api/queries/progress.ts';
 import { OUTCOMES } from '../../src/core/model/lifecycle.ts';
-import { counted, grouped } from '../../src/core/words.ts';
+import { counted, grouped } from '../../src/core/strings.ts';
 import { useCall } from '../api.ts';
 import { useCardStore } from '../cards.ts';
 import { cursorKeys, useKeys } from '../keys.ts';

@@ -1,6 +1,6 @@
 import type { CampaignDetail, PlanProgress } from '../../src/app/api/queries/progress.ts';
 import type { ReviewSummary } from '../../src/app/api/queries/reviews.ts';
-import { counted, some } from '../../src/core/words.ts';
+import { counted, some } from '../../src/core/strings.ts';
 import { useCall } from '../api.ts';
 import { BurnDownChart } from '../parts/burn-down.tsx';
 import { Caveats } from '../parts/caveats.tsx';

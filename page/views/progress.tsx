@@ -1,6 +1,6 @@
 import { useState } from 'preact/hooks';
 import type { CampaignDetail } from '../../src/app/api/queries/progress.ts';
-import { grouped } from '../../src/core/words.ts';
+import { grouped } from '../../src/core/strings.ts';
 import { useCall } from '../api.ts';
 import { type CardStore, useCard, useCardStore } from '../cards.ts';
 import { Claims } from '../parts/claims.tsx';

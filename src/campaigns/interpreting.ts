@@ -1,8 +1,7 @@
 import type { Coverage, Outcome, Selector } from '../core/index.ts';
 import { attempt, batches, counted, coverageOf, FixError, Lines } from '../core/index.ts';
 import type { Proposal } from '../findings/import/proposal.ts';
-import { askInterpreter } from '../findings/interpreter/ask.ts';
-import { findingsIn, type OpenFinding, ReplySchema, requestFor } from '../findings/interpreter/findings.ts';
+import { askInterpreter, findingsIn, type OpenFinding, ReplySchema, requestFor } from '../findings/interpreter.ts';
 import type { ReportedFinding } from '../findings/reports/report.ts';
 import { Matcher } from '../plans/matching.ts';
 import { Tree } from '../platform/files/tree.ts';

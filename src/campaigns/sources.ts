@@ -1,7 +1,7 @@
 // Gathers findings from a campaign's sources and from the user's own tools, and plans their fixes together.
 
 import path from 'node:path';
-import { InputError, type Selector, type Settings } from '../core/index.ts';
+import { counted, InputError, type Selector, type Settings, type StateChange } from '../core/index.ts';
 import { candidatesOf } from '../findings/import/candidates.ts';
 import { scopeOf } from '../findings/import/changed.ts';
 import type { Proposal } from '../findings/import/proposal.ts';
@@ -12,12 +12,12 @@ import type { Report } from '../findings/reports/report.ts';
 import { assemble, combine } from '../findings/scan/assembly.ts';
 import type { Tools } from '../findings/scan/tools.ts';
 import { WritableFiles } from '../platform/files/tree.ts';
+import type { FileEntry } from '../platform/ledger/findings.ts';
 import type { Configuration } from '../platform/settings/settings.ts';
 import type { Intake } from '../remediation/plugin.ts';
 import { hasTools, runTools } from '../remediation/scratch.ts';
 import type { Step } from '../remediation/step.ts';
 import { configurationOf, readAtRest } from '../remediation/step.ts';
-import { supersedeStale } from './superseding.ts';
 
 /** Findings about the checkout as it is. */
 export interface Sourced {
@@ -84,4 +84,29 @@ export async function gather(step: Step, sources: readonly Source[], followUp?: 
     propose: plan,
     afterStoring: () => supersedeStale(step),
   };
+}
+
+function* subjectsIn(entries: readonly FileEntry[]): Generator<[n: number, subject: string]> {
+  for (const { first, path, rules, ruleIndexes } of entries)
+    for (const [index, rule] of ruleIndexes.entries()) yield [first + index, `${path}\0${rules[rule]}`];
+}
+
+/** A fresh finding of the same rule in the same file takes the place of an earlier campaign's stale remediation. */
+export function supersedeStale({ ledger, campaign }: Pick<Step, 'ledger' | 'campaign'>): void {
+  const earlier = ledger.events.campaignsWithStaleFixes(campaign.root, campaign.id);
+  if (!earlier.length) return;
+  const own = ledger.events.findingStates(campaign.id);
+  const fresh = new Set<string>();
+  for (const [n, subject] of subjectsIn(ledger.findings.entries(campaign.id)))
+    if (own.statusOf(n) !== 'stale') fresh.add(subject);
+  for (const id of earlier) {
+    const states = ledger.events.findingStates(id);
+    const members = [...subjectsIn(ledger.findings.entries(id))].flatMap(([n, subject]) =>
+      states.statusOf(n) === 'stale' && fresh.has(subject) ? [n] : [],
+    );
+    if (!members.length) continue;
+    const summary = `Campaign ${campaign.id} superseded ${counted(members.length, 'stale fix')}`;
+    const stateChanges: StateChange[] = [{ members, status: 'superseded' }];
+    ledger.events.record(id, undefined, { type: 'superseded', summary, data: { by: campaign.id }, stateChanges });
+  }
 }

@@ -29,4 +29,3 @@ export * from './text/haystack.ts';
 export * from './text/lines.ts';
 export * from './text/position-map.ts';
 export type { FileChange } from './text/unified-diff.ts';
-export * from './words.ts';

@@ -1,5 +1,5 @@
 import { InputError } from './errors.ts';
-import { grouped } from './words.ts';
+import { grouped } from './strings.ts';
 
 const MIB = 2 ** 20;
 

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
 import { ATTRIBUTES, SetupError } from '../core/index.ts';
-import { killGroup, spawnInGroup } from '../platform/process/process-group.ts';
+import { killGroup, spawnInGroup } from '../platform/process/command.ts';
 
 const LOOPBACK = '127.0.0.1';
 const START_TIMEOUT_MS = 60_000;

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { verifyHistory } from '../../src/app/api/commands/audit-record.ts';
 import { prune } from '../../src/app/api/commands/prune.ts';
 import { currentKey } from '../../src/app/api/commands/setup.ts';
-import { sealOf } from '../../src/campaigns/audit-record/record.ts';
+import { sealOf } from '../../src/campaigns/audit-record.ts';
 import { canonicalJson, sha256 } from '../../src/core/hash.ts';
 import { approve, diff, list, reject, undo, wait } from '../../src/index.ts';
 import { sign } from '../../src/platform/identity/ssh.ts';

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import getPort from 'get-port';
 import which from 'which';
-import { killGroup, spawnInGroup } from '../../src/platform/process/process-group.ts';
+import { killGroup, spawnInGroup } from '../../src/platform/process/command.ts';
 import { CACHE_FOLDER } from '../../src/platform/settings/home.ts';
 import { Repo, until } from './repo.ts';
 
@@ -150,8 +150,8 @@ export async function startGitea() {
         api(user, 'POST', `${here}/pulls/${number}/reviews`, { event: 'APPROVED', body: 'Yes' }),
       /** Approves once Gitea has seen the last push, and returns the number. */
       async approveHead(user, number) {
-        const [tip] = repo.git('ls-remote', 'origin', (await pull(number)).head.ref).split('\t');
-        await until(() => repo.git('ls-remote', 'origin', `refs/pull/${number}/head`).startsWith(tip));
+        const [tip] = repo.git('ls-remote', pushUrl, (await pull(number)).head.ref).split('\t');
+        await until(() => repo.git('ls-remote', pushUrl, `refs/pull/${number}/head`).startsWith(tip));
         await forge.approve(user, number);
         return number;
       },

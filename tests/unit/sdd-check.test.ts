@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { readRemarks } from '../../src/agents/spec-driven/agenda/inputs.ts';
-import { batchesOf } from '../../src/agents/spec-driven/agenda/schedule.ts';
+import { readRemarks } from '../../src/agents/spec-driven/agenda/remarks.ts';
+import { batchesOf } from '../../src/agents/spec-driven/agenda/tasks.ts';
 import { faultsOf } from '../../src/findings/specs/check.ts';
 import { Page } from '../../src/findings/specs/page.ts';
 import { nextReopening, reopen } from '../../src/findings/specs/rounds.ts';

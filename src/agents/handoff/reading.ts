@@ -5,7 +5,7 @@ import { destinationOf, joined, targetOf } from '../../findings/docs/destination
 import type { Document } from '../../findings/docs/documents.ts';
 import { classify } from '../../findings/routing/classify.ts';
 import { pathMatcher } from '../../plans/matching.ts';
-import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
+import type { Snapshot } from '../../platform/files/snapshot.ts';
 
 interface Guide {
   path: string;

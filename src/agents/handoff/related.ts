@@ -1,8 +1,7 @@
 import { clip, compareText, folderOf, liesIn, type Related } from '../../core/index.ts';
 import { HANDOFF_BOUNDS } from '../../core/model/handoff.ts';
-import { isModule, readImports } from '../../platform/parsers/modules/module.ts';
-import { packageOf, resolveSpecifier } from '../../platform/parsers/modules/resolve.ts';
-import { isTestData } from '../../platform/snapshot/packages.ts';
+import { isTestData } from '../../platform/files/snapshot.ts';
+import { isModule, packageOf, readImports, resolveSpecifier } from '../../platform/parsers/modules.ts';
 import { type Survey, shownPath } from './target.ts';
 
 /** Which modules import which, read as far as the targets need it. */

@@ -1,8 +1,7 @@
 import { type Config, foldersAround, liesIn } from '../../core/index.ts';
 import { joined } from '../../findings/docs/destinations.ts';
+import type { Package, Snapshot } from '../../platform/files/snapshot.ts';
 import { quoted } from '../../platform/scratch/placeholder.ts';
-import type { Package } from '../../platform/snapshot/packages.ts';
-import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 
 /** What all the handoffs of one look at a repository share. */
 export interface Survey {

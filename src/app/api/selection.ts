@@ -4,8 +4,7 @@ import { selectsAll } from '../../plans/matching.ts';
 import { readyFixes, withNeeds } from '../../plans/selection.ts';
 import type { Head } from '../../platform/ledger/plans.ts';
 import type { Project } from './project.ts';
-import { matcherFor, matchingFindings, matchingNumbers } from './queries/findings.ts';
-import { resolveShapes } from './queries/shapes.ts';
+import { matcherFor, matchingFindings, matchingNumbers, resolveShapes } from './queries/findings.ts';
 
 export interface Selection extends FixSelector {
   /** Also take the fixes that were relocated without their producer's confirmation. */

@@ -51,7 +51,7 @@ export async function approveAndReport(session: Session, token: string, selectio
     ? summary
     : { ...summary, problems: isRefused ? [] : summary.problems, verification: undefined };
   if (session.project.campaign(campaign).request.sdd && !session.json) {
-    const { sddStatus } = await import('../api/queries/sdd-status.ts');
+    const { sddStatus } = await import('../api/queries/sdd.ts');
     const { cycleText } = await import('./views/sdd.ts');
     console.log(cycleText(session, { ...sddStatus(session.project, campaign), ...shown }));
   } else printCampaign(session, shown, { details: summary.result === 'incomplete', next: true });

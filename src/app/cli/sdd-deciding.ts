@@ -3,7 +3,7 @@ import { approve } from '../api/commands/approve.ts';
 import { cancel, wait } from '../api/commands/follow.ts';
 import { sddEdit } from '../api/commands/sdd-fix.ts';
 import { diff } from '../api/queries/changes.ts';
-import { type CycleSummary, sddStatus } from '../api/queries/sdd-status.ts';
+import { type CycleSummary, sddStatus } from '../api/queries/sdd.ts';
 import { cancellable } from './deciding.ts';
 import { EXIT, exitOfCampaign } from './exit.ts';
 import { askVerbatim, NO, YES } from './prompt.ts';

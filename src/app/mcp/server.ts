@@ -3,7 +3,7 @@ import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
 import { clip, OUTCOMES } from '../../core/index.ts';
 import { installedBuild } from '../../platform/process/installation.ts';
-import { propose, SimpleFixSchema } from '../api/commands/propose.ts';
+import { propose, SimpleFixSchema } from '../api/commands/run.ts';
 import { Project } from '../api/project.ts';
 import { audit } from '../api/queries/audit.ts';
 import { diff } from '../api/queries/changes.ts';

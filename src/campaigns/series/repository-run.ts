@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CampaignRequest, RepositoryClaim, RunRef, RunResult, Series } from '../../core/index.ts';
 import { InputError, messageOf, required, sha256, tokenOf } from '../../core/index.ts';
-import { toolsForBareRun } from '../../findings/detection/bare-run.ts';
+import { toolsForBareRun } from '../../findings/detection.ts';
 import { findRoot } from '../../platform/files/tree.ts';
 import { locateForge } from '../../platform/forges/locate.ts';
 import type { Shell } from '../../platform/git/git.ts';

@@ -1,10 +1,10 @@
 import { counted, FixError, InputError, lineAt, some } from '../../core/index.ts';
 import { pathMatcher } from '../../plans/matching.ts';
-import { isModule, readModule } from '../../platform/parsers/modules/module.ts';
+import { isModule, readModule } from '../../platform/parsers/modules.ts';
 import { type Answer, type Hit, isBuilt, isProducer, isVendored, type Mechanism, wordPattern } from './catalogue.ts';
 import type { Frozen } from './frozen.ts';
+import { Packages } from './imports.ts';
 import type { Inquiry } from './inquiry.ts';
-import { Packages } from './packages.ts';
 import { type Export, Tracer, unsearched } from './trace.ts';
 
 const BOUNDARY = 'as a whole word, in the tracked files and those that git does not ignore';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { attempt, compareText, FixError, nulFields, revisionOf, sha256 } from '../../core/index.ts';
+import { Snapshot } from '../../platform/files/snapshot.ts';
 import { Tree } from '../../platform/files/tree.ts';
 import { gitBytes } from '../../platform/git/git.ts';
-import { Snapshot } from '../../platform/snapshot/snapshot.ts';
 
 /** `id` is git's for the file's content; a plain folder has none. */
 export interface Entry {

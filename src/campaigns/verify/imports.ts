@@ -1,10 +1,14 @@
 import path from 'node:path';
 import { FixError } from '../../core/index.ts';
-import { isModule, type ModuleFacts, readModule } from '../../platform/parsers/modules/module.ts';
-import { isRelative, resolveSpecifier } from '../../platform/parsers/modules/resolve.ts';
+import {
+  isModule,
+  isRelative,
+  type ModuleFacts,
+  readModule,
+  resolveSpecifier,
+} from '../../platform/parsers/modules.ts';
 import { buildKeyOf, stemOf } from './catalogue.ts';
 import type { Frozen } from './frozen.ts';
-import type { Package } from './packages.ts';
 
 const SPECIFIER = /\b(?:from|import|require)\s*\(?\s*(['"`])([^'"`\n$]*)(?:\1(?!\s*\+)|(\$|\1))/g;
 const COMPONENT = /\.(vue|svelte|astro|mdx)$/;
@@ -65,5 +69,63 @@ export class Imports {
     const reaches = ({ importer, specifier }: Omit<Mention, 'isCertain'>): boolean =>
       isRelative(specifier) && module.startsWith(path.posix.join(importer, '..', specifier).replace(/^\.\/$/, ''));
     return [...found, ...this.computed.filter(reaches).map((mention) => ({ ...mention, isCertain: false }))];
+  }
+}
+
+export interface Package {
+  manifest: string;
+  name?: string;
+  isPublished: boolean;
+  /** The files that it offers, relative to the repository's root. They need not exist. */
+  entries: string[];
+  /** Those of them that its bare name stands for. */
+  main: string[];
+}
+
+const stringsIn = (value: unknown): string[] =>
+  typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsIn);
+
+/** The npm packages of a repository. */
+export class Packages {
+  private readonly frozen: Frozen;
+  private readonly byFolder = new Map<string, Package | null>();
+
+  constructor(frozen: Frozen) {
+    this.frozen = frozen;
+  }
+
+  private parse(manifest: string): Package | null {
+    try {
+      const { name, private: isPrivate, ...fields } = JSON.parse(this.frozen.text(manifest).trim());
+      const resolved = (...values: unknown[]): string[] => [
+        ...new Set(stringsIn(values).map((entry) => path.posix.join(manifest, '..', entry))),
+      ];
+      const { exports, bin } = fields;
+      const hasSubpaths = typeof exports === 'object' && Object.keys(exports ?? {}).some((key) => key.startsWith('.'));
+      const stated = resolved(fields.main, fields.module, fields.types, hasSubpaths ? exports['.'] : exports);
+      const main = stated.length || exports ? stated : resolved('index.js');
+      const entries = [...new Set([...main, ...resolved(fields.browser, bin, exports)])];
+      return { manifest, name, isPublished: Boolean(name) && !isPrivate, entries, main };
+    } catch {
+      // A manifest that cannot be read ships nothing.
+      return null;
+    }
+  }
+
+  /** The package that a file is part of. */
+  around(file: string): Package | undefined {
+    const folder = path.posix.dirname(file);
+    const find = (): Package | null => {
+      const manifest = path.posix.join(folder, 'package.json');
+      if (this.frozen.isFile(manifest)) return this.parse(manifest);
+      return folder === '.' ? null : (this.around(folder) ?? null);
+    };
+    return this.byFolder.getOrInsertComputed(folder, find) ?? undefined;
+  }
+
+  /** The package whose entry point is this file, or is built from it. */
+  enteredBy(file: string): Package | undefined {
+    const found = this.around(file);
+    return found?.entries.some((entry) => buildKeyOf(entry) === buildKeyOf(file)) ? found : undefined;
   }
 }

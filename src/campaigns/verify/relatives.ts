@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import { counted, some } from '../../core/index.ts';
-import { isModule } from '../../platform/parsers/modules/module.ts';
+import { isModule } from '../../platform/parsers/modules.ts';
 import { type Answer, buildKeyOf, type Hit, isBuilt, isProducer, stemOf } from './catalogue.ts';
 import type { Entry, Frozen } from './frozen.ts';
-import { Packages } from './packages.ts';
+import { Packages } from './imports.ts';
 import { DISTINCTIVE_LENGTH, type OldLine, type Rewrite, Traces, trimmedLines } from './rewrite.ts';
 
 const gitIdOf = (bytes: Buffer): string => hash('sha1', Buffer.concat([Buffer.from(`blob ${bytes.length}\0`), bytes]));

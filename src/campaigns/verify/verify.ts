@@ -15,9 +15,9 @@ import { absenceInquiries } from './absent.ts';
 import { askDetectors, type DetectorContext } from './detector.ts';
 import { Frozen } from './frozen.ts';
 import { type Conclusions, conclusionsOf, type Inquiry } from './inquiry.ts';
-import { removalInquiries } from './removed.ts';
 import { resolutionInquiry, unpulledInquiry } from './resolved.ts';
 import { Rewrite } from './rewrite.ts';
+import { removalInquiries } from './trace.ts';
 
 export interface VerificationContext extends Omit<DetectorContext, 'campaign'> {
   campaign?: Campaign;

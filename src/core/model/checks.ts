@@ -1,4 +1,4 @@
-import { clip } from '../words.ts';
+import { clip } from '../strings.ts';
 import type { Coverage, Severity } from './wire.ts';
 
 /** A check's finding as a person may see it: without the text of its line, or a secret that its message quotes. */

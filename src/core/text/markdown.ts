@@ -1,4 +1,4 @@
-import { clip } from '../words.ts';
+import { clip } from '../strings.ts';
 
 const LONGEST_TEXT = 200;
 

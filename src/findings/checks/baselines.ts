@@ -1,5 +1,5 @@
 import type { FileChange } from '../../core/index.ts';
-import type { Cache } from '../../platform/ledger/cache.ts';
+import type { Cache } from '../../platform/ledger/database.ts';
 import type { Check, CheckFinding, Overlay } from './check.ts';
 import { compare, type Delta, type IsOwnWork, isError } from './delta.ts';
 

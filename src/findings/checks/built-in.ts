@@ -1,11 +1,13 @@
 import type { Baseline, FileChange, Fix, FixSet, PlanContent, SkippedFix } from '../../core/index.ts';
-import { numbersOf, PositionMap } from '../../core/index.ts';
+import { type FileState, Lines, numbersOf, PositionMap } from '../../core/index.ts';
 import { changesOf, pathsOf, render } from '../../plans/render.ts';
 import { withConsequences } from '../../plans/skipped.ts';
-import { type Delta, vetoing } from './delta.ts';
+import { type Dialect, dialectsOf, type SyntaxFault } from '../../platform/parsers/syntax/dialects.ts';
+import { parseAll } from '../../platform/parsers/syntax/pool.ts';
+import { type CheckFinding, siteOf } from './check.ts';
+import { compare, type Delta, vetoing } from './delta.ts';
 import { attribute, type Examine, inFocus } from './failure.ts';
-import { patternDelta } from './patterns.ts';
-import { syntaxDelta } from './syntax.ts';
+import { redact, secretsIn } from './secrets.ts';
 
 export const BUILT_IN = 'built-in check';
 // One file's search may parse this much, so it is bounded however many of its fixes are bad.
@@ -86,4 +88,78 @@ export async function builtInVetoes(plan: PlanContent, selection: FixSet, baseli
   if (isSettled) return { vetoes, delta };
   const rest = await builtInVetoes(plan, new Set([...selection].filter((n) => !gone.has(n))), baseline);
   return { vetoes: [...vetoes, ...rest.vetoes.filter(({ n }) => !gone.has(n))], delta };
+}
+
+// A row of equals signs is left out, since it also underlines headings.
+const CONFLICT_MARKER = /^(?:<{7}|>{7}|\|{7})(?= |\r?$)/gm;
+
+function findingsIn(path: string, file: FileState | null): CheckFinding[] {
+  if (!file) return [];
+  const text = file.bytes.toString('latin1');
+  const markers = /<{7}|>{7}|\|{7}/.test(text) ? [...text.matchAll(CONFLICT_MARKER)] : [];
+  const secrets = secretsIn(text);
+  if (!markers.length && !secrets.length) return [];
+  const lines = new Lines(file.bytes);
+  const at = (rule: string, message: string, start: number, end: number): CheckFinding => ({
+    rule,
+    message,
+    severity: 'error',
+    path,
+    ...siteOf(lines, { start, end }),
+  });
+  return [
+    ...markers.map(({ index }) => at('conflict-marker', 'a merge conflict marker', index, index + 7)),
+    ...secrets.map(({ kind, start, end }) => at('secret', `what looks like ${kind}`, start, end)),
+  ];
+}
+
+/** Secrets and conflict markers in the changed files. The old bytes are read only where the new ones hold any. */
+export function patternDelta(changes: readonly FileChange[]): Delta {
+  const found = changes.map(({ path, newPath, after }) => findingsIn(newPath ?? path, after));
+  const flagged = changes.filter((_, index) => found[index]?.length);
+  return compare(
+    flagged.flatMap(({ path, before }) => findingsIn(path, before)),
+    found.flat(),
+    flagged,
+  );
+}
+
+function findingOf(path: string, { message, line }: SyntaxFault): CheckFinding {
+  return { rule: 'syntax', message: redact(message), severity: 'error', path, line, text: '' };
+}
+
+/** A file that fails its strictest dialect. It is introduced unless the old file failed every dialect that this one does. */
+async function isIntroduced({ path, newPath = path, before, after }: FileChange): Promise<boolean> {
+  const fails = async (name: string, dialect: Dialect, bytes: Buffer): Promise<boolean> =>
+    (await parseAll([{ path: name, dialect, bytes }]))[0] !== undefined;
+  for (const dialect of dialectsOf(newPath)) {
+    // Nothing says that the reader of a new JSON file refuses comments.
+    if (!before && dialect === 'json') continue;
+    if (before?.bytes.length && (await fails(path, dialect, before.bytes))) continue;
+    return !!after && (await fails(newPath, dialect, after.bytes));
+  }
+  return false;
+}
+
+/**
+ * Syntax errors in the changed files. A parser stops at the first, so a file that it could not read before the change
+ * is legacy as a whole: it may be in a dialect that the parser does not know.
+ */
+export async function syntaxDelta(changes: readonly FileChange[]): Promise<Delta> {
+  const sources = changes.flatMap((change) => {
+    const path = change.newPath ?? change.path;
+    const [dialect] = dialectsOf(path);
+    return dialect && change.after ? [{ change, path, dialect, bytes: change.after.bytes }] : [];
+  });
+  const faults = await parseAll(sources.map(({ path, dialect, bytes }) => ({ path, dialect, bytes })));
+  const delta: Delta = { introduced: [], legacy: [], resolved: [] };
+  for (const [index, { change, path, dialect, bytes }] of sources.entries()) {
+    const fault = faults[index];
+    if (!fault) continue;
+    if (await isIntroduced(change)) delta.introduced.push(findingOf(path, fault));
+    // JSON with comments is no error, not even an old one.
+    else if (dialect !== 'json' || (await parseAll([{ path, dialect: 'jsonc', bytes }]))[0])
+      delta.legacy.push(findingOf(path, fault));
+  }
+  return delta;
 }

@@ -1,5 +1,5 @@
 import type { Settings } from '../../core/index.ts';
-import type { Cache } from '../../platform/ledger/cache.ts';
+import type { Cache } from '../../platform/ledger/database.ts';
 import { Scratch } from '../../platform/scratch/scratch.ts';
 import { BaselinedCheck, Baselines } from './baselines.ts';
 import type { Check, Overlay } from './check.ts';
@@ -30,7 +30,7 @@ interface InProcessCheck {
 const IN_PROCESS: readonly InProcessCheck[] = [
   {
     isWanted: ({ sdd }) => sdd !== undefined,
-    open: async (context) => (await import('../specs/delta-check.ts')).specTreeCheck(context),
+    open: async (context) => (await import('../specs/check.ts')).specTreeCheck(context),
   },
   {
     isWanted: ({ docs }) => docs !== undefined,

@@ -1,9 +1,8 @@
 import { Lines, required, type Settings } from '../../core/index.ts';
-import type { Cache } from '../../platform/ledger/cache.ts';
-import { Snapshot } from '../../platform/snapshot/snapshot.ts';
-import { auditDocs } from '../docs/audit.ts';
+import { Snapshot } from '../../platform/files/snapshot.ts';
+import type { Cache } from '../../platform/ledger/database.ts';
+import { auditDocs, auditSettingsOf } from '../docs/audit.ts';
 import { ANALYZER } from '../docs/breaks.ts';
-import { auditSettingsOf } from '../docs/settings.ts';
 import { type Check, siteOf } from './check.ts';
 
 /** The documentation audit as a check. What policy routes away vetoes nothing, since no fix could mend it. */

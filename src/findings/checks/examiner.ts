@@ -1,11 +1,12 @@
 import type { Baseline, FileChange, Fix, FixSet, PlanContent } from '../../core/index.ts';
-import { numbersOf } from '../../core/index.ts';
+import { type CheckSummary, findingText, numbersOf } from '../../core/index.ts';
 import { footprintsOf, render, resultingFiles } from '../../plans/render.ts';
+import type { Ledger } from '../../platform/ledger/ledger.ts';
 import type { Allowances, BaselinedCheck } from './baselines.ts';
 import { BUILT_IN, builtInDelta } from './built-in.ts';
 import { CheckFailure, type CheckFinding } from './check.ts';
 import { type Delta, type IsOwnWork, isError, vetoing } from './delta.ts';
-import { type FailedCheck, inFocus } from './failure.ts';
+import { type FailedCheck, inFocus, shown } from './failure.ts';
 
 export interface CheckResult {
   by: string;
@@ -112,4 +113,26 @@ export class Examiner {
     if (!failedCheck && !focus) this.cleared = { selection, changes, results };
     return failedCheck;
   };
+}
+
+const LISTED = 200;
+
+/** Keeps what the checks found beside a plan's vetoes, for its summary. */
+export function recordResults(ledger: Ledger, plan: string, results: readonly CheckResult[]): void {
+  const summaries = results.map(({ by, delta }): CheckSummary => {
+    const resolved = delta.resolved.map(shown);
+    const isCut = resolved.length > LISTED;
+    return {
+      plan,
+      check: by,
+      introducedCount: delta.introduced.length,
+      introduced: delta.introduced.slice(0, LISTED).map(shown),
+      legacyCount: delta.legacy.length,
+      resolvedCount: resolved.length,
+      resolved: resolved.slice(0, LISTED),
+      listing: isCut ? ledger.blobs.put(Buffer.from(`${resolved.map(findingText).join('\n')}\n`)) : undefined,
+    };
+  });
+  const kept = summaries.filter(({ check, legacyCount }) => check !== BUILT_IN || legacyCount > 0);
+  ledger.checkSummaries.set(plan, kept);
 }

@@ -1,8 +1,10 @@
-import { type Coverage, counted, coverageOf, type Settings } from '../../core/index.ts';
+import { type Coverage, canonicalHash, counted, coverageOf, type FindingV1, type Settings } from '../../core/index.ts';
 import { generatorMatcher } from '../../plans/matching.ts';
-import { isShallow } from '../../platform/git/queries.ts';
-import type { Cache } from '../../platform/ledger/cache.ts';
-import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
+import type { Snapshot } from '../../platform/files/snapshot.ts';
+import { headCommit, isShallow } from '../../platform/git/queries.ts';
+import { repositoryOf } from '../../platform/identity/repository.ts';
+import type { Cache } from '../../platform/ledger/database.ts';
+import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { Router } from '../routing/router.ts';
 import type { AuditContext } from './breaks.ts';
 import { ANALYZER, Gaps } from './breaks.ts';
@@ -12,7 +14,7 @@ import { brokenExports } from './exports.ts';
 import { type DocsFinding, findingsOf } from './findings.ts';
 import { DEPTHS, History } from './history.ts';
 import { brokenLinks } from './links.ts';
-import { Baseline, GitObjects } from './revisions.ts';
+import { Baseline, baseCommit, GitObjects } from './revisions.ts';
 
 export interface AuditSettings {
   /** The commit that citations are compared with. Absent in a folder with no commit. */
@@ -73,4 +75,25 @@ export function auditDocs(snapshot: Snapshot, cache: Cache, settings: AuditSetti
   const findings = findingsOf(breaks, new Router(generated, () => snapshot));
   const coverage = [...summaryOf(audited, base), ...context.gaps.toCoverage()];
   return { findings, coverage, documents: audited.length, parsed: context.documents.parsed };
+}
+
+const CACHE_KIND = 'repository-at-head';
+
+export function auditSettingsOf(
+  root: string,
+  { since, ignored = [] }: NonNullable<Settings['docs']>,
+  generated: Settings['generated'] = [],
+): AuditSettings {
+  return { base: baseCommit(root, since), ignored, generated };
+}
+
+export function provenanceOf(root: string, ledger: Ledger, settings: AuditSettings): FindingV1['provenance'] {
+  const revision = headCommit(root) ?? 'working-tree';
+  // Finding the first commit walks the whole history, which can take longer than the audit.
+  let known = ledger.cache.get<{ revision: string; repository: string }>(CACHE_KIND, root);
+  if (known?.revision !== revision) {
+    known = { repository: repositoryOf(ledger, root), revision };
+    ledger.cache.set(CACHE_KIND, root, known);
+  }
+  return { ...known, configurationHash: canonicalHash(settings) };
 }

@@ -1,6 +1,6 @@
 import type { Coverage, Range, Replacement } from '../../core/index.ts';
 import { compareText, counted, coverageOf, some } from '../../core/index.ts';
-import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
+import type { Snapshot } from '../../platform/files/snapshot.ts';
 import type { Document, Documents } from './documents.ts';
 import type { History } from './history.ts';
 

@@ -1,5 +1,5 @@
 import { decode, folderOf, foldersAround, type Range } from '../../core/index.ts';
-import { isManifest, readManifest } from '../../platform/snapshot/packages.ts';
+import { isManifest, readManifest } from '../../platform/files/snapshot.ts';
 import type { AuditContext, Break } from './breaks.ts';
 import { joined, pathLike } from './destinations.ts';
 import type { Document } from './documents.ts';

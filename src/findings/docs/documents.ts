@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer';
 import { attempt, decode, FixError, sha256 } from '../../core/index.ts';
 import { pathMatcher } from '../../plans/matching.ts';
-import type { Cache } from '../../platform/ledger/cache.ts';
+import type { Snapshot } from '../../platform/files/snapshot.ts';
+import { isTestData } from '../../platform/files/snapshot.ts';
+import type { Cache } from '../../platform/ledger/database.ts';
 import { type Outline, outlineOf } from '../../platform/parsers/markdown/outline.ts';
 import { isMarkdown } from '../../platform/parsers/markdown/parse.ts';
 import { installedBuild } from '../../platform/process/installation.ts';
-import { isTestData } from '../../platform/snapshot/packages.ts';
-import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import type { Gaps } from './breaks.ts';
 import { joined } from './destinations.ts';
 

@@ -1,8 +1,7 @@
 import { decode, some } from '../../core/index.ts';
-import { isModule, type ModuleExport, readModule } from '../../platform/parsers/modules/module.ts';
-import { isRelative } from '../../platform/parsers/modules/resolve.ts';
-import { isTestData, packagesIn } from '../../platform/snapshot/packages.ts';
-import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
+import type { Snapshot } from '../../platform/files/snapshot.ts';
+import { isTestData, packagesIn } from '../../platform/files/snapshot.ts';
+import { isModule, isRelative, type ModuleExport, readModule } from '../../platform/parsers/modules.ts';
 import type { AuditContext, Break } from './breaks.ts';
 import { citationBreak } from './citations.ts';
 import type { Document } from './documents.ts';

@@ -1,7 +1,7 @@
 import { decode, foldersAround, NO_BYTES, nulFields, sha256, withLf } from '../../core/index.ts';
+import type { Snapshot } from '../../platform/files/snapshot.ts';
 import { gitBytes, gitText } from '../../platform/git/git.ts';
 import { headCommit } from '../../platform/git/queries.ts';
-import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import { Baseline, type GitObjects } from './revisions.ts';
 import { successorsOf } from './successors.ts';
 

@@ -1,11 +1,25 @@
+import { decode, folderOf, foldersAround } from '../../core/index.ts';
+import type { Snapshot } from '../../platform/files/snapshot.ts';
+import { isTestData } from '../../platform/files/snapshot.ts';
 import type { Link } from '../../platform/parsers/markdown/outline.ts';
+import { isMdx } from '../../platform/parsers/markdown/outline.ts';
 import { isMarkdown } from '../../platform/parsers/markdown/parse.ts';
-import { hasAnchor, siteMayHaveAnchor } from './anchors.ts';
 import type { AuditContext, Break } from './breaks.ts';
-import { anchorOf, destinationOf, targetOf } from './destinations.ts';
+import {
+  anchorOf,
+  type Destination,
+  destinationOf,
+  escapeUrl,
+  HEADINGS,
+  hasAnchor,
+  joined,
+  pathLike,
+  siteMayHaveAnchor,
+  targetOf,
+} from './destinations.ts';
 import type { Document } from './documents.ts';
-import { hasAssembledSite, sitePages } from './sites.ts';
-import { type Suspect, Trails } from './trails.ts';
+import type { History } from './history.ts';
+import { Renames } from './renames.ts';
 
 const TEMPLATED = /\{\{|\{%|\$\{|<%|^[$%{]\w*[A-Z_]{3}|^\{\w+\}/;
 const ROUTES = 'links that a site generator resolves';
@@ -112,3 +126,95 @@ class LinkAudit {
 /** The links, images and definitions that have no target. */
 export const brokenLinks = (context: AuditContext, documents: readonly Document[]): Break[] =>
   new LinkAudit(context).run(documents);
+
+const GENERATOR_CONFIG =
+  /(^|\/)((mkdocs|_config|docfx|antora|hugo)\.(ya?ml|toml|json)|(book|zensical)\.toml|(docs|mint)\.json|conf\.py|_sidebar\.md|(docusaurus|astro|eleventy|rspress)\.config\.\w+|(gatsby-config|\.eleventy|siteConfig)\.\w+|\.(vitepress|vuepress)\/config\.\w+)$/;
+const PAGE_FOLDER = /^(docs?|documentation|content|pages|blog|site|website|_\w+|src\/(content|pages))\//;
+
+/** Whether a script writes some of a MkDocs site's pages: its folder of pages is not in the repository, or a plugin adds to it. */
+export function hasAssembledSite(snapshot: Snapshot): boolean {
+  return [...snapshot.entries.keys()].some((file) => {
+    if (!/(^|\/)mkdocs\.ya?ml$/.test(file) || isTestData(file)) return false;
+    const config = snapshot.textOf(file);
+    const pages = joined(folderOf(file), /^docs_dir: *['"]?([^'"\s#]+)/m.exec(config)?.[1] ?? 'docs');
+    return pages === undefined || !snapshot.has(pages) || /^ *- *gen-files\b/m.test(config);
+  });
+}
+
+/** Whether a document is a page of a generated site, or a template, whose links need not be paths. */
+export function sitePages(snapshot: Snapshot): (document: string) => boolean {
+  const sites = new Set<string>();
+  for (const file of snapshot.entries.keys())
+    if (GENERATOR_CONFIG.test(file) && !isTestData(file)) sites.add(folderOf(file.replace(/\.v\w+press\//, '')));
+  return (document) =>
+    isMdx(document) ||
+    /(issue|pull_request)_template/i.test(document) ||
+    // A generator's folder often stands beside the pages that it builds.
+    (sites.size > 0 && PAGE_FOLDER.test(document)) ||
+    [...foldersAround(document)].some((folder) => folder !== '' && sites.has(folder));
+}
+
+/** A link that does not resolve as GitHub would resolve it. */
+export interface Suspect {
+  document: Document;
+  link: Link;
+  destination: Destination;
+  target: string;
+}
+
+/** Follows links through a history, to where their files and headings are now. */
+export class Trails {
+  private readonly context: AuditContext;
+  private readonly history: History;
+  private readonly headings: Renames;
+
+  constructor(context: AuditContext, history: History) {
+    this.context = context;
+    this.history = history;
+    this.headings = new Renames(history, HEADINGS);
+  }
+
+  /** Where the target is now, whether it moved, the document did, or both. */
+  private placesOf({ document, link, destination, target }: Suspect): string[] | undefined {
+    const { history } = this;
+    const places = history.successorsOf(target);
+    const move = history.versionsOf(document.path).find(({ path }) => folderOf(path) !== folderOf(document.path));
+    const earlier = move && decode(history.bytesOf(move)).includes(document.text.slice(link.start, link.end));
+    const oldTarget = earlier ? targetOf(move.path, destination) : undefined;
+    const left = move && oldTarget !== undefined ? history.placesNow(oldTarget, move.step) : [];
+    return left.length ? [...new Set([...left, ...(places ?? [])])] : places;
+  }
+
+  /** What became of a fragment that the page at `place` lacks. */
+  private fragmentsAt(place: string, destination: Destination): string[] | undefined {
+    const page = destination.fragment ? this.context.documents.pageAt(place) : undefined;
+    const anchor = anchorOf(destination);
+    if (!page || hasAnchor(page.outline, anchor)) return undefined;
+    return this.headings.successorsOf(page.path, anchor.toLowerCase())?.map((name) => `#${escapeUrl(name)}`);
+  }
+
+  private urlsFor(suspect: Suspect): string[] | undefined {
+    const { document, destination, target } = suspect;
+    const { path, query, fragment } = destination;
+    if (this.context.snapshot.has(target))
+      return this.fragmentsAt(target, destination)?.map((each) => path + query + each);
+    return this.placesOf(suspect)?.flatMap((place) => {
+      const way = escapeUrl(pathLike(path, folderOf(document.path), place));
+      const renamed = this.fragmentsAt(place, destination);
+      // A lost heading must not keep the link from its page. It is a finding of its own afterwards.
+      return (renamed?.length ? renamed : [fragment]).map((each) => way + query + each);
+    });
+  }
+
+  /** The URLs that each link could now have. Undefined for one that never resolved in this history. */
+  follow(suspects: readonly Suspect[]): Map<Suspect, string[] | undefined> {
+    const { history } = this;
+    const { snapshot, documents } = this.context;
+    const citing = new Set(suspects.map(({ document }) => document.path));
+    history.fetch([...citing].flatMap((file) => history.versionsOf(file).find(({ path }) => path !== file) ?? []));
+    const targets = new Set(suspects.flatMap(({ target, destination }) => (destination.fragment ? target : [])));
+    const present = [...targets].flatMap((each) => (snapshot.has(each) ? each : (history.successorsOf(each) ?? [])));
+    this.headings.prepare(present.flatMap((target) => documents.pageAt(target)?.path ?? []));
+    return new Map(suspects.map((suspect) => [suspect, this.urlsFor(suspect)]));
+  }
+}

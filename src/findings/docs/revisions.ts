@@ -1,7 +1,7 @@
 import { decode, foldersOf, InputError, NO_BYTES, nulFields } from '../../core/index.ts';
+import type { Snapshot } from '../../platform/files/snapshot.ts';
 import { gitBytes, gitText } from '../../platform/git/git.ts';
 import { commitNamed, DEFAULT_BRANCHES, headCommit, readBlobs } from '../../platform/git/queries.ts';
-import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 
 /** The commit that citations are compared with: the named one, else the merge base with the default branch. */
 export function baseCommit(root: string, since: string | undefined): string | undefined {

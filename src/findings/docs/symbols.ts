@@ -1,5 +1,5 @@
 import type { Range } from '../../core/index.ts';
-import { isRelative, packageOf } from '../../platform/parsers/modules/resolve.ts';
+import { isRelative, packageOf } from '../../platform/parsers/modules.ts';
 import { type CodeSpan, codeSpansOf, fencesOf } from './citations.ts';
 import type { Document } from './documents.ts';
 

@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { attempt, FixError, InputError, orThrow, revisionOf, sha256, withLf } from '../../core/index.ts';
-import type { DiskFile } from '../../platform/files/files.ts';
-import type { WritableFiles } from '../../platform/files/tree.ts';
+import type { DiskFile, WritableFiles } from '../../platform/files/tree.ts';
 import {
   checkedOutAt,
   commitNamed,

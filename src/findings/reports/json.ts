@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../../core/index.ts';
+import { grouped, InputError, LIMITS, messageOf, tooManyFindings } from '../../core/index.ts';
 import { firstFault } from '../../core/model/wire.ts';
 import type { ReportedFinding } from './report.ts';
 
@@ -50,4 +50,79 @@ export function parseEntries<T, Result>(
 ): (Result | ReportedFinding)[] {
   const origin = { tool, path: '' };
   return values.map((value) => parseEntry(schema, value, origin, convert));
+}
+
+const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [0x22, 0x5c, 0x5b, 0x5d, 0x7b, 0x7d];
+
+// A log line such as "[warn] ..." starts no JSON value.
+const OPENING = String.raw`(?=\[\s*(?:[[{\]"]|$(?![^]))|\{\s*(?:["}]|$(?![^])))`;
+const AT_START = new RegExp(String.raw`^\s*${OPENING}`);
+
+export const startsWithJson = (text: string): boolean => AT_START.test(text);
+
+/** Measures values without building them, so that one past a limit costs no memory. */
+class Scanner {
+  private readonly text: string;
+  private containers = 0;
+  private readonly members = new Uint32Array(LIMITS.nesting + 1);
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  /** Where the array or object that starts here ends; the text's end if it never does. */
+  endOf(start: number): number {
+    const { text, members } = this;
+    for (let at = start, depth = 0; at < text.length; at++) {
+      const code = text.charCodeAt(at);
+      if (code < QUOTE) continue;
+      if (code === QUOTE) at = this.endOfString(at);
+      else if (code === OPEN_BRACE || code === OPEN_BRACKET) this.open(depth++);
+      else if ((code === CLOSE_BRACE || code === CLOSE_BRACKET) && depth) {
+        members[depth] = 0;
+        if (--depth === 0) return at + 1;
+      }
+    }
+    return text.length;
+  }
+
+  private open(depth: number): void {
+    const { nesting, findings, containers } = LIMITS;
+    if (depth === nesting) throw new InputError(`its JSON is nested more than ${nesting} levels deep`);
+    if (++(this.members[depth] as number) > findings) throw tooManyFindings();
+    if (++this.containers > containers) throw new InputError(`it holds more than ${grouped(containers)} JSON objects`);
+  }
+
+  private endOfString(start: number): number {
+    const { text } = this;
+    for (let at = text.indexOf('"', start + 1); at !== -1; at = text.indexOf('"', at + 1)) {
+      let escapes = 0;
+      while (text.charCodeAt(at - escapes - 1) === BACKSLASH) escapes++;
+      if (escapes % 2 === 0) return at;
+    }
+    return text.length;
+  }
+}
+
+/** Each JSON array or object that starts a line or follows another. A banner or a summary around them is passed over. */
+export function jsonValues(text: string): unknown[] {
+  const scanner = new Scanner(text);
+  const following = new RegExp(String.raw`[ \t\r]*${OPENING}`, 'y');
+  const spans: [number, number][] = [];
+  for (let at = 0; at < text.length; ) {
+    following.lastIndex = at;
+    if (following.test(text)) {
+      at = scanner.endOf(following.lastIndex);
+      spans.push([following.lastIndex, at]);
+    } else at = text.indexOf('\n', at) + 1 || text.length;
+  }
+  return spans.map(([start, end]) => {
+    try {
+      return JSON.parse(text.slice(start, end)) as unknown;
+    } catch (error) {
+      const line = text.slice(0, start).split('\n').length;
+      const cause = messageOf(error).replace(/\s+/g, ' ');
+      throw new InputError(`it is truncated or not valid JSON (in the value at line ${line}: ${cause})`);
+    }
+  });
 }

@@ -18,7 +18,7 @@ import { shellcheck } from './formats/shellcheck.ts';
 import { simple } from './formats/simple.ts';
 import { stylelint } from './formats/stylelint.ts';
 import { typos } from './formats/typos.ts';
-import { jsonValues, startsWithJson } from './json-values.ts';
+import { jsonValues, startsWithJson } from './json.ts';
 import type { Reader, Report, ReportDocument, ReportedFinding } from './report.ts';
 
 /** Formats whose own lines can look like JSON. */

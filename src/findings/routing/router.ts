@@ -2,13 +2,12 @@ import type { Coverage, Range, Route, Settings } from '../../core/index.ts';
 import { attempt, coverageOf, decode, FixError, firstIndex } from '../../core/index.ts';
 import { type GeneratedRegion, generatedReason, generatedRegions } from '../../plans/generated.ts';
 import { generatorMatcher } from '../../plans/matching.ts';
+import type { Snapshot } from '../../platform/files/snapshot.ts';
+import { type Package, packagesIn } from '../../platform/files/snapshot.ts';
 import { type Outline, outlineOf } from '../../platform/parsers/markdown/outline.ts';
 import { isMarkdown } from '../../platform/parsers/markdown/parse.ts';
-import { type Package, packagesIn } from '../../platform/snapshot/packages.ts';
-import type { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import type { SourceText } from '../reports/source-text.ts';
-import { type Classification, classify, isDocument } from './classify.ts';
-import { versionFault } from './versions.ts';
+import { type Classification, classify, isDocument, versionFault } from './classify.ts';
 
 /** A finding, as far as routing looks at it. */
 export interface Subject {

@@ -1,4 +1,6 @@
-import { compareText } from '../../core/index.ts';
+import { compareText, SPEC_TREE_CHECK } from '../../core/index.ts';
+import { type Check, WHOLE_FILE } from '../checks/check.ts';
+import type { CheckContext } from '../checks/configured.ts';
 import { candidatesIn } from '../export/unplanned.ts';
 import type { CandidateFile } from '../import/candidates.ts';
 import type { Counting, Place, ReportedFinding, ReportedFix } from '../reports/report.ts';
@@ -9,7 +11,7 @@ import { cycleFaults, ticketFaults, unreadablePages } from './checks/tickets.ts'
 import { indexFaults, trackerFaults } from './checks/trackers.ts';
 import type { Span } from './page.ts';
 import type { TextChange } from './trackers.ts';
-import type { SpecTree } from './tree.ts';
+import { filesOf, overlaid, SpecTree } from './tree.ts';
 
 export const TOOL = 'remedy sdd';
 const COUNTING: Counting = { unit: 'utf16', countsBom: true };
@@ -43,4 +45,24 @@ export function identified(
   const files = candidatesIn(root, [...reported.keys()]);
   const candidates = files.flatMap((file) => file.candidates);
   return { files, byId: new Map(candidates.map((each) => [each.finding.id, reported.get(each.reported) as Fault])) };
+}
+
+/** `sdd check` as a check of a change. A tree with no ticket has nothing to check. */
+export function specTreeCheck({ root, changed }: CheckContext): Check {
+  const files = filesOf(root);
+  return {
+    name: SPEC_TREE_CHECK,
+    async findings(overlay) {
+      const bytes = new Map([...overlay].map(([path, file]) => [path, file?.bytes ?? null]));
+      const tree = new SpecTree(overlaid(files, bytes));
+      if (!tree.tickets.length) return [];
+      return faultsOf(tree, new Set(changed)).map(({ rule, message, severity, path, line }) => {
+        if (!line) return { rule, message, severity, path, ...WHOLE_FILE };
+        const page = tree.page(path) ?? tree.header(path)?.page;
+        const start = page ? Buffer.byteLength(page.text.slice(0, line.start)) : 0;
+        const range = { start, end: start + Buffer.byteLength(line.text) };
+        return { rule, message, severity, path, line: line.number, text: line.text.trim(), range };
+      });
+    },
+  };
 }

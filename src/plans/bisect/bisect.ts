@@ -1,8 +1,7 @@
 import { type Fix, type FixSet, numbersOf, required, type SearchBudget } from '../../core/index.ts';
 import { withDependants, withNeeds } from '../selection.ts';
 import type { Suspects } from './suspects.ts';
-import { type Asking, BudgetSpent, Trials } from './trials.ts';
-import { isIn, type Unit, unitsOf } from './units.ts';
+import { type Asking, BudgetSpent, isIn, Trials, type Unit, unitsOf } from './trials.ts';
 
 export interface Case<Failure> {
   /** The fixes on trial. Each needs only others of them. */

@@ -1,7 +1,7 @@
 import { applyEdits, type Change, type Edit, type FileOperation, type Lines } from '../../core/index.ts';
 import { hunksOf } from '../../core/text/unified-diff.ts';
 import { Weave } from '../weave.ts';
-import { tokenEdits } from './token-diff.ts';
+import { tokenEdits } from './shape.ts';
 import { type Dialect, dialectOf, type Token, type TokenKind, tokenize } from './tokens.ts';
 
 const CONTEXT_LINES = 3;

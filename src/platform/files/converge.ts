@@ -2,9 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { FileState } from '../../core/index.ts';
 import { attempt, batches, codeOf, FixError, isFullDisk, messageOf, sameState } from '../../core/index.ts';
-import { isAbsent, type OpenFile, openDiskFile } from './files.ts';
 import { CHANGED_BY_OTHERS, closeAll, flush, foldersAbove, replaceFile, stagedPath, writeStaged } from './replace.ts';
-import { Tree } from './tree.ts';
+import { isAbsent, type OpenFile, openDiskFile, Tree } from './tree.ts';
 
 // Bounds the open descriptors, and the time for which the fence holds the ledger.
 const FILES_PER_BATCH = 150;

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { codeOf, type FileState, foldersOf, sameState } from '../../core/index.ts';
-import { type DiskFile, type OpenFile, readDiskFile, readOpenFile } from './files.ts';
+import { type DiskFile, type OpenFile, readDiskFile, readOpenFile } from './tree.ts';
 
 export const CHANGED_BY_OTHERS = 'someone else changed it meanwhile';
 

@@ -15,9 +15,8 @@ import type {
   Worktree,
 } from '../../core/index.ts';
 import { Blobs } from './blobs.ts';
-import { Cache } from './cache.ts';
 import { Campaigns } from './campaigns.ts';
-import { Database, Records } from './database.ts';
+import { Cache, Database, Records } from './database.ts';
 import { Decisions } from './decisions.ts';
 import { Events } from './events.ts';
 import { Findings } from './findings.ts';

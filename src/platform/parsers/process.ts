@@ -5,8 +5,8 @@ import type { Source } from './syntax/dialects.ts';
 
 const parsers = {
   syntaxFaults: async (sources: readonly Source[]) => (await import('./syntax/parsers.ts')).firstFaults(sources),
-  moduleImports: async (file: string, text: string) => (await import('./modules/module.ts')).importsHere(file, text),
-  moduleFacts: async (file: string, text: string) => (await import('./modules/module.ts')).factsHere(file, text),
+  moduleImports: async (file: string, text: string) => (await import('./modules.ts')).importsHere(file, text),
+  moduleFacts: async (file: string, text: string) => (await import('./modules.ts')).factsHere(file, text),
   mdxOutline: async (text: string) => (await import('./markdown/outline.ts')).mdxOutlineHere(text),
 };
 

@@ -1,7 +1,7 @@
+import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { GroupOptions } from './process-group.ts';
-import { killGroup, spawnInGroup } from './process-group.ts';
+import { codeOf } from '../../core/index.ts';
 
 const KEPT_OUTPUT_BYTES = 32_768;
 // A process that left the group can hold the pipes open for ever.
@@ -89,4 +89,31 @@ const FORGE_TOKEN = /^(GH|GITHUB|GITEA|FORGEJO)(_ENTERPRISE)?_TOKEN$/;
 /** The environment for a user's command: their own, less whatever would let it act as Remedy or as an approver. */
 export function commandEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name) && !FORGE_TOKEN.test(name)));
+}
+
+// Descriptor 3 is a pipe from this process. It closes however this process dies, and the watcher then kills the group.
+const WATCHED = '(read _ <&3; kill -s KILL 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
+
+type Stream = 'ignore' | 'pipe' | number;
+
+export interface GroupOptions {
+  cwd?: string;
+  env: NodeJS.ProcessEnv;
+  stdio: [Stream, Stream, Stream];
+}
+
+/** Starts a program in a process group of its own that outlives neither the program nor this process. */
+export function spawnInGroup(argv: readonly string[], { stdio, ...options }: GroupOptions): ChildProcess {
+  const args = ['-c', WATCHED, 'sh', ...argv];
+  const child = spawn('/bin/sh', args, { ...options, detached: true, stdio: [...stdio, 'pipe'] });
+  child.once('exit', () => killGroup(child));
+  return child;
+}
+
+export function killGroup({ pid }: ChildProcess): void {
+  try {
+    if (pid) process.kill(-pid, 'SIGKILL');
+  } catch (error) {
+    if (codeOf(error) !== 'ESRCH' && codeOf(error) !== 'EPERM') throw error;
+  }
 }

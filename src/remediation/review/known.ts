@@ -1,8 +1,13 @@
-import { BRANCH_PREFIX, type KnownReview } from '../../core/index.ts';
+import { BRANCH_PREFIX, type FileChange, type KnownReview, PositionMap } from '../../core/index.ts';
+import { lineEdits } from '../../core/text/list-diff.ts';
+import { stateChangesOf } from '../../plans/skipped.ts';
+import { SuppressionSet, suppressedFixes } from '../../plans/suppression.ts';
 import type { Forge, PullRequest } from '../../platform/forges/forge.ts';
-import { configurationOf, type Step } from '../step.ts';
-import { catchUp } from './catching-up.ts';
+import type { Git } from '../../platform/git/git.ts';
+import { filesAtCommit } from '../../platform/git/queries.ts';
+import { configurationOf, record, type Step } from '../step.ts';
 import { recallRejections } from './commands.ts';
+import { SEAL } from './commits.ts';
 import { markerIn } from './keys.ts';
 import { checkoutOf } from './place.ts';
 import { ReviewRemote } from './remote.ts';
@@ -66,4 +71,43 @@ export function otherReviews({ ledger, campaign }: Step): KnownReview[] {
   }
   const known = ledger.knownReviews.get(campaign.id) ?? [];
   return [...others, ...known.filter(({ branch }) => !claimed.has(branch))];
+}
+
+/** The commits by which Remedy's branches reached the base, the oldest first. A rebase leaves one for each rule. */
+async function arrivals(git: Git, base: string, merges: ReadonlySet<string>): Promise<string[]> {
+  const list = async (...filter: string[]): Promise<string[]> =>
+    (await git.run(['rev-list', '--first-parent', '--min-parents=1', '--reverse', ...filter, base])).split('\n');
+  const sealed = new Set(await list(`--grep=^${SEAL}`));
+  return (await list()).filter((commit) => commit && (merges.has(commit) || sealed.has(commit)));
+}
+
+function changesIn({ folder }: Git, commit: string, files: readonly string[]): FileChange[] {
+  const after = filesAtCommit(folder, commit, files);
+  return [...filesAtCommit(folder, `${commit}^`, files)].flatMap(([path, old]) => {
+    const now = after.get(path);
+    if (!now) return [];
+    const map = PositionMap.of(lineEdits(old, now));
+    return { path, before: { bytes: old, mode: 0o644 }, after: { bytes: now, mode: 0o644 }, map };
+  });
+}
+
+/**
+ * Carries rejections through the merges that this ledger never saw. Otherwise a rejected finding would be offered
+ * again as soon as another fix had rewritten its line.
+ */
+export async function catchUp(step: Step, git: Git, base: string, merges: ReadonlySet<string>): Promise<void> {
+  const { ledger, campaign } = step;
+  const suppressionSet = new SuppressionSet(ledger, campaign.repository);
+  if (suppressionSet.isEmpty || !merges.size) return;
+  for (const commit of await arrivals(git, base, merges)) {
+    const files = (await git.filesChanged(`${commit}^`, commit)).filter((file) => suppressionSet.concern(file));
+    if (files.length) suppressionSet.follow(changesIn(git, commit, files));
+  }
+  ledger.transaction(() => {
+    suppressionSet.save();
+    const states = ledger.events.findingStates(campaign.id);
+    const held = suppressedFixes(ledger, campaign, (n) => states.of(n).outcome === 'ready');
+    const summary = 'Earlier decisions hold for lines that merged fixes have rewritten';
+    if (held.length) record(step, { type: 'caught-up', summary, stateChanges: stateChangesOf(held) });
+  });
 }

@@ -1,12 +1,11 @@
 import { type Fix, InputError, type Replacement, type Settings } from '../../core/index.ts';
-import { auditDocs } from '../../findings/docs/audit.ts';
+import { auditDocs, auditSettingsOf, provenanceOf } from '../../findings/docs/audit.ts';
 import { ANALYZER } from '../../findings/docs/breaks.ts';
 import { reportOf } from '../../findings/docs/findings.ts';
-import { auditSettingsOf, provenanceOf } from '../../findings/docs/settings.ts';
 import type { Origin } from '../../findings/import/report-files.ts';
 import type { Report } from '../../findings/reports/report.ts';
+import { Snapshot } from '../../platform/files/snapshot.ts';
 import type { Configuration } from '../../platform/settings/settings.ts';
-import { Snapshot } from '../../platform/snapshot/snapshot.ts';
 import { readAtRest, type Step } from '../step.ts';
 
 /** The documentation audit as a source of findings. It runs in this process, on the working tree. */

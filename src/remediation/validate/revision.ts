@@ -1,5 +1,5 @@
 import type { Plan, PlanContent, Settings, SkippedFix, StateChange } from '../../core/index.ts';
-import { numbersOf, StepError, sha256, tokenOf } from '../../core/index.ts';
+import { numbersOf, StepError, tokenOf } from '../../core/index.ts';
 import { remainder } from '../../plans/remainder.ts';
 import { describeSkips, stateChangesOf, withConsequences } from '../../plans/skipped.ts';
 import { record, type Step } from '../step.ts';
@@ -9,8 +9,7 @@ export interface Revision {
   /** What changed, for the person who saw the last version. */
   cause: string;
   settings?: Settings;
-  /** Digest of findings that were added. */
-  newEvidence?: string;
+
   skips?: readonly SkippedFix[];
   stateChanges?: StateChange[];
   /** Further effects, such as "3 moved". */
@@ -24,10 +23,7 @@ export const tokenOfPlan = ({ header: { name }, digest }: Plan): string => token
 /** Stores a plan's next version, which voids the token of this one. */
 export function revise(step: Step, plan: Plan, revision: Revision): Plan {
   const { content, cause, settings = plan.header.settings, skips = [], stateChanges = [], effects = [] } = revision;
-  const { name, campaign, repository } = plan.header;
-  const evidenceDigest = revision.newEvidence
-    ? sha256(plan.header.evidenceDigest + revision.newEvidence)
-    : plan.header.evidenceDigest;
+  const { name, campaign, repository, evidenceDigest } = plan.header;
   const binding = { name, campaign, repository, parent: plan.digest, settings, evidenceDigest };
   const next = step.ledger.plans.prepare(binding, content);
   return step.ledger.transaction(() => {

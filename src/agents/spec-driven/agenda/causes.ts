@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { askInterpreter } from '../../../findings/interpreter/ask.ts';
+import { askInterpreter } from '../../../findings/interpreter.ts';
 import type { SpecTree } from '../../../findings/specs/tree.ts';
 import type { Configuration } from '../../../platform/settings/settings.ts';
 import { withScratch } from '../../../remediation/scratch.ts';

@@ -6,9 +6,8 @@ import { headerFault } from '../../../findings/specs/checks/sources.ts';
 import { obstacleTo } from '../../../findings/specs/rounds.ts';
 import { TICKET_PATH, type Ticket, taskIdsIn } from '../../../findings/specs/ticket.ts';
 import { isSpec, PORTAL, type SpecTree } from '../../../findings/specs/tree.ts';
-import { linesAt, type Remark } from './remark.ts';
-import { ancestorsOf } from './schedule.ts';
-import { testFileFor } from './targets.ts';
+import { linesAt, type Remark } from './remarks.ts';
+import { ancestorsOf, testFileFor } from './tasks.ts';
 
 /** A finding of the input, with its place in the repository and all that was said about it. */
 export interface Item {

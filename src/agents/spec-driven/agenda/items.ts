@@ -5,15 +5,15 @@ import { fileFindingsOf } from '../../../findings/export/unplanned.ts';
 import { type CandidateFile, candidatesOf } from '../../../findings/import/candidates.ts';
 import { ReportFiles } from '../../../findings/import/report-files.ts';
 import { faultsOf, identified } from '../../../findings/specs/check.ts';
-import { changedSince } from '../../../findings/specs/checkout.ts';
 import { isSource } from '../../../findings/specs/header.ts';
 import type { SpecTree } from '../../../findings/specs/tree.ts';
+import { changedSince } from '../../../findings/specs/tree.ts';
 import { SuppressionSet } from '../../../plans/suppression.ts';
 import { WritableFiles } from '../../../platform/files/tree.ts';
 import type { Step } from '../../../remediation/step.ts';
 import type { Item } from './classify.ts';
-import { readRemarks } from './inputs.ts';
-import type { Remark } from './remark.ts';
+import type { Remark } from './remarks.ts';
+import { readRemarks } from './remarks.ts';
 
 type Unlabelled = Omit<Item, 'label'>;
 

@@ -1,12 +1,11 @@
 import type { AgendaTask, Command, Execution, KeptChange, Settings } from '../../../core/index.ts';
 import { FixError, InputError, StepError } from '../../../core/index.ts';
-import { filesOf } from '../../../findings/specs/checkout.ts';
-import { isTracker, SpecTree } from '../../../findings/specs/tree.ts';
+import { filesOf, isTracker, SpecTree } from '../../../findings/specs/tree.ts';
 import type { Scratch } from '../../../platform/scratch/scratch.ts';
 import { signedFixes } from '../../../remediation/decide/approval.ts';
 import { withScratch } from '../../../remediation/scratch.ts';
 import { record, type Step } from '../../../remediation/step.ts';
-import { fixersOf, proofsOf } from './proofs.ts';
+import { fixersOf, proofsOf } from './regression.ts';
 import { Cycle } from './state.ts';
 
 const QUOTED_LENGTH = 2000;

@@ -3,9 +3,8 @@ import type { Agenda, AgendaLine, FinalCheck, Outcome } from '../../../core/inde
 import { counted, StepError } from '../../../core/index.ts';
 import { compare } from '../../../findings/checks/delta.ts';
 import { faultsOf, identified } from '../../../findings/specs/check.ts';
-import { filesOf } from '../../../findings/specs/checkout.ts';
 import type { Fault } from '../../../findings/specs/checks/fault.ts';
-import { overlaid, SpecTree } from '../../../findings/specs/tree.ts';
+import { filesOf, overlaid, SpecTree } from '../../../findings/specs/tree.ts';
 import { readAtRest, record, type Step } from '../../../remediation/step.ts';
 import { Cycle } from './state.ts';
 

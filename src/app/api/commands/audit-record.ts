@@ -1,7 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type AuditFile, type AuditRecord, sealOf } from '../../../campaigns/audit-record/record.ts';
-import { type AuditVerdict, verifyAuditFile } from '../../../campaigns/audit-record/verify.ts';
+import {
+  type AuditFile,
+  type AuditRecord,
+  type AuditVerdict,
+  sealOf,
+  verifyAuditFile,
+} from '../../../campaigns/audit-record.ts';
 import { InputError, messageOf } from '../../../core/index.ts';
 import { FORGE_SIGNER } from '../../../core/model/decision.ts';
 import { decodeText } from '../../../core/text/decode.ts';

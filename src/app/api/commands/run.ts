@@ -3,11 +3,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type CampaignRequest, type Config, InputError, type OnStart } from '../../../core/index.ts';
 import { ensureEngine } from '../../../engine/launcher.ts';
-import { toolsForBareRun } from '../../../findings/detection/bare-run.ts';
+import { toolsForBareRun } from '../../../findings/detection.ts';
+import { type SimpleFix, SimpleFixSchema } from '../../../findings/reports/formats/simple.ts';
 import { repositoryOf } from '../../../platform/identity/repository.ts';
 import { campaignFolder } from '../../../platform/settings/home.ts';
 import { configure } from '../../../platform/settings/settings.ts';
 import type { Project } from '../project.ts';
+import { type FindingRow, list } from '../queries/findings.ts';
 import type { CampaignSummary } from '../queries/status.ts';
 import { follow, isAtRest } from './follow.ts';
 import { type ReportInput, spoolReports } from './spool.ts';
@@ -64,4 +66,27 @@ export async function run(project: Project, given: RunOptions = {}): Promise<Cam
   const detected = reports?.length ? undefined : toolsForBareRun(project, inForce);
   if (inForce.every) return (await import('./series.ts')).runEvery(project, options, onStart);
   return start(project, { reports, onStart, flags, detected });
+}
+
+export { type SimpleFix, SimpleFixSchema };
+
+export interface ProposalSummary extends CampaignSummary {
+  /** The proposed fixes, each with its outcome: `ready`, or why not. */
+  findings: FindingRow[];
+}
+
+/** Starts a campaign that plans these fixes and no others. They land together unless they are `independent`. */
+export async function propose(
+  project: Project,
+  fixes: readonly SimpleFix[],
+  { independent }: { independent?: boolean } = {},
+): Promise<ProposalSummary> {
+  const together = independent || fixes.length === 1 ? undefined : 'proposal';
+  const named = fixes.map((fix) => ({ ...fix, rule: fix.rule ?? 'proposal', group: fix.group ?? together }));
+  const rules = [...new Set(named.map(({ rule }) => rule))];
+  const reports = [{ name: 'the proposal', content: JSON.stringify(named) }];
+  // The settings say what a sweep takes up and when. A proposal is neither narrowed nor repeated by them.
+  const unbound = { paths: [], ids: [], fixers: [], changed: false, every: undefined, repos: undefined };
+  const summary = await run(project, { reports, rules, ...unbound });
+  return { ...summary, findings: list(project, { campaign: summary.campaign, rules }) };
 }

@@ -4,7 +4,7 @@ import { Cycle } from '../../../agents/spec-driven/cycle/state.ts';
 import type { AgendaLine, Amendment, Config, CycleInput, CycleRequest, OnStart } from '../../../core/index.ts';
 import { ACTIONS, InputError } from '../../../core/index.ts';
 import type { Project } from '../project.ts';
-import { type CycleSummary, cycleCampaign, sddStatus } from '../queries/sdd-status.ts';
+import { type CycleSummary, cycleCampaign, sddStatus } from '../queries/sdd.ts';
 import { cancel } from './follow.ts';
 import { start } from './run.ts';
 import { type ReportInput, spoolReports } from './spool.ts';

@@ -1,10 +1,9 @@
 import { type FindingV1, InputError } from '../../../core/index.ts';
-import { type Audit, auditDocs } from '../../../findings/docs/audit.ts';
+import { type Audit, auditDocs, auditSettingsOf, provenanceOf } from '../../../findings/docs/audit.ts';
 import { type DocsFinding, recordOf } from '../../../findings/docs/findings.ts';
-import { auditSettingsOf, provenanceOf } from '../../../findings/docs/settings.ts';
 import { pathMatcher } from '../../../plans/matching.ts';
+import { Snapshot } from '../../../platform/files/snapshot.ts';
 import { readConfig } from '../../../platform/settings/settings.ts';
-import { Snapshot } from '../../../platform/snapshot/snapshot.ts';
 import type { Project } from '../project.ts';
 
 export interface AuditOptions {

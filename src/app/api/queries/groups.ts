@@ -6,7 +6,7 @@ import { readyFixes, withDependants } from '../../../plans/selection.ts';
 import type { FileEntry } from '../../../platform/ledger/findings.ts';
 import type { Project } from '../project.ts';
 import { findPlan, select } from '../selection.ts';
-import { shapesOfPlan } from './shapes.ts';
+import { shapesOfPlan } from './findings.ts';
 
 export interface FixGroup {
   /** A shape's id, or the rule, owner or folder. */

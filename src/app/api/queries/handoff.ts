@@ -1,23 +1,26 @@
 import path from 'node:path';
-import { caveatsFor, type Knowledge } from '../../../agents/handoff/caveats.ts';
-import { type HandoffContext, handoffFor, indexedTargets } from '../../../agents/handoff/handoff.ts';
+import {
+  caveatsFor,
+  type HandoffContext,
+  handoffFor,
+  indexedTargets,
+  type Knowledge,
+} from '../../../agents/handoff/handoff.ts';
 import { Library } from '../../../agents/handoff/reading.ts';
 import { Imports } from '../../../agents/handoff/related.ts';
 import { shownPath } from '../../../agents/handoff/target.ts';
 import type { AgentHandoffV1, Config, Coverage, HandoffIndex, Outcome } from '../../../core/index.ts';
 import { InputError } from '../../../core/index.ts';
-import { auditDocs } from '../../../findings/docs/audit.ts';
+import { auditDocs, auditSettingsOf, provenanceOf } from '../../../findings/docs/audit.ts';
 import { ANALYZER, Gaps } from '../../../findings/docs/breaks.ts';
 import { Documents } from '../../../findings/docs/documents.ts';
-import { auditSettingsOf, provenanceOf } from '../../../findings/docs/settings.ts';
+import { packagesIn, Snapshot } from '../../../platform/files/snapshot.ts';
 import { isWithin, realPathOf } from '../../../platform/files/tree.ts';
 import { uncommittedFiles } from '../../../platform/git/queries.ts';
 import { readConfig } from '../../../platform/settings/settings.ts';
-import { packagesIn } from '../../../platform/snapshot/packages.ts';
-import { Snapshot } from '../../../platform/snapshot/snapshot.ts';
 import type { Project } from '../project.ts';
 import { matchingFindings } from './findings.ts';
-import { verificationLimits } from './verification.ts';
+import { verificationLimits } from './status.ts';
 
 export interface HandoffOptions {
   /** Adds `caveats`, which a strict reader of the legacy fields refuses. */

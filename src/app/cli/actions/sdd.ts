@@ -2,8 +2,7 @@
 
 import type { Action, Amendment } from '../../../core/index.ts';
 import type { SddFixOptions } from '../../api/commands/sdd-fix.ts';
-import { sddCheck } from '../../api/queries/sdd-check.ts';
-import { sddStatus } from '../../api/queries/sdd-status.ts';
+import { sddCheck, sddStatus } from '../../api/queries/sdd.ts';
 import { EXIT } from '../exit.ts';
 import type { Session } from '../session.ts';
 import { checkText, cycleText } from '../views/sdd.ts';

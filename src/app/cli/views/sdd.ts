@@ -1,6 +1,5 @@
 import { abridged, clip, compact, counted, SPEC_TREE_CHECK, some } from '../../../core/index.ts';
-import type { SddCheckResult } from '../../api/queries/sdd-check.ts';
-import type { CycleSummary } from '../../api/queries/sdd-status.ts';
+import type { CycleSummary, SddCheckResult } from '../../api/queries/sdd.ts';
 import type { Session } from '../session.ts';
 import { inline, paint, table } from '../terminal.ts';
 import { campaignText } from './campaign.ts';

@@ -4,8 +4,7 @@ import { type Coverage, clip, coverageOf, InputError } from '../../../core/index
 import { hasKeys, parseEntries, parseWhole } from '../json.ts';
 import { alternativesOf, BYTES, linePosition, type Profile, profileOf } from '../producers.ts';
 import type { Counting, OffsetPosition, Position, Quote, Reader, ReportedFinding, ReportedFix } from '../report.ts';
-import { Artifacts, type FileFacts } from './sarif-artifacts.ts';
-import { messageText, Rules } from './sarif-rules.ts';
+import { Artifacts, type FileFacts, messageText, Rules } from './sarif-run.ts';
 import { type Fix, type Region, type Result, ResultSchema, type Run, RunSchema } from './sarif-schema.ts';
 
 const UNITS = { utf16CodeUnits: 'utf16', unicodeCodePoints: 'codePoint', bytes: 'byte' } as const;

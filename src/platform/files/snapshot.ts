@@ -1,9 +1,67 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { attempt, decode, type FileState, FixError, foldersAround, foldersOf, nulFields } from '../../core/index.ts';
-import { Tree } from '../files/tree.ts';
+import {
+  attempt,
+  decode,
+  type FileState,
+  FixError,
+  folderOf,
+  foldersAround,
+  foldersOf,
+  nulFields,
+} from '../../core/index.ts';
 import { gitBytes } from '../git/git.ts';
 import { listSources } from '../scratch/sources.ts';
+import { Tree } from './tree.ts';
+
+export interface Package extends Manifest {
+  folder: string;
+}
+
+export const isManifest = (file: string): boolean => /(^|\/)package\.json$/.test(file);
+
+/** The repository's own npm packages. */
+export function packagesIn(snapshot: Snapshot): Package[] {
+  return [...snapshot.entries.keys()]
+    .filter((file) => isManifest(file) && !isTestData(file))
+    .sort()
+    .flatMap((file) => {
+      const manifest = readManifest(snapshot.textOf(file));
+      return manifest ? { ...manifest, folder: folderOf(file) } : [];
+    });
+}
+
+const FOREIGN = /(^|\/)(node_modules|vendor|third[_-]party|(__)?fixtures?(__)?|__snapshots__|testdata)\//;
+const TESTS = /(^|\/)(tests?|__tests__)\//;
+
+/** Whether a file is someone else's, or a test's. A README among tests is still documentation. */
+export function isTestData(file: string): boolean {
+  return FOREIGN.test(file) || (TESTS.test(file) && !/^docs?\/|\/readme\.\w+$/i.test(file));
+}
+
+/** The parts of a package.json that Remedy reads. What has the wrong type is left out. */
+export interface Manifest {
+  name?: string;
+  version?: string;
+  scripts: Record<string, string>;
+  /** Of every kind. */
+  dependencies: Record<string, string>;
+}
+
+const stringsOf = (value: unknown): Record<string, string> =>
+  Object.fromEntries(Object.entries(value ?? {}).filter(([, each]) => typeof each === 'string'));
+
+/** Undefined for text that is not JSON. */
+export function readManifest(text: string): Manifest | undefined {
+  try {
+    const manifest = JSON.parse(text);
+    const { name, version } = stringsOf(manifest);
+    const dependencies = { ...manifest.peerDependencies, ...manifest.devDependencies, ...manifest.dependencies };
+    return { name, version, scripts: stringsOf(manifest.scripts), dependencies: stringsOf(dependencies) };
+  } catch {
+    return undefined;
+  }
+}
 
 /** Files as they would be after a change. A null file is deleted. */
 export type Overlay = ReadonlyMap<string, FileState | null>;

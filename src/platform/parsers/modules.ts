@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
+import path from 'node:path';
 import type { Expression, ParseResult, Program, PropertyKey } from 'oxc-parser';
-import { callParserSync } from '../host.ts';
+import { callParserSync } from './host.ts';
 
 // Loaded on first use: most audits read no module.
 const load = createRequire(import.meta.url);
@@ -144,4 +145,24 @@ export function readImports(path: string, text: string): ModuleImport[] {
 /** What a JavaScript or TypeScript file exports and imports, as ES module or CommonJS. Nothing is run. */
 export function readModule(path: string, text: string): ModuleFacts {
   return callParserSync('moduleFacts', path, text) ?? { exports: [], imports: [], error: 'it nests too deeply' };
+}
+
+export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(specifier);
+
+/** The package that a bare specifier reaches into. */
+export const packageOf = (specifier: string): string | undefined => /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0];
+
+/** The file that a relative specifier names, by the rules of Node.js, TypeScript and bundlers. Others give undefined. */
+export function resolveSpecifier(
+  importer: string,
+  specifier: string,
+  isFile: (path: string) => boolean,
+): string | undefined {
+  if (!isRelative(specifier)) return undefined;
+  const target = path.posix.join(path.posix.dirname(importer), specifier).replace(/\/$/, '');
+  // TypeScript has an import name the file that will be emitted.
+  const source = target.replace(/\.([mc]?)js(x?)$/, '.$1ts$2');
+  const stems = [target, path.posix.join(target, 'index')];
+  const completed = stems.flatMap((stem) => MODULE_EXTENSIONS.map((extension) => `${stem}.${extension}`));
+  return [target, source, `${source}x`, ...completed].find(isFile);
 }
