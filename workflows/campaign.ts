@@ -67,11 +67,7 @@ async function park(input: CampaignInput): Promise<void> {
 }
 
 /** Parks the campaign whenever the work fails, and does it again afterwards. A failure that `halts` is thrown. */
-async function orPark<T>(
-  input: CampaignInput,
-  work: () => Promise<T>,
-  halts?: (error: unknown) => boolean,
-): Promise<T> {
+async function orPark<T>(input: CampaignInput, work: () => Promise<T>, halts?: (why: unknown) => boolean): Promise<T> {
   for (;;) {
     try {
       return await work();

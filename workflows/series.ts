@@ -10,7 +10,7 @@ import {
   startChild,
 } from '@temporalio/workflow';
 import type { RunRef, RunResult } from '../src/core/model/series.ts';
-import type { SeriesInput } from '../src/core/model/temporal.ts';
+import type { CampaignInput, SeriesInput } from '../src/core/model/temporal.ts';
 import {
   campaignWorkflowId,
   repositoryWorkflowId,
@@ -32,11 +32,8 @@ const on = (taskQueue?: string): ActivityOptions => ({
 });
 
 /** One repository's part in a round. Its campaign goes on alone once it needs a person. */
-export async function repository(
-  ref: RunRef,
-  { searchable, sharedQueue }: SeriesInput,
-  lastQueue?: string,
-): Promise<RunResult> {
+export async function repository(ref: RunRef, input: SeriesInput, lastQueue?: string): Promise<RunResult> {
+  const { searchable, sharedQueue } = input;
   let hasChanged = false;
   setHandler(changedSignal, () => {
     hasChanged = true;
@@ -45,8 +42,8 @@ export async function repository(
   for (const earlier of claim.replaces)
     await isDelivered(getExternalWorkflowHandle(campaignWorkflowId(earlier)).cancel());
   const workflowId = campaignWorkflowId(claim.campaign);
-  const input = { campaign: claim.campaign, searchable, isWatched: true };
-  const started = await unlessRunning(startChild(campaign, { ...DETACHED, workflowId, taskQueue, args: [input] }));
+  const args: [CampaignInput] = [{ campaign: claim.campaign, searchable, isWatched: true }];
+  const started = await unlessRunning(startChild(campaign, { ...DETACHED, workflowId, taskQueue, args }));
   // A campaign that an earlier run of this workflow started may have come to rest already.
   hasChanged ||= !started;
 

@@ -1,7 +1,7 @@
 import type { Card } from '../../src/app/api/queries/cards.ts';
 import type { LandingReport, LandingStage } from '../../src/app/api/queries/progress.ts';
+import type { LandingResult } from '../../src/core/model/lifecycle.ts';
 import { counted } from '../../src/core/strings.ts';
-import type { LandingResult } from '../../src/platform/ledger/landings.ts';
 import { Diff } from './diff.tsx';
 import type { Tone } from './states.tsx';
 import { capitalised, Output, Problem, Sentence, visible } from './text.tsx';

@@ -1,15 +1,5 @@
-import type { Plan, PlanHeader } from '../core/index.ts';
-import {
-  canonicalHash,
-  counted,
-  messageOf,
-  type OutcomeCounts,
-  required,
-  type SignedDecision,
-  sha256,
-  tokenOf,
-  versionOf,
-} from '../core/index.ts';
+import type { OutcomeCounts, Plan, PlanHeader, SignedDecision } from '../core/index.ts';
+import { canonicalHash, counted, messageOf, required, sha256, tokenOf, versionOf } from '../core/index.ts';
 import { blobFrom, planFrom } from '../plans/portable.ts';
 import { render, resultingFiles } from '../plans/render.ts';
 import { unpackSelection } from '../plans/selection.ts';

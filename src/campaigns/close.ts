@@ -10,11 +10,7 @@ import type { Step } from '../remediation/step.ts';
 import { lastFailure, record } from '../remediation/step.ts';
 import { emptyQueue } from './shares/queue.ts';
 
-const SUMMARIES = {
-  done: 'The campaign is done',
-  halted: 'The campaign halted',
-  cancelled: 'The campaign was cancelled',
-};
+const ENDINGS = { done: 'is done', halted: 'halted', cancelled: 'was cancelled' };
 
 /** Takes no approval from now on. Returns the plans whose workflows must stop before the campaign closes. */
 export function stopCampaign({ ledger, campaign }: Step, isCancelled: boolean): string[] {
@@ -39,12 +35,12 @@ export async function closeCampaign(step: Step): Promise<void> {
     const problems = { done: undefined, halted: lastFailure(step), cancelled: plugin.problemOnCancel?.(step) };
     if (!ledger.campaigns.end(id, end, problems[end])) return;
     ledger.campaigns.update(id, { isVerifying: !!campaign.intake && !!plugin.detectors });
-    const reason = `the campaign ${end === 'halted' ? 'halted' : 'was cancelled'}`;
+    const reason = `the campaign ${ENDINGS[end]}`;
     emptyQueue(step, reason);
     const open = ledger.plans.heads(id).filter(({ phase }) => phase !== 'closed');
     const left = open.flatMap(({ digest }) => [...readyFixes(ledger.plans.fixes(digest))]);
     for (const { name } of open) ledger.plans.updateHead(name, { phase: 'closed', problem: null });
     const stateChanges = stateChangesOf(left.map((n) => ({ n, outcome: 'deferred', reason })));
-    record(step, { type: end, summary: SUMMARIES[end], stateChanges });
+    record(step, { type: end, summary: `The campaign ${ENDINGS[end]}`, stateChanges });
   });
 }

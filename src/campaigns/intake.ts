@@ -52,13 +52,8 @@ async function plan(step: Step): Promise<void> {
     const count = ledger.findings.count(id);
     const coverage = [...intake.coverage, ...routingCoverage(findingsByFile)];
     const notes = [...intake.notes, ...cautions];
-    ledger.campaigns.setIntake(id, {
-      findings: count,
-      configurationHash: canonicalHash(settings),
-      commit,
-      coverage,
-      notes,
-    });
+    const configurationHash = canonicalHash(settings);
+    ledger.campaigns.setIntake(id, { findings: count, configurationHash, commit, coverage, notes });
     const summary = `Read ${counted(count, 'finding')} from ${intake.names.join(', ')}`;
     record(step, { type: 'found', summary, stateChanges });
     intake.afterStoring();

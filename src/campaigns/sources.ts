@@ -44,9 +44,8 @@ function proposeAll(step: Step, settings: Settings, selector: Selector, sourced:
   const { root, repository, request } = campaign;
   const disk = new WritableFiles(root);
   const directory = path.join(root, request.directory);
-  const answered = new Set(
-    sourced.flatMap(({ answers, report }) => (answers ? report.findings.map(({ id }) => id) : [])),
-  );
+  const answers = sourced.filter((source) => source.answers).flatMap(({ report }) => report.findings);
+  const answered = new Set(answers.map(({ id }) => id));
   const files = sourced.flatMap(({ report, origin, answers }) => {
     const named = new ReportFiles(report, { directory, ...origin }, disk);
     const found = candidatesOf(report, named);

@@ -34,6 +34,4 @@ export function compact<T>(items: readonly (T | false | 0 | '' | null | undefine
 export const indexBy = <T, Key>(items: readonly T[], keyOf: (item: T) => Key): Map<Key, T> =>
   new Map(items.map((item) => [keyOf(item), item]));
 
-export const uniqueBy = <T>(items: readonly T[], keyOf: (item: T) => unknown): T[] => [
-  ...indexBy(items, keyOf).values(),
-];
+export const uniqueBy = <T>(items: T[], keyOf: (item: T) => unknown): T[] => [...indexBy(items, keyOf).values()];

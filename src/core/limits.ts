@@ -21,5 +21,4 @@ export function mebibytes(bytes: number): string {
   return `${Math.ceil(bytes / MIB)} MiB`;
 }
 
-export const tooManyFindings = (): InputError =>
-  new InputError(`it holds more than ${grouped(LIMITS.findings)} findings`);
+export const tooManyFindings = (): Error => new InputError(`it holds more than ${grouped(LIMITS.findings)} findings`);

@@ -1,5 +1,7 @@
 // Paths in a repository: relative, with slashes. The root is the empty string.
 
+export type IsFile = (path: string) => boolean;
+
 export const folderOf = (file: string): string => file.slice(0, Math.max(0, file.lastIndexOf('/')));
 
 /** The folders around a path, the nearest first. */

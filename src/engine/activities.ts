@@ -24,9 +24,8 @@ export class StepRunner {
   }
 
   activities(names: readonly string[]): Activities {
-    return Object.fromEntries(
-      names.map((name) => [name, (input?: Names) => this.run(input ?? {})]),
-    ) as unknown as Activities;
+    const run = (input?: Names): Promise<unknown> => this.run(input ?? {});
+    return Object.fromEntries(names.map((name) => [name, run])) as unknown as Activities;
   }
 
   private async run(input: Names): Promise<unknown> {
@@ -56,9 +55,8 @@ export class StepRunner {
     if ('value' in outcome) return outcome.value;
     context.cancellationSignal.throwIfAborted();
     const message = 'The step failed; `remedy status` and `remedy history` have the cause';
-    throw isRetried
-      ? ApplicationFailure.retryable(message, 'PassingFault')
-      : ApplicationFailure.nonRetryable(message, 'StepFailed');
+    if (isRetried) throw ApplicationFailure.retryable(message, 'PassingFault');
+    throw ApplicationFailure.nonRetryable(message, 'StepFailed');
   }
 
   private saveRetries(): void {

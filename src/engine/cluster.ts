@@ -21,9 +21,8 @@ export async function connect({ namespace, ...options }: Target): Promise<Client
 
 /** Whether the namespace has Remedy's search attributes. */
 async function isSearchable(client: Client): Promise<boolean> {
-  const { customAttributes } = await (client.connection as Connection).operatorService.listSearchAttributes({
-    namespace: client.options.namespace,
-  });
+  const { operatorService } = client.connection as Connection;
+  const { customAttributes } = await operatorService.listSearchAttributes({ namespace: client.options.namespace });
   return Object.values(ATTRIBUTES).every((name) => customAttributes[name] === KEYWORD);
 }
 

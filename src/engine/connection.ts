@@ -30,9 +30,8 @@ export function clusterOf(env: NodeJS.ProcessEnv): Target {
   );
   if (!crt !== !key) throw new SetupError("Temporal's client certificate and its key must be given together");
   const [apiKey, serverNameOverride] = [env.TEMPORAL_API_KEY || undefined, env.TEMPORAL_TLS_SERVER_NAME || undefined];
-  const isSecure = wanted
-    ? /^(true|1)$/i.test(wanted)
-    : !!(apiKey || crt || serverRootCACertificate || serverNameOverride);
+  const isImplied = !!(apiKey || crt || serverRootCACertificate || serverNameOverride);
+  const isSecure = wanted ? /^(true|1)$/i.test(wanted) : isImplied;
   const tls = isSecure && { serverNameOverride, serverRootCACertificate, clientCertPair: crt && key && { crt, key } };
   return { address, namespace: env.TEMPORAL_NAMESPACE || 'default', apiKey, tls };
 }

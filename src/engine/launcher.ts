@@ -20,11 +20,8 @@ const LONGEST_LOG_BYTES = 2 ** 20;
 const FILE_THREADS = '32';
 // Planning makes many objects that live long: a roomy young generation copies them less often. By default the old one
 // stops at a few GiB whatever the machine has, which a plan of a million fixes can need.
-const HEAP_FLAGS = [
-  '--min-semi-space-size=32',
-  '--max-semi-space-size=32',
-  `--max-old-space-size=${Math.floor((0.75 * os.totalmem()) / 2 ** 20)}`,
-];
+const HEAP_MIB = Math.floor((0.75 * os.totalmem()) / 2 ** 20);
+const HEAP_FLAGS = ['--min-semi-space-size=32', '--max-semi-space-size=32', `--max-old-space-size=${HEAP_MIB}`];
 
 export interface Host {
   home: string;
@@ -85,21 +82,16 @@ export function excludeOldEngine(home: string, env: NodeJS.ProcessEnv): Disposab
 const logOf = (home: string): string => path.join(home, 'engine.log');
 
 async function spawnEngine({ home, env, notify }: Host): Promise<{ child: ChildProcess; output: () => string }> {
-  const binary = env.TEMPORAL_ADDRESS
-    ? undefined
-    : await (await import('./server-binary.ts')).ensureServerBinary(env, notify);
+  const installer = env.TEMPORAL_ADDRESS ? undefined : await import('./server-binary.ts');
+  const binary = await installer?.ensureServerBinary(env, notify);
+  const own = { REMEDY_HOME: home, REMEDY_TEMPORAL_BIN: binary };
   const size = fs.statSync(logOf(home), { throwIfNoEntry: false })?.size ?? 0;
   const log = fs.openSync(logOf(home), size > LONGEST_LOG_BYTES ? 'w' : 'a');
   const start = fs.fstatSync(log).size;
   const child = spawn(process.execPath, [...HEAP_FLAGS, ENGINE_PROGRAM], {
     // The shell's folder may be deleted while the engine runs.
     cwd: home,
-    env: {
-      UV_THREADPOOL_SIZE: FILE_THREADS,
-      ...withAbsoluteFiles(env),
-      REMEDY_HOME: home,
-      REMEDY_TEMPORAL_BIN: binary,
-    },
+    env: { UV_THREADPOOL_SIZE: FILE_THREADS, ...withAbsoluteFiles(env), ...own },
     detached: true,
     stdio: ['ignore', log, log],
   });

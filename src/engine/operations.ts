@@ -74,8 +74,7 @@ export function operationsOf({ info, ledger, workflows, schedules, runner, chang
       }
     },
     decide: workflows.decide.bind(workflows),
-    reject: (plan: PlanRef, rejection: SignedDecision): Promise<void> =>
-      workflows.signal(plan, SIGNALS.decision, rejection),
+    reject: (plan: PlanRef, signed: SignedDecision): Promise<void> => workflows.signal(plan, SIGNALS.decision, signed),
     revalidate: (ref: WorkflowRef): Promise<void> => workflows.update(ref, UPDATES.revalidate),
     tell: workflows.tell.bind(workflows),
     history: (workflowId: string): Promise<WorkflowEvent[]> => workflowEvents(workflows.client, workflowId),

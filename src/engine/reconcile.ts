@@ -1,6 +1,6 @@
 // Makes Temporal agree with the ledger: all of it once when the engine starts, and one campaign when a command drives it.
 
-import type { WorkflowExecutionDescription } from '@temporalio/client';
+import type { WorkflowExecutionDescription as Run } from '@temporalio/client';
 import { defaultPayloadConverter, type Payload } from '@temporalio/common';
 import type { SignedDecision } from '../core/index.ts';
 import {
@@ -40,11 +40,8 @@ export async function ensureRunning(workflows: WorkflowClient, ledger: Ledger, i
  * Has a workflow's steps tried again now, and not after their backoff.
  * @param isWorkerNew set before this worker polls, when the engine's lock proves that a started step died with the last
  */
-export async function retryNow(
-  { client }: WorkflowClient,
-  { workflowId, raw }: WorkflowExecutionDescription,
-  isWorkerNew = false,
-): Promise<void> {
+export async function retryNow({ client }: WorkflowClient, run: Run, isWorkerNew = false): Promise<void> {
+  const { workflowId, raw } = run;
   const { namespace } = client.options;
   const service = client.workflowService;
   const failure = { message: 'The engine was restarted', applicationFailureInfo: { type: 'EngineRestarted' } };
@@ -59,7 +56,7 @@ export async function retryNow(
 }
 
 /** Whether this engine's code can go on from the run's history. */
-function isReplayable({ memo, raw }: WorkflowExecutionDescription): boolean {
+function isReplayable({ memo, raw }: Run): boolean {
   const isStuck = (raw.pendingWorkflowTask?.attempt ?? 0) >= STUCK_ATTEMPT;
   return memo?.remedyWorkflows === START_OPTIONS.memo.remedyWorkflows && !isStuck;
 }
@@ -98,7 +95,7 @@ function signedDecisionIn(payload: Payload): SignedDecision | undefined {
 
 /** Call it before the worker polls, so that the worker never meets a run that it cannot replay. */
 export async function reconcile(workflows: WorkflowClient, ledger: Ledger): Promise<void> {
-  const running = async (workflowId: string): Promise<WorkflowExecutionDescription | undefined> => {
+  const running = async (workflowId: string): Promise<Run | undefined> => {
     const run = await unlessGone(workflows.client.workflow.getHandle(workflowId).describe());
     return run?.status.name === 'RUNNING' ? run : undefined;
   };

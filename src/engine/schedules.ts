@@ -46,10 +46,8 @@ export class ScheduleSync {
     const every = millisecondsOf(series.schedule.every);
     // Intervals count from 1970, so without the offset the first could end at once.
     const { since } = series.schedule;
-    const spec: ScheduleSpec = {
-      intervals: [{ every, offset: (since - (since % 1000)) % every }],
-      startAt: new Date(since + 1),
-    };
+    const offset = (since - (since % 1000)) % every;
+    const spec: ScheduleSpec = { intervals: [{ every, offset }], startAt: new Date(since + 1) };
     const state = { paused: !!series.paused };
     const action: ScheduleOptions['action'] = {
       type: 'startWorkflow',

@@ -81,7 +81,6 @@ export async function ensureServerBinary(
       failures.push(`${name}: ${messageOf(error).trim()}`);
     }
   }
-  throw new SetupError(
-    `Cannot install the Temporal server (${failures.join('; ')}). Put \`temporal\` on PATH, or set REMEDY_TEMPORAL_BIN.`,
-  );
+  const advice = 'Put `temporal` on PATH, or set REMEDY_TEMPORAL_BIN.';
+  throw new SetupError(`Cannot install the Temporal server (${failures.join('; ')}). ${advice}`);
 }

@@ -15,10 +15,9 @@ export interface WorkflowEvent {
 
 const millisecondsOf = (event: HistoryEvent | undefined): number => optionalTsToDate(event?.eventTime)?.getTime() ?? 0;
 
-function activityEnding(
-  event: HistoryEvent,
-  events: readonly HistoryEvent[],
-): [type: string, summary: string] | undefined {
+type Entry = [type: string, summary: string];
+
+function activityEnding(event: HistoryEvent, events: readonly HistoryEvent[]): Entry | undefined {
   const endings = {
     completed: event.activityTaskCompletedEventAttributes,
     failed: event.activityTaskFailedEventAttributes,
@@ -38,11 +37,7 @@ function activityEnding(
   return [`activity-${ending}`, `Activity ${name} ${ending} in ${took} ms${retried}`];
 }
 
-function describe(
-  event: HistoryEvent,
-  events: readonly HistoryEvent[],
-  workflowId: string,
-): [type: string, summary: string] | undefined {
+function describe(event: HistoryEvent, events: readonly HistoryEvent[], workflowId: string): Entry | undefined {
   const signal = event.workflowExecutionSignaledEventAttributes;
   if (signal) return ['signal', `Signal ${signal.signalName} received`];
   const stages = {
@@ -55,9 +50,8 @@ function describe(
     'continued-as-new': event.workflowExecutionContinuedAsNewEventAttributes,
   };
   const stage = Object.entries(stages).find(([, found]) => found)?.[0];
-  return stage
-    ? [`workflow-${stage}`, `Workflow ${workflowId} ${stage.replaceAll('-', ' ')}`]
-    : activityEnding(event, events);
+  if (!stage) return activityEnding(event, events);
+  return [`workflow-${stage}`, `Workflow ${workflowId} ${stage.replaceAll('-', ' ')}`];
 }
 
 /** Every run of a workflow that the server still holds. The list of runs can lag, so the latest is asked for by name. */

@@ -51,9 +51,8 @@ function isWorthRepeating(error: unknown): boolean {
   if (error instanceof WorkflowUpdateFailedError)
     return (cause as { type?: string })?.type === 'AcceptedUpdateCompletedWorkflow';
   if (error instanceof WorkflowNotFoundError) return true;
-  return (
-    isGrpcServiceError(cause) && (Object.values(WORTH_REPEATING).includes(cause.code) || /limit/.test(cause.message))
-  );
+  if (!isGrpcServiceError(cause)) return false;
+  return Object.values(WORTH_REPEATING).includes(cause.code) || /limit/.test(cause.message);
 }
 
 async function repeated<T>(send: () => Promise<T>): Promise<T> {
@@ -96,12 +95,9 @@ export class WorkflowClient {
     return { type: ref.plan ? 'remediation' : 'campaign', options };
   }
 
-  async start(
-    ref: WorkflowRef,
-    workflowIdConflictPolicy: 'USE_EXISTING' | 'TERMINATE_EXISTING' = 'USE_EXISTING',
-  ): Promise<void> {
+  async start(ref: WorkflowRef, ifRunning: 'USE_EXISTING' | 'TERMINATE_EXISTING' = 'USE_EXISTING'): Promise<void> {
     const { type, options } = this.startOf(ref);
-    await this.client.workflow.start(type, { ...options, workflowIdConflictPolicy });
+    await this.client.workflow.start(type, { ...options, workflowIdConflictPolicy: ifRunning });
   }
 
   async signal(ref: WorkflowRef, signal: string, ...signalArgs: unknown[]): Promise<void> {
@@ -119,22 +115,14 @@ export class WorkflowClient {
 
   /**
    * Signals an approval, and returns what became of it.
-   * @param mayHaveArrived set by a caller who asks again, so that the approval is not sent twice
+   * @param isRepeated set by a caller who asks again, so that the approval is not sent twice
    */
-  async decide(
-    plan: PlanRef,
-    digest: string,
-    approval: SignedDecision,
-    mayHaveArrived = false,
-  ): Promise<DecisionResult> {
-    const question: DecisionQuestion = {
-      digest,
-      id: sha256(approval.statement),
-      refusal: refusalKey(plan.plan, approval),
-    };
+  async decide(plan: PlanRef, digest: string, approval: SignedDecision, isRepeated = false): Promise<DecisionResult> {
+    const refusal = refusalKey(plan.plan, approval);
+    const question: DecisionQuestion = { digest, id: sha256(approval.statement), refusal };
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       // A signal is lost with its run, when that is terminated before it has acted on it.
-      if (attempt > 0 || !mayHaveArrived) await this.signal(plan, SIGNALS.decision, approval);
+      if (attempt > 0 || !isRepeated) await this.signal(plan, SIGNALS.decision, approval);
       const answer = await this.update<DecisionResult>(plan, UPDATES.decisionResult, question);
       if (answer.result !== 'unknown') return answer;
     }

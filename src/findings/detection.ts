@@ -4,10 +4,8 @@ import which from 'which';
 import { z } from 'zod';
 import { type Config, type DetectedTools, decode, InputError, messageOf } from '../core/index.ts';
 
-const ManifestSchema = z.looseObject({
-  scripts: z.looseObject({ test: z.string().optional() }).optional(),
-  packageManager: z.string().optional(),
-});
+const ScriptsSchema = z.looseObject({ test: z.string().optional() });
+const ManifestSchema = z.looseObject({ scripts: ScriptsSchema.optional(), packageManager: z.string().optional() });
 const LOCK_FILES = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };
 const PROGRAM_FOLDERS = ['node_modules/.bin', '.venv/bin', 'venv/bin'];
 
@@ -199,18 +197,13 @@ export function toolsForBareRun(place: Place, { scanners, fixers, docs, gates }:
       if (folder !== place.directory) place.notify(`Using the tools of ${folder}`);
       announce(place, tools);
       if (!gates && !tools.gates.length) place.notify('No test script was found; name one with --gate');
-      return {
-        directory: path.relative(root, folder),
-        scanners: found.scanners,
-        fixers: found.fixers,
-        gates: tools.gates,
-      };
+      const directory = path.relative(root, folder);
+      return { directory, scanners: found.scanners, fixers: found.fixers, gates: tools.gates };
     }
     missing.push(...found.missing);
     if (folder === root) break;
   }
   const hint = missing.length ? ` (configured but not installed: ${missing.join(', ')})` : '';
-  throw new InputError(
-    `Found no linter to run${hint}. Name a report file, a command with --scan or --fixer, or --docs.`,
-  );
+  const advice = 'Name a report file, a command with --scan or --fixer, or --docs.';
+  throw new InputError(`Found no linter to run${hint}. ${advice}`);
 }

@@ -29,9 +29,8 @@ function replyIn<Reply>(file: string, schema: z.ZodType<Reply>): Answer<Reply> {
   if (fs.statSync(file).size > LIMITS.fileBytes) return { failure: `printed more than ${mebibytes(LIMITS.fileBytes)}` };
   try {
     const parsed = schema.safeParse(jsonIn(decode(fs.readFileSync(file))));
-    return parsed.success
-      ? { reply: parsed.data }
-      : { failure: `printed a malformed reply (${firstFault(parsed.error)})` };
+    if (parsed.success) return { reply: parsed.data };
+    return { failure: `printed a malformed reply (${firstFault(parsed.error)})` };
   } catch (error) {
     return { failure: `printed no JSON (${messageOf(error)})` };
   }
@@ -68,10 +67,8 @@ Print only JSON: {"proposals": [{"findingId", "path", "old", "new", "message"}]}
 Leave a finding out where the text is right as it stands, as when it names an old thing on purpose, or where you cannot tell. Do not delete a citation to silence a finding. A person reviews every proposal.`;
 
 const Proposals = z.array(SimpleFixSchema.extend({ findingId: z.string().optional() }));
-export const ReplySchema = z.preprocess(
-  (reply) => (Array.isArray(reply) ? { proposals: reply } : reply),
-  z.object({ proposals: Proposals }),
-);
+const asObject = (reply: unknown): unknown => (Array.isArray(reply) ? { proposals: reply } : reply);
+export const ReplySchema = z.preprocess(asObject, z.object({ proposals: Proposals }));
 
 export interface OpenFinding {
   finding: Finding;

@@ -79,9 +79,8 @@ export class Drafts {
       if (!state) give(all, undefined, [{ kind: 'delete', path }]);
       else if (!onDisk) {
         const text = state.bytes.toString();
-        give(all, { path: name, start: 0, end: 0, text }, [
-          { kind: 'create', path: name, executable: isExecutable(state) },
-        ]);
+        const creation: FileOperation = { kind: 'create', path: name, executable: isExecutable(state) };
+        give(all, { path: name, start: 0, end: 0, text }, [creation]);
       } else {
         const operations: FileOperation[] = name === path ? [] : [{ kind: 'rename', path, to: name }];
         if (isExecutable(onDisk) !== isExecutable(state))

@@ -48,16 +48,14 @@ export function generatedRegions(path: string, bytes: Buffer): GeneratedRegion[]
   if (!bytes.includes(MARKER_WORD)) return [];
   const lines = new Lines(bytes);
   // The parser would count a lone CR as a line end.
-  const markers = isMarkdown(path)
-    ? markdownMarkers(parseMarkdown(bytes.toString().replace(/\r(?!\n)/g, ' ')))
-    : commentMarkers(lines);
+  const text = isMarkdown(path) && bytes.toString().replace(/\r(?!\n)/g, ' ');
+  const markers = text ? markdownMarkers(parseMarkdown(text)) : commentMarkers(lines);
   const regions: GeneratedRegion[] = [];
   let open: GeneratedRegion | undefined;
   for (const { line, closes, generator } of markers) {
     if (open) open.end = lines.startOf(closes ? line + 1 : line);
-    open = closes
-      ? undefined
-      : { start: lines.startOf(line), end: bytes.length, generator, reason: generatedReason(generator) };
+    const reason = generatedReason(generator);
+    open = closes ? undefined : { start: lines.startOf(line), end: bytes.length, generator, reason };
     if (open) regions.push(open);
   }
   return regions;

@@ -59,9 +59,8 @@ export class Matcher {
   /** The ids that were asked for and match none of these, or several. */
   withoutOneMatch(ids: readonly string[]): string[] {
     const known = Map.groupBy(new Set(ids), idPrefix);
-    return (this.selector.ids ?? []).filter(
-      (typed) => known.get(idPrefix(typed))?.filter((id) => idMatches(id, typed)).length !== 1,
-    );
+    const matches = (typed: string): string[] => known.get(idPrefix(typed))?.filter((id) => idMatches(id, typed)) ?? [];
+    return (this.selector.ids ?? []).filter((typed) => matches(typed).length !== 1);
   }
 
   id(finding: Finding): boolean {

@@ -18,9 +18,8 @@ export function remainder(plan: PlanContent, landed: FixSet, dropped: FixSet): P
   const changes = landed.size ? changesOf(plan, landed) : [];
   const renamed = new Map(changes.map(({ path, newPath }) => [path, newPath ?? path]));
   const pathNow = (path: string): string => renamed.get(path) ?? path;
-  const done = new Set(
-    plan.fixes.flatMap((fix) => (landed.has(fix.n) ? (fix.operations ?? []) : [])).map(operationKey),
-  );
+  const made = plan.fixes.filter(({ n }) => landed.has(n)).flatMap(({ operations }) => operations ?? []);
+  const done = new Set(made.map(operationKey));
 
   const edits = new Map<number, Edit[]>();
   for (const [path, ownedEdits] of ownedEditsByFile(plan.fixes)) {
@@ -39,9 +38,7 @@ export function remainder(plan: PlanContent, landed: FixSet, dropped: FixSet): P
   const fixes = kept.map((fix): Fix => {
     const needs = fix.needs?.filter(stays);
     const left = fix.operations?.filter((operation) => !done.has(operationKey(operation))) ?? [];
-    const operations = left.length
-      ? left.map((operation) => ({ ...operation, path: pathNow(operation.path) }))
-      : undefined;
+    const operations = left.length ? left.map((each) => ({ ...each, path: pathNow(each.path) })) : undefined;
     return { ...fix, edits: edits.get(fix.n) ?? [], needs: needs?.length ? needs : undefined, operations };
   });
   return bind(fixes, new Map([...plan.files, ...resultingFiles(changes)]));

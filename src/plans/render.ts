@@ -53,9 +53,8 @@ export function render(plan: PlanContent, selection: FixSet): FileChange[] {
     if (!operations.has(path) && !own.some(active)) continue;
     const before = plan.files.get(path) ?? null;
     const base = before?.bytes ?? NO_BYTES;
-    const edits = operations.get(path)?.some(({ kind }) => kind === 'delete')
-      ? [{ start: 0, end: base.length, text: '' }]
-      : new Weave(base.length, own).flatten(active);
+    const isDeleted = operations.get(path)?.some(({ kind }) => kind === 'delete');
+    const edits = isDeleted ? [{ start: 0, end: base.length, text: '' }] : new Weave(base.length, own).flatten(active);
     const { bytes, map } = applyEdits(base, edits);
     const change: FileChange = { path, before, after: { bytes, mode: before?.mode ?? NEW_FILE_MODE }, map };
     for (const operation of operations.get(path) ?? []) operate(change, operation);

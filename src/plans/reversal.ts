@@ -77,9 +77,8 @@ export class Reversal {
       const hunks = weave.between(base?.bytes ?? NO_BYTES, isWritten, isStaying);
       const operators = own.filter(({ fix }) => fix.operations?.some((each) => each.path === path));
       const owners = own.map(({ fix }) => fix.n);
-      const parts = attempt(() =>
-        this.invert(landed, from, to, hunks, from.after && to.after ? operators.map(({ fix }) => fix.n) : owners),
-      );
+      const operating = from.after && to.after ? operators.map(({ fix }) => fix.n) : owners;
+      const parts = attempt(() => this.invert(landed, from, to, hunks, operating));
       if (parts instanceof FixError) {
         for (const n of owners) failures.push({ n, outcome: parts.outcome, reason: parts.message });
         continue;
@@ -139,7 +138,7 @@ export class Reversal {
     return [
       ...hunks.map(({ owners, ...hunk }) => ({
         owners,
-        change: () => ({ edits: [{ path, ...move(hunk), text: hunk.text }] }),
+        change: () => ({ edits: [{ path, ...hunk, ...move(hunk) }] }),
       })),
       {
         owners: operators,

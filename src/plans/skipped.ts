@@ -40,7 +40,8 @@ export function stateChangesOf(skips: readonly SkippedFix[]): StateChange[] {
 
 /** "2 stale", "1 rejected". */
 export function describeSkips(skips: readonly SkippedFix[]): string[] {
-  return [...Map.groupBy(skips, (skip) => skip.outcome)].map(
-    ([outcome, alike]) => `${grouped(alike.length)} ${outcome}`,
+  return Array.from(
+    Map.groupBy(skips, (skip) => skip.outcome),
+    ([outcome, all]) => `${grouped(all.length)} ${outcome}`,
   );
 }

@@ -17,6 +17,7 @@ export interface Placement {
 }
 
 type Clue = Omit<Placement, 'line'>;
+type OutlineOf = (digest: string) => Outline;
 
 /** Each twin is held by each mark that may be its own. Among very many, one such mark for each does as well. */
 function spread(lines: readonly number[], clues: readonly Clue[]): Placement[] {
@@ -35,11 +36,7 @@ function spread(lines: readonly number[], clues: readonly Clue[]): Placement[] {
 }
 
 /** Where the marks are in a text: by that very version if they know it, else by the latest whose line is still there. */
-export function placementsIn(
-  text: OutlinedText,
-  suppressions: readonly Suppression[],
-  outlineOf: (digest: string) => Outline,
-): Placement[] {
+export function placementsIn(text: OutlinedText, suppressions: Suppression[], outlineOf: OutlineOf): Placement[] {
   const alignments = new Map<string, Alignment>();
   const groupsOf = ({ outline, line }: Spot): number[][] =>
     outline === text.digest

@@ -52,7 +52,7 @@ function matchesByPlace({ fileFindings, text }: FindingsText, placements: readon
     const firstAt = (column: number): number => firstIndex(row.length, (at) => (row[at]?.column ?? 0) >= column);
     const there = row.slice(firstAt(from), firstAt(to + 1)).map(({ finding }) => finding);
     const same = there.filter(
-      ({ evidence }) => evidence.message === suppression.message && evidence.text === suppression.text,
+      ({ evidence: { message, text } }) => message === suppression.message && text === suppression.text,
     );
     if (same.length || !rewritten) return same.map((finding) => ({ suppression, finding, rewritten }));
     const alike = there.filter(({ evidence }) => evidence.message === suppression.message);
@@ -114,9 +114,8 @@ export class SuppressionSet {
   }
 
   private suppressionsOn(path: string): Suppression[] {
-    return this.concern(path)
-      ? this.loaded.getOrInsertComputed(path, () => this.ledger.suppressions.on(this.repository, path))
-      : [];
+    if (!this.concern(path)) return [];
+    return this.loaded.getOrInsertComputed(path, () => this.ledger.suppressions.on(this.repository, path));
   }
 
   private readonly outlineOf = (digest: string): Outline =>
@@ -139,16 +138,13 @@ export class SuppressionSet {
   /** What holds back each of the sheet's findings and remediations, by id. The latest word counts. */
   of(fileFindings: FileFindings): Map<string, SkipReason> {
     const latest = (suppressions: Suppression[]): Suppression => suppressions.reduce((a, b) => (b.at >= a.at ? b : a));
-    return new Map(
-      [...this.holding(fileFindings)].map(([id, suppressions]) => [id, skipReasonOf(latest(suppressions))]),
-    );
+    return new Map([...this.holding(fileFindings)].map(([id, all]) => [id, skipReasonOf(latest(all))]));
   }
 
   /** What holds back exactly this group. A revised one is offered. */
   ofGroup(members: readonly Finding[]): SkipReason | undefined {
-    const suppressions = [...new Set(members.map(({ path }) => path))]
-      .flatMap((path) => this.suppressionsOn(path))
-      .filter(groupOf);
+    const paths = [...new Set(members.map(({ path }) => path))];
+    const suppressions = paths.flatMap((path) => this.suppressionsOn(path)).filter(groupOf);
     const key = suppressions.length ? groupKeyOf(members) : undefined;
     const suppression = suppressions.find((each) => groupOf(each) === key);
     return suppression && skipReasonOf(suppression);
@@ -195,9 +191,7 @@ export function suppressedFixes(ledger: Ledger, campaign: Campaign, among: (n: n
   if (suppressionSet.isEmpty) return [];
   return ledger.findings
     .entries(campaign.id)
-    .filter(
-      ({ path, first, ruleIndexes }) => suppressionSet.concern(path) && ruleIndexes.some((_, at) => among(first + at)),
-    )
+    .filter((file) => suppressionSet.concern(file.path) && file.ruleIndexes.some((_, at) => among(file.first + at)))
     .flatMap((entry) => {
       const fileFindings = ledger.findings.load(entry);
       const held = suppressionSet.of(fileFindings);

@@ -129,9 +129,8 @@ export class Weave {
     }
     // An edit whose text a later round rewrote lives on in that round's.
     const rewritten = this.segments.filter(({ insertedBy, deletedBy }) => insertedBy && deletedBy);
-    for (const { insertedBy, deletedBy } of rewritten.sort(
-      (a, b) => Number(b.insertedBy?.round) - Number(a.insertedBy?.round),
-    )) {
+    rewritten.sort((a, b) => Number(b.insertedBy?.round) - Number(a.insertedBy?.round));
+    for (const { insertedBy, deletedBy } of rewritten) {
       const [own, heir] = [spans.get(insertedBy as OwnedEdit), spans.get(deletedBy as OwnedEdit)];
       if (own && heir) [own.start, own.end] = [Math.min(own.start, heir.start), Math.max(own.end, heir.end)];
     }

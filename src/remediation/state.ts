@@ -7,9 +7,8 @@ import type { Ledger } from '../platform/ledger/ledger.ts';
 /** The names of the plans that need a workflow. A review may have a pull request to close after its plan has closed. */
 export function unfinishedPlans(ledger: Ledger, campaign: string): string[] {
   const live = new Set(ledger.reviews.ofCampaign(campaign).flatMap(({ plan, end }) => (end ? [] : [plan])));
-  return ledger.plans
-    .heads(campaign)
-    .flatMap(({ name, phase }) => (phase !== 'closed' || live.has(name) ? [name] : []));
+  const open = ledger.plans.heads(campaign).filter(({ name, phase }) => phase !== 'closed' || live.has(name));
+  return open.map(({ name }) => name);
 }
 
 export const countFinished = (ledger: Ledger, campaign: string): number =>

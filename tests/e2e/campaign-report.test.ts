@@ -75,5 +75,5 @@ test.skipIf(!BROWSER)('the HTML report stands alone, and shows what landed and w
     'var → constno-var1 offered',
   ]);
   expect(await section('Culprits').locator('pre').textContent()).toContain(`${MARKUP} ./a.js`);
-  expect(await page.locator('.sheet').evaluate((fileFindings) => getComputedStyle(fileFindings).display)).toBe('flex');
+  expect(await page.locator('main').evaluate((main) => getComputedStyle(main).display)).toBe('flex');
 });

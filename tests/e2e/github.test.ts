@@ -9,7 +9,10 @@ const HERE = '/repos/{owner}/{repo}';
 
 async function forgeWith(handlers) {
   const { site, faults } = await startGitHub(handlers);
-  const forge = await connectForge({ kind: 'github', site, owner: 'o', repo: 'r' }, { GH_ENTERPRISE_TOKEN: 'secret' });
+  const forge = await connectForge(
+    { kind: 'github', site, owner: 'o', repo: 'r' },
+    { env: { GH_ENTERPRISE_TOKEN: 'secret' } },
+  );
   return { forge, faults };
 }
 
@@ -43,7 +46,7 @@ test("a proxy's page in place of a forge's answer is a failure that passes, and 
   onTestFinished(() => server.close());
   const site = `http://127.0.0.1:${server.address().port}`;
   await expect(locateForge(`${site}/o/r.git`, undefined, {})).rejects.toThrow('Cannot reach');
-  const forge = await connectForge({ kind: 'gitea', site, owner: 'o', repo: 'r' }, { GITEA_TOKEN: 'secret' });
+  const forge = await connectForge({ kind: 'gitea', site, owner: 'o', repo: 'r' }, { env: { GITEA_TOKEN: 'secret' } });
   await expect(forge.pullRequest(1)).rejects.toThrow(SetupError);
 });
 

@@ -40,7 +40,7 @@ describe('undo', () => {
     expect(list(repo.project)[0]).toMatchObject({ outcome: 'undone', reason: expect.stringContaining(json.undo) });
     expect(decisions(repo.project).at(-1)).toMatchObject({ type: 'approval', plan: json.undo });
     expect([json.verification, stderr]).toEqual([undefined, expect.not.stringContaining('Verified')]);
-    expect(JSON.stringify(await history(repo.project, json.undo))).toMatch(/stageFiles.*commitFiles/);
+    expect(JSON.stringify(await history(repo.project, json.undo))).toMatch(/stageFiles.*swapFiles/);
     const again = await repo.remedy('undo');
     expect([again.status, again.stderr]).toEqual([2, expect.stringContaining('nothing to undo')]);
   });

@@ -44,10 +44,10 @@ function upgrading(files = FILES, env = {}) {
 test('its running engine is replaced before the ledger is migrated, and its waiting plan lands under the same token', async () => {
   const { repo, old, now } = upgrading();
   await old('run', fixesFor(repo));
-  const before = await old('reject', '--rule', 'two', '--reason', 'wrong-fix');
+  const { rejected, ...before } = await old('reject', '--rule', 'two', '--reason', 'wrong-fix');
   const engine = await runningEngine(repo.home);
 
-  expect(await now('status')).toMatchObject(before);
+  expect([rejected, await now('status')]).toMatchObject([1, before]);
   await until(() => !isAlive(engine.pid) && !isAlive(engine.serverPid));
   expect(await now('approve', before.plans[0])).toMatchObject({ result: 'landed', state: 'done' });
   expect(repo.read('a.txt')).toBe('ONE\ntwo\nTHREE\n');
@@ -90,7 +90,7 @@ test('a paused, split campaign of reviews on a schedule goes on', async () => {
   await old('pause');
   const before = await old('status');
   expect(before).toMatchObject({ paused: true, queued: 1, reviews: [{ state: 'open', share: 'colour' }] });
-  expect(await now('status')).toMatchObject(before);
+  expect([rejected, await now('status')]).toMatchObject([1, before]);
 
   await now('resume');
   for (const share of ['colour', 'teh']) {

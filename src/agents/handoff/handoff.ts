@@ -1,5 +1,5 @@
-import type { AgentHandoffV1, Config } from '../../core/index.ts';
-import { type Caveats, type Coverage, clip, counted, folderOf, InputError, liesIn, some } from '../../core/index.ts';
+import type { AgentHandoffV1, Caveats, Config, Coverage } from '../../core/index.ts';
+import { clip, counted, folderOf, InputError, liesIn, some } from '../../core/index.ts';
 import { HANDOFF_BOUNDS } from '../../core/model/handoff.ts';
 import { joined } from '../../findings/docs/destinations.ts';
 import { generatedRegions } from '../../plans/generated.ts';
@@ -24,9 +24,8 @@ function editRootsOf({ snapshot, config }: HandoffContext, target: string): stri
   const folder = snapshot.folders.has(target) ? target : folderOf(target);
   // A file at the root gives no licence to edit everything.
   const widest = [folder || target, target].find((each) => pathMatcher(allowed)(shownPath(each)));
-  return widest === undefined
-    ? allowed.filter((root) => liesIn(target, joined('', root) ?? root))
-    : [shownPath(widest)];
+  if (widest !== undefined) return [shownPath(widest)];
+  return allowed.filter((root) => liesIn(target, joined('', root) ?? root));
 }
 
 /** What in the target must not be edited by hand. */

@@ -40,9 +40,8 @@ export const specDrivenFixes: Source = async (step, configuration) => {
     return own.length ? [{ name, origin, report: { ...report, findings: own, coverage: [] } }] : [];
   });
   // The interpreter takes time. With the text that was read, an edit made meanwhile moves a fix and is not overwritten.
-  const edited = new Set(
-    findings.flatMap(({ fixes }) => fixes.flatMap(({ edits }) => edits.flatMap(({ path }) => path ?? []))),
-  );
+  const edits = findings.flatMap(({ fixes }) => fixes).flatMap((fix) => fix.edits);
+  const edited = new Set(edits.flatMap(({ path }) => path ?? []));
   const sources = new Map([...edited].flatMap((file) => (tree.has(file) ? [[file, tree.page(file)?.text ?? '']] : [])));
   const report = { findings, sources, coverage: inputs.flatMap((input) => input.report.coverage ?? []) };
   const name = inputs.map((input) => input.name).join(', ') || 'the check';

@@ -18,9 +18,8 @@ export interface PlanVersion {
 
 /** What to tell someone whose token no longer works. */
 export function currentOffer(head: Head): string {
-  return head.phase === 'closed'
-    ? 'Nothing of that plan waits for a decision any more.'
-    : `The plan's token is now ${tokenOf(head)}.`;
+  if (head.phase === 'closed') return 'Nothing of that plan waits for a decision any more.';
+  return `The plan's token is now ${tokenOf(head)}.`;
 }
 
 /** The version that a token names. A plan's name alone stands for its current version. */
@@ -48,9 +47,8 @@ export function select(project: Project, { head, digest }: PlanVersion, selectio
   const planned = new Set(numbersOf(fixes));
   if (selection.ids?.length) checkIds(project, head.campaign, selection, planned);
   const eligible = selection.unsafe || selection.ids?.length ? planned : readyFixes(fixes);
-  const named = selectsAll(selection)
-    ? planned
-    : matchingNumbers(project, head.campaign, resolveShapes(project, [digest], selection));
+  const resolved = resolveShapes(project, [digest], selection);
+  const named = selectsAll(selection) ? planned : matchingNumbers(project, head.campaign, resolved);
   const matching = [...named].filter((n) => planned.has(n));
   const selected = withNeeds(
     fixes,

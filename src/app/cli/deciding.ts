@@ -47,9 +47,8 @@ export async function approveAndReport(session: Session, token: string, selectio
   const isRefused = summary.result === 'refused';
   if (isRefused || session.json) for (const problem of summary.problems) console.error(printable(problem));
   // A person reads the result at once, and the claims when they have been verified.
-  const shown = session.json
-    ? summary
-    : { ...summary, problems: isRefused ? [] : summary.problems, verification: undefined };
+  const problems = isRefused ? [] : summary.problems;
+  const shown = session.json ? summary : { ...summary, problems, verification: undefined };
   if (session.project.campaign(campaign).request.sdd && !session.json) {
     const { sddStatus } = await import('../api/queries/sdd.ts');
     const { cycleText } = await import('./views/sdd.ts');

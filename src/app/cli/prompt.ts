@@ -37,9 +37,9 @@ function waysToPick(project: Project, token: string): Record<string, () => Itera
   return {
     shapes: () =>
       groups(project, token)
-        .groups.map((group): [string, FindingRow[]] => [
-          groupLabel(group),
-          group.members.flatMap((n) => rowOf.get(n) ?? []),
+        .groups.map((each): [string, FindingRow[]] => [
+          groupLabel(each),
+          each.members.flatMap((n) => rowOf.get(n) ?? []),
         ])
         .filter(([, members]) => members.length),
     rules: () => Map.groupBy(rows, (row) => row.rule),

@@ -28,11 +28,7 @@ function exitOfCycle(summary: CycleSummary): number {
   return onlyAsks ? EXIT.waiting : exitOfCampaign(summary);
 }
 
-async function edited(
-  { project }: Session,
-  { campaign }: CycleSummary,
-  line: string,
-): Promise<CycleSummary | undefined> {
+async function edited({ project }: Session, campaign: string, line: string): Promise<CycleSummary | undefined> {
   const answer = await askVerbatim(
     `${line}: drop / as direct|spec|reopen / task ID / cause, gap, spec, test or note TEXT: `,
   );
@@ -56,7 +52,7 @@ async function decide(session: Session, summary: CycleSummary, token: string): P
     if (answer === undefined) return undefined;
     if (['d', 'diff'].includes(answer)) console.log(patchText(diff(project, token)));
     const line = /^e(?:dit)?\s+(?:line\s+)?(\S+)$/.exec(answer)?.[1];
-    const next = line && (await edited(session, summary, line));
+    const next = line && (await edited(session, campaign, line));
     if (next) return next;
     if (NO.includes(answer)) return sddStatus(project, (await cancel(project, campaign)).campaign);
     if (!YES.includes(answer)) continue;

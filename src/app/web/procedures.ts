@@ -48,9 +48,10 @@ export type Procedures = ReturnType<typeof proceduresOf>;
 
 export function proceduresOf(project: Project) {
   const jobs: Promise<JobResult>[] = [];
-  const start = (work: () => Promise<JobResult>): { job: number } => ({
-    job: jobs.push(work().catch((error) => ({ result: 'refused', lines: [messageOf(error)] }))) - 1,
-  });
+  const start = (work: () => Promise<JobResult>): { job: number } => {
+    jobs.push(work().catch((error) => ({ result: 'refused', lines: [messageOf(error)] })));
+    return { job: jobs.length - 1 };
+  };
   /** The ledger holds every repository's campaigns. The page's address opens one repository's. */
   const own = (id: string): string => {
     if (project.campaign(id).root !== project.root) throw new InputError(`${id} belongs to another repository`);

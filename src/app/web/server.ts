@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
-import { Hono } from 'hono';
+import { type Context, Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { secureHeaders } from 'hono/secure-headers';
 import { InputError, LIMITS, messageOf, sha256 } from '../../core/index.ts';
@@ -66,10 +66,8 @@ function appOf(project: Project, secret: string, port: number): Hono {
     const content = fs.readFileSync(built(`page/${file}`), 'utf8');
     app.get(`/:secret/${route}`, (c) => c.body(content, 200, { 'Content-Type': `${type}; charset=utf-8` }));
   }
-  const limit = bodyLimit({
-    maxSize: LIMITS.findings * BYTES_PER_NUMBER,
-    onError: (c) => c.json({ error: 'The request is too large' }, 413),
-  });
+  const onError = (c: Context): Response => c.json({ error: 'The request is too large' }, 413);
+  const limit = bodyLimit({ maxSize: LIMITS.findings * BYTES_PER_NUMBER, onError });
   app.post('/:secret/api/:name', limit, async (c) => {
     const operation = c.req.param('name');
     if (!Object.hasOwn(procedures, operation)) return c.notFound();

@@ -87,9 +87,8 @@ export function describeRun({ ledger, home }: Host, ref: RunRef): RunResult | un
   if (isBusy(state) && !isStalled(home, id)) return undefined;
   const isBroken = state !== 'waiting' && state !== 'done' && state !== 'cancelled';
   // A scanner that crashed reports little, which is no progress.
-  const isBlind = intake?.coverage.some(
-    ({ status, scope }) => status === 'not-analyzed' && scope === (request.directory || '.'),
-  );
+  const folder = request.directory || '.';
+  const isBlind = intake?.coverage.some(({ status, scope }) => status === 'not-analyzed' && scope === folder);
   const hasFailedReview = ledger.reviews.ofCampaign(id).some(({ problem, hasFailed }) => problem && hasFailed);
   const waiting = ledger.plans.heads(id).filter(({ phase }) => phase === 'waiting');
   return {

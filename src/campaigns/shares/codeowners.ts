@@ -8,6 +8,8 @@ import type { Step } from '../../remediation/step.ts';
 
 const OWNER = /^(@[\w.-]+(\/[\w.-]+)?|[^@\s]+@[^@\s]+)$/;
 
+const lowered = (owner: string): string => owner.toLowerCase();
+
 interface Rule {
   matches(file: string): boolean;
   owners: string[];
@@ -43,11 +45,7 @@ export class CodeOwners {
         ? `${pattern} is not a pattern that CODEOWNERS allows`
         : stranger && `${stranger} is not a user, a team or an email address`;
       if (fault) this.faults.push(`Line ${index + 1} of ${name} was skipped: ${fault}`);
-      else
-        this.rules.push({
-          matches: matcherOf(pattern),
-          owners: [...new Set(owners.map((owner) => owner.toLowerCase()))].sort(),
-        });
+      else this.rules.push({ matches: matcherOf(pattern), owners: [...new Set(owners.map(lowered))].sort() });
     });
   }
 

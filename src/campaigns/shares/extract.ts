@@ -54,11 +54,8 @@ export class PlanExtractor {
     const others = numbersOf(near).filter((n) => !kept.has(n));
     const bases = new Map([...files].map((file) => [file, this.whole.files.get(file) ?? null]));
     const left = new Set(others);
-    const content = remainder(
-      { files: bases, fixes: near },
-      left.intersection(this.landed),
-      left.difference(this.landed),
-    );
+    const part = { files: bases, fixes: near };
+    const content = remainder(part, left.intersection(this.landed), left.difference(this.landed));
     const withOwnNeeds = (fix: Fix): Fix => {
       const needs = fix.needs?.filter((n) => kept.has(n));
       return { ...fix, needs: needs?.length ? needs : undefined };

@@ -46,9 +46,8 @@ export function ensureQueue(step: Step): void {
   const scope = canonicalHash({ ...origin, split: split.toSorted(), rules, paths, ids }).slice(0, 12);
   const findingOf = (n: number): Finding => required(found.get(n), `Finding ${n}`).finding;
   const ownersOf = (file: string): string[] => owners?.ownersOf(file) ?? [];
-  const shares = ledger.blobs.putJson(
-    splitIntoShares(whole.fixes, { by: split, maxFixes, maxFiles, findingOf, ownersOf }, scope),
-  );
+  const splitting = { by: split, maxFixes, maxFiles, findingOf, ownersOf };
+  const shares = ledger.blobs.putJson(splitIntoShares(whole.fixes, splitting, scope));
 
   ledger.transaction(() => {
     if (ledger.queues.get(campaign.id)) return;

@@ -78,18 +78,15 @@ export function splitIntoShares(fixes: readonly Fix[], splitting: Splitting, sco
     return fix.group ?? (resolver ? unitOf(resolver) : fix.n);
   };
   const units = Map.groupBy(fixes, unitOf).values();
-  const shares = [...Map.groupBy(units, (unit) => JSON.stringify(labelsOf(unit, splitting)))].flatMap(
-    ([key, alike]) => {
-      const labels = Object.entries(JSON.parse(key) as Labels);
-      const label = labels.map(([, values]) => some(values, 3)).join(', ');
-      return partsOf(alike, splitting).map(([part, own]) => ({
-        name: `${slugOf(label)}-${sha256(`${scope} ${key} ${part}`).slice(0, 8)}`,
-        label,
-        owner: labels.find(([by]) => by === 'owner')?.[1].join(),
-        members: numbersOf(own.flat()),
-      }));
-    },
-  );
+  const byLabels = Map.groupBy(units, (unit) => JSON.stringify(labelsOf(unit, splitting)));
+  const shares = [...byLabels].flatMap(([key, alike]) => {
+    const labels = Object.entries(JSON.parse(key) as Labels);
+    const label = labels.map(([, values]) => some(values, 3)).join(', ');
+    const owner = labels.find(([by]) => by === 'owner')?.[1].join();
+    const nameOf = (part: string): string => `${slugOf(label)}-${sha256(`${scope} ${key} ${part}`).slice(0, 8)}`;
+    const parts = partsOf(alike, splitting);
+    return parts.map(([part, own]) => ({ name: nameOf(part), label, owner, members: numbersOf(own.flat()) }));
+  });
   shares.sort((a, b) => b.members.length - a.members.length || compareText(a.name, b.name));
   return [...Map.groupBy(shares, ({ owner }) => owner).values()]
     .flatMap((own) => own.map((share, turn) => ({ share, turn })))

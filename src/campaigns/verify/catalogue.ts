@@ -6,11 +6,7 @@ export const CATALOGUE = {
   reverted: ['detector', 'Are the fixes still in place?', 'a later edit can bring the old text back'],
   use: ['detector', 'Does the name still occur?', 'one use makes the claim false'],
   alias: ['alternate-path', 'Is it offered under another name or module?', 'its users there never mention it'],
-  'entry-point': [
-    'alternate-path',
-    'Does a package entry point ship it?',
-    'other packages reach it without naming its file',
-  ],
+  'entry-point': ['alternate-path', 'Does a package entry point ship it?', 'other packages reach it by that name'],
   'build-output': ['alternate-path', 'Does build output still hold it?', 'that is what runs, and scanners skip it'],
   copy: ['alternate-path', 'Does a copy still hold it?', 'a copy ships with the fault that its original lost'],
   producer: ['producer-consumer', 'Would a template or generator bring it back?', 'its next run undoes the work'],

@@ -1,4 +1,4 @@
-import { clip, compact, InputError, type Settings, some } from '../../core/index.ts';
+import { clip, compact, InputError, type IsFile, type Settings, some } from '../../core/index.ts';
 import { CheckFailure, type CheckFinding } from '../../findings/checks/check.ts';
 import { type CheckContext, hasChecks, withChecks } from '../../findings/checks/configured.ts';
 import { unpackSelection } from '../../plans/selection.ts';
@@ -54,11 +54,7 @@ async function rescan(context: DetectorContext, settings: Settings): Promise<Hit
 }
 
 /** Asks the tools that found the fixed findings again. A report file's producer cannot be asked. */
-export async function askDetectors(
-  context: DetectorContext,
-  detectors: Detectors,
-  isInScope: (file: string) => boolean,
-): Promise<Answer> {
+export async function askDetectors(context: DetectorContext, detectors: Detectors, isInScope: IsFile): Promise<Answer> {
   const { ledger, campaign, isFresh } = context;
   const settings = { ...detectors.settings, checks: [] };
   const answer = (rest: Omit<Answer, 'mechanism'>): Answer => ({ mechanism: 'detector', ...rest });

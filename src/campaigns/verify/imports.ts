@@ -34,9 +34,8 @@ export class Imports {
     for (const importer of frozen.survey.files.filter((file) => isModule(file) || COMPONENT.test(file))) {
       const content = frozen.peek(importer);
       if (content instanceof FixError) this.unread.set(importer, content.message);
-      for (const [, , specifier = '', goesOn] of content instanceof Buffer
-        ? content.toString().matchAll(SPECIFIER)
-        : []) {
+      const text = content instanceof Buffer ? content.toString() : '';
+      for (const [, , specifier = '', goesOn] of text.matchAll(SPECIFIER)) {
         const target = isRelative(specifier) ? path.posix.join(importer, '..', specifier) : specifier;
         if (goesOn) this.computed.push({ importer, specifier });
         else this.byName.getOrInsert(stemOf(target.replace(/\/$/, '')), []).push({ importer, specifier });

@@ -1,5 +1,4 @@
-import type { Claim, Coverage, Question } from '../../core/index.ts';
-import { compact, counted, coverageOf, some } from '../../core/index.ts';
+import { type Claim, type Coverage, compact, counted, coverageOf, type Question, some } from '../../core/index.ts';
 import { type Answer, CATALOGUE, type Hit, type Mechanism } from './catalogue.ts';
 
 const DISPOSITIONS: readonly Question['disposition'][] = ['correction-requested', 'uncertain', 'supported'];
@@ -32,23 +31,21 @@ function dispositionOf({ hits, except, only }: Answer): Question['disposition'] 
 /** The claim as the answers leave it. A place that contradicts it stays in its scope, whatever else is unknown there. */
 function restated(id: string, { kind, subject, owner, asserts, paths, boundary, answers, isVoid }: Inquiry): Claim {
   const contradicted = new Set(answers.flatMap(({ hits = [] }) => hits.map(({ path }) => path)));
-  const except = [...new Set(answers.flatMap((answer) => answer.except ?? []))].filter(
-    (path) => !contradicted.has(path),
-  );
+  const except = [...new Set(answers.flatMap((answer) => answer.except ?? [])).difference(contradicted)];
   const only = [...new Set(answers.flatMap((answer) => answer.only ?? []))];
   const place = paths.join() === '.' ? 'the repository' : some(paths);
   const bounds = [...(except.length ? [`outside ${some(except)}`] : []), ...only];
   const bounded = [`${asserts} in ${place}${boundary ? ` (${boundary})` : ''}`, ...bounds].join(', ');
   const claim = { id, kind, subject, owner, scope: { paths, except, only: compact([boundary, ...only]) } };
-  const stating = (standing: Claim['standing'], why: string): Claim => ({
-    ...claim,
-    standing,
-    statement: `${why}: ${asserts} in ${place}`,
-  });
+  const stating = (standing: Claim['standing'], why: string): Claim => {
+    return { ...claim, standing, statement: `${why}: ${asserts} in ${place}` };
+  };
   if (contradicted.size) return stating('refuted', `Refuted by ${some([...contradicted], 3)}`);
   if (isVoid) return stating('void', 'Not established, as nothing could be searched');
   return { ...claim, standing: bounds.length ? 'narrowed' : 'holds', statement: bounded };
 }
+
+const hitsOf = ({ hits = [], mechanism }: Answer, claim: Claim) => hits.map((hit) => ({ ...hit, mechanism, claim }));
 
 function limitsOf(claim: Claim, { mechanism, except = [], only, basis }: Answer): Coverage[] {
   const { subject, scope } = claim;
@@ -76,9 +73,7 @@ export function conclusionsOf(inquiries: readonly Inquiry[]): Conclusions {
   return {
     claims,
     questions,
-    hits: asked.flatMap(({ answer: { hits = [], mechanism }, claim }) =>
-      hits.map((hit) => ({ ...hit, mechanism, claim })),
-    ),
+    hits: asked.flatMap(({ answer, claim }) => hitsOf(answer, claim)),
     limits: asked.flatMap(({ answer, claim }) => limitsOf(claim, answer)),
     stopped: claims.length
       ? `Every question has a disposition (${counted(questions.length, 'question')}), and no hit leads to another.`

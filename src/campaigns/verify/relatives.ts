@@ -31,9 +31,8 @@ export class Relatives {
     this.byId = Map.groupBy(rewrites, ({ old }) => gitIdOf(old));
     this.byStem = Map.groupBy(rewrites, ({ path }) => stemOf(path));
     this.byName = Map.groupBy(rewrites, ({ path }) => posix.basename(path));
-    this.candidates = frozen
-      .committed()
-      .flatMap(({ path, id }) => (isKnown(path) ? [] : [{ path, id, kind: kindOf(path) }]));
+    const unknown = frozen.committed().filter(({ path }) => !isKnown(path));
+    this.candidates = unknown.map(({ path, id }) => ({ path, id, kind: kindOf(path) }));
   }
 
   private tracesOf(sources: readonly Rewrite[]): Traces {
@@ -70,9 +69,8 @@ export class Relatives {
   }
 
   copies(isInScope: (file: string) => boolean): Answer[] {
-    const hits = this.candidates.flatMap(
-      (entry) => (entry.kind === 'plain' && isInScope(entry.path) && this.copyAt(entry)) || [],
-    );
+    const plain = this.candidates.filter(({ kind, path }) => kind === 'plain' && isInScope(path));
+    const hits = plain.flatMap((entry) => this.copyAt(entry) ?? []);
     const basis = `${counted(hits.length, 'file')} with the text that a fixed file had`;
     return hits.length ? [{ mechanism: 'copy', hits, basis }] : [];
   }

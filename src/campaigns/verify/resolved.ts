@@ -24,9 +24,8 @@ export interface Resolution {
 function stillInPlace(frozen: Frozen, rewrites: readonly Rewrite[], { paths, undone }: Resolution): Answer {
   const hits: Hit[] = [];
   const except: string[] = [];
-  const edited = rewrites.filter(
-    ({ path, after }) => frozen.digest(path) !== after || frozen.read(path) instanceof FixError,
-  );
+  const isEdited = ({ path, after }: Rewrite) => frozen.digest(path) !== after || frozen.read(path) instanceof FixError;
+  const edited = rewrites.filter(isEdited);
   for (const rewrite of edited) {
     const { path, before } = rewrite;
     const [traces, lines] = [new Traces([rewrite]), trimmedLines(frozen.text(path))];
@@ -44,9 +43,8 @@ function stillInPlace(frozen: Frozen, rewrites: readonly Rewrite[], { paths, und
 }
 
 function skipped(coverage: readonly Coverage[], isInScope: (file: string) => boolean): Answer[] {
-  const gaps = coverage.filter(
-    ({ status, scope }) => ['partial', 'not-analyzed'].includes(status) && (scope === '.' || isInScope(scope)),
-  );
+  const incomplete = coverage.filter(({ status }) => status === 'partial' || status === 'not-analyzed');
+  const gaps = incomplete.filter(({ scope }) => scope === '.' || isInScope(scope));
   if (!gaps.length) return [];
   const basis = some(
     gaps.map(

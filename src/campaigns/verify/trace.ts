@@ -107,9 +107,8 @@ export class Tracer {
           this.inspect(target, mention, hop);
         }
       }
-      const open = hop.unknown.size
-        ? `; what ${some([...hop.unknown], 3)} takes cannot be told without running it`
-        : '';
+      const unknown = some([...hop.unknown], 3);
+      const open = hop.unknown.size ? `; what ${unknown} takes cannot be told without running it` : '';
       const asked: Answer = {
         mechanism: 'importer',
         where: hop.hits.length || hop.unknown.size ? undefined : [...new Set(targets.map(({ module }) => module))],

@@ -30,6 +30,8 @@ export interface VerificationContext extends Omit<DetectorContext, 'campaign'> {
   atRest<T>(read: () => T): Promise<T>;
 }
 
+type Inquire = (frozen: Frozen) => Inquiry[];
+
 function correctionOf({ mechanism, path, line, message }: Conclusions['hits'][number]): ReportedFinding {
   const place = line ? ({ kind: 'lines', counting: { unit: 'byte', countsBom: false }, line } as const) : undefined;
   const rule = `verify/${mechanism}`;
@@ -58,11 +60,7 @@ function withLastPlan(ledger: Ledger, campaign: Campaign): Pick<Blobs, 'get'> {
 }
 
 /** What a campaign claims by landing its fixes. The scanners run now, and the function that comes back reads the tree. */
-async function claimsOf(
-  context: VerificationContext,
-  campaign: Campaign,
-  paths: string[],
-): Promise<(frozen: Frozen) => Inquiry[]> {
+async function claimsOf(context: VerificationContext, campaign: Campaign, paths: string[]): Promise<Inquire> {
   const { ledger } = context;
   const isInScope = pathMatcher(paths);
   const entries = ledger.findings.entries(campaign.id);

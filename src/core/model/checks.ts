@@ -28,12 +28,8 @@ export interface CheckSummary {
 }
 
 /** What a tool says that it analysed, or did not. */
-export function coverageOf(
-  analyzer: string,
-  scope: string,
-  reason: string,
-  status: Coverage['status'] = 'not-analyzed',
-): Coverage {
+export function coverageOf(analyzer: string, scope: string, reason: string, status?: Coverage['status']): Coverage {
+  status ??= 'not-analyzed';
   return { analyzer: clip(analyzer, 128), scope: clip(scope || '.', 512), status, reason: clip(reason, 1024) };
 }
 

@@ -15,6 +15,8 @@ export const DecisionV1Schema = z.strictObject({
 
 const statement = { schemaVersion: z.literal(1), by: nameUpTo(256), at: z.iso.datetime(), repository: nameUpTo(128) };
 
+const list = { count: z.int().min(1), targetsDigest: HashSchema };
+
 /** What an approver signs. The plan's digest binds the bytes, edits, evidence and settings. */
 export const ApprovalV1Schema = z.strictObject({
   type: z.literal('approval'),
@@ -32,27 +34,17 @@ export const RejectionV1Schema = z.strictObject({
   type: z.literal('rejection'),
   ...statement,
   reason: RejectionReasonSchema,
-  count: z.int().min(1),
-  targetsDigest: HashSchema,
+  ...list,
 });
 
 /** What a person signs to take rejections back. Its list names each by its decision and target. */
-export const WithdrawalV1Schema = z.strictObject({
-  type: z.literal('withdrawal'),
-  ...statement,
-  count: z.int().min(1),
-  targetsDigest: HashSchema,
-});
+export const WithdrawalV1Schema = z.strictObject({ type: z.literal('withdrawal'), ...statement, ...list });
 
 /** What the person who exports decisions signs: where Remedy's own fixes have taken the rejected findings since. */
 export const TrailV1Schema = z.strictObject({ type: z.literal('trail'), ...statement, targetsDigest: HashSchema });
 
-export const StatementSchema = z.discriminatedUnion('type', [
-  ApprovalV1Schema,
-  RejectionV1Schema,
-  WithdrawalV1Schema,
-  TrailV1Schema,
-]);
+const STATEMENTS = [ApprovalV1Schema, RejectionV1Schema, WithdrawalV1Schema, TrailV1Schema] as const;
+export const StatementSchema = z.discriminatedUnion('type', STATEMENTS);
 
 export type RejectionReason = z.infer<typeof RejectionReasonSchema>;
 export type DecisionV1 = z.infer<typeof DecisionV1Schema>;

@@ -14,6 +14,8 @@ export const HANDOFF_BOUNDS = {
   coverage: 32,
 } as const;
 
+const CODE_TARGETS = ['package', 'area', 'module', 'document'] as const;
+const PRODUCT_TARGETS = ['app', 'screen', 'flow', 'component', 'intent', 'change', 'search'] as const;
 const PathSchema = nameUpTo(512);
 const SectionSchema = z.enum(['evidenceExcerpts', 'related', 'neighbours', 'summaries']);
 
@@ -41,19 +43,7 @@ export const AgentHandoffV1Schema = z.strictObject({
   schemaVersion: z.literal(1).default(1),
   source: PathSchema,
   target: z.strictObject({
-    type: z.enum([
-      'package',
-      'area',
-      'module',
-      'document',
-      'app',
-      'screen',
-      'flow',
-      'component',
-      'intent',
-      'change',
-      'search',
-    ]),
+    type: z.enum([...CODE_TARGETS, ...PRODUCT_TARGETS]),
     id: nameUpTo(256),
     path: PathSchema.optional(),
     group: nameUpTo(128).optional(),

@@ -34,6 +34,7 @@ export function canMove(from: RemediationStatus, to: RemediationStatus): boolean
 }
 
 export type PlanPhase = 'planning' | 'waiting' | 'landing' | 'closed';
+export type LandingResult = 'landed' | 'incomplete' | 'outdated' | 'cancelled';
 export type CampaignEnd = 'done' | 'halted' | 'cancelled' | 'invalid';
 /** A campaign is `parked` when nothing of it can go on until `remedy wait` resumes it. */
 export type CampaignState = Exclude<PlanPhase, 'closed'> | 'parked' | CampaignEnd;

@@ -1,4 +1,5 @@
 // The names that Remedy uses in Temporal, and what its workflows are started with.
+import type { LandingResult } from './lifecycle.ts';
 
 export const campaignWorkflowId = (campaign: string): string => `campaign/${campaign}`;
 export const remediationWorkflowId = (plan: string): string => `remediation/${plan}`;
@@ -68,16 +69,7 @@ export interface DecisionQuestion {
  * their branch. `unknown` means that it never arrived.
  */
 export interface DecisionResult {
-  result:
-    | 'landed'
-    | 'incomplete'
-    | 'cancelled'
-    | 'counted'
-    | 'presented'
-    | 'refused'
-    | 'outdated'
-    | 'parked'
-    | 'unknown';
+  result: LandingResult | 'counted' | 'presented' | 'refused' | 'parked' | 'unknown';
   /** Why it was refused or is out of date. It names no file and no command, since it enters Temporal's history. */
   cause?: string;
   /** The plan's token now, while any of it waits. */

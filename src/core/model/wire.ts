@@ -13,14 +13,15 @@ export const nameUpTo = (length: number): z.ZodString => textUpTo(length).min(1)
 export const HashSchema = z.string().regex(/^[0-9a-f]{64}$/);
 export const LineSchema = z.int().min(1);
 
-export const KnowledgeStatusSchema = z.enum([
+const STATUSES = [
   'confirmed',
   'undocumented',
   'stale-or-unverified',
   'conflict',
   'unresolved',
   'not-analyzed',
-]);
+] as const;
+export const KnowledgeStatusSchema = z.enum(STATUSES);
 export const SeveritySchema = z.enum(['off', 'info', 'warn', 'error']);
 export const RoutingSchema = z.enum(['proposed', 'excluded', 'routed-to-L2', 'pending-version']);
 export const CoverageStatusSchema = z.enum(['complete', 'partial', 'not-analyzed', 'not-applicable']);

@@ -3,8 +3,7 @@ import type { Outline } from './outline.ts';
 
 type Occurrences = Map<string, number[]>;
 
-const occurrencesIn = ({ hashes }: Outline): Occurrences =>
-  Map.groupBy(hashes.keys(), (line) => hashes[line] as string);
+const occurrencesIn = ({ hashes }: Outline): Occurrences => Map.groupBy(hashes.keys(), (at) => hashes[at] as string);
 
 /** For each line, the nearest landmarks above and below it. */
 function landmarksAround({ hashes }: Outline, isLandmark: (hash: string) => boolean): string[] {

@@ -41,9 +41,8 @@ export function stretchesOf(old: string[], next: string[], mostEdits: number): S
 /** The stretches that differ. Past `mostEdits`, one spans both lists. */
 export function differences(old: string[], next: string[], mostEdits: number): Block[] {
   const stretches = stretchesOf(old, next, mostEdits);
-  return (
-    stretches?.filter(({ isCommon }) => !isCommon) ?? [{ from: 0, to: old.length, newFrom: 0, newTo: next.length }]
-  );
+  const whole = { from: 0, to: old.length, newFrom: 0, newTo: next.length };
+  return stretches?.filter(({ isCommon }) => !isCommon) ?? [whole];
 }
 
 // Past this many differing lines the shortest diff takes quadratic time, and one edit spans them all.

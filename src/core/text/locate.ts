@@ -41,8 +41,7 @@ export function locate(file: Haystack, region: Region, unchanged: boolean): Rang
 }
 
 const changed = (): FixError => new FixError('stale', 'the text that it changes, or the text beside it, has changed');
-const ambiguous = (): FixError =>
-  new FixError('stale', 'the file changed, and its text matches in more than one place');
+const ambiguous = () => new FixError('stale', 'the file changed, and its text matches in more than one place');
 
 /** The range's own lines and `extra` more on each side, from the LF before them, cut to the anchor limit. */
 function surroundings(file: Haystack, range: Range, extra: number): Range {

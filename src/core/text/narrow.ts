@@ -21,14 +21,13 @@ const endOf = ({ start, parts }: Text): number => parts.reduce((end, part) => en
 /** The two texts cut into stretches that alternate between common and different. Undefined if too many differ. */
 function align(old: Text, next: Text, keyOf: (part: string) => string, maxEditLength: number): Stretch[] | undefined {
   let [start, newStart] = [old.start, next.start];
-  return stretchesOf(old.parts.map(keyOf), next.parts.map(keyOf), maxEditLength)?.map(
-    ({ isCommon, from, to, newFrom, newTo }) => {
-      const was = { start, parts: old.parts.slice(from, to) };
-      const is = { start: newStart, parts: next.parts.slice(newFrom, newTo) };
-      [start, newStart] = [endOf(was), endOf(is)];
-      return { isCommon, old: was, next: is };
-    },
-  );
+  const stretches = stretchesOf(old.parts.map(keyOf), next.parts.map(keyOf), maxEditLength);
+  return stretches?.map(({ isCommon, from, to, newFrom, newTo }) => {
+    const was = { start, parts: old.parts.slice(from, to) };
+    const is = { start: newStart, parts: next.parts.slice(newFrom, newTo) };
+    [start, newStart] = [endOf(was), endOf(is)];
+    return { isCommon, old: was, next: is };
+  });
 }
 
 const spliceOf = (old: Text, next: Text): Splice => [old.start, endOf(old), next.start, endOf(next)];
@@ -58,10 +57,9 @@ function changedInLines({ old, next }: Stretch): Splice[] {
  * what it only repeats has not changed. Undefined where a replacement is too unlike the old text to be aligned.
  */
 export function narrow(map: PositionMap, before: Buffer, after: Buffer): PositionMap | undefined {
-  const lines = (bytes: Buffer, start: number, end: number): Text => ({
-    start,
-    parts: splitLines(bytes.toString('latin1', start, end)),
-  });
+  const lines = (bytes: Buffer, start: number, end: number): Text => {
+    return { start, parts: splitLines(bytes.toString('latin1', start, end)) };
+  };
   const narrowed: Splice[][] = [];
   for (const splice of map.splices) {
     const [start, end, newStart, newEnd] = splice;

@@ -20,8 +20,7 @@ export interface FileChange {
 }
 
 const atLineStart = (bytes: Buffer, offset: number): boolean => offset === 0 || bytes[offset - 1] === LF;
-const lineCount = (lines: Lines): number =>
-  lines.starts.length - (atLineStart(lines.bytes, lines.bytes.length) ? 1 : 0);
+const lineCount = (lines: Lines): number => lines.starts.length - Number(atLineStart(lines.bytes, lines.bytes.length));
 
 /** The edits widened to whole lines. Only these are compared, so the cost follows the edits and not the file. */
 function editedBlocks(old: Lines, next: Lines, map: PositionMap): Block[] {

@@ -1,5 +1,5 @@
-import type { Baseline, FileChange, Fix, FixSet, PlanContent, SkippedFix } from '../../core/index.ts';
-import { type FileState, Lines, numbersOf, PositionMap } from '../../core/index.ts';
+import type { Baseline, FileChange, FileState, Fix, FixSet, PlanContent, SkippedFix } from '../../core/index.ts';
+import { Lines, numbersOf, PositionMap } from '../../core/index.ts';
 import { changesOf, pathsOf, render } from '../../plans/render.ts';
 import { withConsequences } from '../../plans/skipped.ts';
 import { type Dialect, dialectsOf, type SyntaxFault } from '../../platform/parsers/syntax/dialects.ts';
@@ -36,16 +36,15 @@ function fixesByFile(plan: PlanContent, paths: ReadonlySet<string>): Map<string,
   return byFile;
 }
 
-async function vetoesInFile(
+async function vetoesIn(
   change: FileChange,
   plan: PlanContent,
-  selection: FixSet,
+  among: FixSet,
   baseline: Baseline,
 ): Promise<SkippedFix[]> {
-  const here = new Set(numbersOf(plan.fixes).filter((n) => selection.has(n)));
-  const fixes = plan.fixes
-    .filter(({ n }) => here.has(n))
-    .map((fix) => ({ ...fix, needs: fix.needs?.filter((n) => here.has(n)) }));
+  const here = new Set(numbersOf(plan.fixes)).intersection(among);
+  const selected = plan.fixes.filter(({ n }) => here.has(n));
+  const fixes = selected.map((fix) => ({ ...fix, needs: fix.needs?.filter((n) => here.has(n)) }));
   const unchanged = { path: change.path, before: change.before, after: change.before, map: new PositionMap([]) };
   const examine: Examine = async (tried, focus) => {
     if (!tried.size && baseline === 'delta') return null;
@@ -77,14 +76,13 @@ export async function builtInVetoes(plan: PlanContent, selection: FixSet, baseli
   const causes: SkippedFix[][] = [];
   for (const change of failing) {
     const part = { files: plan.files, fixes: byFile.get(change.path) ?? [] };
-    causes.push(await vetoesInFile(change, part, selection, baseline));
+    causes.push(await vetoesIn(change, part, selection, baseline));
   }
   const vetoes = withConsequences(plan.fixes, causes.flat());
   const gone = new Set(numbersOf(vetoes));
   // A fix that reaches into other files leaves those in a state that nothing has read yet.
-  const isSettled = plan.fixes.every(
-    (fix) => !gone.has(fix.n) || (pathsOf(fix).length < 2 && !fix.needs?.length && fix.group === undefined),
-  );
+  const standsAlone = (fix: Fix): boolean => pathsOf(fix).length < 2 && !fix.needs?.length && fix.group === undefined;
+  const isSettled = plan.fixes.every((fix) => !gone.has(fix.n) || standsAlone(fix));
   if (isSettled) return { vetoes, delta };
   const rest = await builtInVetoes(plan, new Set([...selection].filter((n) => !gone.has(n))), baseline);
   return { vetoes: [...vetoes, ...rest.vetoes.filter(({ n }) => !gone.has(n))], delta };

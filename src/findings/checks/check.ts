@@ -55,7 +55,6 @@ export function siteOf(lines: Lines, span: Range): Site {
   while (start < end && isBlank(lines.bytes[start])) start++;
   while (start < end && isBlank(lines.bytes[end - 1])) end--;
   const text = lines.bytes.toString('latin1', start, Math.min(end, start + LONGEST_TEXT));
-  return span.end > span.start
-    ? { line: index + 1, text, range: span, hasSpan: true }
-    : { line: index + 1, text, range: { start, end } };
+  if (span.end > span.start) return { line: index + 1, text, range: span, hasSpan: true };
+  return { line: index + 1, text, range: { start, end } };
 }

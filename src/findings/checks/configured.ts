@@ -28,14 +28,8 @@ interface InProcessCheck {
 }
 
 const IN_PROCESS: readonly InProcessCheck[] = [
-  {
-    isWanted: ({ sdd }) => sdd !== undefined,
-    open: async (context) => (await import('../specs/check.ts')).specTreeCheck(context),
-  },
-  {
-    isWanted: ({ docs }) => docs !== undefined,
-    open: async (context) => (await import('./docs.ts')).docsCheck(context),
-  },
+  { isWanted: ({ sdd }) => !!sdd, open: async (context) => (await import('../specs/check.ts')).specTreeCheck(context) },
+  { isWanted: ({ docs }) => !!docs, open: async (context) => (await import('./docs.ts')).docsCheck(context) },
 ];
 
 const hasCommands = ({ checks, scanners }: Settings): boolean => checks.length + scanners.length > 0;

@@ -1,5 +1,5 @@
-import type { Baseline, FileChange, Fix, FixSet, PlanContent } from '../../core/index.ts';
-import { type CheckSummary, findingText, numbersOf } from '../../core/index.ts';
+import type { Baseline, CheckSummary, FileChange, Fix, FixSet, PlanContent } from '../../core/index.ts';
+import { findingText, numbersOf } from '../../core/index.ts';
 import { footprintsOf, render, resultingFiles } from '../../plans/render.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import type { Allowances, BaselinedCheck } from './baselines.ts';

@@ -39,9 +39,8 @@ export function stillReported(
     const left = Map.groupBy([...delta.introduced, ...delta.legacy], ({ path, rule }) => `${path}\0${rule}`);
     const intact = new Set(delta.legacy.filter(({ isRewritten }) => !isRewritten));
     const paths = new Set([...left.values()].map(([first]) => first?.path));
-    const suspects = plan.fixes.filter(
-      (fix) => selection.has(fix.n) && fix.producer === producer && fix.edits.some(({ path }) => paths.has(path)),
-    );
+    const own = plan.fixes.filter((fix) => selection.has(fix.n) && fix.producer === producer);
+    const suspects = own.filter(({ edits }) => edits.some(({ path }) => paths.has(path)));
     return [...findingsOf(numbersOf(suspects))].flatMap(([n, { finding }]) => {
       const { path, rule, span, remediations } = finding;
       const alike = left.get(`${path}\0${rule}`);

@@ -65,9 +65,8 @@ export function auditDocs(snapshot: Snapshot, cache: Cache, settings: AuditSetti
   };
   const audited = context.documents.all(ignored, context.gaps);
   const baseline = base && new Baseline(base, snapshot, objects);
-  const cited = baseline
-    ? [brokenPaths, brokenScripts, brokenExports].flatMap((find) => find(context, baseline, audited))
-    : [];
+  const finders = [brokenPaths, brokenScripts, brokenExports];
+  const cited = baseline ? finders.flatMap((find) => find(context, baseline, audited)) : [];
   const breaks = [...brokenLinks(context, audited), ...cited];
   context.documents.save();
   if (base && isShallow(snapshot.root))

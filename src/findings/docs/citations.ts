@@ -29,9 +29,8 @@ export function* codeSpansOf({ text, outline }: Document): Generator<CodeSpan> {
 }
 
 export function fencesOf({ text, outline }: Document, languages: RegExp): CodeSpan[] {
-  return outline.fences
-    .filter(({ language }) => languages.test(language))
-    .map(({ start, end }) => ({ start, end, code: text.slice(start, end) }));
+  const fences = outline.fences.filter(({ language }) => languages.test(language));
+  return fences.map(({ start, end }) => ({ start, end, code: text.slice(start, end) }));
 }
 
 /** A break whose fix puts the one candidate in the place of the cited text. */

@@ -114,9 +114,6 @@ export function reportOf({ findings, coverage }: Audit, provenance: FindingV1['p
   };
   const documents = new Set(findings.map((finding) => finding.break.document));
   const sources = new Map(Array.from(documents, ({ path, bytes }) => [path, bytes.toString()]));
-  return {
-    findings: findings.map(reported),
-    sources,
-    coverage: coverage.filter(({ status }) => status !== 'complete'),
-  };
+  const gaps = coverage.filter(({ status }) => status !== 'complete');
+  return { findings: findings.map(reported), sources, coverage: gaps };
 }

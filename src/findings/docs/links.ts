@@ -106,8 +106,8 @@ class LinkAudit {
   run(documents: readonly Document[]): Break[] {
     const { context } = this;
     const { snapshot, gaps } = context;
-    const suspects = documents.flatMap((document) =>
-      document.outline.links.flatMap((link) => this.suspectOf(document, link) ?? []),
+    const suspects = documents.flatMap((page) =>
+      page.outline.links.flatMap((link) => this.suspectOf(page, link) ?? []),
     );
     if (!suspects.length) return [];
     const targets = new Set(suspects.map(({ target }) => target));

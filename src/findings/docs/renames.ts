@@ -44,9 +44,8 @@ export class Renames {
   }
 
   private namesIn(version: Version): Contents {
-    return this.contents.getOrInsertComputed(version, () =>
-      this.kind.read(version.path, this.history.bytesOf(version)),
-    );
+    const read = (): Contents => this.kind.read(version.path, this.history.bytesOf(version));
+    return this.contents.getOrInsertComputed(version, read);
   }
 
   /** What a name that the file no longer has is called there now. Undefined if no version shows it. */
@@ -62,9 +61,8 @@ export class Renames {
     if (has(0)) return [name];
     const last = firstIndex(held, has);
     const [before, after] = [versions[last], versions[last - 1]] as [Version, Version];
-    const successors = this.successors.getOrInsertComputed(before, () =>
-      this.kind.successors(this.namesIn(before), this.namesIn(after)),
-    );
+    const compare = () => this.kind.successors(this.namesIn(before), this.namesIn(after));
+    const successors = this.successors.getOrInsertComputed(before, compare);
     return (successors.get(name) ?? []).flatMap((next) => this.onwards(versions, next, last - 1));
   }
 }

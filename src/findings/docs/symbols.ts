@@ -53,11 +53,7 @@ function mentionsInExample(
 }
 
 /** Where a document cites any of these names: as inline code, or in an example that imports or calls it. */
-export function mentionsIn(
-  document: Document,
-  names: ReadonlySet<string>,
-  packages: ReadonlySet<string | undefined>,
-): Mention[] {
+export function mentionsIn(document: Document, names: ReadonlySet<string>, packages: ReadonlySet<unknown>): Mention[] {
   const isOwn = (specifier: string): boolean =>
     isRelative(specifier) || /^([#~]|@\/)/.test(specifier) || packages.has(packageOf(specifier));
   const spans = [...codeSpansOf(document)];
@@ -68,8 +64,7 @@ export function mentionsIn(
     return [{ name, ranges: [{ start, end: start + name.length }] }];
   });
   const imports = spans.filter(({ code }) => /^import |\brequire\(/.test(code));
-  const examples = [...imports, ...fencesOf(document, SCRIPT_LANGUAGES)].flatMap((example) =>
-    mentionsInExample(example, names, isOwn),
-  );
+  const scripts = [...imports, ...fencesOf(document, SCRIPT_LANGUAGES)];
+  const examples = scripts.flatMap((example) => mentionsInExample(example, names, isOwn));
   return [...inline, ...examples].map((mention) => ({ ...mention, document }));
 }

@@ -79,15 +79,13 @@ export function remediationV1(
 ): ShownRemediation {
   const paths = pathsOf(remediation);
   const bases = fileFindings.bases.filter(([path]) => paths.includes(path)).sort(([a], [b]) => compareText(a, b));
-  const files = new Map<string, FileState | null>(
-    bases.map(([path, digest]) => [path, digest ? { bytes: blobs.get(digest), mode: NEW_FILE_MODE } : null]),
-  );
+  const stateOf = (digest: string): FileState => ({ bytes: blobs.get(digest), mode: NEW_FILE_MODE });
+  const files = new Map(bases.map(([path, digest]) => [path, digest ? stateOf(digest) : null]));
   const haystacks = new Map<string, Haystack>();
   const edits = remediation.edits.map((edit): EditV1 => {
     const file = haystacks.getOrInsertComputed(edit.path, () => new Haystack(files.get(edit.path)?.bytes ?? NO_BYTES));
-    const [lineStart, lineEnd] = [edit.start, Math.max(edit.start, edit.end - 1)].map(
-      (offset) => file.lines.indexAt(offset) + 1,
-    ) as [number, number];
+    const lineStart = file.lines.indexAt(edit.start) + 1;
+    const lineEnd = file.lines.indexAt(Math.max(edit.start, edit.end - 1)) + 1;
     return { path: edit.path, ...describeRegion(file, edit), replacement: edit.text, lineStart, lineEnd };
   });
   const diff = render({ files, fixes: [{ ...remediation, n: 0 }] }, new Set([0]))

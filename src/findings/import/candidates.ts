@@ -68,21 +68,8 @@ function candidateOf(reported: ReportedFinding, path: string, files: ReportFiles
     span && (place?.kind !== 'lines' || placer.unconfirmed) ? lines.indexAt(span.start) + 1 : statedLine(place);
   const evidence = evidenceOf(lines, span, message);
   const cautions: Caution[] | undefined = placer.unproven && remediations.length ? ['unproven'] : undefined;
-  const finding: Finding = {
-    n: 0,
-    id: '',
-    tool,
-    rule,
-    message,
-    severity,
-    path,
-    line,
-    span,
-    evidence,
-    remediations,
-    record,
-    cautions,
-  };
+  const claim = { tool, rule, message, severity };
+  const finding: Finding = { n: 0, id: '', ...claim, path, line, span, evidence, remediations, record, cautions };
   finding.id = reported.id ?? findingIdOf(finding);
   const skip = reported.setAside ?? (failure && { outcome: failure.outcome, reason: failure.message });
   return { finding, reported, skip, unconfirmed: placer.unconfirmed };
@@ -134,15 +121,14 @@ export function candidatesOf(report: Report, files: ReportFiles): CandidateFile[
     const file = files.see(reported.path);
     const seen = file instanceof FixError ? undefined : file;
     const path = seen?.path ?? files.displayPath(reported.path);
-    byPath
-      .getOrInsertComputed(path, () => ({ path, files, seen, candidates: [] }))
-      .candidates.push(candidateOf(reported, path, files));
+    const { candidates } = byPath.getOrInsertComputed(path, () => ({ path, files, seen, candidates: [] }));
+    candidates.push(candidateOf(reported, path, files));
   }
   const sorted = [...byPath.values()].sort((a, b) => compareText(a.path, b.path));
   reconsider(sorted, files);
   for (const file of sorted) {
     file.candidates.sort(
-      (a, b) => a.finding.line - b.finding.line || (a.finding.span?.start ?? 0) - (b.finding.span?.start ?? 0),
+      ({ finding: a }, { finding: b }) => a.line - b.line || (a.span?.start ?? 0) - (b.span?.start ?? 0),
     );
     file.candidates = identify(file);
   }
@@ -156,10 +142,7 @@ const REACH = 200;
  * Whether a report's offsets were counted with CRLF where the file has LF, or the other way round.
  * Its lines and columns are the same either way, and most fixes lie where their findings do.
  */
-export function countsOtherLineEnds(
-  { text }: SeenFile,
-  candidates: { finding: Finding; reported: ReportedFinding }[],
-): boolean {
+function countsOtherLineEnds({ text }: SeenFile, candidates: readonly Candidate[]): boolean {
   const { bytes } = text;
   const touches = (edit: Range, span: Range): boolean => {
     let { start, end } = span;

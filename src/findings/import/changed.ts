@@ -12,10 +12,8 @@ function changedOnBranch(root: string, base: string | undefined): Set<string> {
   const head = headCommit(root);
   const others = tips.filter((tip) => tip !== head);
   const fork = tips.length && gitText(root, 'merge-base', 'HEAD', ...(others.length ? others : tips));
-  if (!fork)
-    throw new InputError(
-      '--changed cannot tell where this branch began; fetch its base, or name it with --changed-since',
-    );
+  const advice = 'fetch its base, or name it with --changed-since';
+  if (!fork) throw new InputError(`--changed cannot tell where this branch began; ${advice}`);
   return differingFrom(root, fork);
 }
 

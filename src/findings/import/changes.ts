@@ -22,9 +22,8 @@ function resolveOperation(operation: FileOperation, files: ReportFiles): FileOpe
   if (operation.kind === 'create') return { ...operation, path: absent(operation.path) };
   const file = files.require(operation.path);
   if (!file.exists) throw missing(file);
-  return operation.kind === 'rename'
-    ? { ...operation, path: file.path, to: absent(operation.to) }
-    : { ...operation, path: file.path };
+  if (operation.kind === 'rename') return { ...operation, path: file.path, to: absent(operation.to) };
+  return { ...operation, path: file.path };
 }
 
 /** One fix's edits in file order. Its insertions at one offset join in the order given, and a repeated edit counts once. */

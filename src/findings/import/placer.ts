@@ -62,9 +62,8 @@ export class Placer {
   }
 
   private isQuoted(file: SeenFile, { start, end }: Range): boolean {
-    return this.quotes.some(
-      (each) => each.file === file && each.range && each.range.start <= start && end <= each.range.end,
-    );
+    const own = this.quotes.filter((quote) => quote.file === file);
+    return own.some(({ range }) => range && range.start <= start && end <= range.end);
   }
 
   private find(file: SeenFile, place: Place): Passage {

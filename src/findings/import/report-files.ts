@@ -66,9 +66,8 @@ export class ReportFiles {
   see(written: string): SeenFile | FixError {
     return this.byWrittenPath.getOrInsertComputed(written, () => {
       const real = this.realPathOf(written);
-      return real instanceof FixError
-        ? real
-        : attempt(() => this.byRealPath.getOrInsertComputed(real, () => this.open(real, written)));
+      if (real instanceof FixError) return real;
+      return attempt(() => this.byRealPath.getOrInsertComputed(real, () => this.open(real, written)));
     });
   }
 

@@ -42,9 +42,8 @@ export class ReportPaths {
     if (!path.isAbsolute(file)) throw this.elsewhere(written, 'it is outside the repository');
     const real = attempt(() => this.tree.contain(file));
     if (typeof real === 'string') return real;
-    throw isWithin(this.tree.root, file)
-      ? new FixError('refused', `${written}: ${real.message}`)
-      : this.elsewhere(written, real.message);
+    if (isWithin(this.tree.root, file)) throw new FixError('refused', `${written}: ${real.message}`);
+    throw this.elsewhere(written, real.message);
   }
 
   /** An absolute path on this machine, or the path itself where it belongs to another kind of machine. */

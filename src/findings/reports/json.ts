@@ -13,9 +13,8 @@ export function hasKeys(value: unknown, ...keys: string[]): value is Record<stri
 
 /** Whether a report that is an array, or one value a line, holds an entry with these keys. */
 export function hasEntryWith(values: unknown[], ...keys: string[]): boolean {
-  return values.some((value) =>
-    Array.isArray(value) ? value.slice(0, 100).some((entry) => hasKeys(entry, ...keys)) : hasKeys(value, ...keys),
-  );
+  const isEntry = (value: unknown): boolean => hasKeys(value, ...keys);
+  return values.some((value) => (Array.isArray(value) ? value.slice(0, 100).some(isEntry) : isEntry(value)));
 }
 
 /** For the parts of a report without which none of it can be read. */

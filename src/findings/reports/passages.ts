@@ -10,10 +10,8 @@ export interface Passage extends Range {
 
 const GONE = new FixError('stale', 'the old text is not in the file as it is now');
 const REPEATED = new FixError('stale', 'the file changed, and the old text matches in more than one place');
-const NOT_UNIQUE = new FixError(
-  'refused',
-  'the old text occurs more than once; add the text around it, or the "line" that it starts on',
-);
+const ADVICE = 'add the text around it, or the "line" that it starts on';
+const NOT_UNIQUE = new FixError('refused', `the old text occurs more than once; ${ADVICE}`);
 
 /** The text as it is written, and then as a CRLF checkout would hold it. */
 export function spellingsOf(file: SourceText, text: string): Buffer[] {

@@ -96,9 +96,8 @@ export class SourceText extends Haystack {
     const origin = countsBom === true ? 0 : this.bomLength;
     if (this.marks.byte.length === 1) return [this.rangeOf(position, origin, 'byte')];
     const origins = countsBom === 'unknown' ? [0, origin] : [origin];
-    return (unit === 'unknown' ? UNITS : [unit]).flatMap((each) =>
-      origins.map((from) => this.rangeOf(position, from, each)),
-    );
+    const units = unit === 'unknown' ? UNITS : [unit];
+    return units.flatMap((each) => origins.map((from) => this.rangeOf(position, from, each)));
   }
 
   private rangeOf(position: Position, origin: number, unit: Unit): Range | undefined {
@@ -119,9 +118,8 @@ export class SourceText extends Haystack {
       if (!text || (at ?? 1) < 1) return Number.NaN;
       if (at === undefined) return text.end;
       const from = Math.max(text.start, origin);
-      const offset = counting.tabWidth
-        ? this.overTabs(from, at - 1, counting.tabWidth)
-        : this.advance(from, at - 1, unit);
+      const { tabWidth } = counting;
+      const offset = tabWidth ? this.overTabs(from, at - 1, tabWidth) : this.advance(from, at - 1, unit);
       return offset > (table[number]?.start ?? this.bytes.length) ? Number.NaN : offset;
     };
     const start = offsetOf(line, column ?? 1);

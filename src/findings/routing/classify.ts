@@ -97,9 +97,8 @@ function faultOf(document: string, purl: string, declared: unknown, packages: re
   if (range.startsWith('workspace:')) return undefined;
   const semver = load('semver') as typeof import('semver');
   if (!semver.validRange(nativeRange(range))) return `its target ${purl} has the invalid range ${range}`;
-  return semver.satisfies(version, nativeRange(range), { includePrerelease: true })
-    ? undefined
-    : `it describes ${name} ${range}, and the working tree is at ${version}`;
+  if (semver.satisfies(version, nativeRange(range), { includePrerelease: true })) return undefined;
+  return `it describes ${name} ${range}, and the working tree is at ${version}`;
 }
 
 /** Why the working tree is not a version that the document describes; undefined if it is. */

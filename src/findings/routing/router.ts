@@ -57,9 +57,8 @@ function isInMigration({ migration, migrationSections, oldCitations }: Profile, 
   return ranges.some((range) => {
     const first = firstIndex(oldCitations.length, (index) => (oldCitations[index] as Range).end > range.start);
     const last = firstIndex(oldCitations.length, (index) => (oldCitations[index] as Range).start >= range.end);
-    return oldCitations
-      .slice(first, last)
-      .some(({ start, end }) => !range.text?.includes(text.bytes.toString('utf8', start, end)));
+    const reached = oldCitations.slice(first, last);
+    return reached.some(({ start, end }) => !range.text?.includes(text.bytes.toString('utf8', start, end)));
   });
 }
 

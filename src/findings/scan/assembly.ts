@@ -1,4 +1,4 @@
-import type { Edit, FileFindings, Fix, PlanContent, SkippedFix, StateChange } from '../../core/index.ts';
+import type { Edit, Fix, PlanContent, SkippedFix, StateChange } from '../../core/index.ts';
 import { compareText, Lines, numbersOf, sameState } from '../../core/index.ts';
 import { bind, remainder } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
@@ -31,33 +31,28 @@ export function checkoutLines({ book, base }: Rounds): (reading: Reading) => num
   return ({ finding: { path, span, line }, round }) => {
     const bytes = base.get(path)?.bytes;
     if (!round || !span || !bytes) return line;
-    return (
-      lines.getOrInsertComputed(path, () => new Lines(bytes)).indexAt(book.history.inBase(path, round, span.start)) + 1
-    );
+    const offset = book.history.inBase(path, round, span.start);
+    return lines.getOrInsertComputed(path, () => new Lines(bytes)).indexAt(offset) + 1;
   };
 }
 
 /** A later round's finding is on record with the text that it was found in, and is listed at the checkout's line. */
 function shiftsToCheckout(rounds: Rounds, cases: readonly Case[]): StateChange {
   const lineOf = checkoutLines(rounds);
-  const moved = cases
-    .map(({ kept }) => ({ n: kept.finding.n, shift: lineOf(kept) - kept.finding.line }))
-    .filter(({ shift }) => shift);
+  const shifts = cases.map(({ kept }) => ({ n: kept.finding.n, shift: lineOf(kept) - kept.finding.line }));
+  const moved = shifts.filter(({ shift }) => shift);
   return { members: numbersOf(moved), shifts: moved.map(({ shift }) => shift) };
 }
 
 /** All rounds as one proposal. The findings are numbered from 0, file by file. */
 export function assemble(rounds: Rounds): Proposal {
-  const byFileFindings = [...Map.groupBy(rounds.book.cases, ({ kept }) => kept.fileFindings)].sort(([a], [b]) =>
-    compareText(a.path, b.path),
-  );
-  const cases = byFileFindings.flatMap(([, own]) => own.sort((a, b) => a.kept.finding.n - b.kept.finding.n));
+  const byFile = [...Map.groupBy(rounds.book.cases, ({ kept }) => kept.fileFindings)];
+  byFile.sort(([a], [b]) => compareText(a.path, b.path));
+  const cases = byFile.flatMap(([, own]) => own.sort((a, b) => a.kept.finding.n - b.kept.finding.n));
   cases.forEach(({ kept }, n) => {
     kept.finding.n = n;
   });
-  const findingsByFile = byFileFindings.map(
-    ([fileFindings, own]): FileFindings => ({ ...fileFindings, findings: own.map(({ kept }) => kept.finding) }),
-  );
+  const findingsByFile = byFile.map(([file, own]) => ({ ...file, findings: own.map(({ kept }) => kept.finding) }));
   const { content, withdrawn } = planOf(rounds, ({ kept }) => kept.finding.n);
   const skips = cases.flatMap(({ skip }, n) => (skip ? { n, ...skip } : []));
   const ready: StateChange = { outcome: 'ready', members: numbersOf(content.fixes) };

@@ -21,10 +21,8 @@ export interface ReporterOptions {
 }
 
 /** One report for each batch of files that printed any, or why the command's word cannot be taken. */
-export type ReporterResult = { milliseconds: number } & (
-  | { reports: Report[]; failure?: undefined }
-  | { reports?: undefined; failure: string }
-);
+type Reports = { reports: Report[]; failure?: undefined } | { reports?: undefined; failure: string };
+export type ReporterResult = Reports & { milliseconds: number };
 
 function readOutput(file: string): Report | InputError | undefined {
   if (fs.statSync(file).size > LIMITS.reportBytes)
@@ -76,12 +74,8 @@ async function runBatch(scratch: Scratch, command: Command, allowSilence: boolea
 }
 
 /** Runs a command that prints a report in any known format. Its paths are the copy's. */
-export async function runReporter(
-  scratch: Scratch,
-  command: Command,
-  options: ReporterOptions,
-): Promise<ReporterResult> {
-  const { files = scratch.files, allowSilence = false } = options;
+export async function runReporter(scratch: Scratch, command: Command, given: ReporterOptions): Promise<ReporterResult> {
+  const { files = scratch.files, allowSilence = false } = given;
   const started = performance.now();
   const elapsed = (): number => Math.round(performance.now() - started);
   const reports: Report[] = [];

@@ -91,14 +91,9 @@ export class ScanState {
   /**
    * Notes what became of the recognised findings, and returns the round's fixes under their cases' numbers.
    * @param since for each producer, the first round that its last scan had not seen
-   * @param isSelected whether a finding is one that the campaign is about
+   * @param isWanted whether a finding is one that the campaign is about
    */
-  enter(
-    round: number,
-    proposal: Proposal,
-    since: Map<string, number>,
-    isSelected: (finding: Finding) => boolean,
-  ): Fix[] {
+  enter(round: number, proposal: Proposal, since: Map<string, number>, isWanted: (finding: Finding) => boolean): Fix[] {
     const skips = new Map<number, Case['skip']>();
     for (const { members, outcome, reason } of proposal.stateChanges) {
       const skip = outcome && reason && outcome !== 'ready' && outcome !== 'applied' && { outcome, reason };
@@ -128,7 +123,7 @@ export class ScanState {
         fixes.push(entry.fix);
       }
     }
-    for (const known of this.gone.splice(0)) if (isSelected(known.latest.finding)) this.resolve(known);
+    for (const known of this.gone.splice(0)) if (isWanted(known.latest.finding)) this.resolve(known);
     this.known.clear();
     this.producers.clear();
     return fixes;

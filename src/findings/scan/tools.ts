@@ -98,9 +98,8 @@ export class Tools {
     const edited = scratch.changes().filter(({ path: file, before }) => before !== null && !BY_PRODUCT.test(file));
     if (edited.length) {
       const names = some(edited.map((change) => change.path));
-      throw new InputError(
-        `\`${command.run}\` changed ${names} in the scratch copy. A tool that edits files is a --fixer.`,
-      );
+      const advice = 'A tool that edits files is a --fixer.';
+      throw new InputError(`\`${command.run}\` changed ${names} in the scratch copy. ${advice}`);
     }
     if (!changed && !reports.length) {
       const reason = takesFiles(command) ? 'it matched no file or printed nothing' : 'it printed nothing';
@@ -126,9 +125,8 @@ export class Tools {
     }
     const disk = new WritableFiles(scratch.root);
     const { found: files } = this.read(command, reports, disk);
-    onProgress(`Round ${this.rounds.count + 1}: \`${command.run}\` changes ${counted(files.length, 'file')}`, {
-      milliseconds,
-    });
+    const summary = `Round ${this.rounds.count + 1}: \`${command.run}\` changes ${counted(files.length, 'file')}`;
+    onProgress(summary, { milliseconds });
     return this.rounds.take([{ producer: commandKey(command), files, covers: () => false, isFixer: true }], disk);
   }
 

@@ -37,10 +37,7 @@ export function reportedFault({ rule, severity, path, line, message, fix }: Faul
 }
 
 /** The faults by file, with the ids that a campaign would give them. */
-export function identified(
-  root: string,
-  faults: readonly Fault[],
-): { files: CandidateFile[]; byId: Map<string, Fault> } {
+export function identified(root: string, faults: Fault[]): { files: CandidateFile[]; byId: Map<string, Fault> } {
   const reported = new Map<ReportedFinding, Fault>(faults.map((fault) => [reportedFault(fault), fault]));
   const files = candidatesIn(root, [...reported.keys()]);
   const candidates = files.flatMap((file) => file.candidates);

@@ -65,23 +65,20 @@ function phasesRedoneBy(ticket: Ticket, { fixes }: Work): string[] {
   const again = new Set(fixes.map((sentence) => unlabelled(plain(sentence))));
   return ticket.rounds.flatMap((round) => {
     const asked = round.lines.flatMap(({ text }) => /^- Fix: (.*)/.exec(text)?.[1] ?? []);
-    return asked.length && asked.every((sentence) => again.has(unlabelled(sentence)))
-      ? openPhasesOf(ticket, round)
-      : [];
+    return asked.length && asked.every((text) => again.has(unlabelled(text))) ? openPhasesOf(ticket, round) : [];
   });
 }
 
 /** Phase ids are never used twice: an executor would take the old phase's tick for the new one's. */
 export function nextReopening(tree: SpecTree, ticket: Ticket, work: Work): Reopening {
   const highest = (numbers: number[]): number => numbers.reduce((a, b) => Math.max(a, b), 0);
-  const phase = highest(
-    ticket.page.prose.map(({ text }) => Number(/^(?:#+\s+(?:\d+\.\s+|Phase )?|\|\s*)P(\d+)\b/.exec(text)?.[1] ?? 0)),
-  );
+  const phaseIn = ({ text }: Line): number =>
+    Number(/^(?:#+\s+(?:\d+\.\s+|Phase )?|\|\s*)P(\d+)\b/.exec(text)?.[1] ?? 0);
+  const phase = highest(ticket.page.prose.map(phaseIn));
   const listed = ticket.listedPhases;
   const redoes = phasesRedoneBy(ticket, work);
-  const open = listed
-    .flatMap(({ id, isDone }) => (isDone ? [] : id))
-    .concat(openPhasesOf(ticket, ticket.rounds.at(-1)));
+  const open = listed.filter(({ isDone }) => !isDone).map(({ id }) => id);
+  open.push(...openPhasesOf(ticket, ticket.rounds.at(-1)));
   return {
     finishes: tree.statusOf(ticket) === 'DONE' || (listed.length > 0 && open.every((id) => redoes.includes(id))),
     redoes,

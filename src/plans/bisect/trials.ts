@@ -1,5 +1,4 @@
-import type { FixSet, SearchBudget } from '../../core/index.ts';
-import { type Fix, numbersOf } from '../../core/index.ts';
+import { type Fix, type FixSet, numbersOf, type SearchBudget } from '../../core/index.ts';
 import { packSelection } from '../selection.ts';
 
 /** `verify` asks about a selection that could land; `narrow` and `confirm` look for the last such run's failure. */

@@ -10,6 +10,8 @@ const ID_DIGITS = 10;
 const [SHOWN_PARTS, SHOWN_LENGTH] = [20, 200];
 
 const cut = (text: string): string => abridged(text, SHOWN_LENGTH);
+const abridgedPart = (part: ShapePart): ShapePart =>
+  'words' in part ? part : { from: cut(part.from), to: cut(part.to) };
 
 /** A file's bytes as the fixes of one round address them: after every fix of the rounds before. */
 export function textsByRound(plan: PlanContent): (path: string, round?: number) => Buffer {
@@ -64,9 +66,7 @@ export function shapesOf(plan: PlanContent): ShapeGroup[] {
   }
   return Array.from(shelves, ([text, { parts, variants }]) => ({
     id: sha256(text).slice(0, ID_DIGITS),
-    parts: parts
-      .slice(0, SHOWN_PARTS)
-      .map((part) => ('words' in part ? part : { from: cut(part.from), to: cut(part.to) })),
+    parts: parts.slice(0, SHOWN_PARTS).map(abridgedPart),
     members: [...variants.values()].sort((a, b) => a.length - b.length).flat(),
   }));
 }

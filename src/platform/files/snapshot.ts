@@ -1,15 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {
-  attempt,
-  decode,
-  type FileState,
-  FixError,
-  folderOf,
-  foldersAround,
-  foldersOf,
-  nulFields,
-} from '../../core/index.ts';
+import type { FileState } from '../../core/index.ts';
+import { attempt, decode, FixError, folderOf, foldersAround, foldersOf, nulFields } from '../../core/index.ts';
 import { gitBytes } from '../git/git.ts';
 import { listSources } from '../scratch/sources.ts';
 import { Tree } from './tree.ts';

@@ -82,10 +82,8 @@ export class WritableFiles {
       const file = attempt(() => this.tree.read(path));
       if (file instanceof FixError) return new FixError(file.outcome, `${path}: ${file.message}`);
       if (file && file.stats.nlink > 1) {
-        return new FixError(
-          'refused',
-          `${path}: it has other hard links, which replacing it would leave with the old bytes`,
-        );
+        const cause = 'it has other hard links, which replacing it would leave with the old bytes';
+        return new FixError('refused', `${path}: ${cause}`);
       }
       return file;
     });

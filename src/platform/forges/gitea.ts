@@ -76,8 +76,7 @@ export function gitea({ api, owner, repo, token }: ForgeAccess, signal?: AbortSi
         .map(pullOf)
         .filter(({ branch }) => branch.startsWith(prefix)),
     pullRequest: async (number) => pullOf(await call(`${here}/pulls/${number}`)),
-    open: async (head, base, description) =>
-      pullOf(await call(`${here}/pulls`, 'POST', { head, base, ...description })),
+    open: async (head, base, texts) => pullOf(await call(`${here}/pulls`, 'POST', { head, base, ...texts })),
     edit: async (number, changes) => void (await call(`${here}/pulls/${number}`, 'PATCH', changes)),
     reviewerDecisions: async (number) => reviewerDecisionsOf(await all<WireReview>(`${here}/pulls/${number}/reviews`)),
     comments: async (number) => commentsOf(await call(`${here}/issues/${number}/comments`)),

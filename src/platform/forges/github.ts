@@ -50,9 +50,7 @@ export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortS
     async (branch) => {
       const route = 'GET /repos/{owner}/{repo}/rules/branches/{branch}';
       const rules = await client.paginate(route, { ...here, branch, per_page });
-      const counts = rules.map(
-        (rule) => rule.type === 'pull_request' && rule.parameters?.required_approving_review_count,
-      );
+      const counts = rules.map((it) => it.type === 'pull_request' && it.parameters?.required_approving_review_count);
       return Math.max(0, ...counts.map((count) => count || 0));
     },
     async (branch) =>
@@ -104,9 +102,8 @@ export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortS
       const reviews = (await reviewsOf(pull_number)).filter(isSubmitted);
       const submitted = new Set(reviews.map(({ id }) => String(id)));
       const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}/comments';
-      const onLines = (await client.paginate(route, { ...here, pull_number, per_page })).filter((comment) =>
-        submitted.has(String(comment.pull_request_review_id)),
-      );
+      const all = await client.paginate(route, { ...here, pull_number, per_page });
+      const onLines = all.filter((comment) => submitted.has(String(comment.pull_request_review_id)));
       return [...commentsOf(reviews, REVIEW_ANCHOR), ...commentsOf(onLines, 'discussion_r')];
     },
     async comment(issue_number, body) {

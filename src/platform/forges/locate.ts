@@ -1,4 +1,5 @@
 import { type ForgeAddress, type ForgeKind, InputError } from '../../core/index.ts';
+import type { Shell } from '../git/git.ts';
 import type { Forge } from './forge.ts';
 
 const PROBE_TIMEOUT_MS = 10_000;
@@ -24,9 +25,8 @@ async function isGitea(site: string): Promise<boolean> {
     return version !== undefined || (response.status === 403 && /signed in/.test(message ?? ''));
   } catch (error) {
     if (error instanceof SyntaxError) return false;
-    throw new InputError(
-      `Cannot reach ${site} to learn which forge it is. Name it with --forge, or pass --forge none.`,
-    );
+    const advice = 'Name it with --forge, or pass --forge none.';
+    throw new InputError(`Cannot reach ${site} to learn which forge it is. ${advice}`);
   }
 }
 
@@ -63,11 +63,7 @@ export function tokenFor({ kind, site }: ForgeAddress, env: NodeJS.ProcessEnv): 
   return token;
 }
 
-export async function connectForge(
-  address: ForgeAddress,
-  env: NodeJS.ProcessEnv,
-  signal?: AbortSignal,
-): Promise<Forge> {
+export async function connectForge(address: ForgeAddress, { env, signal }: Shell): Promise<Forge> {
   const { kind, site, owner, repo } = address;
   const access = { owner, repo, token: tokenFor(address, env) };
   if (kind !== 'github') return (await import('./gitea.ts')).gitea({ ...access, api: `${site}/api/v1` }, signal);

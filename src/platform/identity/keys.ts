@@ -60,9 +60,8 @@ export function withoutRetiredKeys(home: string, allowedSigners: string): string
 
 /** Whether a program can use the key with no passphrase, agent or touch. */
 export function isUnprotected({ file, publicKey }: SigningKey): boolean {
-  return (
-    !publicKey.startsWith('sk-') && sshKeygen(['-y', '-P', '', '-f', file.replace(/\.pub$/, '')], { input: '' }).ok
-  );
+  if (publicKey.startsWith('sk-')) return false;
+  return sshKeygen(['-y', '-P', '', '-f', file.replace(/\.pub$/, '')], { input: '' }).ok;
 }
 
 /** Switches to another key. Both must sign, so that whoever cannot use the old key cannot replace it either. */

@@ -22,9 +22,8 @@ function originOf(root: string): string | undefined {
 function areClones(a: FirstCheckout, b: FirstCheckout): boolean {
   if (!a.isShallow && !b.isShallow) return false;
   if (a.origin && a.origin === b.origin) return true;
-  return (
-    a.origin === b.root || b.origin === a.root || holdsFirstCommitOf(a.root, b.id) || holdsFirstCommitOf(b.root, a.id)
-  );
+  if (a.origin === b.root || b.origin === a.root) return true;
+  return holdsFirstCommitOf(a.root, b.id) || holdsFirstCommitOf(b.root, a.id);
 }
 
 /** A checkout's first commit. A folder with no history is known by its path. */

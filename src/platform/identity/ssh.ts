@@ -12,10 +12,7 @@ interface KeygenResult {
   output: string;
 }
 
-export function sshKeygen(
-  args: readonly string[],
-  { input, env }: Pick<SpawnSyncOptions, 'input' | 'env'>,
-): KeygenResult {
+export function sshKeygen(args: string[], { input, env }: Pick<SpawnSyncOptions, 'input' | 'env'>): KeygenResult {
   // With no input the terminal stays connected, for a passphrase or a PIN.
   const stdin = input === undefined ? 'inherit' : 'pipe';
   const stdio: StdioOptions = [stdin, 'pipe', 'pipe'];

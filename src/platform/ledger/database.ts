@@ -39,9 +39,14 @@ export class Database {
     return this.all<Row>(sql, ...values)[0];
   }
 
-  /** The values of a query for one column that holds JSON. */
+  /** The values of a query for one column. */
+  column<T>(sql: string, ...values: Value[]): T[] {
+    return this.all<object>(sql, ...values).map((row) => Object.values(row)[0] as T);
+  }
+
+  /** The same for a column that holds JSON. */
   parsed<T>(sql: string, ...values: Value[]): T[] {
-    return this.all<object>(sql, ...values).map((row) => JSON.parse(Object.values(row)[0]) as T);
+    return this.column<string>(sql, ...values).map((json) => JSON.parse(json) as T);
   }
 
   /** Takes the write lock at once, so what the body reads still holds when it writes. A nested call joins its parent. */

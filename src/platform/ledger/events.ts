@@ -46,9 +46,8 @@ export class Events extends Table {
   }
 
   private select(condition: string, ...values: Value[]): LedgerEvent[] {
-    return this.database
-      .all<Row>(`SELECT ${COLUMNS} FROM events WHERE ${condition} ORDER BY id`, ...values)
-      .map(eventOf);
+    const sql = `SELECT ${COLUMNS} FROM events WHERE ${condition} ORDER BY id`;
+    return this.database.all<Row>(sql, ...values).map(eventOf);
   }
 
   withKey(key: string): LedgerEvent | undefined {
@@ -85,9 +84,8 @@ export class Events extends Table {
 
   private withStateChanges(campaign: string): { event: LedgerEvent; changes: PackedStateChange[] }[] {
     const sql = `SELECT ${COLUMNS}, stateChanges FROM events WHERE campaign = ? AND stateChanges IS NOT NULL ORDER BY id`;
-    return this.database
-      .all<Required<Row>>(sql, campaign)
-      .map((row) => ({ event: eventOf(row), changes: JSON.parse(row.stateChanges) as PackedStateChange[] }));
+    const rows = this.database.all<Required<Row>>(sql, campaign);
+    return rows.map((row) => ({ event: eventOf(row), changes: JSON.parse(row.stateChanges) as PackedStateChange[] }));
   }
 
   /** The events that concern one finding, each with what it did to that finding. */

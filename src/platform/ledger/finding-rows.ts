@@ -63,6 +63,9 @@ export function unpackFindings({ path, bases, first, words, rows }: StoredFindin
     if (row[4] !== undefined) edit.order = row[4];
     return edit;
   };
+  const remediationOf = ([id, safety, edits, rare]: RemediationRow): Remediation => {
+    return { id, safety: text(safety) as Safety, edits: edits.map(editOf), ...rare };
+  };
   const findings = rows.map(([id, labels, line, span, evidence, remediations, rare], index) => {
     const finding: Finding = {
       n: first + index,
@@ -75,12 +78,7 @@ export function unpackFindings({ path, bases, first, words, rows }: StoredFindin
       line,
       span: span ? { start: span[0], end: span[1] } : undefined,
       evidence: { column: evidence[0], line: evidence[1], message: text(evidence[2]), text: evidence[3] },
-      remediations: remediations.map((row) => ({
-        id: row[0],
-        safety: text(row[1]) as Safety,
-        edits: row[2].map(editOf),
-        ...row[3],
-      })),
+      remediations: remediations.map(remediationOf),
     };
     if (!rare) return finding;
     const { twin, ...rest } = rare;

@@ -63,9 +63,7 @@ export class Findings extends Table {
   private select(condition: string, ...values: string[]): FileEntry[] {
     // One JSON value crosses from SQLite far faster than thousands of rows.
     const sql = `SELECT group_concat(entry) AS entries FROM (SELECT entry FROM file_findings WHERE ${condition} ORDER BY first)`;
-    return JSON.parse(
-      `[${this.database.one<{ entries: string | null }>(sql, ...values)?.entries ?? ''}]`,
-    ) as FileEntry[];
+    return JSON.parse(`[${this.database.column<string | null>(sql, ...values)[0] ?? ''}]`) as FileEntry[];
   }
 
   entries(campaign: string): FileEntry[] {

@@ -1,4 +1,4 @@
-import { PassingFault, required, type SkippedFix } from '../../core/index.ts';
+import { type LandingResult, PassingFault, required, type SkippedFix } from '../../core/index.ts';
 import { Table } from './database.ts';
 
 /** A gate that did not exit 0, or a check that objects to what a search would keep. */
@@ -27,8 +27,6 @@ export interface OpenJournal {
   /** No file of the checkout has changed before `committing`. */
   step: 'staging' | 'staged' | 'committing' | 'written' | 'restoring';
 }
-
-export type LandingResult = 'landed' | 'incomplete' | 'outdated' | 'cancelled';
 
 export interface LandingProgress {
   /** Approved fixes that the checks took out. Absent until the checks have run. */
@@ -62,9 +60,8 @@ export class FencedOut extends PassingFault {}
 export class Landings extends Table {
   private select(condition: string, ...values: string[]): Landing[] {
     const sql = `SELECT id, campaign, plan, planDigest, root, state, progress FROM landings WHERE ${condition} ORDER BY rowid`;
-    return this.database
-      .all<Row>(sql, ...values)
-      .map(({ progress, ...row }) => ({ ...row, ...(JSON.parse(progress) as LandingProgress) }));
+    const rows = this.database.all<Row>(sql, ...values);
+    return rows.map(({ progress, ...row }) => ({ ...row, ...(JSON.parse(progress) as LandingProgress) }));
   }
 
   add({ id, campaign, plan, planDigest, root }: Omit<Row, 'state' | 'progress'>): void {
@@ -96,9 +93,7 @@ export class Landings extends Table {
 
   /** Grows with every attempt at a step that may write in the checkout. */
   attemptsIn(root: string): number {
-    return (
-      this.database.one<{ sum: number }>('SELECT total(fence) AS sum FROM landings WHERE root = ?', root)?.sum ?? 0
-    );
+    return this.database.column<number>('SELECT total(fence) FROM landings WHERE root = ?', root)[0] ?? 0;
   }
 
   /** False while another landing holds the checkout. */

@@ -95,9 +95,7 @@ export class Plans extends Table {
 
   /** The digests of a plan's versions, the oldest first. */
   versions(name: string): string[] {
-    return this.database
-      .all<{ digest: string }>('SELECT digest FROM plans WHERE name = ? ORDER BY rowid', name)
-      .map(({ digest }) => digest);
+    return this.database.column('SELECT digest FROM plans WHERE name = ? ORDER BY rowid', name);
   }
 
   /** The digest of the version, current or not, that a token names. */

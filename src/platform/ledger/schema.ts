@@ -120,14 +120,10 @@ export const MIGRATIONS: readonly string[] = [
   `,
 ];
 
-export function migrate(
-  database: Database,
-  migrations = MIGRATIONS,
-  excludeEngine?: () => Disposable | undefined,
-): void {
+export function migrate(database: Database, migrations = MIGRATIONS, exclude?: () => Disposable | undefined): void {
   const format = (): number => database.one<{ user_version: number }>('PRAGMA user_version')?.user_version ?? 0;
   if (format() === migrations.length) return;
-  using _exclusion = format() < migrations.length ? excludeEngine?.() : undefined;
+  using _exclusion = format() < migrations.length ? exclude?.() : undefined;
   database.transaction(() => {
     const found = format();
     if (found > migrations.length)

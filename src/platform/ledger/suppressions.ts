@@ -10,16 +10,12 @@ export class Suppressions extends Table {
   }
 
   paths(repository: string): string[] {
-    return this.database
-      .all<{ path: string }>('SELECT path FROM suppressions WHERE repository = ? ORDER BY path', repository)
-      .map(({ path }) => path);
+    return this.database.column('SELECT path FROM suppressions WHERE repository = ? ORDER BY path', repository);
   }
 
   on(repository: string, path: string): Suppression[] {
     const sql = 'SELECT suppressions FROM suppressions WHERE repository = ? AND path = ?';
-    return JSON.parse(
-      this.database.one<{ suppressions: string }>(sql, repository, path)?.suppressions ?? '[]',
-    ) as Suppression[];
+    return this.database.parsed<Suppression[]>(sql, repository, path)[0] ?? [];
   }
 
   /** A mark that followed a rename is here under both names. */

@@ -14,10 +14,7 @@ type Sides = [path: string, newPath: string | null, before: string | null, after
 
 type Row = Omit<Transition, 'splices'> & { splices: string };
 
-const parsed = <R extends Row>(row: R): Omit<R, 'splices'> & Transition => ({
-  ...row,
-  splices: JSON.parse(row.splices) as Splice[],
-});
+const parsed = <R extends Row>(row: R) => ({ ...row, splices: JSON.parse(row.splices) as Splice[] });
 
 /** Remedy's own edits, so that what refers to a file's old bytes can follow them. */
 export class Transitions extends Table {

@@ -12,6 +12,7 @@ const TIMEOUT_MS = 60_000;
 
 /** The answer of a call whose input crashed its parser, or kept it busy for too long. */
 export type GaveUp = undefined;
+type Args<Name extends keyof Parsers> = Parameters<Parsers[Name]>;
 type Parse<Name extends keyof Parsers> = Result<Parsers[Name]> | GaveUp;
 
 const neighbour = (name: string): URL => new URL(`./${name}${path.extname(import.meta.url)}`, import.meta.url);
@@ -57,7 +58,7 @@ export async function sendToParser(request: RpcRequest, timeoutMs = TIMEOUT_MS):
 
 export async function callParser<Name extends keyof Parsers>(
   operation: Name,
-  ...args: Parameters<Parsers[Name]>
+  ...args: Args<Name>
 ): Promise<Parse<Name>> {
   return resultOf<never>(await sendToParser({ operation, args }));
 }
@@ -65,10 +66,7 @@ export async function callParser<Name extends keyof Parsers>(
 let bridge: { port: MessagePort; replied: Int32Array } | undefined;
 
 /** The same for a caller that cannot await. A thread makes the call, while this one sleeps. */
-export function callParserSync<Name extends keyof Parsers>(
-  operation: Name,
-  ...args: Parameters<Parsers[Name]>
-): Parse<Name> {
+export function callParserSync<Name extends keyof Parsers>(operation: Name, ...args: Args<Name>): Parse<Name> {
   if (!bridge) {
     const { port1, port2 } = new MessageChannel();
     const replied = new Int32Array(new SharedArrayBuffer(4));

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Expression, ParseResult, Program, PropertyKey } from 'oxc-parser';
+import type { IsFile } from '../../core/index.ts';
 import { callParserSync } from './host.ts';
 
 // Loaded on first use: most audits read no module.
@@ -84,9 +85,8 @@ function* commonJsExports(program: Program, text: string): Generator<ModuleExpor
 }
 
 function* moduleExports({ module }: ParseResult): Generator<ModuleExport> {
-  for (const { exportName, importName, localName, moduleRequest, start } of module.staticExports.flatMap(
-    ({ entries }) => entries,
-  )) {
+  const exports = module.staticExports.flatMap(({ entries }) => entries);
+  for (const { exportName, importName, localName, moduleRequest, start } of exports) {
     const from = moduleRequest ? { specifier: moduleRequest.value, name: importName.name ?? '*' } : undefined;
     yield {
       name: exportName.name ?? (from ? '*' : 'default'),
@@ -153,11 +153,7 @@ export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(sp
 export const packageOf = (specifier: string): string | undefined => /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0];
 
 /** The file that a relative specifier names, by the rules of Node.js, TypeScript and bundlers. Others give undefined. */
-export function resolveSpecifier(
-  importer: string,
-  specifier: string,
-  isFile: (path: string) => boolean,
-): string | undefined {
+export function resolveSpecifier(importer: string, specifier: string, isFile: IsFile): string | undefined {
   if (!isRelative(specifier)) return undefined;
   const target = path.posix.join(path.posix.dirname(importer), specifier).replace(/\/$/, '');
   // TypeScript has an import name the file that will be emitted.

@@ -43,9 +43,8 @@ class OutputExcerpt {
 
   toString(): string {
     const omitted = this.total - this.head.length - this.tail.length;
-    return omitted
-      ? `${this.head}\n[${omitted} bytes omitted]\n${this.tail}`
-      : `${Buffer.concat([this.head, this.tail])}`;
+    if (!omitted) return Buffer.concat([this.head, this.tail]).toString();
+    return `${this.head}\n[${omitted} bytes omitted]\n${this.tail}`;
   }
 }
 

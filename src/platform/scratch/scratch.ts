@@ -26,6 +26,7 @@ export interface ScratchOptions {
   atRest?: (read: () => Listing) => Promise<Listing>;
 }
 
+type Streams = Pick<CommandOptions, 'stdin' | 'stdout' | 'stderr'>;
 export type FileStates = ReadonlyMap<string, FileState | null>;
 
 /** What commands did to one file. An error says why a side cannot be known. */
@@ -207,10 +208,7 @@ export class Scratch {
   }
 
   /** Runs a command in the copy. Where it or its environment names the checkout, the copy is meant. */
-  async run(
-    { run, cwd }: Command,
-    streams: Pick<CommandOptions, 'stdin' | 'stdout' | 'stderr'> = {},
-  ): Promise<CommandResult> {
+  async run({ run, cwd }: Command, streams: Streams = {}): Promise<CommandResult> {
     const { checkout, timeoutSeconds, signal } = this.options;
     const inCopy = (text: string): string => withFolder(text, checkout, this.root);
     // A hook sets git's variables for the real repository.

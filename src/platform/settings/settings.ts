@@ -67,6 +67,7 @@ export function configure(home: string, root: string, request: Asked): Configura
 
   const approvers = options.approvers && realPathOf(path.resolve(root, options.approvers));
   const allowedSigners = approvers ? withoutRetiredKeys(home, readText(approvers)) : signerLine(home, '*');
+  const isInside = approvers && isWithin(root, approvers);
   const settings: Settings = {
     scanners: commands('scanners'),
     fixers: commands('fixers'),
@@ -86,10 +87,7 @@ export function configure(home: string, root: string, request: Asked): Configura
     protected: options.protected ?? [],
     generated: options.generated ?? [],
     quorum: options.quorum ?? 1,
-    approvers: {
-      digest: sha256(allowedSigners),
-      path: approvers && isWithin(root, approvers) ? path.relative(root, approvers) : undefined,
-    },
+    approvers: { digest: sha256(allowedSigners), path: isInside ? path.relative(root, approvers) : undefined },
   };
   return { options, settings, allowedSigners, interpreter: command('interpreter') };
 }

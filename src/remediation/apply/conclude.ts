@@ -1,8 +1,8 @@
-import { type Abandonment, compact, counted, grouped, required, StepError } from '../../core/index.ts';
+import type { Abandonment, LandingResult } from '../../core/index.ts';
+import { compact, counted, grouped, required, StepError } from '../../core/index.ts';
 import { unpackSelection } from '../../plans/selection.ts';
 import { suppressedFixes } from '../../plans/suppression.ts';
 import { readBack } from '../../platform/files/converge.ts';
-import type { LandingResult } from '../../platform/ledger/landings.ts';
 import { authorise, isOutdated } from '../decide/approval.ts';
 import { keepForReview } from '../review/build.ts';
 import { lastFailure, record, type Step } from '../step.ts';
@@ -44,11 +44,10 @@ export function concludeLanding(step: Step, id: string): void {
 
     const isReviewed = !!ledger.reviews.find(landing.plan);
     const skips = [...(landing.vetoes ?? []), ...nextStep.skips];
-    if (isReviewed) keepForReview(step, landing, plan, selection, skips);
+    if (isReviewed) keepForReview(step, landing, plan, skips, selection);
     else settle(step, landing, plan, selection, skips);
-    ledger.landings.update(id, {
-      kept: nextStep.keep && (!isReviewed || ledger.decisions.approvals(plan.digest, id).length > 0),
-    });
+    const isSigned = (): boolean => ledger.decisions.approvals(plan.digest, id).length > 0;
+    ledger.landings.update(id, { kept: nextStep.keep && (!isReviewed || isSigned()) });
     const missed = approved.size - kept.size;
     const problem = missed ? `${grouped(missed)} of ${counted(approved.size, 'approved fix')} did not land` : undefined;
     end(step, id, missed ? 'incomplete' : 'landed', nextStep.problem ?? problem);

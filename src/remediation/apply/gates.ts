@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { counted, type Settings } from '../../core/index.ts';
+import { counted, required, type Settings } from '../../core/index.ts';
 import { explain } from '../../findings/checks/failure.ts';
 import type { Purpose, Question } from '../../plans/bisect/trials.ts';
 import { type Convergence, readBack, reversed } from '../../platform/files/converge.ts';
@@ -76,9 +76,8 @@ export async function runGates(step: Step, id: string, trial: number): Promise<b
     const milliseconds = Math.round(performance.now() - started);
     // A gate's verdict is about the approved bytes only if they are still there.
     if (settings.gates.length) failOn(readBack(root, moves), 'Files changed while the gates ran');
-    const trials = attempt.landing.trials.map((done, index) =>
-      index === trial ? { ...done, purpose, failure, milliseconds } : done,
-    );
+    const done = required(attempt.landing.trials[trial], 'The trial');
+    const trials = attempt.landing.trials.with(trial, { ...done, purpose, failure, milliseconds });
     fenced(() => ledger.landings.update(id, { trials }));
   }
   const nextStep = nextStepOf(step, { ...authority, landing: ledger.landings.get(id) });

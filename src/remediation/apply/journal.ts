@@ -13,8 +13,10 @@ export interface Journal {
   newFolders: string[];
 }
 
+type StoredFile = [path: string, expected: FileVersion | null, target: FileVersion | null];
+
 export interface StoredJournal {
-  files: [path: string, expected: FileVersion | null, target: FileVersion | null][];
+  files: StoredFile[];
   newFolders: string[];
 }
 
@@ -24,11 +26,9 @@ let latest: Journal | undefined;
 export function writeJournal({ blobs }: Ledger, root: string, moves: Move[]): Journal {
   const created = moves.filter(({ expected }) => !expected).map((move) => move.path);
   const newFolders = foldersAbove(created).filter((folder) => !fs.existsSync(path.join(root, folder)));
-  const files: StoredJournal['files'] = moves.map((move) => [
-    move.path,
-    blobs.putFile(move.expected),
-    blobs.putFile(move.target),
-  ]);
+  const files = moves.map(
+    ({ path, expected, target }): StoredFile => [path, blobs.putFile(expected), blobs.putFile(target)],
+  );
   latest = { digest: blobs.putJson({ files, newFolders } satisfies StoredJournal), moves, newFolders };
   return latest;
 }
@@ -43,7 +43,5 @@ export function readJournal({ blobs }: Ledger, digest: string): Journal {
 
 /** The old and new file versions that a journal refers to. */
 export function journalledDigests({ blobs }: Ledger, digest: string): (string | undefined)[] {
-  return blobs
-    .getJson<StoredJournal>(digest)
-    .files.flatMap(([, expected, target]) => [expected?.digest, target?.digest]);
+  return blobs.getJson<StoredJournal>(digest).files.flatMap(([, from, to]) => [from?.digest, to?.digest]);
 }

@@ -64,9 +64,8 @@ export async function rollBack(step: Step, id: string, ofTrial?: number): Promis
   const obstacles = await converge(back);
 
   const problems = describe(step, landing, back, obstacles);
-  const members = [
-    ...unpackSelection(ledger.plans.fixes(landing.planDigest), required(landing.trials[trial], 'The trial').selection),
-  ];
+  const { selection } = required(landing.trials[trial], 'The trial');
+  const members = [...unpackSelection(ledger.plans.fixes(landing.planDigest), selection)];
   fenced(() => {
     removeEmptyFolders(root, readJournal(ledger, journal.digest).newFolders);
     ledger.landings.update(id, { journal: undefined, problems: [...ledger.landings.get(id).problems, ...problems] });

@@ -64,9 +64,8 @@ export function settle(
   if (landed.size) {
     const reported = landing.unconfirmed ? unpackSelection(plan.fixes, landing.unconfirmed) : new Set<number>();
     const unconfirmed = members.filter((n) => reported.has(n));
-    const doubt = unconfirmed.length
-      ? `; ${counted(unconfirmed.length, 'fix')} left a finding that is still reported`
-      : '';
+    const doubted = counted(unconfirmed.length, 'fix');
+    const doubt = unconfirmed.length ? `; ${doubted} left a finding that is still reported` : '';
     record(step, {
       type: 'applied',
       summary: `Landed ${counted(landed.size, 'fix')} in ${counted(changes.length, 'file')}${doubt}`,

@@ -9,6 +9,8 @@ import { record, type Step } from '../step.ts';
 import { readJournal, writeJournal } from './journal.ts';
 import { nextStepOf } from './search.ts';
 
+type JournalStep = OpenJournal['step'];
+
 const labelOf = (landing: Landing): string => `${landing.id}-${landing.trials.length}`;
 
 export function failOn(obstacles: readonly Obstacle[], what: string): void {
@@ -32,20 +34,14 @@ export interface Attempt {
 }
 
 /** Undefined when the landing is no longer at one of these steps of this trial, as for an attempt that woke late. */
-export function beginAttempt(
-  { ledger }: Step,
-  id: string,
-  trial: number,
-  at: OpenJournal['step'][],
-): Attempt | undefined {
+export function beginAttempt({ ledger }: Step, id: string, trial: number, at: JournalStep[]): Attempt | undefined {
   return ledger.transaction(() => {
     const landing = ledger.landings.get(id);
     const { journal, trials, root } = landing;
     if (!journal || trials.length !== trial + 1 || !at.includes(journal.step)) return undefined;
     const fenced = ledger.landings.takeFence(id);
     const { moves } = readJournal(ledger, journal.digest);
-    const advance: Attempt['advance'] = (step) =>
-      fenced(() => ledger.landings.update(id, { journal: { ...journal, step } }));
+    const advance = (step: JournalStep) => fenced(() => ledger.landings.update(id, { journal: { ...journal, step } }));
     return { landing, convergence: { root, label: labelOf(landing), moves, fenced, onObstacle: 'stop' }, advance };
   });
 }

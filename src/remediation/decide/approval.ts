@@ -28,9 +28,8 @@ function selectionOf(plan: Plan, packed: string): FixSet {
 
 /** The fixes that enough people approved. One key under two names, or one name with two keys, is one person. */
 export function withQuorum(plan: Plan, approvals: readonly Approver[]): FixSet {
-  const selections = approvals.map(({ statement }) =>
-    selectionOf(plan, (JSON.parse(statement) as ApprovalV1).selection),
-  );
+  const signed = approvals.map(({ statement }) => JSON.parse(statement) as ApprovalV1);
+  const selections = signed.map(({ selection }) => selectionOf(plan, selection));
   const [only] = selections;
   if (only && selections.length === 1) return plan.header.settings.quorum === 1 ? only : new Set();
   const approvers = new Map<number, Approver[]>();

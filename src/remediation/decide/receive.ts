@@ -8,6 +8,8 @@ import { configurationOf, record } from '../step.ts';
 import { recordApproval } from './approval.ts';
 import { recordRejection } from './rejection.ts';
 
+const UNREADABLE = "the repository's settings cannot be read";
+
 class UnreadableSettings extends InputError {}
 
 function allowedSignersOf(step: Step): string {
@@ -48,9 +50,7 @@ export function recordDecisions(step: Step, name: string, signals: readonly unkn
         key: refusalKey(name, signals[handled]),
         summary: `A decision was refused: ${error.message}`,
         // A config file's error may quote a command, which must not reach Temporal's history.
-        data: {
-          cause: error instanceof UnreadableSettings ? "the repository's settings cannot be read" : error.message,
-        },
+        data: { cause: error instanceof UnreadableSettings ? UNREADABLE : error.message },
       });
     }
   }

@@ -9,6 +9,7 @@ import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { record, type Step } from '../step.ts';
 import { addSuppressions } from './suppress.ts';
 
+type Rejection = Authenticated<RejectionV1>;
 type Context = Pick<Step, 'ledger' | 'campaign' | 'plan'>;
 
 /** The list that a statement names by its digest. */
@@ -26,11 +27,7 @@ export function storeDecision(ledger: Ledger, repository: string, decision: Auth
 }
 
 /** Stores a rejection and returns the marks that follow from it; none if it was stored before. */
-export function storeRejection(
-  ledger: Ledger,
-  repository: string,
-  rejection: Authenticated<RejectionV1>,
-): Suppression[] {
+export function storeRejection(ledger: Ledger, repository: string, rejection: Rejection): Suppression[] {
   if (!storeDecision(ledger, repository, rejection)) return [];
   const { by, at, reason } = rejection.content;
   const suppressions = listOf(ledger, rejection.content, SubjectSchema).map(

@@ -18,9 +18,8 @@ function outdated({ ledger, campaign }: Step, head: Head, digest: string): Answe
   const signed = ledger.plans.header(digest);
   const now = ledger.plans.header(head.digest);
   const settings = changedSettings(signed.settings, now.settings);
-  return because(
-    settings.length ? `the settings changed (${settings.join(', ')})` : 'its fixes or their files have changed',
-  );
+  if (settings.length) return because(`the settings changed (${settings.join(', ')})`);
+  return because('its fixes or their files have changed');
 }
 
 function ofReview(step: Step, head: Head, review: Review, digest: string, landing: string | null): Answer {

@@ -34,13 +34,13 @@ function catchUp(ledger: Ledger, all: SuppressionSet, file: string, suppressions
 /** Adds marks that were made in another ledger at this time. */
 export function addImportedSuppressions(
   ledger: Ledger,
-  suppressionSet: SuppressionSet,
-  suppressions: readonly Suppression[],
+  all: SuppressionSet,
+  suppressions: Suppression[],
   at: string,
 ): void {
   for (const [path, own] of Map.groupBy(suppressions, (suppression) => suppression.path)) {
-    suppressionSet.put(path, own);
-    catchUp(ledger, suppressionSet, path, own, at);
+    all.put(path, own);
+    catchUp(ledger, all, path, own, at);
   }
 }
 
@@ -49,9 +49,8 @@ function scannedVersions({ ledger: { plans }, campaign }: Context): Map<string, 
   return new Map(
     plans.heads(campaign.id).flatMap(({ name, digest }) => {
       const { settings, files } = plans.header(plans.versions(name)[0] ?? digest);
-      return settings.scanners.length || settings.fixers.length
-        ? files.map(([path, file]) => [path, file?.digest] as const)
-        : [];
+      if (!settings.scanners.length && !settings.fixers.length) return [];
+      return files.map(([path, file]) => [path, file?.digest] as const);
     }),
   );
 }

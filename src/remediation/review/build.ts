@@ -1,6 +1,7 @@
 // Builds a review's branch: the plan is tried on the newest base, in Remedy's own worktree.
+import type { BranchBuild, Plan, Review, SkippedFix } from '../../core/index.ts';
+import { PassingFault, StepError, sha256 } from '../../core/index.ts';
 
-import { PassingFault, type Plan, type Review, type SkippedFix, StepError, sha256 } from '../../core/index.ts';
 import { packSelection, readyFixes } from '../../plans/selection.ts';
 import type { Landing } from '../../platform/ledger/landings.ts';
 import { settle } from '../apply/settle.ts';
@@ -53,9 +54,8 @@ function landingFor(step: Step, review: Review, base: string): string | undefine
   const ready = readyFixes(plan.fixes);
   const isWanted = configurationOf(step).options.review && ready.size > 0;
   if (isWanted && !review.pull && !isOwnText(plan, ready)) {
-    ledger.reviews.update(review.plan, {
-      pending: { planDigest: plan.digest, selection: packSelection(ready), base, draft: true },
-    });
+    const pending: BranchBuild = { planDigest: plan.digest, selection: packSelection(ready), base, draft: true };
+    ledger.reviews.update(review.plan, { pending });
     return undefined;
   }
   const branch = ledger.reviewTargets.get(campaign.id)?.defaultBranch ?? '';
@@ -80,18 +80,11 @@ export function beginBuild(step: Step, name: string): { buildKey: string; landin
 }
 
 /** Ends a landing in the worktree. Its culprits leave the plan; what passed is to be published, and has not landed. */
-export function keepForReview(
-  step: Step,
-  landing: Landing,
-  plan: Plan,
-  selection: string | undefined,
-  skips: readonly SkippedFix[],
-): void {
+export function keepForReview(step: Step, landing: Landing, plan: Plan, skips: SkippedFix[], selection?: string): void {
   const { plans, reviews } = step.ledger;
   settle(step, landing, plan, undefined, skips);
   if (!selection) return;
   const base = worktreeCommit(step, landing.plan);
-  reviews.update(landing.plan, {
-    pending: { planDigest: plans.head(landing.plan).digest, selection, base, landing: landing.id },
-  });
+  const pending = { planDigest: plans.head(landing.plan).digest, selection, base, landing: landing.id };
+  reviews.update(landing.plan, { pending });
 }

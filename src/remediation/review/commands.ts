@@ -148,9 +148,8 @@ export async function recallRejections(step: Step, threads: readonly Thread[]): 
       const comment = tag.slice(ANSWER.length);
       if (!tag.startsWith(ANSWER) || recorded.has(signatureOf(thread, comment))) continue;
       for (const [author = '', word, keys = ''] of rulings.map((ruling) => ruling.split(','))) {
-        index ??= new KeyIndex(
-          ledger.findings.entries(campaign.id).flatMap((each) => targetsOn(ledger.findings.load(each))),
-        );
+        const { findings } = ledger;
+        index ??= new KeyIndex(findings.entries(campaign.id).flatMap((each) => targetsOn(findings.load(each))));
         const found = index.namedOrAlike(keysIn(keys));
         const whole = new Set(found.flatMap(({ finding, correction }) => (correction ? [] : finding)));
         const targets = found.filter(({ finding, correction }) => !(correction && whole.has(finding)));

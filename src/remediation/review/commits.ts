@@ -8,6 +8,8 @@ import { render, resultingFiles } from '../../plans/render.ts';
 import { withDependants } from '../../plans/selection.ts';
 import type { Git } from '../../platform/git/git.ts';
 
+type RuleOf = (n: number) => string;
+
 export const SEAL = 'Remedy-Seal: ';
 const NOBODY = { NAME: 'Remedy', EMAIL: 'remedy@localhost' };
 
@@ -24,11 +26,7 @@ export async function isOwnCommit(git: Git, commit: string): Promise<boolean> {
 }
 
 /** The selection as it grows rule by rule. A fix that needs one of a later rule comes with that one. */
-function* byRule(
-  plan: PlanContent,
-  selection: FixSet,
-  ruleOf: (n: number) => string,
-): Generator<[string, Set<number>]> {
+function* byRule(plan: PlanContent, selection: FixSet, ruleOf: RuleOf): Generator<[string, Set<number>]> {
   const fixes = plan.fixes.filter(({ n }) => selection.has(n));
   const ordered = fixes.toSorted((a, b) => (a.round ?? 0) - (b.round ?? 0) || compareText(ruleOf(a.n), ruleOf(b.n)));
   // A group lands whole, but its commits need not: each is only a view of the one change.
@@ -57,8 +55,8 @@ export async function commitByRule(
   git: Git,
   base: string,
   plan: PlanContent,
-  selection: FixSet,
-  ruleOf: (n: number) => string,
+  fixes: FixSet,
+  ruleOf: RuleOf,
 ): Promise<string> {
   await using folder = await fs.promises.mkdtempDisposable(path.join(os.tmpdir(), 'remedy-commit-'));
   const tree = path.join(folder.path, 'tree');
@@ -76,7 +74,7 @@ export async function commitByRule(
   fs.mkdirSync(tree);
   await run(['read-tree', base]);
   let [parent, committed, files] = [base, 0, new Map<string, FileState | null>()];
-  for (const [rule, sofar] of byRule(plan, selection, ruleOf)) {
+  for (const [rule, sofar] of byRule(plan, fixes, ruleOf)) {
     const next = resultingFiles(render(plan, sofar));
     const stateIn = (states: typeof next, file: string): FileState | null =>
       (states.has(file) ? states.get(file) : plan.files.get(file)) ?? null;

@@ -1,7 +1,7 @@
 // One look at a review, on its forge or its branch. It reports facts, and the workflow decides what follows.
-
 import type { BranchBuild, BranchFacts, Review, ReviewFacts } from '../../core/index.ts';
-import { millisecondsOf, required } from '../../core/index.ts';
+import { millisecondsOf, numbersOf, required } from '../../core/index.ts';
+
 import { suppressedFixes } from '../../plans/suppression.ts';
 import type { PullRequest } from '../../platform/forges/forge.ts';
 import type { Git } from '../../platform/git/git.ts';
@@ -30,15 +30,9 @@ async function lookAtBranch(git: Git, branch: string, build: BranchBuild, base: 
 }
 
 /** It also records the commands in new comments, since those bear on what the review holds. */
-async function lookAtPullRequest(
-  step: Step,
-  remote: ReviewRemote,
-  review: Review,
-  isAsked: boolean,
-): Promise<Sight | undefined> {
-  if (!review.pull) return undefined;
+async function lookAtPullRequest(step: Step, remote: ReviewRemote, review: Review, isAsked: boolean): Promise<Sight> {
   const forge = required(remote.forge, 'The forge');
-  const pull = await forge.pullRequest(review.pull.number);
+  const pull = await forge.pullRequest(required(review.pull, 'The pull request').number);
   const thread = new Thread(remote, forge, pull);
   if (isAsked || pull.activity !== review.seen) {
     await obeyCommands(step, review.plan, thread);
@@ -57,8 +51,8 @@ function isOutOfDate(step: Step, git: Git, name: string, base: string, head: str
   const build = required(review.published, 'The build');
   const fixes = fixesBuilt(step, build);
   const listed = new Set(review.keys);
-  const rejected = suppressedFixes(ledger, campaign, () => true).flatMap(({ n, outcome }) =>
-    outcome === 'rejected' ? n : [],
+  const rejected = numbersOf(
+    suppressedFixes(ledger, campaign, () => true).filter(({ outcome }) => outcome === 'rejected'),
   );
   const holdsRejected = findingKeys(step, rejected).some(({ n, key }) => fixes.has(n) || listed.has(key));
   const signed = signedFixes(step, ledger.plans.current(name), null);
@@ -81,7 +75,7 @@ export async function inspectReview(step: Step, name: string, isAsked: boolean):
   if (review.state === 'unopened') return { state: 'unopened', ...branchFacts(step, name, await remote.base()) };
 
   const { published, pull: address, openedAt } = review;
-  const onForge = await lookAtPullRequest(step, remote, review, isAsked);
+  const onForge = address && (await lookAtPullRequest(step, remote, review, isAsked));
   const base = await remote.base();
   const { state, head, mergeCommit, pull, thread } =
     onForge ?? (await lookAtBranch(remote.git, review.branch, published, base));

@@ -13,8 +13,7 @@ export const checkoutOf = ({ checkout, root }: Campaign): string => checkout ?? 
  * start a review campaign. A report file is read against the checkout that it was made in.
  */
 export function placed(ledger: Ledger, home: string, campaign: Campaign, plan?: string): Campaign {
-  const inWorktree = plan
-    ? ledger.reviews.find(plan)
-    : !campaign.request.reports.length && ledger.worktrees.get(campaign.id);
+  const scansWorktree = (): boolean => !campaign.request.reports.length && !!ledger.worktrees.get(campaign.id);
+  const inWorktree = plan ? ledger.reviews.find(plan) : scansWorktree();
   return inWorktree ? { ...campaign, root: worktreeOf(home, campaign.id), checkout: checkoutOf(campaign) } : campaign;
 }

@@ -101,9 +101,8 @@ export async function publish(step: Step, name: string): Promise<void> {
     ledger.reviews.advance(name, { state: 'open', published: made, pull: address, openedAt });
     ledger.reviews.update(name, { keys: review.keys, pending: undefined, request: undefined, problem: undefined });
     const isNew = pull ? !review.pull : !published;
-    const caveat = pending.draft
-      ? `, untested and unpushed until ${tokenOf({ name, digest: pending.planDigest })} is approved`
-      : '';
+    const token = tokenOf({ name, digest: pending.planDigest });
+    const caveat = pending.draft ? `, untested and unpushed until ${token} is approved` : '';
     record(step, {
       type: isNew ? 'review-opened' : 'review-updated',
       summary: `${isNew ? 'Opened' : 'Updated'} ${pull?.url ?? branch} with ${counted(selection.size, 'fix')}${caveat}`,

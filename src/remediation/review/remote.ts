@@ -43,7 +43,7 @@ async function findReviewTarget(step: Context, git: Git): Promise<ReviewTarget> 
     throw new InputError(`The repository has no remote named ${remote}`);
   const address = url && kind !== 'none' ? await locateForge(url, kind, step.env) : undefined;
   const defaultBranch = address
-    ? await (await connectForge(address, step.env, step.signal)).defaultBranch()
+    ? await (await connectForge(address, step)).defaultBranch()
     : localDefaultBranch(git, remote);
   if (defaultBranch.startsWith(BRANCH_PREFIX))
     throw new InputError(`The default branch, ${defaultBranch}, lies among Remedy's own`);
@@ -66,12 +66,12 @@ export class ReviewRemote {
   }
 
   static async of(step: Context): Promise<ReviewRemote> {
-    const { ledger, campaign, env, signal } = step;
+    const { ledger, campaign } = step;
     const git = new Git(checkoutOf(campaign), step);
     const known = ledger.reviewTargets.get(campaign.id);
     const reviewTarget = known ?? (await findReviewTarget(step, git));
     if (!known) ledger.reviewTargets.set(campaign.id, reviewTarget);
-    const forge = reviewTarget.forge && (await connectForge(reviewTarget.forge, env, signal));
+    const forge = reviewTarget.forge && (await connectForge(reviewTarget.forge, step));
     return new ReviewRemote(step, git, reviewTarget, forge);
   }
 

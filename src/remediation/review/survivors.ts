@@ -4,6 +4,8 @@ import { narrow } from '../../core/text/narrow.ts';
 import { ownedEditsByFile, render } from '../../plans/render.ts';
 import { Weave } from '../../plans/weave.ts';
 
+type ReadFile = (path: string) => FileState | null;
+
 /** The words of the branch's text that the merged text has replaced, removed or put text between. */
 function changedRanges(built: Buffer, merged: Buffer): Range[] {
   const whole = PositionMap.whole(built, merged);
@@ -22,11 +24,7 @@ function isUntouched(span: Range, changed: readonly Range[], bytes: Buffer, remo
 }
 
 /** Those of the presented fixes whose text a merged revision does not hold. */
-export function droppedFixes(
-  plan: PlanContent,
-  selection: FixSet,
-  read: (path: string) => FileState | null,
-): Set<number> {
+export function droppedFixes(plan: PlanContent, selection: FixSet, read: ReadFile): Set<number> {
   const dropped = new Set<number>();
   const fixes = plan.fixes.filter(({ n }) => selection.has(n));
   const ownedEdits = ownedEditsByFile(plan.fixes);

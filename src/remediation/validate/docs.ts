@@ -8,11 +8,10 @@ import { Snapshot } from '../../platform/files/snapshot.ts';
 import type { Configuration } from '../../platform/settings/settings.ts';
 import { readAtRest, type Step } from '../step.ts';
 
+type Audited = { name: string; report: Report; origin: Origin };
+
 /** The documentation audit as a source of findings. It runs in this process, on the working tree. */
-export async function auditedDocs(
-  step: Step,
-  { settings }: Configuration,
-): Promise<{ name: string; report: Report; origin: Origin }[]> {
+export async function auditedDocs(step: Step, { settings }: Configuration): Promise<Audited[]> {
   if (!settings.docs) return [];
   const { root } = step.campaign;
   const { cache } = step.ledger;

@@ -109,9 +109,8 @@ export async function rescanChanged(step: Step, name: string): Promise<void> {
   const only = connectedFiles(plan.fixes, drifts.keys());
   const doubted = doubtedIn(step, plan, only, drifts);
   const confirmation = new Confirmation(doubted);
-  const producers = new Set(
-    plan.fixes.flatMap((fix) => (pathsOf(fix).some((path) => only.has(path)) ? fix.producer : [])),
-  );
+  const touching = plan.fixes.filter((fix) => pathsOf(fix).some((path) => only.has(path)));
+  const producers = new Set(touching.map(({ producer }) => producer));
   const isProducer = (command: Command): boolean => producers.has(commandKey(command));
   const narrowed = { scanners: settings.scanners.filter(isProducer), fixers: settings.fixers.filter(isProducer) };
   try {
@@ -129,9 +128,8 @@ function bindCurrentSettings(step: Step, plan: Plan): Plan {
   try {
     const { settings } = configurationOf(step);
     const changed = changedSettings(plan.header.settings, settings);
-    return changed.length
-      ? revise(step, plan, { content: plan, settings, cause: `The settings changed (${changed.join(', ')})` })
-      : plan;
+    if (!changed.length) return plan;
+    return revise(step, plan, { content: plan, settings, cause: `The settings changed (${changed.join(', ')})` });
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     // The plan keeps waiting. No decision is accepted until the settings can be read.

@@ -5,9 +5,8 @@ import { revise, tokenOfPlan, without } from './revision.ts';
 
 async function passChecks(step: Step, plan: Plan): Promise<Plan> {
   const vetoes = await step.plugin.checks.ofPlan(step, plan);
-  return vetoes.length
-    ? revise(step, plan, { ...without(plan, vetoes), cause: 'The built-in checks found new errors' })
-    : plan;
+  if (!vetoes.length) return plan;
+  return revise(step, plan, { ...without(plan, vetoes), cause: 'The built-in checks found new errors' });
 }
 
 /** Held fixes keep a plan open until someone has landed its ready ones. */

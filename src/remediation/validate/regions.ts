@@ -1,4 +1,4 @@
-import type { FileState, Fix, LineShifts, Plan, SkippedFix } from '../../core/index.ts';
+import type { FileState, Fix, LineShifts, Plan, SkippedFix, StateChange } from '../../core/index.ts';
 import { attempt, counted, FixError, grouped, numbersOf, sameState, some } from '../../core/index.ts';
 import { type Drift, driftOf, type MovedFix, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
 import { Guard } from '../../plans/guard.ts';
@@ -63,9 +63,8 @@ function survey({ ledger, home, campaign }: Step, plan: Plan): Survey {
 function restoration({ ledger: { plans } }: Step, plan: Plan, files: Survey['files']): (fix: Fix) => boolean {
   if (!plan.fixes.some(({ held }) => held)) return () => false;
   const first = plans.load(plans.versions(plan.header.name)[0] ?? plan.digest);
-  const same = new Set(
-    [...files].flatMap(([path, file]) => (sameState(file, first.files.get(path) ?? null) ? path : [])),
-  );
+  const isSame = (path: string): boolean => sameState(files.get(path) ?? null, first.files.get(path) ?? null);
+  const same = new Set(files.keys().filter(isSame));
   const offered = new Map(first.fixes.flatMap((fix) => (fix.held ? [] : [[fix.n, fix] as const])));
   const placesOf = (fix?: Fix): string | undefined =>
     fix?.edits
@@ -87,10 +86,8 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, skips: causes }
     if (!move) return fix;
     relocated.members.push(fix.n);
     relocated.shifts.push(move.lineShift);
-    const edits = [
-      ...move.fix.edits.filter(({ path }) => isChanged.has(path)),
-      ...fix.edits.filter(({ path }) => !isChanged.has(path)),
-    ];
+    const edits = move.fix.edits.filter(({ path }) => isChanged.has(path));
+    edits.push(...fix.edits.filter(({ path }) => !isChanged.has(path)));
     if (isRestored({ ...fix, edits })) return { ...fix, edits, held: undefined };
     const isDoubtful = move.unconfirmed && !unsafe && !isConfirmed({ ...fix, edits });
     return { ...fix, edits, held: isDoubtful ? UNCONFIRMED : fix.held };
@@ -98,6 +95,7 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, skips: causes }
   const [wasReady, isReady] = [readyFixes(plan.fixes), readyFixes(fixes)];
   const held = numbersOf(fixes).filter((n) => wasReady.has(n) && !isReady.has(n));
   const released = [...isReady].filter((n) => !wasReady.has(n));
+  const unsafeNow: StateChange = { members: held, outcome: 'unsafe', reason: UNCONFIRMED };
   revise(step, plan, {
     content: bind(fixes, files),
     cause: changed.length
@@ -109,11 +107,7 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, skips: causes }
       ...(released.length ? [`${grouped(released.length)} of them ready again`] : []),
     ],
     skips,
-    stateChanges: [
-      relocated,
-      { members: held, outcome: 'unsafe', reason: UNCONFIRMED },
-      { members: released, outcome: 'ready' },
-    ],
+    stateChanges: [relocated, unsafeNow, { members: released, outcome: 'ready' }],
     files: changed,
   });
 }

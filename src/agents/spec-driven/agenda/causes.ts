@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { askInterpreter } from '../../../findings/interpreter.ts';
 import type { SpecTree } from '../../../findings/specs/tree.ts';
+import type { Scratch } from '../../../platform/scratch/scratch.ts';
 import type { Configuration } from '../../../platform/settings/settings.ts';
 import { withScratch } from '../../../remediation/scratch.ts';
 import type { Step } from '../../../remediation/step.ts';
@@ -34,9 +35,8 @@ export async function addRootCauses(
     return { label, path, line, rule: remark.rule, message: remark.message, tickets, specs: specsFor(tree, item) };
   });
   const request = { task: 'root-causes', instructions: INSTRUCTIONS, findings };
-  const { reply, failure } = await withScratch(step, settings, (scratch) =>
-    askInterpreter(scratch, interpreter, request, ReplySchema),
-  );
+  const ask = (scratch: Scratch) => askInterpreter(scratch, interpreter, request, ReplySchema);
+  const { reply, failure } = await withScratch(step, settings, ask);
   for (const { label, ...answers } of reply?.findings ?? []) {
     const said = open.get(label)?.said ?? {};
     for (const key of Object.keys(answers) as (keyof typeof answers)[]) said[key] ??= answers[key] || undefined;

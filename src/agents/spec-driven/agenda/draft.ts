@@ -29,9 +29,7 @@ function trackerChanges(tree: SpecTree, judged: Judged[], reopened: Reopened[]):
   for (const ticket of subjects)
     if (typeof ticket !== 'string' && ticket.status) entries.set(ticket, { ticket, status: ticket.status });
   for (const { ticket, task } of reopened) entries.set(ticket, { ticket, status: 'TODO', reopens: task.reopens });
-  const scopes = subjects
-    .filter((scope) => typeof scope === 'string')
-    .concat(reopened.map(({ ticket }) => ticket.scope));
+  const scopes = subjects.filter((each) => typeof each === 'string').concat(reopened.map(({ ticket }) => ticket.scope));
   const all = [...entries.values()];
   return new Map<Ticket | string, TextChange>([...rowChanges(tree, all), ...indexChanges(tree, scopes, all)]);
 }
@@ -64,9 +62,8 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
       items: [first],
       edits,
     } = byTicket.get(ticket) as Reopened;
-    return item === first
-      ? [{ edits }, trackers.get(ticket), trackers.get(ticket.scope)]
-      : [{ edits: edits.slice(1, 2) }];
+    if (item !== first) return [{ edits: edits.slice(1, 2) }];
+    return [{ edits }, trackers.get(ticket), trackers.get(ticket.scope)];
   };
   const fixOf = ({ item, triage }: Judged): Pick<ReportedFinding, 'fixes' | 'group' | 'setAside'> | undefined => {
     const one = (change: TextChange): ReportedFix[] => [reportedFix(change, triage.detail)];
@@ -105,8 +102,7 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
       const gap = { tool: TOOL, rule: CYCLE_RULES.specGap, severity, path: specFile, message };
       result.findings.push({ ...gap, fixes: update, selfEvident: true });
     }
-    const tasks =
-      triage.action === 'reopen' ? triage.tickets.map((ticket) => byTicket.get(ticket)?.task.name ?? '') : [];
+    const tasks = triage.action === 'reopen' ? triage.tickets.map((each) => byTicket.get(each)?.task.name ?? '') : [];
     const { cause, gap, test, testFile, note } = said;
     const annotations = { cause, gap, spec: said.spec, specFile, test, testFile, note };
     const { action, detail } = triage;

@@ -16,6 +16,7 @@ import type { Remark } from './remarks.ts';
 import { readRemarks } from './remarks.ts';
 
 type Unlabelled = Omit<Item, 'label'>;
+type Input = Sourced & { items: Unlabelled[] };
 
 export interface Gathered {
   items: Item[];
@@ -53,12 +54,7 @@ function itemsOf({ ledger, campaign }: Step, files: readonly CandidateFile[]): M
   return items;
 }
 
-function readInput(
-  step: Step,
-  tree: SpecTree,
-  input: CycleInput,
-  sourceRoot?: string,
-): Sourced & { items: Unlabelled[] } {
+function readInput(step: Step, tree: SpecTree, input: CycleInput, sourceRoot?: string): Input {
   const { root, request } = step.campaign;
   const origin = { directory: path.join(root, request.directory), sourceRoot, writtenAt: input.writtenAt };
   const disk = new WritableFiles(root);

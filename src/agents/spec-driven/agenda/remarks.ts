@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
-import type { Annotations } from '../../../core/index.ts';
-import { InputError, type Severity } from '../../../core/index.ts';
+import { type Annotations, InputError, type IsFile, type Severity } from '../../../core/index.ts';
 import { decodeText } from '../../../core/text/decode.ts';
+import { linePosition } from '../../../findings/reports/producers.ts';
 import { readReport } from '../../../findings/reports/read.ts';
 import type { Counting, Place, Report, ReportedFinding } from '../../../findings/reports/report.ts';
 import { taskIdsIn } from '../../../findings/specs/ticket.ts';
@@ -25,12 +25,7 @@ export interface Remark extends ReportedFinding {
 
 const COUNTING: Counting = { unit: 'utf16', countsBom: false };
 
-export const linesAt = (line: number, endLine?: number): Place => ({
-  kind: 'lines',
-  counting: COUNTING,
-  line,
-  endLine,
-});
+export const linesAt = (line: number, endLine?: number): Place => linePosition(COUNTING, line, undefined, endLine);
 
 const KEYS: Record<string, keyof Annotations> = {
   cause: 'cause',
@@ -193,11 +188,7 @@ function readAudit(lines: readonly string[]): Remark[] {
 }
 
 /** Audit lines, a Markdown list of review comments, or a report of any known format. */
-export function readRemarks(
-  name: string,
-  bytes: Buffer,
-  isFile: (written: string) => boolean,
-): Report & { findings: Remark[] } {
+export function readRemarks(name: string, bytes: Buffer, isFile: IsFile): Report & { findings: Remark[] } {
   const text = decodeText(bytes);
   if (!text.trim()) return { findings: [] };
   const isMachineMade = /^\s*(\[\s*[{\]]|\{|<(?!!--)|diff |--- \S|Index: |From \w{40})|\0.?\0/.test(text);

@@ -70,7 +70,7 @@ export function batchesOf(tasks: readonly AgendaTask[]): string[][] {
     for (const { name, files, tests } of layer) {
       const own = [...files, ...tests.map(({ file }) => file)];
       const free = batches.find(
-        (batch) => batch.names.length < EXECUTORS_AT_ONCE && !own.some((file) => batch.files.has(file)),
+        ({ names, files }) => names.length < EXECUTORS_AT_ONCE && !own.some((file) => files.has(file)),
       );
       const batch = free ?? { names: [], files: new Set() };
       if (!free) batches.push(batch);

@@ -1,5 +1,6 @@
 import type { AgendaTask, Command, Execution, KeptChange, Settings } from '../../../core/index.ts';
 import { FixError, InputError, StepError } from '../../../core/index.ts';
+import type { Ticket } from '../../../findings/specs/ticket.ts';
 import { filesOf, isTracker, SpecTree } from '../../../findings/specs/tree.ts';
 import type { Scratch } from '../../../platform/scratch/scratch.ts';
 import { signedFixes } from '../../../remediation/decide/approval.ts';
@@ -79,9 +80,8 @@ function reasonToWait({ campaign }: Step, cycle: Cycle, task: AgendaTask): strin
   const tree = new SpecTree(filesOf(campaign.root));
   const ticket = tree.tickets.find((each) => each.path === task.ticket);
   if (!ticket?.rounds.some(({ number }) => number === task.round)) return `${task.ticket} no longer has its round`;
-  const busy = [ticket, ...tree.dependenciesOf(ticket)].find(
-    ({ status }) => status === 'IN_PROGRESS' || status === 'BLOCKED',
-  );
+  const isBusy = ({ status }: Ticket): boolean => status === 'IN_PROGRESS' || status === 'BLOCKED';
+  const busy = [ticket, ...tree.dependenciesOf(ticket)].find(isBusy);
   return busy && `it waits for ${busy.id}, which is ${busy.status}`;
 }
 

@@ -63,9 +63,8 @@ export async function checkCycle(step: Step): Promise<void> {
 
   const open = unfixedIn(step, cycle, agenda);
   const openIds = new Set(open.map(({ line }) => line.findingId));
-  const attempted = agenda.lines.filter(
-    ({ action, findingId }) => !['ask', 'drop'].includes(action) && !openIds.has(findingId),
-  );
+  const acted = agenda.lines.filter(({ action }) => action !== 'ask' && action !== 'drop');
+  const attempted = acted.filter(({ findingId }) => !openIds.has(findingId));
   const [numbers, states] = [cycle.numbers(), ledger.events.findingStates(campaign.id)];
   const landed = attempted.filter(({ findingId }) => states.statusOf(numbers.get(findingId) ?? -1) === 'merged');
   const { returned, legacy } = await readAtRest(step, () => checkTree(step, landed));
@@ -81,9 +80,7 @@ export async function checkCycle(step: Step): Promise<void> {
     record(step, {
       type: 'sdd-checked',
       key: `sdd-checked ${campaign.id}`,
-      summary: problems.length
-        ? `The final check found ${counted(problems.length, 'problem')}`
-        : 'The final check passed',
+      summary: `The final check ${problems.length ? `found ${counted(problems.length, 'problem')}` : 'passed'}`,
       stateChanges: waiting.map(({ n, reason }) => ({ members: [n], outcome: 'deferred', reason })),
     });
   });

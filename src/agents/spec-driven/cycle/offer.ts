@@ -61,9 +61,8 @@ function reportOf(step: Step, cycle: Cycle, task: AgendaTask, execution: Finishe
   }
   const work = { tool: 'executor', rule: CYCLE_RULES.work, group: task.name, selfEvident: true } as const;
   const asWork = (finding: ReportedFinding): ReportedFinding => ({ ...finding, ...work });
-  const sources = [...changes].flatMap(([path, { before }]) =>
-    before ? [[`${root}/${path}`, `${before.bytes}`] as const] : [],
-  );
+  const old = [...changes].filter(([, { before }]) => before);
+  const sources = old.map(([path, { before }]) => [`${root}/${path}`, `${before?.bytes}`] as const);
   return { findings: findings.map(asWork), sources: new Map(sources) };
 }
 
@@ -96,9 +95,8 @@ function openPlan(step: Step, cycle: Cycle, task: AgendaTask, execution: Finishe
     return;
   }
   cycle.setWork(task.name, content.fixes[0]?.n ?? firstNumber);
-  ledger.plans.add(
-    ledger.plans.prepare({ name, campaign: id, repository, parent: null, settings, evidenceDigest }, content),
-  );
+  const binding = { name, campaign: id, repository, parent: null, settings, evidenceDigest };
+  ledger.plans.add(ledger.plans.prepare(binding, content));
   ledger.plans.updateHead(name, { commit: headCommit(root) ?? null });
 }
 

@@ -49,12 +49,8 @@ function packed(project: Project, version: PlanVersion, selection: Selection): s
 }
 
 /** Signs an approval of exactly this version of a plan, signals it, and follows the result. */
-export async function approve(
-  project: Project,
-  token: string,
-  options: ApprovalOptions = {},
-): Promise<ApprovalSummary> {
-  const { branch, ...selection } = options;
+export async function approve(project: Project, token: string, given: ApprovalOptions = {}): Promise<ApprovalSummary> {
+  const { branch, ...selection } = given;
   const { ledger } = project;
   const version = findPlan(project, token);
   const { digest, head } = version;

@@ -23,9 +23,8 @@ function recordOf(project: Project, id: string, events: unknown[]): AuditRecord 
   const versions = plans.heads(id).flatMap(({ name }) => plans.versions(name));
   const headers = versions.map((digest) => plans.header(digest));
   const landings = landingStore.ofCampaign(id).map(({ root: _root, ...landing }) => landing);
-  const approvals = versions.flatMap((digest) =>
-    [null, ...landings.map((landing) => landing.id)].flatMap((landing) => decisions.approvals(digest, landing)),
-  );
+  const users = [null, ...landings.map((landing) => landing.id)];
+  const approvals = versions.flatMap((digest) => users.flatMap((landing) => decisions.approvals(digest, landing)));
   const rejections = project.ledger.events
     .ofType(id, 'rejected')
     .flatMap(({ data }) => decisions.find(data.decision) ?? [])

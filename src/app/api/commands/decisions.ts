@@ -52,10 +52,8 @@ function suppressionsBehind(project: Project, repository: string, ids: readonly 
   const latest = project.ledger.campaigns.ofCheckout(project.root).find(({ request }) => !request.undo);
   if (!latest) return [];
   const suppressionSet = new SuppressionSet(project.ledger, repository);
-  const findingsByFile = new Set(
-    Array.from(matchingFindings(project, latest.id, { ids }), ({ fileFindings }) => fileFindings),
-  );
-  return [...findingsByFile].flatMap((fileFindings) => {
+  const files = new Set(Array.from(matchingFindings(project, latest.id, { ids }), (each) => each.fileFindings));
+  return [...files].flatMap((fileFindings) => {
     const holding = suppressionSet.holding(fileFindings);
     return fileFindings.findings.flatMap(({ id, remediations }) => [
       ...(holding.get(id) ?? []).map((suppression): [string, Suppression] => [id, suppression]),
@@ -77,12 +75,9 @@ function selectSuppressions(project: Project, selector: Selector, outcome?: Supp
   const matching = all.filter((each) => isWanted(each) && matcher.rule(each.rule) && matcher.path(each.path));
   if (!selector.ids?.length) return matching;
 
-  const names = [
-    ...matching.flatMap((suppression): [string, Suppression][] =>
-      [suppression.target, suppression.finding, suppression.decision].map((id) => [id, suppression]),
-    ),
-    ...suppressionsBehind(project, repository, selector.ids),
-  ].filter(([id, suppression]) => isWanted(suppression) && matcher.names(id));
+  const own = matching.flatMap((each) => [each.target, each.finding, each.decision].map((id) => [id, each] as const));
+  const behind = suppressionsBehind(project, repository, selector.ids);
+  const names = [...own, ...behind].filter(([id, each]) => isWanted(each) && matcher.names(id));
   const unknown = matcher.withoutOneMatch(names.map(([id]) => id));
   if (outcome && unknown.length) {
     const what = outcome === 'vetoed' ? 'veto' : 'rejection';
@@ -145,8 +140,6 @@ export function forget(project: Project, selector: Selector): HeldRow[] {
   const { ledger, root } = project;
   const suppressions = chosenSuppressions(project, selector, 'vetoed');
   const [repository, keys] = [repositoryOf(ledger, root), new Set(suppressions.map(keyOfSuppression))];
-  ledger.transaction(() =>
-    ledger.suppressions.remove(repository, (suppression) => keys.has(keyOfSuppression(suppression))),
-  );
+  ledger.transaction(() => ledger.suppressions.remove(repository, (each) => keys.has(keyOfSuppression(each))));
   return rowsOf(suppressions);
 }

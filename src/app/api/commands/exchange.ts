@@ -12,7 +12,7 @@ import type {
   Suppression,
   WithdrawalV1,
 } from '../../../core/index.ts';
-import { InputError, messageOf, sha256 } from '../../../core/index.ts';
+import { InputError, indexBy, messageOf, sha256 } from '../../../core/index.ts';
 import { FORGE_SIGNER } from '../../../core/model/decision.ts';
 import { keyOfSuppression, SpotSchema, SubjectSchema, SuppressionNameSchema } from '../../../core/model/suppression.ts';
 import { firstFault } from '../../../core/model/wire.ts';
@@ -102,9 +102,7 @@ export function exportDecisions(project: Project): DecisionsExport {
 
 function followTrail({ ledger }: Project, repository: string, trail: { targetsDigest: string }): void {
   const suppressionSet = new SuppressionSet(ledger, repository);
-  const standing = new Map(
-    ledger.suppressions.all(repository).map((suppression) => [keyOfSuppression(suppression), suppression]),
-  );
+  const standing = indexBy(ledger.suppressions.all(repository), keyOfSuppression);
   const moved = new Map<string, Suppression[]>();
   const outlines = new Set<string>();
   for (const step of listOf(ledger, trail, StepSchema)) {
@@ -185,9 +183,8 @@ async function read<T>({ directory }: Project, file: string, parse: (text: strin
     const bytes = file === '-' ? await buffer(process.stdin) : fs.readFileSync(path.resolve(directory, file));
     return parse(decodeText(bytes));
   } catch (error) {
-    throw new InputError(
-      `Cannot read ${file}: ${error instanceof SyntaxError ? 'it is truncated or not JSON' : messageOf(error)}`,
-    );
+    const cause = error instanceof SyntaxError ? 'it is truncated or not JSON' : messageOf(error);
+    throw new InputError(`Cannot read ${file}: ${cause}`);
   }
 }
 

@@ -60,9 +60,8 @@ export async function watch<T>(project: Project, { drive, request, look }: Watch
       if (!(error instanceof EngineGone || error instanceof RemoteError)) throw error;
       if (ledger.events.lastId() !== progress) failures = 0;
       if (failures < FAILURES_WITHOUT_PROGRESS) continue;
-      throw error instanceof EngineGone
-        ? new SetupError(`The engine keeps ending at one step. See engine.log in ${home}`)
-        : error;
+      if (!(error instanceof EngineGone)) throw error;
+      throw new SetupError(`The engine keeps ending at one step. See engine.log in ${home}`);
     }
   }
 }
@@ -130,10 +129,8 @@ export async function wait(project: Project, id?: string): Promise<CampaignSumma
   const refs: WorkflowRef[] = resting.map(({ name }) => ({ campaign, plan: name }));
   if (problem && !end) refs.push({ campaign });
   const revalidate = (engine: Engine): Promise<unknown> => Promise.all(refs.map((ref) => engine('revalidate', ref)));
-  return follow(project, campaign, {
-    request: refs.length ? revalidate : undefined,
-    until: () => isAtRest(project, campaign),
-  });
+  const until = (): boolean => isAtRest(project, campaign);
+  return follow(project, campaign, { request: refs.length ? revalidate : undefined, until });
 }
 
 /** Returns once Temporal holds the request. */

@@ -60,9 +60,8 @@ export function readPlanFile({ directory }: Project, file: string, token: string
     if (held !== token) throw new Error(`it holds ${held}`);
     return planFrom(digest, header, content.blobs);
   } catch (error) {
-    throw new InputError(
-      `${file} is not the plan ${token}: ${error instanceof SyntaxError ? 'it is truncated or not JSON' : messageOf(error)}`,
-    );
+    const cause = error instanceof SyntaxError ? 'it is truncated or not JSON' : messageOf(error);
+    throw new InputError(`${file} is not the plan ${token}: ${cause}`);
   }
 }
 
@@ -73,17 +72,12 @@ function problemsOf({ result, cause }: DecisionResult): string[] {
   if (result === 'outdated') return [`Nothing was written, since ${cause}.`];
   if (result === 'refused') return [`The approval was refused: ${cause}.`];
   if (result === 'parked') return ['The plan is parked. `remedy status` on the worker has the cause.'];
-  return result === 'incomplete'
-    ? ['Some of the approved fixes did not land. `remedy status` on the worker has the cause.']
-    : [];
+  if (result !== 'incomplete') return [];
+  return ['Some of the approved fixes did not land. `remedy status` on the worker has the cause.'];
 }
 
 /** Signs for every ready fix of a checked plan, signals the cluster, and follows the result. It starts no engine. */
-export async function approveRemotely(
-  project: Project,
-  plan: Plan,
-  { branch }: { branch?: boolean } = {},
-): Promise<RemoteApproval> {
+export async function approveRemotely(project: Project, plan: Plan, { branch = false } = {}): Promise<RemoteApproval> {
   if (!project.env.TEMPORAL_ADDRESS)
     throw new InputError("Set TEMPORAL_ADDRESS to the cluster that runs the plan's campaign");
   const { name, repository, campaign } = plan.header;

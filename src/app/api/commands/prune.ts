@@ -30,9 +30,8 @@ function fileDigestsOf(ledger: Ledger, { id }: Campaign): string[] {
   const { findings, landings } = ledger;
   const planned = headersOf(ledger, id).flatMap(({ files }) => files.map(([, version]) => version?.digest));
   const reported = findings.entries(id).flatMap((entry) => findings.load(entry).bases.map(([, digest]) => digest));
-  const written = landings
-    .ofCampaign(id)
-    .flatMap(({ trials }) => trials.flatMap(({ journal }) => journalledDigests(ledger, journal)));
+  const trials = landings.ofCampaign(id).flatMap((landing) => landing.trials);
+  const written = trials.flatMap(({ journal }) => journalledDigests(ledger, journal));
   return [...planned, ...reported, ...written].filter((digest) => typeof digest === 'string');
 }
 
@@ -56,9 +55,8 @@ function neededBy(ledger: Ledger, campaign: Campaign): string[] {
   const tasks = ledger.agendas.get(campaign.id)?.tasks ?? [];
   const executions = tasks.map(({ name }) => new Cycle(ledger, campaign.id).execution(name));
   const { repository, startedAt } = campaign;
-  const later = landedChanges(ledger, campaign).flatMap(({ path }) =>
-    ledger.transitions.since(repository, startedAt, path),
-  );
+  const changes = landedChanges(ledger, campaign);
+  const later = changes.flatMap(({ path }) => ledger.transitions.since(repository, startedAt, path));
   const sides = later.map(({ before, after }) => [before, after]);
   return [...fileDigestsOf(ledger, campaign), ...digestsIn([executions, sides])];
 }
@@ -70,8 +68,7 @@ function neededBy(ledger: Ledger, campaign: Campaign): string[] {
 export function prune({ ledger, home }: Project, olderThanDays = 30): Pruned {
   if (!(olderThanDays >= 0)) throw new InputError('The age must be a number of days');
   const endedAt = ({ id, startedAt }: Campaign): number => Date.parse(ledger.events.after(id).at(-1)?.at ?? startedAt);
-  const isOld = (campaign: Campaign): boolean =>
-    !!campaign.end && endedAt(campaign) <= Date.now() - olderThanDays * DAY_MS;
+  const isOld = (each: Campaign): boolean => !!each.end && endedAt(each) <= Date.now() - olderThanDays * DAY_MS;
 
   const pruned = ledger.transaction((): Pruned => {
     const all = ledger.campaigns.all();

@@ -1,4 +1,4 @@
-import type { FixSelector, RejectionReason, RejectionV1, Subject } from '../../../core/index.ts';
+import type { FixSelector, RejectionReason, RejectionV1, Remediation, Subject } from '../../../core/index.ts';
 import { InputError, some } from '../../../core/index.ts';
 import { RejectionReasonSchema } from '../../../core/model/decision.ts';
 import { ask } from '../../../engine/launcher.ts';
@@ -22,15 +22,16 @@ export interface RejectOptions extends FixSelector {
   campaign?: string;
 }
 
+export type RejectionSummary = CampaignSummary & { rejected: number };
+
 function targetsOf(project: Project, campaign: string, selector: RejectOptions): Subject[] {
   const matcher = matcherFor(project, selector);
   const targets: Subject[] = [];
   let file: FindingsText | undefined;
   for (const { finding, fileFindings } of matchingFindings(project, campaign, selector)) {
     if (file?.fileFindings !== fileFindings) file = new FindingsText(project.ledger.blobs, fileFindings);
-    const corrections = finding.remediations.filter(
-      ({ id }, index) => matcher.names(id) || (selector.correctionsOnly && !index),
-    );
+    const isNamed = ({ id }: Remediation, at: number) => matcher.names(id) || (selector.correctionsOnly && !at);
+    const corrections = finding.remediations.filter(isNamed);
     if (matcher.names(finding.id) || !corrections.length) targets.push(file.subjectOf(finding));
     for (const correction of corrections) targets.push(file.subjectOf(finding, correction));
   }
@@ -42,10 +43,7 @@ function targetsOf(project: Project, campaign: string, selector: RejectOptions):
 }
 
 /** Signs and records a rejection. A finding's id suppresses the finding; a remediation's id only that correction. */
-export async function reject(
-  project: Project,
-  options: RejectOptions,
-): Promise<CampaignSummary & { rejected: number }> {
+export async function reject(project: Project, options: RejectOptions): Promise<RejectionSummary> {
   const { ledger, home } = project;
   const reason = RejectionReasonSchema.safeParse(options.reason).data;
   if (!reason) throw new InputError(`The reason must be one of ${RejectionReasonSchema.options.join(', ')}`);

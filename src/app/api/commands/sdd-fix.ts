@@ -27,7 +27,7 @@ function today(): string {
 }
 
 /** The ledger keeps the inputs, since an edit of the plan reads them again. */
-async function keep({ ledger, home, directory }: Project, findings: readonly ReportInput[]): Promise<CycleInput[]> {
+async function keep({ ledger, home, directory }: Project, findings: ReportInput[]): Promise<CycleInput[]> {
   using folder = fs.mkdtempDisposableSync(path.join(home, 'findings-'));
   const spooled = await spoolReports(findings, directory, folder.path);
   return spooled.map(({ file, ...input }) => ({ ...input, digest: ledger.blobs.put(fs.readFileSync(file)) }));

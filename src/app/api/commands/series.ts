@@ -122,9 +122,8 @@ export function retry(project: Project, id?: string): Promise<SeriesSummary> {
 /** The series' campaigns that may still be open, on any worker. */
 export function campaignsOf({ ledger }: Project, { id, round, repositories }: Series): string[] {
   const visited = ledger.series.runs(id).flatMap((run) => (MAY_BE_OPEN.includes(run.state) && run.campaign) || []);
-  const current = round
-    ? repositories.map((_, position) => campaignIdOf({ series: id, round: round.id, position }))
-    : [];
+  const idAt = (position: number): string => campaignIdOf({ series: id, round: round?.id ?? '', position });
+  const current = round ? [...repositories.keys()].map(idAt) : [];
   return [...new Set([...visited, ...current])].filter((campaign) => !ledger.campaigns.find(campaign)?.end);
 }
 

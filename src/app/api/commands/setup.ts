@@ -92,9 +92,8 @@ const PROBES: Record<string, (project: Project) => string | Promise<string>> = {
     try {
       return `${authenticate(probe, allowedSigners).content.by} with ${signingKey(home).file}\n${line}`;
     } catch (error) {
-      throw new Error(
-        `A decision of yours would be refused: ${messageOf(error)}. The approvers file needs this line:\n${line}`,
-      );
+      const advice = `The approvers file needs this line:\n${line}`;
+      throw new Error(`A decision of yours would be refused: ${messageOf(error)}. ${advice}`);
     }
   },
   async engine(project) {

@@ -14,9 +14,8 @@ const CAUSES: Record<string, string> = {
 
 const tooLarge = (): Error => new Error(`it is larger than ${mebibytes(LIMITS.reportBytes)}`);
 
-async function* limited(
-  chunks: AsyncIterable<Uint8Array> | Iterable<string | Uint8Array>,
-): AsyncGenerator<string | Uint8Array> {
+type Chunk = string | Uint8Array;
+async function* limited(chunks: AsyncIterable<Chunk> | Iterable<Chunk>): AsyncGenerator<Chunk> {
   let total = 0;
   for await (const chunk of chunks) {
     total += Buffer.byteLength(chunk);
@@ -45,11 +44,7 @@ async function copy(input: ReportInput, directory: string, to: string): Promise<
 }
 
 /** Copies the reports to where the engine reads them, so that a campaign does not depend on a pipe or a file that may go. */
-export async function spoolReports(
-  inputs: readonly ReportInput[],
-  directory: string,
-  folder: string,
-): Promise<SpooledReport[]> {
+export async function spoolReports(inputs: ReportInput[], directory: string, folder: string): Promise<SpooledReport[]> {
   const spooled: SpooledReport[] = [];
   for (const input of inputs) {
     const name = typeof input === 'string' ? input : input.name;

@@ -40,9 +40,8 @@ function landedFixes(project: Project, { id }: Campaign, selector: Selector): Se
   const selected = new Set(matchingNumbers(project, id, selector).filter(isApplied));
   if (selected.size) return selected;
   if (states.counts().applied) throw new InputError(`The selection matches no landed fix of campaign ${id}`);
-  const other = campaigns
-    .ofCheckout(project.root)
-    .find((each) => !each.request.undo && events.findingStates(each.id).counts().applied);
+  const hasLanded = (each: Campaign) => !each.request.undo && events.findingStates(each.id).counts().applied;
+  const other = campaigns.ofCheckout(project.root).find(hasLanded);
   throw new InputError(`Campaign ${id} has nothing to undo.${other ? ` The latest that has is ${other.id}.` : ''}`);
 }
 

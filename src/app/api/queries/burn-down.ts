@@ -24,11 +24,8 @@ function readingsOf(project: Project, id?: string): Reading[] {
   }
   const campaign = project.campaign(id);
   const first = { round: 'first', at: campaign.startedAt, measure: measure(ledger, campaign, []) };
-  const now = {
-    round: 'now',
-    at: new Date().toISOString(),
-    measure: measure(ledger, campaign, ['rejected', 'applied']),
-  };
+  const left = measure(ledger, campaign, ['rejected', 'applied']);
+  const now = { round: 'now', at: new Date().toISOString(), measure: left };
   return [first, now].map((reading) => ({ ...reading, repository: campaign.root }));
 }
 

@@ -51,9 +51,8 @@ export function cards(project: Project, { of, numbers }: CardOptions): Card[] {
   const filesOf = (finding: Finding, fileFindings: FileFindings, fix: Fix | undefined): FileExcerpt[] => {
     if (fix && index && pathsOf(fix).length) {
       const { round = 0 } = fix;
-      return excerptOf(fix, (path) =>
-        texts.getOrInsertComputed(`${round} ${path}`, () => new Lines(index.textOf(path, round))),
-      );
+      const read = (path: string): Lines => new Lines(index.textOf(path, round));
+      return excerptOf(fix, (path) => texts.getOrInsertComputed(`${round} ${path}`, () => read(path)));
     }
     const reported = (path: string): Lines => {
       const digest = fileFindings.bases.find(([base]) => base === path)?.[1] ?? '';

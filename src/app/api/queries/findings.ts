@@ -4,11 +4,12 @@ import type {
   FixSelector,
   Outcome,
   OutcomeCounts,
+  Plan,
   Routing,
   Selector,
   Severity,
 } from '../../../core/index.ts';
-import { InputError, type Plan, some, uniqueBy } from '../../../core/index.ts';
+import { InputError, some, uniqueBy } from '../../../core/index.ts';
 import { Matcher } from '../../../plans/matching.ts';
 import { type ShapeGroup, shapesOf } from '../../../plans/shapes/plan-shapes.ts';
 import type { FileEntry } from '../../../platform/ledger/findings.ts';
@@ -44,9 +45,8 @@ export function matcherFor(project: Project, selector: Selector): Matcher {
 function entriesFor({ ledger }: Project, campaign: string, { ids }: Selector, matcher: Matcher): FileEntry[] {
   const isSearched = ids?.length && ids.length <= IDS_WORTH_SEARCHING;
   const searched = isSearched && ids.flatMap((id) => ledger.findings.entriesWithId(campaign, id));
-  const entries = searched
-    ? uniqueBy(searched, ({ first }) => first).sort((a, b) => a.first - b.first)
-    : ledger.findings.entries(campaign);
+  const distinct = searched && uniqueBy(searched, ({ first }) => first).sort((a, b) => a.first - b.first);
+  const entries = distinct || ledger.findings.entries(campaign);
   return entries.filter(({ rules, path }) => rules.some((rule) => matcher.rule(rule)) && matcher.path(path));
 }
 
@@ -87,20 +87,8 @@ export function list(project: Project, options: ListOptions = {}): FindingRow[] 
     const remediationId = remediations[0]?.id ?? null;
     const routing = finding.route?.routing ?? 'proposed';
     const { cautions = [] } = finding;
-    rows.push({
-      findingId,
-      remediationId,
-      tool,
-      rule,
-      severity,
-      path,
-      line,
-      message,
-      outcome,
-      reason,
-      routing,
-      cautions,
-    });
+    const claim = { tool, rule, severity, path, line, message };
+    rows.push({ findingId, remediationId, ...claim, outcome, reason, routing, cautions });
   }
   return rows;
 }
@@ -183,9 +171,8 @@ export function resolveShapes<T extends FixSelector>(project: Project, digests: 
 
 /** Whether the selector's numbers and shapes allow a finding. Shapes are those of the campaign's open plans. */
 export function numberFilter(project: Project, campaign: string, selector: FixSelector): (n: number) => boolean {
-  const open = selector.shapes?.length
-    ? project.ledger.plans.heads(campaign).filter(({ phase }) => phase !== 'closed')
-    : [];
+  const heads = selector.shapes?.length ? project.ledger.plans.heads(campaign) : [];
+  const open = heads.filter(({ phase }) => phase !== 'closed');
   const { numbers } = resolveShapes(
     project,
     open.map(({ digest }) => digest),

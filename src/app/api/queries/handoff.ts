@@ -10,7 +10,7 @@ import { Library } from '../../../agents/handoff/reading.ts';
 import { Imports } from '../../../agents/handoff/related.ts';
 import { shownPath } from '../../../agents/handoff/target.ts';
 import type { AgentHandoffV1, Config, Coverage, HandoffIndex, Outcome } from '../../../core/index.ts';
-import { InputError } from '../../../core/index.ts';
+import { coverageOf, InputError } from '../../../core/index.ts';
 import { auditDocs, auditSettingsOf, provenanceOf } from '../../../findings/docs/audit.ts';
 import { ANALYZER, Gaps } from '../../../findings/docs/breaks.ts';
 import { Documents } from '../../../findings/docs/documents.ts';
@@ -61,9 +61,7 @@ function knowledgeOf(project: Project, snapshot: Snapshot, config: Config): Know
     pending.set(id, { id, status: record?.status ?? 'confirmed', routing, paths: [finding.path] });
   }
 
-  const gap = (status: Coverage['status'], reason: string): Coverage[] => [
-    { analyzer: 'remedy', scope: '.', status, reason },
-  ];
+  const gap = (status: Coverage['status'], reason: string): Coverage[] => [coverageOf('remedy', '.', reason, status)];
   const scannedAt = campaign?.intake?.commit;
   const revisions = new Set([revision, scannedAt ?? revision]);
   return {
@@ -94,12 +92,8 @@ function handoffsFor(project: Project, context: HandoffContext, targets: string[
 export function handoff(project: Project, target: string, options: HandoffOptions = {}): AgentHandoffV1 {
   const real = realPathOf(path.resolve(project.directory, target));
   if (!isWithin(project.root, real)) throw new InputError(`${target} is outside the repository`);
-  return handoffsFor(
-    project,
-    contextOf(project),
-    [path.relative(project.root, real)],
-    options.caveats,
-  )[0] as AgentHandoffV1;
+  const targets = [path.relative(project.root, real)];
+  return handoffsFor(project, contextOf(project), targets, options.caveats)[0] as AgentHandoffV1;
 }
 
 /** The handoffs of the repository's packages and main folders. */

@@ -40,11 +40,8 @@ function scopeOf(project: Project, id: string | undefined): Scope {
     return { events: events.after(campaign), workflowIds };
   }
   const head = plans.findHead(planNameOf(id));
-  if (head)
-    return {
-      events: events.after(head.campaign).filter(({ plan }) => plan === head.name),
-      workflowIds: [remediationWorkflowId(head.name)],
-    };
+  const ofPlan = head && events.after(head.campaign).filter(({ plan }) => plan === head.name);
+  if (ofPlan) return { events: ofPlan, workflowIds: [remediationWorkflowId(head.name)] };
 
   const occurrences = [...occurrencesOf(project, id)];
   if (!occurrences.length) throw unknownId(project, id);

@@ -50,8 +50,7 @@ export function whyVetoed(project: Project, id: string): Veto {
   const { events } = project.ledger;
   const { outcome, reason = null } = events.findingStates(campaign.id).of(finding.n);
   const { n, id: findingId, path } = finding;
-  const story = events
-    .ofFinding(campaign.id, n)
-    .map(({ at, type, summary, outcome }) => ({ at, type, summary, outcome }));
+  const all = events.ofFinding(campaign.id, n);
+  const story = all.map(({ at, type, summary, outcome }) => ({ at, type, summary, outcome }));
   return { campaign: campaign.id, findingId, path, vetoed: outcome === 'vetoed', outcome, reason, events: story };
 }

@@ -1,8 +1,8 @@
-import type { LedgerEvent, PlanPhase, Verification } from '../../../core/index.ts';
+import type { LandingResult, LedgerEvent, PlanPhase, Verification } from '../../../core/index.ts';
 import { InputError, sha256, tokenOf } from '../../../core/index.ts';
 import { unpackNumbers } from '../../../plans/selection.ts';
 import { consequenceOf } from '../../../plans/skipped.ts';
-import type { Landing, LandingResult } from '../../../platform/ledger/landings.ts';
+import type { Landing } from '../../../platform/ledger/landings.ts';
 import { retriesOf } from '../../../remediation/retries.ts';
 import { configurationOf } from '../../../remediation/step.ts';
 import type { Project } from '../project.ts';

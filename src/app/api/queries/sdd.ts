@@ -1,6 +1,15 @@
 import { Cycle, type TaskState } from '../../../agents/spec-driven/cycle/state.ts';
-import type { AgendaLine, AgendaTask, FinalCheck, Halt, Outcome } from '../../../core/index.ts';
-import { type FindingV1, HALTS, InputError, type RemediationV1, type Severity } from '../../../core/index.ts';
+import type {
+  AgendaLine,
+  AgendaTask,
+  FinalCheck,
+  FindingV1,
+  Halt,
+  Outcome,
+  RemediationV1,
+  Severity,
+} from '../../../core/index.ts';
+import { HALTS, InputError } from '../../../core/index.ts';
 import { recordsOf } from '../../../findings/export/unplanned.ts';
 import { faultsOf, reportedFault } from '../../../findings/specs/check.ts';
 import { changedSince, openSpecTree } from '../../../findings/specs/tree.ts';
@@ -57,9 +66,8 @@ export function cycleCampaign(project: Project, id?: string): Campaign {
   const candidates = id ? [project.campaign(id)] : project.ledger.campaigns.ofCheckout(project.root);
   const campaign = candidates.find(({ request }) => request.sdd);
   if (campaign) return campaign;
-  throw new InputError(
-    id ? `${id} was not started by \`remedy sdd fix\`` : 'Start a cycle with `remedy sdd fix` first',
-  );
+  if (id) throw new InputError(`${id} was not started by \`remedy sdd fix\``);
+  throw new InputError('Start a cycle with `remedy sdd fix` first');
 }
 
 /** Where a cycle stands: its plan's lines, its tasks and its halt. It reads the ledger and starts nothing. */

@@ -60,9 +60,8 @@ function summaryOf(project: Project, repository: string, run?: RepositoryRun): R
     const problems = [...now.problems, ...unexplained];
     return { ...recorded, state, plans: now.plans, outcomes: now.outcomes, openReviews, problems };
   }
-  const problem = campaign
-    ? `\`remedy status ${campaign}\` on the worker ${worker} has the cause`
-    : 'Its worker did not answer';
+  const advice = `\`remedy status ${campaign}\` on the worker ${worker} has the cause`;
+  const problem = campaign ? advice : 'Its worker did not answer';
   return { ...recorded, problems: hasFailed ? [problem] : [] };
 }
 
@@ -72,10 +71,7 @@ export function seriesStatus(project: Project, id?: string): SeriesSummary {
     const series = findSeries(project, id);
     const runs = project.ledger.series.lastRuns(series.id);
     const repositories = series.repositories.map((entry, position) => summaryOf(project, entry, runs.get(position)));
-    const totals = OUTCOMES.map((outcome) => [
-      outcome,
-      sum(repositories.map(({ outcomes }) => outcomes[outcome] ?? 0)),
-    ]);
+    const totals = OUTCOMES.map((outcome) => [outcome, sum(repositories.map((each) => each.outcomes[outcome] ?? 0))]);
     const atRest = repositories.some(({ state }) => state === 'waiting') ? 'waiting' : 'done';
     return {
       series: series.id,

@@ -36,11 +36,8 @@ export type Shown =
   | { kind: 'remediation'; record: ShownRemediation; detail: FindingDetail }
   | { kind: 'bytes'; record: Buffer };
 
-function progressOf(
-  { ledger }: Project,
-  { campaign, finding }: Located,
-  status: RemediationStatus,
-): RemediationProgress {
+function progressOf({ ledger }: Project, located: Located, status: RemediationStatus): RemediationProgress {
+  const { campaign, finding } = located;
   const approval = ledger.events.ofFinding(campaign.id, finding.n).findLast((event) => event.type === 'approved');
   const toRevision = ledger.events.ofType(campaign.id, 'revalidated').at(-1)?.data.toRevision;
   const fromRevision = campaign.intake?.commit;
@@ -58,8 +55,10 @@ function detailOf(project: Project, located: Located): FindingDetail {
   const standing = states.of(finding.n);
   const offered = progressOf(project, located, standing.status);
   const alternative: RemediationProgress = { status: standing.status === 'merged' ? 'superseded' : 'proposed' };
-  const wire = (remediation: Remediation, index: number): ShownRemediation =>
-    remediationV1({ ...located, blobs: project.ledger.blobs }, remediation, index ? alternative : offered);
+  const correctionOf = (each: Remediation, index: number): FindingDetail['corrections'][number] => {
+    const remediation = remediationV1({ ...located, blobs: project.ledger.blobs }, each, index ? alternative : offered);
+    return { safety: each.safety, title: each.title, remediation };
+  };
   return {
     ...standing,
     campaign: campaign.id,
@@ -67,11 +66,7 @@ function detailOf(project: Project, located: Located): FindingDetail {
     message: finding.message,
     line: finding.line + states.lineShift(finding.n),
     finding: findingV1(campaign, fileFindings, finding),
-    corrections: finding.remediations.map((each, index) => ({
-      safety: each.safety,
-      title: each.title,
-      remediation: wire(each, index),
-    })),
+    corrections: finding.remediations.map(correctionOf),
   };
 }
 

@@ -1,5 +1,12 @@
-import type { CampaignState, CheckSummary, Coverage, OutcomeCounts, VerificationSummary } from '../../../core/index.ts';
-import { clip, coverageOf, tokenOf, type Verification } from '../../../core/index.ts';
+import type {
+  CampaignState,
+  CheckSummary,
+  Coverage,
+  OutcomeCounts,
+  Verification,
+  VerificationSummary,
+} from '../../../core/index.ts';
+import { clip, coverageOf, tokenOf } from '../../../core/index.ts';
 import type { Retry } from '../../../remediation/retries.ts';
 import { retriesOf } from '../../../remediation/retries.ts';
 import { campaignState } from '../../../remediation/state.ts';
@@ -49,9 +56,7 @@ export function retriesAffecting({ ledger, home }: Project, campaign: string, pl
   if (end) return [];
   const holder = ledger.landings.leaseOn(root);
   const isHolders = (retry: Retry): boolean => !!holder && retry.plan === holder.plan;
-  const own = retriesOf(home, campaign).filter(
-    (retry) => !plan || !retry.plan || retry.plan === plan || isHolders(retry),
-  );
+  const own = retriesOf(home, campaign).filter((each) => !plan || !each.plan || each.plan === plan || isHolders(each));
   return holder && holder.campaign !== campaign ? [...own, ...retriesOf(home, holder.campaign).filter(isHolders)] : own;
 }
 
@@ -75,9 +80,8 @@ export function status(project: Project, id?: string): CampaignSummary {
       const { planDigest = '', id: landing = '' } = lastLandings.get(plan) ?? {};
       if (!ledger.decisions.approvals(planDigest, landing).length) lastLandings.delete(plan);
     }
-    const failures = reviews.flatMap(({ branch, problem, hasFailed }) =>
-      problem && hasFailed ? `${branch}: ${problem}` : [],
-    );
+    const failed = reviews.filter(({ problem, hasFailed }) => problem && hasFailed);
+    const failures = failed.map(({ branch, problem }) => `${branch}: ${problem}`);
     const isTold = (problem: string): boolean => failures.some((failure) => failure.includes(problem));
     const heads = ledger.plans.heads(campaign.id);
     const retrying = retriesAffecting(project, campaign.id);

@@ -1,4 +1,5 @@
 // The `approve` command, for a plan in the ledger or one in an exported file.
+import { compact } from '../../../core/index.ts';
 import type { ApprovalOptions, ApprovalSummary } from '../../api/commands/approve.ts';
 import { approveAndReport } from '../deciding.ts';
 import { exitOfApproval } from '../exit.ts';
@@ -20,8 +21,6 @@ export async function approve(session: Session, token: string, { from, ...option
   const approval = await approveRemotely(session.project, readPlanFile(session.project, from, token), options);
   const { result, problems, plans } = approval;
   const next = plans.filter((plan) => plan !== token).map((plan) => `The plan's token is now ${inline(plan)}.`);
-  session.print(approval, () =>
-    [REMOTE_RESULTS[result], ...problems.map(printable), ...next].filter(Boolean).join('\n'),
-  );
+  session.print(approval, () => compact([REMOTE_RESULTS[result], ...problems.map(printable), ...next]).join('\n'));
   return exitOfApproval(approval);
 }

@@ -10,10 +10,7 @@ import { printCampaign } from '../views/campaign.ts';
 import { heldTable, importText, liftedText, signedTable } from '../views/decisions.ts';
 
 /** Ids may be given as arguments and with --id. */
-const withIds = <Flags extends Selector>(flags: Flags, ids: string[]): Flags => ({
-  ...flags,
-  ids: [...ids, ...(flags.ids ?? [])],
-});
+const withIds = <T extends Selector>(flags: T, ids: string[]): T => ({ ...flags, ids: [...ids, ...(flags.ids ?? [])] });
 
 export async function reject(session: Session, ids: string[], flags: rejecting.RejectOptions): Promise<void> {
   printCampaign(session, await rejecting.reject(session.project, withIds(flags, ids)), { details: false, next: true });

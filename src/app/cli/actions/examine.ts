@@ -16,24 +16,19 @@ export async function check(session: Session, flags: CheckOptions): Promise<numb
   return report.passed ? EXIT.done : EXIT.halted;
 }
 
-export async function audit(
-  session: Session,
-  paths: string[],
-  flags: { since?: string; coverage?: boolean },
-): Promise<number> {
+type AuditFlags = { since?: string; coverage?: boolean };
+export async function audit(session: Session, paths: string[], flags: AuditFlags): Promise<number> {
   const { since, coverage } = flags;
   const result = (await import('../../api/queries/audit.ts')).audit(session.reading(), { since, paths });
   const records = result.findings.map(({ record }) => record);
   if (coverage) session.print(result.coverage, () => coverageText(result.coverage));
   else {
-    session.print(records, () =>
-      auditText(result, session.commandLine('run', '--docs', ...(since ? ['--since', since] : []))),
-    );
+    const command = session.commandLine('run', '--docs', ...(since ? ['--since', since] : []));
+    session.print(records, () => auditText(result, command));
     console.error(gapsText(result.coverage));
   }
-  return records.some(({ severity, routing }) => severity === 'error' && routing === 'proposed')
-    ? EXIT.halted
-    : EXIT.done;
+  const hasError = records.some(({ severity, routing }) => severity === 'error' && routing === 'proposed');
+  return hasError ? EXIT.halted : EXIT.done;
 }
 
 export async function handoff(session: Session, target: string | undefined, flags: HandoffOptions): Promise<void> {
@@ -47,7 +42,6 @@ export async function verify(session: Session, campaign: string | undefined, fla
   const api = await import('../../api/queries/verify.ts');
   const verification = await api.verify(session.project, { ...flags, campaign });
   session.print(verification, () => verificationText(verification));
-  return verification.claims.some(({ standing }) => standing === 'refuted' || standing === 'void')
-    ? EXIT.halted
-    : EXIT.done;
+  const hasFailed = verification.claims.some(({ standing }) => standing === 'refuted' || standing === 'void');
+  return hasFailed ? EXIT.halted : EXIT.done;
 }

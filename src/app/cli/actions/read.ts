@@ -9,11 +9,10 @@ import type { Session } from '../session.ts';
 import { inline, printable } from '../terminal.ts';
 import { findingTable, findingText, patchText, planText } from '../views/records.ts';
 
-export function list(
-  session: Session,
-  campaign: string | undefined,
-  flags: FixSelector & { outcome?: Outcome[] },
-): void {
+type ListFlags = FixSelector & { outcome?: Outcome[] };
+type DiffFlags = Selection & { since?: string; from?: string };
+
+export function list(session: Session, campaign: string | undefined, flags: ListFlags): void {
   const rows = findings.list(session.reading(), { ...flags, campaign, outcomes: flags.outcome });
   session.print(rows, () => findingTable(rows));
 }
@@ -40,11 +39,7 @@ async function exportedPatch(project: Project, file: string, token: string): Pro
   return diffOfPlan(plan);
 }
 
-export async function diff(
-  session: Session,
-  plan: string,
-  flags: Selection & { since?: string; from?: string },
-): Promise<void> {
+export async function diff(session: Session, plan: string, flags: DiffFlags): Promise<void> {
   const project = session.reading();
   if (flags.since) return (await import('../views/records.ts')).printChanges(session, plan, flags.since);
   const patch = flags.from

@@ -45,11 +45,8 @@ export async function history(session: Session, id: string | undefined, flags: H
   return EXIT.done;
 }
 
-export async function report(
-  session: Session,
-  id: string | undefined,
-  flags: { format?: string; output?: string },
-): Promise<void> {
+type ReportFlags = { format?: string; output?: string };
+export async function report(session: Session, id: string | undefined, flags: ReportFlags): Promise<void> {
   const project = session.reading();
   const campaign = project.campaign(id).id;
   const format = flags.format ?? (/\.(sarif|json)$/i.test(flags.output ?? '') ? 'sarif' : 'html');

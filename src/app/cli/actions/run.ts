@@ -18,17 +18,13 @@ export async function run(session: Session, names: string[], flags: Config): Pro
     const { printSeries } = await import('../views/series.ts');
     return printSeries(session, await runOver(project, flags));
   }
-  const summary = await cancellable(session, (onStart) =>
-    api.run(project, { ...flags, reports: reportsNamed(names), onStart }),
-  );
+  const options = { ...flags, reports: reportsNamed(names) };
+  const summary = await cancellable(session, (onStart) => api.run(project, { ...options, onStart }));
   return showAndDecide(session, summary);
 }
 
-export async function undo(
-  session: Session,
-  campaign: string | undefined,
-  flags: undoing.UndoOptions & { plan?: boolean },
-): Promise<number> {
+type UndoFlags = undoing.UndoOptions & { plan?: boolean };
+export async function undo(session: Session, campaign: string | undefined, flags: UndoFlags): Promise<number> {
   const { project } = session;
   if (flags.plan) return showAndDecide(session, await undoing.planUndo(project, { ...flags, campaign }));
   const summary = await cancellable(session, (onStart) => undoing.undo(project, { ...flags, campaign, onStart }));

@@ -16,11 +16,8 @@ export function check(session: Session, paths: string[], { since }: { since?: st
   return result.findings.some(({ severity }) => severity === 'error') ? EXIT.halted : EXIT.done;
 }
 
-export async function fix(
-  session: Session,
-  names: string[],
-  { test, ...flags }: SddFixOptions & { test?: string },
-): Promise<number> {
+type FixFlags = SddFixOptions & { test?: string };
+export async function fix(session: Session, names: string[], { test, ...flags }: FixFlags): Promise<number> {
   const [{ sddFix }, { showCycle }, { cancellable, reportsNamed }] = await loadFixing();
   const options = { ...flags, regressionTest: test, findings: reportsNamed(names) };
   return showCycle(session, await cancellable(session, (onStart) => sddFix(session.project, { ...options, onStart })));

@@ -18,9 +18,8 @@ export function key(session: Session, file?: string): void {
   const warning =
     'It has no passphrase, so any program that runs as you can approve. `remedy key FILE` switches to one that has.';
   const lines = [`You sign as ${info.identity} with ${info.file}.`, ...(info.protected ? [] : [warning])];
-  session.print(info, () =>
-    [...lines, 'An approvers file lists it with this line:', info.allowedSigner].map(inline).join('\n'),
-  );
+  lines.push('An approvers file lists it with this line:', info.allowedSigner);
+  session.print(info, () => lines.map(inline).join('\n'));
 }
 
 export async function prune(session: Session, { olderThan }: { olderThan: string }): Promise<void> {

@@ -46,9 +46,8 @@ function ruleTable({ rules }: Overview, totals: OutcomeCounts): string {
 }
 
 function capped(lines: string[], rest: string): string[] {
-  return lines.length > SHOWN_REASONS
-    ? [...lines.slice(0, SHOWN_REASONS), `${grouped(lines.length - SHOWN_REASONS)} more: ${rest}`]
-    : lines;
+  if (lines.length <= SHOWN_REASONS) return lines;
+  return [...lines.slice(0, SHOWN_REASONS), `${grouped(lines.length - SHOWN_REASONS)} more: ${rest}`];
 }
 
 const firstLineOf = (reason: string): string => reason.split(' | ', 1).join();
@@ -87,9 +86,8 @@ function problemText(problems: readonly string[]): string {
 }
 
 function nextSteps(session: Session, { plans, outcomes, reviews }: CampaignSummary): string[] {
-  const needsNoSignature = new Set(
-    reviews.flatMap(({ plan, url, problem, hasFailed }) => (hasFailed || (url && !problem) ? plan : [])),
-  );
+  const unsigned = reviews.filter(({ url, problem, hasFailed }) => hasFailed || (url && !problem));
+  const needsNoSignature = new Set(unsigned.map(({ plan }) => plan));
   const flags = outcomes.ready ? [] : ['--unsafe'];
   return plans
     .filter((plan) => !needsNoSignature.has(plan))

@@ -1,15 +1,17 @@
 import { counted, grouped, some } from '../../../core/index.ts';
+import type { ReviewSummary } from '../../api/queries/reviews.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';
 import { inline, table } from '../terminal.ts';
 
 /** A campaign's reviews or shares, and what still waits in its queue. */
 export function sharesText({ campaign, reviews, queued, paused, problems }: CampaignSummary): string {
-  const rows = reviews.map((each) => [
-    inline(each.url ?? each.branch),
-    each.state,
-    grouped(each.fixes),
-    inline(each.share),
-  ]);
+  const cellsOf = ({ url, branch, state, fixes, share }: ReviewSummary) => [
+    url ?? branch,
+    state,
+    grouped(fixes),
+    share,
+  ];
+  const rows = reviews.map((review) => cellsOf(review).map(inline));
   const columns = ['review', 'state', 'fixes', 'for'].map((heading) => ({ heading, numeric: heading === 'fixes' }));
   const causes = reviews.flatMap(({ branch, problem }) => (problem ? `${branch}: ${problem}` : []));
   const waits = causes.filter((cause) => !problems.includes(cause)).map(inline);

@@ -71,12 +71,7 @@ function planTables({ lines, tasks, batches }: CycleSummary): string[] {
     ...section(
       `Spec improvements (${specs.length})`,
       ['#', 'Spec file', 'What to add', 'Why'],
-      specs.map((line) => [
-        line.label,
-        line.specFile ?? line.path,
-        line.spec ?? withSkip(line),
-        line.gap ?? line.message,
-      ]),
+      specs.map((row) => [row.label, row.specFile ?? row.path, row.spec ?? withSkip(row), row.gap ?? row.message]),
     ),
     ...section(
       `Task reopens (${tasks.length})`,

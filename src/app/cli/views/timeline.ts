@@ -15,9 +15,8 @@ function eventText({ source, summary, outcome, reason, status, data }: HistoryEv
   const effect = standing ? ` -> ${standing}${reason ? `: ${reason}` : ''}` : '';
   const details = [data?.output ?? [], data?.problems ?? []].flat().join('\n').trimEnd();
   const shown = details ? printable(details).split('\n').slice(-SHOWN_OUTPUT_LINES) : [];
-  return [`remedy    ${inline(summary + effect)}`, ...shown.map((line) => indent(`| ${line}`, ' '.repeat(26)))].join(
-    '\n',
-  );
+  const quoted = shown.map((line) => indent(`| ${line}`, ' '.repeat(26)));
+  return [`remedy    ${inline(summary + effect)}`, ...quoted].join('\n');
 }
 
 export function timelineText(events: readonly HistoryEvent[]): string {

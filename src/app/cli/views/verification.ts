@@ -2,14 +2,10 @@ import type { FindingV1, Question, Verification } from '../../../core/index.ts';
 import { compact, counted, grouped, some } from '../../../core/index.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';
 import type { Session } from '../session.ts';
-import { indent, inline, paint, type Style } from '../terminal.ts';
+import { indent, inline, paint } from '../terminal.ts';
 
 const SHOWN_CORRECTIONS = 20;
-const STYLES: Record<Question['disposition'], Style> = {
-  supported: 'green',
-  uncertain: 'yellow',
-  'correction-requested': 'red',
-};
+const STYLES = { supported: 'green', uncertain: 'yellow', 'correction-requested': 'red' } as const;
 
 function questionText({ id, claim, asks, where, why, follows, disposition, basis }: Question): string {
   const origin = follows ? `${claim}, from ${follows}` : claim;

@@ -22,9 +22,8 @@ const IssueSchema = z.object({
   SuggestedFixes: z.array(z.object({ Message: maybeText, TextEdits: z.array(TextEditSchema).nullish() })).nullish(),
   Replacement: ReplacementSchema.nullish(),
 });
-const OutputsSchema = z.array(
-  z.object({ Issues: z.array(z.unknown()).nullish(), Report: z.object({ Error: maybeText }).nullish() }),
-);
+const ReportSchema = z.object({ Error: maybeText });
+const OutputsSchema = z.array(z.object({ Issues: z.array(z.unknown()).nullish(), Report: ReportSchema.nullish() }));
 type Issue = z.infer<typeof IssueSchema>;
 
 /** How version 1 wrote a fix. */
@@ -55,6 +54,7 @@ function findingOf(issue: Issue): ReportedFinding {
   const lines = linePosition(BYTES, line, column);
   // Linters that know no offset write 0.
   const place = offset ? { ...lines, also: { ...bytePosition(offset, offset), startOnly: true } } : lines;
+  const text = issue.SourceLines && `${issue.SourceLines.join('\n')}\n`;
   const quoted = (issue.LineRange?.From ?? line) === line ? place : linePosition(BYTES, issue.LineRange?.From ?? line);
   return {
     tool: TOOL,
@@ -63,10 +63,7 @@ function findingOf(issue: Issue): ReportedFinding {
     severity: severityNamed(issue.Severity),
     path,
     place: line ? place : undefined,
-    quotes:
-      line && issue.SourceLines
-        ? [{ position: quoted, text: `${issue.SourceLines.join('\n')}\n`, extent: 'lines' }]
-        : undefined,
+    quotes: line && text ? [{ position: quoted, text, extent: 'lines' }] : undefined,
     fixes,
   };
 }

@@ -11,10 +11,8 @@ const WIDEST_LINE = 2 ** 26;
 
 const PointSchema = z.object({ line: maybeNumber, column: maybeNumber });
 const RangeSchema = z.object({ start: PointSchema, end: PointSchema.nullish() });
-const SharedSchema = z.object({
-  source: z.object({ name: maybeText }).nullish(),
-  severity: z.number().or(maybeText).optional(),
-});
+const SourceSchema = z.object({ name: maybeText });
+const SharedSchema = z.object({ source: SourceSchema.nullish(), severity: z.number().or(maybeText).optional() });
 const DiagnosticSchema = SharedSchema.extend({
   message: z.string().default(''),
   location: z.object({ path: z.string(), range: RangeSchema.nullish() }).default({ path: '' }),
@@ -37,9 +35,8 @@ function findingOf(entry: z.infer<typeof DiagnosticSchema>, tool: string, severi
   const edits = (entry.suggestions ?? []).map(({ range, text }): ReportedEdit & { place: LinePosition } => {
     const place = positionOf(range, counting);
     if (place.column) return { place, text };
-    return text
-      ? { place, text: text.replace(/\r?\n$/, ''), ownLineEnds: true }
-      : { place: { ...place, withBreak: true }, text };
+    if (!text) return { place: { ...place, withBreak: true }, text };
+    return { place, text: text.replace(/\r?\n$/, ''), ownLineEnds: true };
   });
   const spans = edits.map(({ place: { line, column = 1, endLine = line, endColumn = WIDEST_LINE } }) => ({
     start: line * WIDEST_LINE + column,

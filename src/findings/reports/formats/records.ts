@@ -1,6 +1,6 @@
 import type { FindingV1, RemediationV1 } from '../../../core/index.ts';
 import { FindingV1Schema, RemediationV1Schema } from '../../../core/model/wire.ts';
-import { hasKeys, parseEntry } from '../json.ts';
+import { hasKeys, parseEntries, parseEntry } from '../json.ts';
 import type { Counting, Reader, ReportedFinding } from '../report.ts';
 
 const TOOL = 'remedy';
@@ -55,20 +55,17 @@ function fromRemediation(record: RemediationV1, finding: ReportedFinding | undef
 
 export const records: Reader = {
   format: 'Remedy records',
-  recognises: ({ values }) =>
-    values.flat().some((value) => isRecord(value, 'finding') || isRecord(value, 'remediation')),
+  recognises: ({ values }) => values.flat().some((each) => isRecord(each, 'finding') || isRecord(each, 'remediation')),
   read({ values }) {
     const entries = values.flat();
     const origin = { tool: TOOL, path: '' };
-    const stated = entries
-      .filter((entry) => !isRecord(entry, 'remediation'))
-      .map((entry) => parseEntry(FindingV1Schema, entry, origin, fromFinding));
+    const others = entries.filter((entry) => !isRecord(entry, 'remediation'));
+    const stated = parseEntries(FindingV1Schema, others, TOOL, fromFinding);
     const statedById = new Map(stated.map((finding) => [finding.id, finding]));
     const corrected = new Map<unknown, ReportedFinding>();
     for (const entry of entries.filter((candidate) => isRecord(candidate, 'remediation'))) {
-      const proposal = parseEntry(RemediationV1Schema, entry, origin, (record) =>
-        fromRemediation(record, statedById.get(record.findingId)),
-      );
+      const convert = (record: RemediationV1) => fromRemediation(record, statedById.get(record.findingId));
+      const proposal = parseEntry(RemediationV1Schema, entry, origin, convert);
       const earlier = corrected.get(proposal.id);
       if (!earlier || earlier.setAside) corrected.set(proposal.id ?? entry, proposal);
       else if (!proposal.setAside) earlier.fixes.push(...proposal.fixes);

@@ -42,11 +42,7 @@ const quoteOf = (span: Span): Quote => ({
 });
 
 function fixOf(spans: Span[], safety: ReportedFix['safety'], title?: string): ReportedFix {
-  const editOf = (span: Span) => ({
-    path: span.file_name,
-    place: positionOf(span),
-    text: span.suggested_replacement ?? '',
-  });
+  const editOf = (at: Span) => ({ path: at.file_name, place: positionOf(at), text: at.suggested_replacement ?? '' });
   return { safety, title, edits: spans.map(editOf) };
 }
 
@@ -61,9 +57,8 @@ function findingOf(diagnostic: z.infer<typeof DiagnosticSchema>): ReportedFindin
     .map(({ message, spans }) => ({ message, spans: spans.filter(isSuggestion) }))
     .filter(({ spans }) => spans.length);
   // A diagnostic's machine-applicable suggestions are one fix, unless they compete for the same text.
-  let certain = suggestions.filter(({ spans }) =>
-    spans.every((span) => span.suggestion_applicability === 'MachineApplicable'),
-  );
+  const isCertain = (span: Span): boolean => span.suggestion_applicability === 'MachineApplicable';
+  let certain = suggestions.filter(({ spans }) => spans.every(isCertain));
   const together = certain.flatMap(({ spans }) => spans);
   if (areAlternatives(together)) certain = [];
   const choices = suggestions
@@ -100,9 +95,8 @@ export const rustc: Reader = {
       return hasKeys(value, '$message_type') && value.$message_type !== 'diagnostic' ? [] : [value];
     });
     const read = parseEntries(DiagnosticSchema, diagnostics, TOOL, findingOf);
-    const failures = read.filter(
-      ({ path, setAside, severity, message }) => !path && !setAside && severity === 'error' && !SUMMARY.test(message),
-    );
+    const placeless = read.filter(({ path, setAside }) => !path && !setAside);
+    const failures = placeless.filter(({ severity, message }) => severity === 'error' && !SUMMARY.test(message));
     const coverage = failures.map(({ message }) => coverageOf(TOOL, '.', message, 'partial'));
     if (entries.some((value) => isCargo(value) && value.success === false))
       coverage.push(coverageOf(TOOL, '.', 'the build failed, so later crates and lints may not have run', 'partial'));

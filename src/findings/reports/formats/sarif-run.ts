@@ -1,6 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import type { Severity } from '../../../core/index.ts';
-import { InputError } from '../../../core/index.ts';
+import { InputError, type Severity } from '../../../core/index.ts';
 import type { Profile } from '../producers.ts';
 import type { FileDigest, Report } from '../report.ts';
 import type { ArtifactLocation, Component, Message, Result, Rule, Run } from './sarif-schema.ts';
@@ -46,9 +45,8 @@ export class Rules {
 
   severityOf({ level, kind }: Result, { id, descriptor }: RuleOfResult): Severity {
     if (!level && kind && kind !== 'fail') return 'off';
-    return SEVERITIES[
-      level ?? this.overrides.get(descriptor ?? id) ?? descriptor?.defaultConfiguration?.level ?? 'warning'
-    ];
+    const configured = this.overrides.get(descriptor ?? id) ?? descriptor?.defaultConfiguration?.level;
+    return SEVERITIES[level ?? configured ?? 'warning'];
   }
 }
 
@@ -91,9 +89,8 @@ export class Artifacts {
       const source =
         contents?.text ?? (contents?.binary ? Buffer.from(contents.binary, 'base64').toString() : undefined);
       if (source !== undefined) facts.sources.set(path, source);
-      const stated = new Map(
-        Object.entries(hashes ?? {}).map(([name, hex]) => [name.toLowerCase().replace('-', ''), hex]),
-      );
+      const hashed = Object.entries(hashes ?? {});
+      const stated = new Map(hashed.map(([name, hex]) => [name.toLowerCase().replace('-', ''), hex]));
       const algorithm = ALGORITHMS.find((name) => stated.has(name));
       if (algorithm) facts.digests.set(path, { algorithm, hex: stated.get(algorithm) as string });
     }
@@ -104,9 +101,8 @@ export class Artifacts {
     const { uri, uriBaseId } = (location?.uri ? location : listed) ?? {};
     if (!uri) return '';
     const baseId = uriBaseId ?? listed?.uriBaseId;
-    return this.paths.getOrInsertComputed(baseId ? `${baseId}\0${uri}` : uri, () =>
-      this.decode(this.withBase(uri, baseId)),
-    );
+    const key = baseId ? `${baseId}\0${uri}` : uri;
+    return this.paths.getOrInsertComputed(key, () => this.decode(this.withBase(uri, baseId)));
   }
 
   /** Why this text cannot be written to the file as UTF-8, if the run shows that it cannot. */

@@ -30,12 +30,8 @@ const LocationsSchema = z.array(z.object({ physicalLocation: PhysicalLocationSch
 const ReplacementSchema = z.object({ deletedRegion: RegionSchema, insertedContent: ContentSchema.nullish() });
 const ChangeSchema = z.object({ artifactLocation: ArtifactLocationSchema, replacements: z.array(ReplacementSchema) });
 const FixSchema = z.object({ description: MessageSchema.nullish(), artifactChanges: z.array(ChangeSchema) });
-const ComponentReferenceSchema = z.object({ index: maybeNumber, name: maybeText });
-const RuleReferenceSchema = z.object({
-  id: maybeText,
-  index: maybeNumber,
-  toolComponent: ComponentReferenceSchema.nullish(),
-});
+const ToolSchema = z.object({ index: maybeNumber, name: maybeText });
+const RuleReferenceSchema = z.object({ id: maybeText, index: maybeNumber, toolComponent: ToolSchema.nullish() });
 
 export const ResultSchema = z.object({
   ruleId: maybeText,

@@ -29,9 +29,8 @@ function positionOf(region: Region, counting: Counting): Position | undefined {
 function reasonToExclude({ suppressions, baselineState, kind }: Result): string | undefined {
   if (baselineState === 'absent') return 'the report says that it is gone since the baseline';
   if (kind && NOT_A_PROBLEM.includes(kind)) return `the report's result is "${kind}"`;
-  return suppressions?.some(({ status }) => (status ?? 'accepted') === 'accepted')
-    ? 'the report marks it as suppressed'
-    : undefined;
+  const isSuppressed = suppressions?.some(({ status }) => (status ?? 'accepted') === 'accepted');
+  return isSuppressed ? 'the report marks it as suppressed' : undefined;
 }
 
 class RunReader {

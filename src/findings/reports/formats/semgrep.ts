@@ -52,9 +52,7 @@ export const semgrep: Reader = {
     const outputs = parseWhole(OutputsSchema, values);
     const findings = outputs.flatMap(({ results }) => parseEntries(ResultSchema, results, TOOL, findingOf));
     const errors = outputs.flatMap((output) => output.errors);
-    return {
-      findings,
-      coverage: errors.map(({ path, message }) => coverageOf(TOOL, path ?? '', message ?? 'an error', 'partial')),
-    };
+    const coverage = errors.map(({ path, message }) => coverageOf(TOOL, path ?? '', message ?? 'an error', 'partial'));
+    return { findings, coverage };
   },
 };

@@ -32,24 +32,13 @@ function findingsOf(comments: unknown[], counting: Counting): ReportedFinding[] 
   // Comments that carry one fix share its serial, so that it is made once.
   const serials = new Map<string, number>();
   return parseEntries(CommentSchema, comments, TOOL, (comment) => {
-    const replacements = comment.fix?.replacements ?? [];
-    const serial = serials.getOrInsertComputed(comment.file + JSON.stringify(replacements), () => serials.size + 1);
-    const edits = replacements.map((each) => ({
-      place: positionOf(each),
-      text: each.replacement,
-      order: orderOf(each, serial),
-    }));
+    const parts = comment.fix?.replacements ?? [];
+    const serial = serials.getOrInsertComputed(comment.file + JSON.stringify(parts), () => serials.size + 1);
+    const edits = parts.map((at) => ({ place: positionOf(at), text: at.replacement, order: orderOf(at, serial) }));
     const { code, message, level, file: path } = comment;
     const fixes: ReportedFix[] = edits.length ? [{ safety: 'unlabelled', edits }] : [];
-    return {
-      tool: TOOL,
-      rule: `SC${code}`,
-      message,
-      severity: severityNamed(level),
-      path,
-      place: positionOf(comment),
-      fixes,
-    };
+    const place = positionOf(comment);
+    return { tool: TOOL, rule: `SC${code}`, message, severity: severityNamed(level), path, place, fixes };
   });
 }
 

@@ -28,9 +28,8 @@ export const creationOf = (path: string, text: string, executable?: boolean): Re
 export function fromSimpleFix(fix: SimpleFix, tool = TOOL): ReportedFinding {
   const { path, old, line, rule = TOOL, message = 'A proposed change', severity = 'warn', group } = fix;
   const place: Place | undefined = old ? { kind: 'text', text: old, line } : undefined;
-  const change: ReportedFix = place
-    ? { safety: 'unlabelled', edits: [{ place, text: fix.new, ownLineEnds: true }] }
-    : creationOf(path, fix.new);
+  const edits = place && [{ place, text: fix.new, ownLineEnds: true }];
+  const change: ReportedFix = edits ? { safety: 'unlabelled', edits } : creationOf(path, fix.new);
   return { tool, rule, message, severity, path, place, group, fixes: [change], selfEvident: true };
 }
 

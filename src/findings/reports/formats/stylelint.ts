@@ -29,10 +29,8 @@ const ResultsSchema = z.array(
 
 function findingOf(path: string, entry: z.infer<typeof WarningSchema>): ReportedFinding {
   const { line, fix } = entry;
-  const edit = fix && {
-    text: fix.text,
-    place: { kind: 'offsets' as const, counting: COUNTING, start: fix.range[0], end: fix.range[1] },
-  };
+  const [start = 0, end = 0] = fix?.range ?? [];
+  const edit = fix && { text: fix.text, place: { kind: 'offsets' as const, counting: COUNTING, start, end } };
   return {
     tool: TOOL,
     rule: entry.rule ?? TOOL,
@@ -51,9 +49,7 @@ export const stylelint: Reader = {
     const results = parseWhole(ResultsSchema, values.flat());
     const findings = results.flatMap(({ source, warnings }) => {
       const origin = { tool: TOOL, path: source ?? '' };
-      return warnings.map((warning) =>
-        parseEntry(WarningSchema, warning, origin, (entry) => findingOf(origin.path, entry)),
-      );
+      return warnings.map((raw) => parseEntry(WarningSchema, raw, origin, (entry) => findingOf(origin.path, entry)));
     });
     const coverage = [
       ...findings

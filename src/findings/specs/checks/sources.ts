@@ -7,13 +7,8 @@ export function headerFault(tree: SpecTree, header: Header): Fault | undefined {
   if (!missing.length) return undefined;
   const tags = missing.map((tag) => `@${tag}`).join(', ');
   const tasks = [...new Set(tree.targeting(page.path).map(({ id }) => id))];
-  const found = fault(
-    tags === '@consumers' ? 'warn' : 'error',
-    'header',
-    page.path,
-    undefined,
-    `Its header lacks ${tags}`,
-  );
+  const severity = tags === '@consumers' ? 'warn' : 'error';
+  const found = fault(severity, 'header', page.path, undefined, `Its header lacks ${tags}`);
   return { ...found, fix: { title: `Add ${tags}`, edits: [header.completion(tasks)] } };
 }
 

@@ -12,9 +12,7 @@ const scopeOf = (spec: string): string => spec.split('/')[1] as string;
 /** The names of the nodes in a page's Mermaid graphs; undefined when it has none. */
 function graphNodes({ lines }: Page): Set<string> | undefined {
   const text = lines.map((line) => line.text).join('\n');
-  const graphs = [...text.matchAll(/```mermaid\s+(?:graph|flowchart)[^\n]*([^`]*)/g)].map(
-    (match) => match[1] as string,
-  );
+  const graphs = [...text.matchAll(/```mermaid\s+(?:graph|flowchart)[^\n]*([^`]*)/g)].map(([, graph]) => graph);
   const edges = graphs.join('\n').replace(/^\s*(%%|subgraph|end\b|style|class|direction).*|:::\w+/gm, '');
   const names = edges.replace(/\[[^\]\n]*\]+|\([^)\n]*\)+|\|[^|\n]*\||\s--\s[^>\n]*>/g, ' ').match(/\w+(?:[-.]\w+)*/g);
   return graphs.length ? new Set(names) : undefined;
@@ -45,9 +43,8 @@ function relinked(tree: SpecTree, page: Page, { line, written }: Link): Fault['f
   if (!isSpec(meant) || !tree.has(meant)) return undefined;
   const text = path.posix.relative(path.posix.dirname(page.path), meant);
   const starts = [...line.text.matchAll(/(?<=\]\()[^()\s#]+/g)].filter(([target]) => target === written);
-  const edits = starts.map(({ index }) =>
-    page.replace({ start: line.start + index, end: line.start + index + written.length }, text),
-  );
+  const spans = starts.map(({ index }) => ({ start: line.start + index, end: line.start + index + written.length }));
+  const edits = spans.map((span) => page.replace(span, text));
   return { title: `Link to ${text}`, edits };
 }
 

@@ -31,9 +31,8 @@ async function json(isStrict: boolean): Promise<Parser> {
     } catch {
       // JSON.parse is the faster, but its message quotes the text.
       const onError = (code: number, _offset: number, _length: number, line: number): void => {
-        const message = jsonc
-          .printParseErrorCode(code)
-          .replace(/\B[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`);
+        const name = jsonc.printParseErrorCode(code);
+        const message = name.replace(/\B[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`);
         fault ??= { message, line: line + 1 };
       };
       jsonc.visit(text, { onError }, options);
