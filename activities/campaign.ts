@@ -1,5 +1,4 @@
 // The activities of the `campaign` and `webhook` workflows.
-
 import * as execute from '../src/agents/spec-driven/cycle/execute.ts';
 import * as finalCheck from '../src/agents/spec-driven/cycle/final-check.ts';
 import * as work from '../src/agents/spec-driven/cycle/offer.ts';

@@ -1,5 +1,4 @@
 // Turns an activity's input into a step. The input holds only names, which only the workflow that owns them may use.
-
 import fs from 'node:fs';
 import type { CampaignRef, LandingRef, PlanRef } from '../src/core/index.ts';
 import {

@@ -1,5 +1,4 @@
 // The activities that validate and offer a plan, and take decisions on it.
-
 import type { DecisionQuestion, PlanRef } from '../src/core/index.ts';
 import * as receive from '../src/remediation/decide/receive.ts';
 import * as result from '../src/remediation/decide/result.ts';

@@ -1,5 +1,4 @@
 // The activities of a plan that is reviewed on a branch.
-
 import type { PlanRef } from '../src/core/index.ts';
 import * as actions from '../src/remediation/review/actions.ts';
 import * as build from '../src/remediation/review/build.ts';

@@ -1,5 +1,4 @@
 // The activities of a sweep over many repositories.
-
 import * as runs from '../src/campaigns/series/repository-run.ts';
 import * as sweep from '../src/campaigns/series/sweep.ts';
 import type { RunRef, RunResult } from '../src/core/index.ts';

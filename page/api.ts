@@ -1,3 +1,4 @@
+// Calls the page's server, and keeps the answers on screen up to date.
 import { createContext } from 'preact';
 import { useContext, useLayoutEffect, useState } from 'preact/hooks';
 import type { Procedures } from '../src/app/web/procedures.ts';

@@ -1,3 +1,4 @@
+// Fetches the cards that are on screen. One request is out at a time, so a fast scroll skips what it passed.
 import { useContext, useLayoutEffect, useMemo, useReducer } from 'preact/hooks';
 import type { Card } from '../src/app/api/queries/cards.ts';
 import { messageOf } from '../src/core/errors.ts';
@@ -6,7 +7,6 @@ import { call, Pulse } from './api.ts';
 const CARDS_AT_ONCE = 100;
 const CARDS_KEPT = 5000;
 
-/** Fetches the cards that are on screen. One request is out at a time, so a fast scroll skips what it passed. */
 export class CardStore {
   private readonly of: string;
   private readonly cards = new Map<number, { card?: Card; error?: string; version: string }>();

@@ -1,3 +1,4 @@
+// The page's keyboard shortcuts.
 import { useLayoutEffect, useRef } from 'preact/hooks';
 
 export type Keys = Record<string, () => void>;

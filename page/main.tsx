@@ -1,3 +1,4 @@
+// Starts the review page, and shows the view that the address names.
 import { render } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../src/core/errors.ts';

@@ -1,3 +1,4 @@
+// Reads and writes the part of the address that says which view is shown.
 import { useEffect, useState } from 'preact/hooks';
 
 export const TABS = ['review', 'findings', 'progress', 'overview'] as const;

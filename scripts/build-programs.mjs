@@ -29,6 +29,8 @@ export async function buildPrograms() {
       format: 'esm',
       platform: 'node',
       packages: 'external',
+      // The compiler has already applied tsconfig.json.
+      tsconfigRaw: {},
       plugins: [keepAddresses(folder)],
     });
   }

@@ -3,8 +3,8 @@ import fs from 'node:fs';
 
 const SCHEMAS = {
   config: ['core/model/config', 'ConfigSchema'],
-  finding: ['core/model/finding', 'FindingV1Schema'],
-  remediation: ['core/model/remediation', 'RemediationV1Schema'],
+  finding: ['core/model/wire', 'FindingV1Schema'],
+  remediation: ['core/model/wire', 'RemediationV1Schema'],
   decision: ['core/model/decision', 'DecisionV1Schema'],
   approval: ['core/model/decision', 'ApprovalV1Schema'],
   'agent-handoff': ['core/model/handoff', 'AgentHandoffV1Schema'],

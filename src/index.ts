@@ -1,3 +1,4 @@
+// The library: what `import 'remedy-engine'` gives.
 export { type ApprovalOptions, type ApprovalSummary, approve } from './app/api/commands/approve.ts';
 export { exportHistory, type VerifyHistoryOptions, verifyHistory } from './app/api/commands/audit-record.ts';
 export { type DecisionRow, decisions, forget, type HeldRow, held, withdraw } from './app/api/commands/decisions.ts';

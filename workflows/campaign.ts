@@ -1,5 +1,4 @@
 // One durable effort: take the findings in, open plans as there is room, wait for them, close, and verify the claims.
-
 import {
   CancellationScope,
   ContinueAsNew,

@@ -1,5 +1,4 @@
 // A plan's inbox: it queues decisions and requests to revalidate, and answers their senders once they are acted on.
-
 import {
   allHandlersFinished,
   CancellationScope,

@@ -1,5 +1,4 @@
 // The saga of one approval: validate, check, write and gate, and roll back if any of that fails.
-
 import { CancellationScope, isCancellation } from '@temporalio/workflow';
 import type { Abandonment, LandingRef, PlanRef } from '../src/core/model/temporal.ts';
 import { cleanUpStep, isStepFailure, step, writeStep } from './steps.ts';

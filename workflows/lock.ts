@@ -1,5 +1,4 @@
 // A lock as a workflow: plans queue for a checkout or a worktree, and get it in turn.
-
 import {
   CancellationScope,
   continueAsNew,

@@ -1,5 +1,4 @@
 // The signals and updates that the workflows take, and the ways in which they wait for and reach each other.
-
 import {
   ChildWorkflowCancellationType,
   condition,

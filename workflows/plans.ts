@@ -1,5 +1,4 @@
 // A campaign's hold on its plans' workflows. They outlive its run, and each signals its own end.
-
 import { getExternalWorkflowHandle, setHandler, sleep, startChild, TerminatedFailure } from '@temporalio/workflow';
 import type { CampaignInput } from '../src/core/model/temporal.ts';
 import { remediationWorkflowId } from '../src/core/model/temporal.ts';

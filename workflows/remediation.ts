@@ -1,5 +1,4 @@
 // The life of one plan: offer it, wait for signed decisions, land what is approved, and offer the rest.
-
 import { CancellationScope, getExternalWorkflowHandle, isCancellation } from '@temporalio/workflow';
 import type { PlanRef, RemediationInput } from '../src/core/model/temporal.ts';
 import { campaignWorkflowId } from '../src/core/model/temporal.ts';

@@ -1,5 +1,4 @@
 // The life of a plan on a branch: open its review, wait, remind, expire, and verify what a person has merged.
-
 import { HOUR_MS } from '../src/core/duration.ts';
 import type { BranchFacts, OpenReviewFacts, ReviewFacts } from '../src/core/model/review.ts';
 import type { PlanRef, RemediationInput } from '../src/core/model/temporal.ts';

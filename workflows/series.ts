@@ -1,5 +1,4 @@
 // A series: a sweep over its repositories, each of which gets a campaign, now or on a schedule.
-
 import {
   type ActivityOptions,
   continueAsNew,

@@ -1,3 +1,4 @@
+// A chart of the findings after each scan of a schedule.
 import type { BurnDown } from '../../src/app/api/queries/burn-down.ts';
 import { grouped } from '../../src/core/strings.ts';
 import { OutcomeBar } from './outcomes.tsx';
@@ -5,7 +6,6 @@ import { visible, When } from './text.tsx';
 
 const SHOWN_ROWS = 15;
 
-/** The findings after each scan of a schedule. */
 function Rounds({ rounds }: Pick<BurnDown, 'rounds'>) {
   const [first, last] = [rounds[0], rounds.at(-1)];
   if (!first || !last) return null;

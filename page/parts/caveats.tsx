@@ -1,10 +1,10 @@
+// Shows what went wrong, what a reviewer should know, and what was not analysed.
 import type { CampaignSummary } from '../../src/app/api/queries/status.ts';
 import { counted, grouped } from '../../src/core/strings.ts';
 import { Problem, Sentence } from './text.tsx';
 
 const SHOWN_GAPS = 200;
 
-/** What went wrong, what a reviewer should know, and what was not analysed. */
 export function Caveats(props: { summary: Pick<CampaignSummary, 'problems' | 'notes' | 'coverage' | 'checks'> }) {
   const { problems, notes, coverage, checks } = props.summary;
   const gaps = coverage.filter(({ status }) => status === 'partial' || status === 'not-analyzed');

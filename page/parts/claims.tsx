@@ -1,3 +1,4 @@
+// Shows what the verification claims, the questions that each claim was put to, and what it could not establish.
 import type { Claim, Verification } from '../../src/core/model/verification.ts';
 import { counted } from '../../src/core/strings.ts';
 import type { Tone } from './states.tsx';
@@ -5,7 +6,6 @@ import { Sentence } from './text.tsx';
 
 const TONES: Record<Claim['standing'], Tone> = { holds: 'good', narrowed: 'warn', refuted: 'bad', void: 'plain' };
 
-/** What the verification claims, the questions that each claim was put to, and what it could not establish. */
 export function Claims({ claims, questions, limits, stopped }: Verification) {
   return (
     <section aria-label="Verification">

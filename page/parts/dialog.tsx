@@ -1,3 +1,4 @@
+// A modal dialog, with a button that confirms.
 import type { ComponentChildren } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
 

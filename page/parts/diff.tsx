@@ -1,3 +1,4 @@
+// Draws a fix: as a diff, on one line, or as its shape.
 import { operationText, type ShapePart } from '../../src/core/model/grouping.ts';
 import { counted } from '../../src/core/strings.ts';
 import type { ExcerptLine, FileExcerpt, Span } from '../../src/plans/shapes/excerpt.ts';
@@ -5,7 +6,7 @@ import { visible } from './text.tsx';
 
 const INLINE_SPANS = 80;
 const SHAPE_PARTS = 8;
-// With more marks than this, old and new text in one narrow line cannot be told apart.
+// With more highlights than this, old and new text in one narrow line cannot be told apart.
 const LEGIBLE_MARKS = 6;
 const WHITE_SPACE: Record<string, string> = { ' ': '·', '\t': '⇥   ', '\n': '↵', '\r': '␍' };
 
@@ -20,7 +21,7 @@ function Piece({ span: { text, kind, changed }, sign }: { span: Span; sign: Sign
   return <Suppression class={isBlank ? 'blank' : /\w/.test(text) ? 'wordy' : undefined}>{shown}</Suppression>;
 }
 
-/** Neighbouring changed tokens read better as one mark. */
+/** Neighbouring changed tokens read better as one highlight. */
 function joined(spans: readonly Span[], alsoAlike = false): Span[] {
   const result: Span[] = [];
   for (const span of spans) {

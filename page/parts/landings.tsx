@@ -1,3 +1,4 @@
+// Shows what came of each approval, the latest first, and the fixes that were vetoed.
 import type { Card } from '../../src/app/api/queries/cards.ts';
 import type { LandingReport, LandingStage } from '../../src/app/api/queries/progress.ts';
 import type { LandingResult } from '../../src/core/model/lifecycle.ts';
@@ -51,7 +52,6 @@ function Trial({ trial, isRunning }: { trial: LandingReport['trials'][number]; i
   );
 }
 
-/** What came of each approval, the latest first. */
 export function Landings({ landings }: { landings: readonly LandingReport[] }) {
   return (
     <>

@@ -1,3 +1,4 @@
+// Shows states and outcomes as badges, labels and bars.
 import { type CampaignState, OUTCOMES, type Outcome, type OutcomeCounts } from '../../src/core/model/lifecycle.ts';
 import { grouped } from '../../src/core/strings.ts';
 import type { Tone } from './states.tsx';

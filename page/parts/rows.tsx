@@ -1,3 +1,4 @@
+// A list of any length. Only the rows in view exist.
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 
@@ -15,7 +16,6 @@ interface Props {
   children: (index: number) => ComponentChildren;
 }
 
-/** A list of any length. Only the rows in view exist. */
 export function Rows({ label, count, rowHeight, cursor, isActive, children }: Props) {
   const scroller = useRef<HTMLDivElement>(null);
   const [view, setView] = useState({ top: 0, height: innerHeight });

@@ -1,3 +1,4 @@
+// What the page shows in place of content: a notice, an empty state, or a call that has no answer yet.
 import type { ComponentChildren } from 'preact';
 import type { Loaded } from '../api.ts';
 import { Sentence } from './text.tsx';

@@ -1,3 +1,5 @@
+// Shows text from reports and commands so that it cannot hide or pose as something else.
+
 const UNSEEN = /[^\P{Cc}\t\n]|[\p{Cf}\p{Zl}\p{Zp}]|[^\P{Zs} ]/gu;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a gate's output may be coloured
 const COLOURS = /\x1b\[[\d;]*m/g;

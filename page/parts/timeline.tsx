@@ -1,3 +1,4 @@
+// Shows events in the order of their time.
 import type { HistoryEvent } from '../../src/app/api/queries/history.ts';
 import { Output, Sentence, When } from './text.tsx';
 

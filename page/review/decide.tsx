@@ -1,3 +1,4 @@
+// The dialog that confirms an approval or a rejection, and sends it.
 import { useState } from 'preact/hooks';
 import type { Preview } from '../../src/app/api/queries/groups.ts';
 import type { RejectionReason } from '../../src/core/model/decision.ts';

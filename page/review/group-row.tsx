@@ -1,3 +1,4 @@
+// One group of fixes in the list, with its tick box.
 import type { FixGroup } from '../../src/app/api/queries/groups.ts';
 import { shapeText } from '../../src/core/model/grouping.ts';
 import { counted, grouped, some } from '../../src/core/strings.ts';

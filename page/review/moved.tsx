@@ -1,3 +1,4 @@
+// Says how the plan differs from the version on screen, which stays until the person asks for the new one.
 import { counted, grouped, some } from '../../src/core/strings.ts';
 import { useCall } from '../api.ts';
 import { type CardStore, useCard, useCardStore } from '../cards.ts';
@@ -42,7 +43,6 @@ function Fixes({ plan, numbers, what }: { plan: string; numbers: readonly number
   );
 }
 
-/** Says how the plan differs from the version on screen, which stays until the person asks for the new one. */
 export function Moved({ plan, onAccept }: { plan: string; onAccept(token?: string): void }) {
   const { value: changes, error } = useCall('changes', { plan }, 'live');
   if (!changes) return <Notice tone="warn">{error ?? 'The plan has changed.'}</Notice>;

@@ -1,3 +1,4 @@
+// The three panes of a review: the groups, their fixes, and one fix in full.
 import { useMemo } from 'preact/hooks';
 import type { FixGroup } from '../../src/app/api/queries/groups.ts';
 import { counted } from '../../src/core/strings.ts';

@@ -1,3 +1,4 @@
+// The review tab, where a person reads a plan and decides on it.
 import { useMemo, useRef, useState } from 'preact/hooks';
 import type { PlanProgress } from '../../src/app/api/queries/progress.ts';
 import type { ReviewSummary } from '../../src/app/api/queries/reviews.ts';

@@ -1,3 +1,4 @@
+// The dialog that lists the keyboard shortcuts.
 import { Dialog } from '../parts/dialog.tsx';
 
 const SHORTCUTS: [keys: string[], effect: string][] = [

@@ -1,3 +1,4 @@
+// Keeps track of the fixes that the person has ticked.
 import { useMemo, useState } from 'preact/hooks';
 import type { FixGroup } from '../../src/app/api/queries/groups.ts';
 

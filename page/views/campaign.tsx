@@ -1,3 +1,4 @@
+// One campaign, with a tab for each of its views.
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CampaignDetail } from '../../src/app/api/queries/progress.ts';

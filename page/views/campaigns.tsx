@@ -1,3 +1,4 @@
+// The list of the repository's campaigns.
 import type { ComponentChildren } from 'preact';
 import { useCall } from '../api.ts';
 import { Outcomes, StateBadge } from '../parts/outcomes.tsx';

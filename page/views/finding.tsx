@@ -1,3 +1,4 @@
+// One finding, as a row of a list and in full.
 import type { ComponentChildren } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Card } from '../../src/app/api/queries/cards.ts';

@@ -1,3 +1,4 @@
+// The tab with every finding of a campaign, whatever became of it.
 import { useState } from 'preact/hooks';
 import type { CampaignDetail } from '../../src/app/api/queries/progress.ts';
 import { OUTCOMES } from '../../src/core/model/lifecycle.ts';
@@ -11,7 +12,6 @@ import { Empty, Pending } from '../parts/states.tsx';
 import { linkTo } from '../route.ts';
 import { FINDING_ROW_HEIGHT, FindingDetail, FindingRow } from './finding.tsx';
 
-/** Every finding of a campaign, whatever became of it. */
 export function Findings({ standing: { campaign, outcomes }, detail }: { standing: CampaignDetail; detail?: string }) {
   const outcome = OUTCOMES.find((each) => each === detail);
   const [text, setText] = useState('');

@@ -1,9 +1,9 @@
+// The timeline of a campaign or of one finding, with links to its workflows. Asking for it starts the engine.
 import { useState } from 'preact/hooks';
 import { useCall } from '../api.ts';
 import { Pending } from '../parts/states.tsx';
 import { Timeline } from '../parts/timeline.tsx';
 
-/** The timeline of a campaign or of one finding, with links to its workflows. Asking for it starts the engine. */
 export function History({ campaign, finding }: { campaign: string; finding?: string }) {
   const history = useCall('history', { campaign, finding }, 'live');
   const [showsTemporal, setShowsTemporal] = useState(false);

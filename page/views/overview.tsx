@@ -1,3 +1,4 @@
+// The tab that sums a campaign up.
 import type { CampaignDetail, PlanProgress } from '../../src/app/api/queries/progress.ts';
 import type { ReviewSummary } from '../../src/app/api/queries/reviews.ts';
 import { counted, some } from '../../src/core/strings.ts';

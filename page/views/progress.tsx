@@ -1,3 +1,4 @@
+// The tab that shows how far each plan and landing has come.
 import { useState } from 'preact/hooks';
 import type { CampaignDetail } from '../../src/app/api/queries/progress.ts';
 import { grouped } from '../../src/core/strings.ts';

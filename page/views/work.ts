@@ -1,9 +1,9 @@
+// Tracks what this page has asked the engine to do, and how the last of it ended.
 import { useState } from 'preact/hooks';
 import type { JobResult } from '../../src/app/web/procedures.ts';
 import { messageOf } from '../../src/core/errors.ts';
 import { call } from '../api.ts';
 
-/** What this page has asked the engine to do, and how the last of it ended. */
 export interface Work {
   isBusy: boolean;
   jobResult?: JobResult;

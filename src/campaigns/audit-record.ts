@@ -1,3 +1,4 @@
+// The format of an exported audit record, and the checks that prove one unchanged.
 import type { OutcomeCounts, Plan, PlanHeader, SignedDecision } from '../core/index.ts';
 import { canonicalHash, counted, messageOf, required, sha256, tokenOf, versionOf } from '../core/index.ts';
 import { blobFrom, planFrom } from '../plans/portable.ts';
@@ -16,7 +17,7 @@ export interface AuditRecord {
   plans: string[];
   /** By digest, in base64: findings, fixes, base files, journals, approvers and rejected targets. */
   blobs: Record<string, string>;
-  /** The digests of the sheets of findings. */
+  /** The digests of the stored findings. The key's name is part of the released format. */
   sheets: string[];
   approvals: (SignedDecision & { landing: string | null })[];
   rejections: SignedDecision[];

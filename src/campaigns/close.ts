@@ -1,5 +1,4 @@
 // Ends a campaign: done, cancelled or halted.
-
 import { StepError } from '../core/index.ts';
 import { readyFixes } from '../plans/selection.ts';
 import { stateChangesOf } from '../plans/skipped.ts';

@@ -1,5 +1,4 @@
 // The usual campaign: it fixes what reports, scanners, the documentation audit and the interpreter propose.
-
 import fs from 'node:fs';
 import { ReportMemory } from '../findings/import/seen-file.ts';
 import { readReport } from '../findings/reports/read.ts';

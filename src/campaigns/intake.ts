@@ -1,5 +1,4 @@
 // The first step of a campaign: it takes the findings in, and stores the plan with all of their fixes.
-
 import fs from 'node:fs';
 import path from 'node:path';
 import { canonicalHash, counted, InputError, NO_SETUP } from '../core/index.ts';

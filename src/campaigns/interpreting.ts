@@ -1,3 +1,4 @@
+// Asks the user's interpreter command for the fixes that no tool has proposed.
 import type { Coverage, Outcome, Selector } from '../core/index.ts';
 import { attempt, batches, counted, coverageOf, FixError, Lines } from '../core/index.ts';
 import type { Proposal } from '../findings/import/proposal.ts';

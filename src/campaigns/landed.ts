@@ -1,3 +1,4 @@
+// Sums up what a campaign has changed in each file.
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 

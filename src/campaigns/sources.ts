@@ -1,5 +1,4 @@
 // Gathers findings from a campaign's sources and from the user's own tools, and plans their fixes together.
-
 import path from 'node:path';
 import { counted, InputError, type Selector, type Settings, type StateChange } from '../core/index.ts';
 import { candidatesOf } from '../findings/import/candidates.ts';

@@ -35,12 +35,12 @@ function reverse(ledger: Ledger, original: Campaign, wanted: FixSet): [PlanConte
   const seen = new Set<number>();
   // A fix leaves its plan when it lands, so the last landing whose plan held it is the one that wrote it.
   for (const { id, planDigest } of ledger.landings.ofCampaign(original.id).toReversed()) {
-    const standing = ledger.plans.fixes(planDigest).flatMap(({ n }) => (isApplied(n) && !seen.has(n) ? [n] : []));
-    for (const n of standing) seen.add(n);
-    const own = standing.filter((n) => wanted.has(n));
+    const applied = ledger.plans.fixes(planDigest).flatMap(({ n }) => (isApplied(n) && !seen.has(n) ? [n] : []));
+    for (const n of applied) seen.add(n);
+    const own = applied.filter((n) => wanted.has(n));
     if (!own.length) continue;
     const laterChanges = (path: string): KnownChange[] => changesAfter(ledger, original, id, path);
-    reversal.takeBack({ plan: ledger.plans.load(planDigest), standing: new Set(standing), laterChanges }, own);
+    reversal.takeBack({ plan: ledger.plans.load(planDigest), applied: new Set(applied), laterChanges }, own);
   }
   return [reversal.finish(), reversal.skips];
 }
@@ -58,7 +58,7 @@ function findingsByFileOf(step: Step, undone: readonly Finding[], { fixes, files
       remediations: edits ? [{ id: `remediation-${sha256(id).slice(0, 32)}`, safety: 'safe', edits, operations }] : [],
     };
   });
-  // A sheet's numbers run on without a gap, and one file's findings may come from several rounds.
+  // A file's findings need consecutive numbers, but may come from several rounds.
   let run = 0;
   const runs = Map.groupBy(findings, ({ n, path }) => (path === findings[n - 1]?.path ? run : ++run));
   return [...runs.values()].map((own) => ({

@@ -1,3 +1,5 @@
+// Small helpers for lists, sets and maps.
+
 /** The numbers of some fixes or findings. */
 export const numbersOf = (items: readonly { n: number }[]): number[] => items.map(({ n }) => n);
 

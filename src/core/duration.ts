@@ -1,3 +1,5 @@
+// Reads durations such as "90s" and "2w".
+
 const UNITS = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 export const HOUR_MS = UNITS.h;

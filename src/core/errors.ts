@@ -1,3 +1,5 @@
+// The kinds of error that Remedy tells apart.
+
 /** Bad usage or input. The message names the cause and is shown without a stack trace. */
 export class InputError extends Error {
   override readonly name = 'InputError';

@@ -1,3 +1,4 @@
+// Hashes, and the canonical JSON that they are taken of.
 import { hash } from 'node:crypto';
 
 export function sha256(content: string | Uint8Array): string {

@@ -1,9 +1,9 @@
+// The limits past which input is refused. docs/formats.md and docs/scanning.md state them.
 import { InputError } from './errors.ts';
 import { grouped } from './strings.ts';
 
 const MIB = 2 ** 20;
 
-/** Input past one of these is refused. docs/formats.md and docs/scanning.md state them. */
 export const LIMITS = {
   reportBytes: 480 * MIB,
   fileBytes: 64 * MIB,

@@ -1,3 +1,5 @@
+// Small helpers for text, and for the sentences that people read.
+
 const decoder = new TextDecoder();
 
 /** UTF-8, without a byte order mark. */

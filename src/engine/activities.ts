@@ -1,5 +1,4 @@
 // The activities as Temporal sees them: each heartbeats here, runs in a step thread, and fails without its cause.
-
 import { ApplicationFailure, Context } from '@temporalio/activity';
 import type { Activities } from '../../activities/index.ts';
 import { messageOf, webhookWorkflowId } from '../core/index.ts';

@@ -1,5 +1,4 @@
 // The program of the background engine. Its output goes to engine.log.
-
 import module from 'node:module';
 import path from 'node:path';
 import { messageOf } from '../core/index.ts';

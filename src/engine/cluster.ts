@@ -1,3 +1,4 @@
+// Connects to a Temporal server, and prepares its namespace.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, Connection } from '@temporalio/client';
 import { msToTs } from '@temporalio/common';

@@ -1,3 +1,4 @@
+// Reads the settings for a Temporal cluster from the environment.
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf, SetupError } from '../core/index.ts';

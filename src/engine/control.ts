@@ -1,6 +1,5 @@
 // How commands reach the engine: one request and one reply over a socket that only this user can open.
 // It carries what must not be stored or pass through Temporal, and spares each command loading Temporal's client.
-
 import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';

@@ -1,3 +1,4 @@
+// Starts and stops the Temporal server that Remedy runs when there is no cluster.
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';

@@ -1,5 +1,4 @@
 // The engine: a Temporal worker, the socket that commands call, and by default a Temporal server.
-
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import type { Client } from '@temporalio/client';

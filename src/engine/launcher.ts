@@ -1,3 +1,4 @@
+// Starts, replaces and stops the background engine, and calls it.
 import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';

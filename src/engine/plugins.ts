@@ -1,5 +1,4 @@
 // Chooses the plug-in for a campaign. Nothing else asks what kind a campaign is.
-
 import { specDrivenPlugin } from '../agents/spec-driven/plugin.ts';
 import { fixPlugin } from '../campaigns/fix.ts';
 import { undoPlugin } from '../campaigns/undo.ts';

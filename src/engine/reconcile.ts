@@ -1,5 +1,4 @@
 // Makes Temporal agree with the ledger: all of it once when the engine starts, and one campaign when a command drives it.
-
 import type { WorkflowExecutionDescription as Run } from '@temporalio/client';
 import { defaultPayloadConverter, type Payload } from '@temporalio/common';
 import type { SignedDecision } from '../core/index.ts';

@@ -1,3 +1,4 @@
+// Keeps Temporal's schedules and sweeps as the ledger's series say that they should be.
 import {
   type Client,
   ScheduleAlreadyRunning,
@@ -16,7 +17,6 @@ export interface SyncOptions {
   share?(taskQueue: string): void;
 }
 
-/** Keeps Temporal's schedules and sweeps as the ledger's series say that they should be. */
 export class ScheduleSync {
   private readonly client: Client;
   private readonly ledger: Ledger;

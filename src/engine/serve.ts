@@ -1,5 +1,4 @@
 // Connects the engine to Temporal. This is the part of the engine that loads Temporal's SDK.
-
 import { messageOf, sharedQueueOf } from '../core/index.ts';
 import { ledgerChannel } from '../platform/ledger/changes.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';

@@ -1,3 +1,4 @@
+// Finds Temporal's server program, or installs a pinned release of it.
 import { execFile } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,5 +1,4 @@
 // The program of a thread that runs activities. Planning is synchronous, and here it holds up no other campaign.
-
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { Context } from '../../activities/context.ts';
 import { ACTIVITIES } from '../../activities/index.ts';

@@ -1,3 +1,4 @@
+// Reads a workflow's runs and events from Temporal.
 import type { Client, WorkflowHandle } from '@temporalio/client';
 import { WorkflowNotFoundError } from '@temporalio/client';
 import { optionalTsToDate } from '@temporalio/common';

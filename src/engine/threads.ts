@@ -1,5 +1,4 @@
 // The threads that activities run in. While a campaign has a step running, that thread serves no other campaign.
-
 import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';

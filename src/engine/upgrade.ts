@@ -1,5 +1,4 @@
 // The program that replaces an engine whose ledger has an older format, so that it is never migrated under its feet.
-
 import { messageOf, SetupError } from '../core/index.ts';
 import { openLedger } from '../platform/ledger/ledger.ts';
 import { openHome } from '../platform/settings/home.ts';

@@ -1,3 +1,4 @@
+// Creates the Temporal workers that run Remedy's workflows and activities.
 import {
   DefaultLogger,
   makeTelemetryFilterString,

@@ -1,3 +1,4 @@
+// Finds the linters, formatters and tests that a project has configured.
 import fs from 'node:fs';
 import path from 'node:path';
 import which from 'which';

@@ -1,3 +1,4 @@
+// Puts questions to the user's interpreter command, and reads its replies.
 import fs from 'node:fs';
 import { z } from 'zod';
 import { type Command, clip, decode, type Finding, LIMITS, type Lines, mebibytes, messageOf } from '../core/index.ts';
@@ -57,7 +58,7 @@ export async function askInterpreter<Reply>(
   return { failure: `The interpreter \`${command.run}\` ${answer.failure.replace(/\s+/g, ' ')}` };
 }
 
-// The question that a campaign puts to the interpreter, and its reply as a report.
+// What the interpreter replies when a campaign asks it for fixes.
 
 const EXCERPT_LINES = 5;
 const EXCERPT_LENGTH = 4000;

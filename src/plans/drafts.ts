@@ -1,3 +1,4 @@
+// Changes files in memory while an undo is worked out.
 import type { Edit, FileOperation, FileState, Fix, PlanContent, PositionMap, Range, Splice } from '../core/index.ts';
 import { FixError, firstIndex, isExecutable, numbersOf, orThrow, sameState } from '../core/index.ts';
 import type { Follower } from '../core/text/follow.ts';

@@ -1,3 +1,4 @@
+// Finds the parts of a document that a generator owns.
 import { applyEdits, Lines, type ProtectedRegion, type Replacement } from '../core/index.ts';
 import { descendants, isMarkdown, type MarkdownNode, parseMarkdown } from '../platform/parsers/markdown/parse.ts';
 

@@ -1,3 +1,4 @@
+// Decides where fixes may write.
 import path from 'node:path';
 import type { FileState, Fix, ProtectedRegion, Settings } from '../core/index.ts';
 import { attempt, checkEdit, FixError, NO_BYTES } from '../core/index.ts';
@@ -6,7 +7,7 @@ import { generatedReason, generatedRegions, opensRegion } from './generated.ts';
 import { generatorMatcher, pathMatcher } from './matching.ts';
 import { pathsOf } from './render.ts';
 
-/** Decides where fixes may write. Like a Tree, it serves one step. */
+/** Like a Tree, it serves one step. */
 export class Guard {
   private readonly home: string;
   private readonly tree: Tree;
@@ -14,7 +15,7 @@ export class Guard {
   private readonly isProtected: (file: string) => boolean;
   private readonly generatorOf: (file: string) => string | undefined;
   private readonly ownFiles: (string | undefined)[];
-  private readonly verdicts = new Map<string, FixError | true>();
+  private readonly answers = new Map<string, FixError | true>();
   private readonly regions = new Map<string, ProtectedRegion[]>();
 
   constructor(root: string, home: string, settings: Settings) {
@@ -42,8 +43,8 @@ export class Guard {
 
   /** Throws FixError for a file that no fix may write. */
   permit(file: string): void {
-    const verdict = this.verdicts.getOrInsertComputed(file, () => attempt(() => this.judge(file)));
-    if (verdict !== true) throw new FixError(verdict.outcome, `${file}: ${verdict.message}`);
+    const answer = this.answers.getOrInsertComputed(file, () => attempt(() => this.judge(file)));
+    if (answer !== true) throw new FixError(answer.outcome, `${file}: ${answer.message}`);
   }
 
   private guarded(file: string, bytes: Buffer): ProtectedRegion[] {

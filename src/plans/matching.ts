@@ -1,3 +1,4 @@
+// Matches findings and paths against what a person has selected.
 import path from 'node:path';
 import picomatch from 'picomatch';
 import { type Finding, type FixSelector, idMatches, idPrefix, type Selector, type Settings } from '../core/index.ts';

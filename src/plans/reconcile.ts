@@ -1,3 +1,4 @@
+// Finds the fixes that conflict, and decides which one stays.
 import { type Edit, type FileOperation, type Fix, firstIndex } from '../core/index.ts';
 import { byPositionAndOrder, sameEdit } from './weave.ts';
 

@@ -1,3 +1,4 @@
+// Works out the plan that is left after a landing.
 import type { Edit, FileOperation, FileState, Fix, FixSet, PlanContent } from '../core/index.ts';
 import { changesOf, ownedEditsByFile, pathsOf, resultingFiles } from './render.ts';
 import { type OwnedEdit, Weave } from './weave.ts';

@@ -1,3 +1,4 @@
+// Turns a selection of a plan's fixes into the bytes of files.
 import type { Change, FileChange, FileOperation, FileState, Fix, FixSet, PlanContent, Range } from '../core/index.ts';
 import { applyEdits, compareText, NO_BYTES, required, sameState } from '../core/index.ts';
 import { packSelection } from './selection.ts';

@@ -1,5 +1,4 @@
 // Working out the one change that takes landed fixes back in the files as they are now.
-
 import { isUtf8 } from 'node:buffer';
 import type {
   Change,
@@ -23,7 +22,7 @@ import { type Hunk, type OwnedEdit, Weave } from './weave.ts';
 export interface Landed {
   plan: PlanContent;
   /** Its fixes that have not been taken back. */
-  standing: FixSet;
+  applied: FixSet;
   /** The changes that Remedy has landed in a file since. */
   laterChanges(path: string): KnownChange[];
 }
@@ -48,8 +47,8 @@ export class Reversal {
 
   /** @param wanted fixes of this landing; those that need them go too */
   takeBack(landed: Landed, wanted: readonly number[]): void {
-    const { plan, standing } = landed;
-    const leaving = new Set([...withDependants(plan.fixes, wanted)].filter((n) => standing.has(n)));
+    const { plan, applied } = landed;
+    const leaving = new Set([...withDependants(plan.fixes, wanted)].filter((n) => applied.has(n)));
     const fixes = plan.fixes.filter(({ n }) => leaving.has(n));
     for (const fix of fixes) this.ties.tie([fix.n, ...(fix.needs ?? []).filter((n) => leaving.has(n))]);
     for (const [group, members] of Map.groupBy(fixes, (fix) => fix.group))
@@ -57,11 +56,11 @@ export class Reversal {
 
     const inverses = new Map(fixes.map(({ n }): [number, Required<Change>] => [n, { edits: [], operations: [] }]));
     const failures: SkippedFix[] = [];
-    const written = new Map(render(plan, standing).map((change) => [change.path, change]));
-    const kept = new Set([...standing].filter((n) => !leaving.has(n)));
+    const written = new Map(render(plan, applied).map((change) => [change.path, change]));
+    const kept = new Set([...applied].filter((n) => !leaving.has(n)));
     const remaining = new Map(render(plan, kept).map((change) => [change.path, change]));
     const ownedEdits = ownedEditsByFile(plan.fixes);
-    const isWritten = ({ owners }: OwnedEdit): boolean => owners.some((n) => standing.has(n));
+    const isWritten = ({ owners }: OwnedEdit): boolean => owners.some((n) => applied.has(n));
     // An edit, such as an import, stays while a fix that shared it does, even one that landed later.
     const stays = (n: number): boolean => this.isApplied(n) && !leaving.has(n) && !this.drafts.applied.has(n);
     const touching = Map.groupBy(

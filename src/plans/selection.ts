@@ -1,3 +1,4 @@
+// Completes a selection with the fixes that it needs, and packs it for a signature.
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { type Fix, type FixSet, LIMITS, numbersOf } from '../core/index.ts';
 

@@ -1,7 +1,8 @@
+// Records why fixes leave a plan, and takes out those that depend on them.
 import { type Fix, FixError, grouped, numbersOf, type SkippedFix, type StateChange } from '../core/index.ts';
 import { withDependants } from './selection.ts';
 
-/** Runs a step for one fix. A FixError becomes its setback, and the result undefined. */
+/** Runs a step for one fix. After a FixError the fix is skipped, and the result is undefined. */
 export function orSkip<T>(n: number, skips: SkippedFix[], step: () => T): T | undefined {
   try {
     return step();
@@ -17,7 +18,7 @@ export const skipped = (numbers: Iterable<number>, outcome: SkippedFix['outcome'
 
 export const consequenceOf = (cause: SkippedFix['outcome']): string => `it cannot land without a fix that is ${cause}`;
 
-/** The setbacks, and one for each fix that cannot land without those fixes. */
+/** The skipped fixes, together with those that cannot land without them. */
 export function withConsequences(fixes: readonly Fix[], skips: readonly SkippedFix[]): SkippedFix[] {
   const all = new Map(skips.map((skip) => [skip.n, skip]));
   for (const [cause, causes] of Map.groupBy(skips, (skip) => skip.outcome)) {

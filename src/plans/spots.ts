@@ -1,3 +1,4 @@
+// Finds the line that a rejected or vetoed finding is on now. A spot is its place in one version of its file.
 import type { PositionMap, Spot, Suppression } from '../core/index.ts';
 import { Alignment } from '../core/text/alignment.ts';
 import type { Outline, OutlinedText } from '../core/text/outline.ts';
@@ -9,7 +10,7 @@ const KEPT_VERSIONS = 8;
 const WIDEST_LINES = 20;
 const MOST_PAIRINGS = 400;
 
-/** A line of the text at hand on which a mark's finding would start. */
+/** A line of the current text on which a suppressed finding would start. */
 export interface Placement {
   suppression: Suppression;
   spot: Spot;
@@ -19,7 +20,7 @@ export interface Placement {
 type Clue = Omit<Placement, 'line'>;
 type OutlineOf = (digest: string) => Outline;
 
-/** Each twin is held by each mark that may be its own. Among very many, one such mark for each does as well. */
+/** Identical lines cannot be told apart, so each gets every suppression that may be its own. Of very many, one is enough. */
 function spread(lines: readonly number[], clues: readonly Clue[]): Placement[] {
   if (lines.length === 1) return clues.map((clue) => ({ ...clue, line: lines[0] as number }));
   const kinds = Map.groupBy(clues, ({ suppression: { outcome, rule, message, text, correction }, spot }) =>
@@ -35,7 +36,7 @@ function spread(lines: readonly number[], clues: readonly Clue[]): Placement[] {
   );
 }
 
-/** Where the marks are in a text: by that very version if they know it, else by the latest whose line is still there. */
+/** Places suppressions in a text: by that very version if they know it, else by the latest whose line is still there. */
 export function placementsIn(text: OutlinedText, suppressions: Suppression[], outlineOf: OutlineOf): Placement[] {
   const alignments = new Map<string, Alignment>();
   const groupsOf = ({ outline, line }: Spot): number[][] =>
@@ -54,7 +55,7 @@ export function placementsIn(text: OutlinedText, suppressions: Suppression[], ou
   return [...found].flatMap(([lines, clues]) => spread(lines, clues));
 }
 
-/** The mark with these spots as its latest. */
+/** The suppression with these spots as its latest. */
 export function withSpots(suppression: Suppression, spots: readonly Spot[]): Suppression {
   const versions = Map.groupBy(suppression.spots, ({ outline }) => outline);
   const [first] = versions.keys();
@@ -68,7 +69,7 @@ export function withSpots(suppression: Suppression, spots: readonly Spot[]): Sup
   return { ...suppression, spots: kept.flat() };
 }
 
-/** Where each sighted mark is once Remedy has made a change. */
+/** Where each placed suppression is once Remedy has made a change. */
 export function spotsAfter(
   placements: readonly Placement[],
   before: OutlinedText,

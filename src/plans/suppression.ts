@@ -1,3 +1,4 @@
+// Keeps rejected and vetoed fixes from being offered again.
 import type {
   Correction,
   FileChange,
@@ -60,7 +61,7 @@ function matchesByPlace({ fileFindings, text }: FindingsText, placements: readon
   });
 }
 
-/** For the marks that no line speaks for: about a whole file, imported, or on a long line. */
+/** Matches the suppressions that have no line: those about a whole file, imported, or on a long line. */
 function matchesByEvidence(file: FindingsText, suppressions: readonly Suppression[]): Match[] {
   if (!suppressions.length) return [];
   const byEvidence = Map.groupBy(suppressions, ({ rule, evidenceHash }) => `${evidenceHash} ${rule}`);
@@ -121,21 +122,21 @@ export class SuppressionSet {
   private readonly outlineOf = (digest: string): Outline =>
     JSON.parse((this.unsavedOutlines.get(digest) ?? this.ledger.blobs.get(digest)).toString()) as Outline;
 
-  /** The marks that hold back each of the sheet's findings and remediations, by id. */
+  /** The suppressions that hold back each of a file's findings and remediations, by id. */
   holding(fileFindings: FileFindings): Map<string, Suppression[]> {
     const holding = new Map<string, Suppression[]>();
     const suppressions = this.suppressionsOn(fileFindings.path).filter((suppression) => !groupOf(suppression));
     if (!suppressions.length) return holding;
     const file = new FindingsText(this.ledger.blobs, fileFindings);
     const placements = placementsIn(file.text, suppressions, this.outlineOf);
-    const sighted = new Set(placements.map(({ suppression }) => suppression));
-    const unsighted = suppressions.filter((suppression) => !sighted.has(suppression));
-    for (const match of [...matchesByPlace(file, placements), ...matchesByEvidence(file, unsighted)])
+    const placed = new Set(placements.map(({ suppression }) => suppression));
+    const unplaced = suppressions.filter((suppression) => !placed.has(suppression));
+    for (const match of [...matchesByPlace(file, placements), ...matchesByEvidence(file, unplaced)])
       for (const id of heldBy(file, match)) holding.getOrInsert(id, []).push(match.suppression);
     return holding;
   }
 
-  /** What holds back each of the sheet's findings and remediations, by id. The latest word counts. */
+  /** What holds back each of a file's findings and remediations, by id. The latest decision counts. */
   of(fileFindings: FileFindings): Map<string, SkipReason> {
     const latest = (suppressions: Suppression[]): Suppression => suppressions.reduce((a, b) => (b.at >= a.at ? b : a));
     return new Map([...this.holding(fileFindings)].map(([id, all]) => [id, skipReasonOf(latest(all))]));
@@ -150,7 +151,7 @@ export class SuppressionSet {
     return suppression && skipReasonOf(suppression);
   }
 
-  /** Adds marks to a file, or replaces those that it has under the same name. */
+  /** Adds suppressions to a file, or replaces those that it has under the same name. */
   put(path: string, suppressions: readonly Suppression[]): void {
     if (!suppressions.length) return;
     this.loaded.set(path, uniqueBy([...this.suppressionsOn(path), ...suppressions], keyOfSuppression));
@@ -159,8 +160,8 @@ export class SuppressionSet {
   }
 
   /**
-   * Carries the marks through changes that Remedy made, to the lines and the file names that result.
-   * @param only when not every mark is to follow
+   * Carries the suppressions through changes that Remedy made, to the lines and the file names that result.
+   * @param only when not every suppression is to follow
    */
   follow(changes: readonly FileChange[], only?: (suppression: Suppression) => boolean): void {
     for (const { path, newPath, before, after, map } of changes) {

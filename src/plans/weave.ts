@@ -1,3 +1,4 @@
+// Combines the edits of several rounds in one file, so that any selection of them can be applied.
 import { byPosition, type Edit, type Range, type Replacement } from '../core/index.ts';
 
 /** One edit, with every fix that asks for it. It is made once if any of them is selected. */
@@ -7,7 +8,7 @@ export interface OwnedEdit {
   owners: number[];
 }
 
-/** Bytes `start..end` of the base file, or of the text that a strand inserts. */
+/** Bytes `start..end` of the base file, or of the text that an edit inserts. */
 interface Segment {
   start: number;
   end: number;
@@ -32,13 +33,13 @@ const isVisible = ({ insertedBy, deletedBy }: Segment, active: IsActive): boolea
 const isGone = (segment?: Segment): boolean => !!segment && (!!segment.deletedBy || segment.start === segment.end);
 
 /**
- * Every version of one file in one sequence: each byte that any round wrote, marked with the edits that
- * insert and delete it. Any selection of fixes is then a filter, and no later edit needs its offsets mended.
+ * A weave, as in SCCS, holds each byte that any round wrote in one sequence, with the edits that insert and
+ * delete it. Keeping the bytes of the selected edits gives that selection's file, and no offset needs mending.
  */
 export class Weave {
   private segments: Segment[];
 
-  /** @param strands of one file, each with one owner; those of one round must not conflict */
+  /** @param edits of one file, each with one owner; those of one round must not conflict */
   constructor(baseLength: number, ownedEdits: readonly OwnedEdit[]) {
     this.segments = [{ start: 0, end: baseLength }];
     const rounds = [...Map.groupBy(ownedEdits, (owned) => owned.round)].sort(([a], [b]) => a - b);
@@ -139,7 +140,7 @@ export class Weave {
 
   /**
    * Where the edits of one round lie in another version of the file.
-   * @param applied the strands that are part of that version
+   * @param applied the edits that are part of that version
    */
   place(round: number, applied: IsActive): Map<OwnedEdit, Edit> {
     const placed = new Map<OwnedEdit, Edit>();

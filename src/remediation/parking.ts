@@ -1,5 +1,4 @@
 // A plan or a campaign whose step keeps failing is parked: it waits, with its cause, until someone resumes it.
-
 import { sha256 } from '../core/index.ts';
 import type { ReviewWait } from './review/actions.ts';
 import { markWaiting } from './review/actions.ts';

@@ -1,5 +1,4 @@
 // The steps that are being retried, for `status` to show. They are kept outside the ledger, which may be what is failing.
-
 import fs from 'node:fs';
 import path from 'node:path';
 

@@ -1,3 +1,4 @@
+// Runs a campaign's commands in a scratch copy of its checkout.
 import type { Settings } from '../core/index.ts';
 import { Tools, type ToolsContext } from '../findings/scan/tools.ts';
 import type { ScratchOptions } from '../platform/scratch/scratch.ts';

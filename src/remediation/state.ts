@@ -1,5 +1,4 @@
 // Where a campaign stands, going by what the ledger has recorded of its plans.
-
 import type { CampaignState } from '../core/index.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';

@@ -1,5 +1,4 @@
 // What every step of a campaign works with.
-
 import { type Config, InputError, type NewEvent } from '../core/index.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import { untilLedger } from '../platform/ledger/changes.ts';

@@ -1,5 +1,4 @@
 // Posts a campaign's notices to the user's webhook.
-
 import { PassingFault } from '../core/index.ts';
 import { checkoutOf } from './review/place.ts';
 import type { Step } from './step.ts';

@@ -1,3 +1,4 @@
+// Builds a handoff, which tells a coding agent where to start, what to read, where to edit and what to run.
 import type { AgentHandoffV1, Caveats, Config, Coverage } from '../../core/index.ts';
 import { clip, counted, folderOf, InputError, liesIn, some } from '../../core/index.ts';
 import { HANDOFF_BOUNDS } from '../../core/model/handoff.ts';

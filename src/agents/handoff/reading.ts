@@ -1,3 +1,4 @@
+// Chooses the documents that an agent should read about a file or folder.
 import path from 'node:path';
 import { folderOf, foldersAround } from '../../core/index.ts';
 import { codeSpansOf } from '../../findings/docs/citations.ts';

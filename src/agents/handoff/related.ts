@@ -1,10 +1,10 @@
+// Finds the folders that a target imports from, and those that import it.
 import { clip, compareText, folderOf, liesIn, type Related } from '../../core/index.ts';
 import { HANDOFF_BOUNDS } from '../../core/model/handoff.ts';
 import { isTestData } from '../../platform/files/snapshot.ts';
 import { isModule, packageOf, readImports, resolveSpecifier } from '../../platform/parsers/modules.ts';
 import { type Survey, shownPath } from './target.ts';
 
-/** Which modules import which, read as far as the targets need it. */
 export class Imports {
   private readonly survey: Survey;
   private readonly texts: Map<string, string>;

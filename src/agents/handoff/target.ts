@@ -1,3 +1,4 @@
+// Finds the packages around a handoff's target, and the commands that check it.
 import { type Config, foldersAround, liesIn } from '../../core/index.ts';
 import { joined } from '../../findings/docs/destinations.ts';
 import type { Package, Snapshot } from '../../platform/files/snapshot.ts';

@@ -1,3 +1,4 @@
+// The campaign that `sdd fix` starts: it reopens tasks, and lands what their executor does.
 import { ONE_PLAN } from '../../campaigns/shares/queue.ts';
 import type { Source, Sourced } from '../../campaigns/sources.ts';
 import { gather } from '../../campaigns/sources.ts';
@@ -47,8 +48,6 @@ export const specDrivenFixes: Source = async (step, configuration) => {
   const name = inputs.map((input) => input.name).join(', ') || 'the check';
   return [{ name, report, origin: { directory: root }, notes: failure ? [failure] : [] }, ...withOwnFixes];
 };
-
-// The campaign that `sdd fix` starts: it reopens tasks, and lands what their executor does.
 
 export const specDrivenPlugin: Plugin = {
   options: ONE_PLAN,

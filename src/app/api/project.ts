@@ -1,3 +1,4 @@
+// Opens the repository and the ledger that the API's calls work on.
 import fs from 'node:fs';
 import path from 'node:path';
 import { InputError, planNameOf } from '../../core/index.ts';

@@ -1,3 +1,4 @@
+// Finds the plan that a token names, and the fixes that a person has selected from it.
 import type { FixSelector, FixSet } from '../../core/index.ts';
 import { counted, InputError, numbersOf, planNameOf, some, tokenOf } from '../../core/index.ts';
 import { selectsAll } from '../../plans/matching.ts';

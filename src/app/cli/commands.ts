@@ -1,5 +1,4 @@
 // Declares every command, in the order of the help. What a command does is in actions/.
-
 import { type Command, Option } from 'commander';
 import { ACTIONS, GROUPINGS, OUTCOMES } from '../../core/index.ts';
 import {

@@ -1,3 +1,4 @@
+// Shows a plan, takes the person's decision, and reports what came of it.
 import { type OnStart, planNameOf } from '../../core/index.ts';
 import { type ApprovalOptions, approve } from '../api/commands/approve.ts';
 import { cancel, requestCancel, wait } from '../api/commands/follow.ts';

@@ -1,3 +1,4 @@
+// The exit statuses of the `remedy` command.
 import type { ApprovalSummary } from '../api/commands/approve.ts';
 import type { CampaignSummary } from '../api/queries/status.ts';
 

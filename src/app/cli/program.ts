@@ -1,3 +1,4 @@
+// Parses the command line, runs the command, and turns an error into a message and an exit status.
 import { Command, CommanderError } from 'commander';
 import { codeOf, InputError, messageOf } from '../../core/index.ts';
 import { installedBuild } from '../../platform/process/installation.ts';

@@ -1,3 +1,4 @@
+// The questions that a person is asked at a terminal.
 import { createInterface } from 'node:readline/promises';
 import checkbox from '@inquirer/checkbox';
 import { counted } from '../../core/index.ts';

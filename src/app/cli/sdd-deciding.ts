@@ -1,3 +1,4 @@
+// Asks the operator about the plans of a spec-driven cycle.
 import { type Action, type Amendment, InputError } from '../../core/index.ts';
 import { approve } from '../api/commands/approve.ts';
 import { cancel, wait } from '../api/commands/follow.ts';

@@ -1,3 +1,4 @@
+// Formats text for a terminal: safely escaped, coloured, and in tables.
 import { styleText } from 'node:util';
 import { withLf } from '../../core/index.ts';
 

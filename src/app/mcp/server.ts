@@ -1,3 +1,4 @@
+// Serves findings, handoffs and proposals to coding agents over MCP.
 import { type CallToolResult, McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';

@@ -1,3 +1,4 @@
+// Writes the HTML report of a campaign.
 import fs from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { built } from '../../platform/process/installation.ts';

@@ -1,3 +1,4 @@
+// The HTTP server of the review page.
 import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { once } from 'node:events';
 import fs from 'node:fs';

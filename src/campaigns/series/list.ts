@@ -1,3 +1,4 @@
+// Reads the file that lists a series' repositories.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';

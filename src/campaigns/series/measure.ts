@@ -1,3 +1,4 @@
+// Counts a campaign's findings for the burn-down.
 import { clip, compareText, type Measure, type Outcome } from '../../core/index.ts';
 import type { Campaign } from '../../platform/ledger/campaigns.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';

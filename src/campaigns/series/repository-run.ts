@@ -1,5 +1,4 @@
 // The steps that run on the worker that takes a repository. It acts only on an order in its own ledger.
-
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CampaignRequest, RepositoryClaim, RunRef, RunResult, Series } from '../../core/index.ts';

@@ -6,7 +6,7 @@ import type { Ledger } from '../../platform/ledger/ledger.ts';
 // About 2,500 events of history.
 const VISITS_PER_STRETCH = 200;
 
-/** The same however often a visit is repeated, so that it never starts two campaigns. */
+/** The id is the same however often the step is repeated, so that it never starts two campaigns. */
 export const campaignIdOf = ({ series, round, position }: RunRef): string =>
   `c${sha256(`${series} ${round} ${position}`).slice(0, 10)}`;
 

@@ -1,3 +1,4 @@
+// Reads CODEOWNERS, to split a campaign by owner.
 import fs from 'node:fs';
 import path from 'node:path';
 import picomatch from 'picomatch';

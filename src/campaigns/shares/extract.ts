@@ -1,9 +1,9 @@
+// Cuts a share's plan out of the plan with all of a campaign's fixes, bound to the bytes that earlier shares have left.
 import { type Fix, type FixSet, numbersOf, type PlanContent } from '../../core/index.ts';
 import { remainder } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { withDependants } from '../../plans/selection.ts';
 
-/** Cuts plans out of the one with all of a campaign's fixes, each bound to the bytes that those before it have left. */
 export class PlanExtractor {
   private readonly whole: PlanContent;
   private readonly landed: FixSet;

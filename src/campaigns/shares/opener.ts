@@ -1,3 +1,4 @@
+// Opens the queued shares that have room, so that no two open ones have a file in common.
 import type { Config, Fix, KnownReview, Plan, Queue, StateChange } from '../../core/index.ts';
 import { counted, HOUR_MS, numbersOf, required } from '../../core/index.ts';
 import { bind } from '../../plans/remainder.ts';
@@ -18,7 +19,6 @@ const OPEN_PLANS = 100;
 
 const nameOf = ({ pull, branch }: KnownReview): string => pull?.url ?? branch;
 
-/** One look at a campaign's queue. It opens the shares that have room, so that no two open ones have a file in common. */
 export class ShareOpener {
   private readonly step: Step;
   private readonly queue: Queue;

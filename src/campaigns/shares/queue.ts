@@ -1,3 +1,4 @@
+// Keeps the fixes of a split campaign that are in no plan yet.
 import type { Config, Finding, Fix, Plan, Queue } from '../../core/index.ts';
 import { canonicalHash, numbersOf, required, sha256 } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';

@@ -1,3 +1,4 @@
+// Splits a campaign's fixes into shares, by owner, rule or folder.
 import path from 'node:path';
 import { batches, clip, compareText, type Fix, numbersOf, type SplitKey, sha256, some } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';

@@ -1,3 +1,4 @@
+// Verifies the claim that a name is gone from the repository.
 import { counted, FixError, InputError, lineAt, some } from '../../core/index.ts';
 import { pathMatcher } from '../../plans/matching.ts';
 import { isModule, readModule } from '../../platform/parsers/modules.ts';

@@ -1,3 +1,4 @@
+// The questions that each claim is put to, and the kinds of file that they ask about.
 import type { Question } from '../../core/index.ts';
 
 /** The ways in which a claim can be false although the scan says otherwise. */

@@ -1,3 +1,4 @@
+// Asks the tools that reported the fixed findings whether those are gone.
 import { clip, compact, InputError, type IsFile, type Settings, some } from '../../core/index.ts';
 import { CheckFailure, type CheckFinding } from '../../findings/checks/check.ts';
 import { type CheckContext, hasChecks, withChecks } from '../../findings/checks/configured.ts';

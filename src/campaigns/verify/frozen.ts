@@ -1,3 +1,4 @@
+// The checkout as one verification sees it. A file that bears on a claim is read once, and names the revision.
 import fs from 'node:fs';
 import { attempt, compareText, FixError, nulFields, revisionOf, sha256 } from '../../core/index.ts';
 import { Snapshot } from '../../platform/files/snapshot.ts';
@@ -23,7 +24,6 @@ function entryOf(record: string): Entry {
   return { id: record.slice('100644 '.length, tab - ' 0'.length), path: record.slice(tab + 1) };
 }
 
-/** The checkout as one verification sees it. A file that bears on a claim is read once, and names the revision. */
 export class Frozen {
   readonly root: string;
   private readonly tree: Tree;

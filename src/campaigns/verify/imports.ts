@@ -1,3 +1,4 @@
+// Finds who imports a module, and which package ships it.
 import path from 'node:path';
 import { FixError } from '../../core/index.ts';
 import {

@@ -1,3 +1,4 @@
+// Works out what is left of a claim once its questions have been answered.
 import { type Claim, type Coverage, compact, counted, coverageOf, type Question, some } from '../../core/index.ts';
 import { type Answer, CATALOGUE, type Hit, type Mechanism } from './catalogue.ts';
 

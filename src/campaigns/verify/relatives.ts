@@ -1,3 +1,4 @@
+// Finds the committed files that stand in for fixed ones: their copies, what is built from them, and their templates.
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import { counted, some } from '../../core/index.ts';
@@ -14,7 +15,6 @@ const kindOf = (file: string) => (isProducer(file) ? 'producer' : isBuilt(file) 
 /** A file that may hold the old text, with the rewrites that it would come from. */
 type Suspect = [file: string, sources: Rewrite[]];
 
-/** The committed files that stand in for fixed ones: their copies, what is built from them, and their templates. */
 export class Relatives {
   private readonly frozen: Frozen;
   private readonly rewrites: readonly Rewrite[];

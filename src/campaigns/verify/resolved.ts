@@ -1,3 +1,4 @@
+// Verifies the claim that a campaign's landed fixes have resolved their findings.
 import { type Coverage, counted, FixError, some } from '../../core/index.ts';
 import { pathMatcher } from '../../plans/matching.ts';
 import type { Answer, Hit } from './catalogue.ts';

@@ -1,3 +1,4 @@
+// Tells whether a text is from before a campaign's fixes or from after them.
 import { NO_BYTES } from '../../core/index.ts';
 import type { Blobs } from '../../platform/ledger/blobs.ts';
 import type { LandedChange } from '../landed.ts';

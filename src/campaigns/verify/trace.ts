@@ -1,3 +1,4 @@
+// Verifies the claim that nothing needs an export or a module that was removed.
 import { counted, lineAt, some } from '../../core/index.ts';
 import { isModule, readModule } from '../../platform/parsers/modules.ts';
 import { type Answer, type Hit, wordPattern } from './catalogue.ts';

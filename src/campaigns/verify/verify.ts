@@ -1,3 +1,4 @@
+// Verifies what a campaign or a person claims about the checkout.
 import { CYCLE_RULES, counted, coverageOf, messageOf, type Verification } from '../../core/index.ts';
 import { recordsOf } from '../../findings/export/unplanned.ts';
 import type { ReportedFinding } from '../../findings/reports/report.ts';
@@ -127,7 +128,7 @@ async function verificationOf(step: Step): Promise<Verification> {
   }
 }
 
-/** Verifies what a campaign that has ended claims, once, and keeps the account. */
+/** Verifies what a campaign that has ended claims, once, and stores the result. */
 export async function verifyCampaign(step: Step): Promise<void> {
   const { ledger, campaign } = step;
   if (!campaign.isVerifying) return;

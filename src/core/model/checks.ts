@@ -1,3 +1,4 @@
+// What a check reports, in the form that is stored and shown.
 import { clip } from '../strings.ts';
 import type { Coverage, Severity } from './wire.ts';
 

@@ -1,3 +1,4 @@
+// The schema of remedy.config.json.
 import { z } from 'zod';
 import { DURATION } from '../duration.ts';
 import { FORGE_KINDS, SPLIT_KEYS } from './review.ts';

@@ -1,3 +1,4 @@
+// The statements that people sign: approvals, rejections and withdrawals.
 import { z } from 'zod';
 import { HashSchema, nameUpTo } from './wire.ts';
 

@@ -1,5 +1,4 @@
 // The kinds of event in a campaign's history, each with the data that it carries.
-
 import type { CampaignEnd } from './lifecycle.ts';
 import type { StateChange } from './records.ts';
 import type { ReviewEnd } from './review.ts';

@@ -1,3 +1,4 @@
+// Compares and names the states of a file.
 import { canonicalHash, sha256 } from '../hash.ts';
 import type { FileState, FileVersion } from './records.ts';
 

@@ -1,3 +1,4 @@
+// The ways to group fixes for review, and how a shape is written.
 import type { FileOperation } from './records.ts';
 
 /** The ways to group a plan's fixes for review. */

@@ -1,3 +1,4 @@
+// The wire format of a handoff to a coding agent.
 import { z } from 'zod';
 import { CoverageStatusSchema, EvidenceSchema, nameUpTo, RoutingSchema, textUpTo } from './wire.ts';
 

@@ -1,3 +1,4 @@
+// Shortens and matches the ids and tokens that people type.
 import { canonicalHash } from '../hash.ts';
 
 /** An id may be shortened to this many characters after its kind. */

@@ -1,3 +1,5 @@
+// The states that a finding, a remediation, a plan and a campaign go through.
+
 export const OUTCOMES = [
   'ready',
   'applied',

@@ -1,5 +1,4 @@
 // Remedy's own records, as the ledger keeps them. The V1 contracts are how they are imported and shown.
-
 import type { Outcome, RemediationStatus } from './lifecycle.ts';
 import type { FindingV1, KnowledgeStatus, Routing, Severity } from './wire.ts';
 

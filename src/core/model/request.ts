@@ -1,3 +1,4 @@
+// What a person asks of a campaign, and what its intake answers.
 import type { Config } from './config.ts';
 import type { CycleRequest } from './spec-driven.ts';
 import type { Coverage } from './wire.ts';

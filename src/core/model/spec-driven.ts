@@ -1,3 +1,4 @@
+// The records of a spec-driven campaign.
 import type { FileVersion } from './records.ts';
 
 export const ACTIONS = ['direct', 'spec', 'reopen'] as const;

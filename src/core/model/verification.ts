@@ -1,3 +1,4 @@
+// The record of a verification: its claims, and the questions that they were put to.
 import type { Coverage, FindingV1 } from './wire.ts';
 
 export interface Scope {

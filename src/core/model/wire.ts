@@ -1,3 +1,4 @@
+// The V1 wire formats of findings and remediations.
 import { z } from 'zod';
 import { LIMITS } from '../limits.ts';
 import { REMEDIATION_STATUSES } from './lifecycle.ts';

@@ -1,3 +1,4 @@
+// Works out which lines of one version of a file are which lines of another, after edits that nobody recorded.
 import { sha256 } from '../hash.ts';
 import type { Outline } from './outline.ts';
 
@@ -41,7 +42,6 @@ function cluesOf(outline: Outline, counts: (hash: string) => number[]): ((line: 
   ];
 }
 
-/** Which lines of one version of a file are which lines of another, after edits that nobody recorded. */
 export class Alignment {
   private readonly old: Outline;
   private readonly now: Outline;

@@ -1,3 +1,4 @@
+// Splices edits into a file's bytes. Every fix is made here.
 import { FixError } from '../errors.ts';
 import type { Range, Replacement } from '../model/records.ts';
 import { collide, PositionMap, type Splice } from './position-map.ts';

@@ -1,5 +1,4 @@
 // Follows text from one version of a file to another: through known edits, by comparing the two, or both in turn.
-
 import { attempt, FixError } from '../errors.ts';
 import type { Range } from '../model/records.ts';
 import { Haystack } from './haystack.ts';

@@ -1,3 +1,4 @@
+// Exact search in one file, in time that does not grow with the file for each of its many edits.
 import { firstIndex } from '../collections.ts';
 import type { Range } from '../model/records.ts';
 import { LF, Lines } from './lines.ts';
@@ -13,7 +14,6 @@ interface Landmark {
   offsets: ArrayLike<number>;
 }
 
-/** Exact search in one file, in time that does not grow with the file for each of its many edits. */
 export class Haystack {
   readonly bytes: Buffer;
   readonly lines: Lines;

@@ -1,3 +1,4 @@
+// Splits a file's bytes into lines.
 import { firstIndex } from '../collections.ts';
 import type { Range } from '../model/records.ts';
 

@@ -1,3 +1,4 @@
+// Finds a region of text again after its file has changed.
 import { FixError } from '../errors.ts';
 import { sha256 } from '../hash.ts';
 import { LIMITS } from '../limits.ts';
@@ -97,7 +98,7 @@ function alignmentOf(old: Haystack, current: Haystack): Alignment {
 }
 
 /**
- * A line with twins is found by its neighbours or its offset, and a twin can come to have either.
+ * A line that occurs several times is found by its neighbours or its offset, and an edit can give those to a copy.
  * So the whole of both files must agree that it is the same line.
  */
 function isSameLine(old: Haystack, range: Range, around: Range, current: Haystack, found: Range): boolean {

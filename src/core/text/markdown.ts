@@ -1,3 +1,4 @@
+// Writes Markdown for pull requests and comments.
 import { clip } from '../strings.ts';
 
 const LONGEST_TEXT = 200;

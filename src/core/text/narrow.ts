@@ -1,3 +1,4 @@
+// Cuts a replacement down to the words that it really changes.
 import { splitLines } from '../strings.ts';
 import { stretchesOf } from './list-diff.ts';
 import { PositionMap, type Splice } from './position-map.ts';

@@ -1,3 +1,4 @@
+// Reduces a file to hashes of its lines, so that a place in it can be remembered without its text.
 import { sha256 } from '../hash.ts';
 import { Lines } from './lines.ts';
 

@@ -1,3 +1,4 @@
+// Says where each byte of one version of a file is in the next.
 import { firstIndex } from '../collections.ts';
 import { FixError } from '../errors.ts';
 import type { Range, Replacement } from '../model/records.ts';
@@ -7,7 +8,6 @@ export type Splice = readonly [start: number, end: number, newStart: number, new
 
 const EDITED = 'another fix has changed the same text';
 
-/** Where each byte of one version of a file is in the next. */
 export class PositionMap {
   readonly splices: readonly Splice[];
 

@@ -1,3 +1,4 @@
+// Writes changes as a patch in git's format.
 import { formatPatch, type StructuredPatchHunk } from 'diff';
 import { isExecutable, NO_BYTES } from '../model/file-state.ts';
 import type { FileState } from '../model/records.ts';

@@ -1,3 +1,4 @@
+// Follows single offsets through a change, also into a replacement that repeats most of its old text.
 import { firstIndex } from '../collections.ts';
 import type { FixError } from '../errors.ts';
 import type { Range } from '../model/records.ts';
@@ -49,7 +50,6 @@ function byTurn(old: Word[], now: Word[]): Pair[] {
     .sort(([a], [b]) => a.start - b.start);
 }
 
-/** Follows single offsets through a change, also into a replacement that repeats most of its old text. */
 export class WordFollower implements Follower {
   private readonly before: Buffer;
   private readonly after: Buffer;

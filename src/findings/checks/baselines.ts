@@ -1,3 +1,4 @@
+// Runs a check before and after a change, and caches what it found before.
 import type { FileChange } from '../../core/index.ts';
 import type { Cache } from '../../platform/ledger/database.ts';
 import type { Check, CheckFinding, Overlay } from './check.ts';

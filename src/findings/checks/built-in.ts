@@ -1,3 +1,4 @@
+// The checks that every plan gets: syntax errors, secrets and conflict markers.
 import type { Baseline, FileChange, FileState, Fix, FixSet, PlanContent, SkippedFix } from '../../core/index.ts';
 import { Lines, numbersOf, PositionMap } from '../../core/index.ts';
 import { changesOf, pathsOf, render } from '../../plans/render.ts';

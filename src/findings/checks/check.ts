@@ -1,3 +1,4 @@
+// The interface of a check, and the findings that one reports.
 import type { FileState, Lines, Range, Severity } from '../../core/index.ts';
 
 /** Where a check's finding is, in the bytes that the check saw. */

@@ -1,3 +1,4 @@
+// Makes checks of the user's commands.
 import path from 'node:path';
 import { attempt, type Command, type Coverage, FixError, Lines, type Settings, sha256 } from '../../core/index.ts';
 import { WritableFiles } from '../../platform/files/tree.ts';

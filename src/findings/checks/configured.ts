@@ -1,3 +1,4 @@
+// Sets up the checks that the settings ask for.
 import type { Settings } from '../../core/index.ts';
 import type { Cache } from '../../platform/ledger/database.ts';
 import { Scratch } from '../../platform/scratch/scratch.ts';

@@ -1,3 +1,4 @@
+// Compares a check's findings before and after a change, to tell new ones from old ones.
 import { type Baseline, type FileChange, type FileState, PositionMap, type Range } from '../../core/index.ts';
 import { narrow } from '../../core/text/narrow.ts';
 import type { CheckFinding } from './check.ts';

@@ -1,3 +1,4 @@
+// The documentation audit as a check. What policy routes away vetoes nothing, since no fix could mend it.
 import { Lines, required, type Settings } from '../../core/index.ts';
 import { Snapshot } from '../../platform/files/snapshot.ts';
 import type { Cache } from '../../platform/ledger/database.ts';
@@ -5,7 +6,6 @@ import { auditDocs, auditSettingsOf } from '../docs/audit.ts';
 import { ANALYZER } from '../docs/breaks.ts';
 import { type Check, siteOf } from './check.ts';
 
-/** The documentation audit as a check. What policy routes away vetoes nothing, since no fix could mend it. */
 export function docsCheck({ root, cache, settings }: { root: string; cache: Cache; settings: Settings }): Check {
   const audit = auditSettingsOf(root, required(settings.docs, 'The docs setting'), settings.generated);
   return {

@@ -1,3 +1,4 @@
+// Puts selections of one plan's fixes before every check.
 import type { Baseline, CheckSummary, FileChange, Fix, FixSet, PlanContent } from '../../core/index.ts';
 import { findingText, numbersOf } from '../../core/index.ts';
 import { footprintsOf, render, resultingFiles } from '../../plans/render.ts';
@@ -41,7 +42,6 @@ function unexcusedIn(delta: Delta, fixes: readonly Fix[], selection: FixSet, pro
   return delta.introduced.filter(({ path, rule }) => !(failing.has(path) && waiting.get(`${path}\0${rule}`)?.pop()));
 }
 
-/** Puts selections of one plan before every check. */
 export class Examiner {
   private readonly plan: PlanContent;
   private readonly checks: readonly BaselinedCheck[];

@@ -1,3 +1,4 @@
+// Traces a check's objection to the fixes that cause it.
 import type { Fix, FixSet, PlanContent, SearchBudget, ShownFinding, SkippedFix } from '../../core/index.ts';
 import { clip, counted, findingText, grouped } from '../../core/index.ts';
 import { bisect } from '../../plans/bisect/bisect.ts';

@@ -1,3 +1,4 @@
+// Finds secrets in text, and leaves them out of messages.
 import { PLAN_TOKEN, type Range } from '../../core/index.ts';
 
 /** Each kind with the shape of its value. Only shapes that ordinary code does not have, since a match vetoes a fix. */

@@ -1,3 +1,4 @@
+// Works out how the checkout differs from a revision, for `remedy check`.
 import type { FileChange, FileState } from '../../core/index.ts';
 import { attempt, compareText, FixError, InputError, PositionMap, sha256 } from '../../core/index.ts';
 import { NEW_FILE_MODE } from '../../plans/render.ts';

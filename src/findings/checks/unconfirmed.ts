@@ -1,3 +1,4 @@
+// Finds the fixes that have not made their finding go away.
 import { type Finding, numbersOf, type PlanContent, type PositionMap, type Range } from '../../core/index.ts';
 import { ownedEditsByFile } from '../../plans/render.ts';
 import { type OwnedEdit, Weave } from '../../plans/weave.ts';

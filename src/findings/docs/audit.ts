@@ -1,3 +1,4 @@
+// The documentation audit: it finds links, paths, scripts and names that no longer hold.
 import { type Coverage, canonicalHash, counted, coverageOf, type FindingV1, type Settings } from '../../core/index.ts';
 import { generatorMatcher } from '../../plans/matching.ts';
 import type { Snapshot } from '../../platform/files/snapshot.ts';

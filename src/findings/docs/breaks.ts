@@ -1,3 +1,4 @@
+// What the parts of the documentation audit share and report.
 import type { Coverage, Range, Replacement } from '../../core/index.ts';
 import { compareText, counted, coverageOf, some } from '../../core/index.ts';
 import type { Snapshot } from '../../platform/files/snapshot.ts';

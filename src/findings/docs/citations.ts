@@ -1,3 +1,4 @@
+// Finds the paths and npm scripts that documents cite and that are gone.
 import { decode, folderOf, foldersAround, type Range } from '../../core/index.ts';
 import { isManifest, readManifest } from '../../platform/files/snapshot.ts';
 import type { AuditContext, Break } from './breaks.ts';

@@ -1,3 +1,4 @@
+// Reads and rewrites the URLs of links, as GitHub resolves them.
 import path from 'node:path';
 import { unescape as percentDecoded } from 'node:querystring';
 import { attempt, decode, FixError, folderOf, withLf } from '../../core/index.ts';

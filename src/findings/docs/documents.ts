@@ -1,3 +1,4 @@
+// Reads a snapshot's Markdown files. The ledger keeps one outline for each, so an unchanged file is parsed once.
 import { isUtf8 } from 'node:buffer';
 import { attempt, decode, FixError, sha256 } from '../../core/index.ts';
 import { pathMatcher } from '../../plans/matching.ts';
@@ -27,7 +28,6 @@ interface Stored {
   outline: Outline;
 }
 
-/** A snapshot's Markdown files. The ledger keeps one outline for each, so an unchanged file is parsed once. */
 export class Documents {
   private readonly snapshot: Snapshot;
   private readonly cache: Cache;

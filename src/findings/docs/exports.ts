@@ -1,3 +1,4 @@
+// Finds the exported names that documents cite and that are gone.
 import { decode, some } from '../../core/index.ts';
 import type { Snapshot } from '../../platform/files/snapshot.ts';
 import { isTestData, packagesIn } from '../../platform/files/snapshot.ts';

@@ -1,3 +1,4 @@
+// Turns the audit's broken references into findings with fixes.
 import type { Evidence, Finding, FindingV1, KnowledgeStatus, Range, Replacement } from '../../core/index.ts';
 import { canonicalHash, clip, compareText, sha256, some } from '../../core/index.ts';
 import { assertionKey, evidenceOf, findingIdOf, separateTwins } from '../../platform/identity/finding-id.ts';

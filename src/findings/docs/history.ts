@@ -1,3 +1,4 @@
+// Reads the first-parent history of the working tree, to learn where files went.
 import { decode, foldersAround, NO_BYTES, nulFields, sha256, withLf } from '../../core/index.ts';
 import type { Snapshot } from '../../platform/files/snapshot.ts';
 import { gitBytes, gitText } from '../../platform/git/git.ts';
@@ -26,7 +27,6 @@ export interface Version {
   step: number;
 }
 
-/** The first-parent history of the working tree, as far as it says where files went. */
 export class History {
   private readonly snapshot: Snapshot;
   private readonly objects: GitObjects;

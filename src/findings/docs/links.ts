@@ -1,3 +1,4 @@
+// Finds broken links, and where their targets are now.
 import { decode, folderOf, foldersAround } from '../../core/index.ts';
 import type { Snapshot } from '../../platform/files/snapshot.ts';
 import { isTestData } from '../../platform/files/snapshot.ts';

@@ -1,3 +1,4 @@
+// Follows names inside files through the commits that renamed them.
 import { firstIndex } from '../../core/index.ts';
 import type { History, Version } from './history.ts';
 import type { Contents } from './successors.ts';
@@ -19,7 +20,6 @@ function searched(versions: readonly Version[]): number[] {
   return versions.length ? [...indexes, versions.length - 1] : [];
 }
 
-/** Follows names inside files through the commits that renamed them. */
 export class Renames {
   private readonly history: History;
   private readonly kind: NamedKind;

@@ -1,3 +1,4 @@
+// Reads files as they were at the commit that the audit compares with.
 import { decode, foldersOf, InputError, NO_BYTES, nulFields } from '../../core/index.ts';
 import type { Snapshot } from '../../platform/files/snapshot.ts';
 import { gitBytes, gitText } from '../../platform/git/git.ts';

@@ -1,3 +1,5 @@
+// Decides what a removed file, heading, script or export has become, by its content.
+
 const COMPARED_LENGTH = 65_536;
 // Past this many pairs in one commit, only identical content is followed.
 const COMPARED_PAIRS = 4_000_000;

@@ -1,3 +1,4 @@
+// Finds where a document cites the name of an export.
 import type { Range } from '../../core/index.ts';
 import { isRelative, packageOf } from '../../platform/parsers/modules.ts';
 import { type CodeSpan, codeSpansOf, fencesOf } from './citations.ts';

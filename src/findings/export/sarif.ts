@@ -1,3 +1,4 @@
+// Writes findings as a SARIF log.
 import type { Coverage, Finding, FindingState, Lines, Range, Remediation, Severity } from '../../core/index.ts';
 
 const LEVELS: Record<Severity, string> = { error: 'error', warn: 'warning', info: 'note', off: 'none' };
@@ -6,7 +7,7 @@ const ROOT = '%SRCROOT%';
 /** A finding that the checkout still holds. */
 export interface OpenFinding {
   finding: Finding;
-  standing: FindingState;
+  state: FindingState;
   /** In the file as it is now. 0 for the whole file. */
   line: number;
   /** Whether a person has rejected the finding itself. */
@@ -49,7 +50,7 @@ function fixOf({ title, edits }: Remediation, files: ReadonlyMap<string, Lines>)
   };
 }
 
-function resultOf({ finding, standing: { outcome, reason }, line, isDismissed, files }: OpenFinding): object {
+function resultOf({ finding, state: { outcome, reason }, line, isDismissed, files }: OpenFinding): object {
   const {
     id,
     rule,

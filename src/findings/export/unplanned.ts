@@ -1,5 +1,4 @@
 // Findings that a read-only command shows, outside any campaign.
-
 import { canonicalHash, type FileFindings, type FindingV1, sha256 } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { WritableFiles } from '../../platform/files/tree.ts';
@@ -17,7 +16,7 @@ export function candidatesIn(root: string, findings: ReportedFinding[]): Candida
   return candidatesOf(report, new ReportFiles(report, { directory: root, justMade: true }, new WritableFiles(root)));
 }
 
-/** A file's findings as a sheet. `keep` stores the bytes that they address, and returns their digest. */
+/** A file's findings as the ledger would hold them. `keep` stores the bytes that they address, and returns their digest. */
 export function fileFindingsOf(file: CandidateFile, keep: (bytes: Buffer) => string): FileFindings {
   const { path, seen, files, candidates } = file;
   const findings = candidates.map(({ finding }) => finding);

@@ -1,3 +1,4 @@
+// Gives a report's findings their byte positions and ids.
 import type { Caution, Finding, Range, Remediation, SkipReason } from '../../core/index.ts';
 import { attempt, compareText, FixError, Lines, NO_BYTES } from '../../core/index.ts';
 import { evidenceOf, findingIdOf, nameRemediations, separateTwins } from '../../platform/identity/finding-id.ts';

@@ -1,3 +1,4 @@
+// Flags the fixes that a reviewer should look at twice.
 import { type Caution, counted, type FileFindings, type Finding, type Fix, numbersOf, some } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { uncommittedFiles } from '../../platform/git/queries.ts';

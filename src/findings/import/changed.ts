@@ -1,3 +1,4 @@
+// Works out which findings a campaign's options select, such as those in changed files.
 import { type Config, InputError } from '../../core/index.ts';
 import type { Scope } from '../../plans/matching.ts';
 import { gitText } from '../../platform/git/git.ts';

@@ -1,3 +1,4 @@
+// Turns a reported fix into byte edits of real files.
 import { type Change, checkEdit, compareText, type Edit, type FileOperation, FixError } from '../../core/index.ts';
 import { inConflict } from '../../plans/reconcile.ts';
 import { byPositionAndOrder, sameEdit } from '../../plans/weave.ts';

@@ -1,3 +1,4 @@
+// Turns one finding's places into byte ranges, and notes how far they can be believed.
 import { attempt, FixError, type Range } from '../../core/index.ts';
 import { locate } from '../../core/text/locate.ts';
 import { findText, linesOf, type Passage } from '../reports/passages.ts';
@@ -16,7 +17,6 @@ interface CheckedQuote {
   range?: Range;
 }
 
-/** Turns one finding's places into byte ranges, and notes how far they can be believed. */
 export class Placer {
   readonly files: ReportFiles;
   /** Set once an edit rests on nothing but the file's date. */

@@ -1,3 +1,4 @@
+// Sorts a campaign's findings into a plan, and gives a reason for each that stays out.
 import type {
   FileFindings,
   FileState,
@@ -40,7 +41,7 @@ export interface ProposalContext {
   firstNumber: number;
   /** Findings that the campaign has already. */
   known?: readonly Finding[];
-  /** Where `disk` is a scratch copy: the checkout's guard, and the marks as they stand in the copy. */
+  /** Where `disk` is a scratch copy: the checkout's guard, and the suppressions as they stand in the copy. */
   guard?: Guard;
   suppressionSet?: SuppressionSet;
 }
@@ -59,7 +60,7 @@ class Planner {
   private readonly findingsByFile: FileFindings[] = [];
   private readonly findings: Finding[] = [];
   private readonly skips: SkippedFix[] = [];
-  /** Every finding's offered fix, also those with a setback: their groups must learn of it. */
+  /** Every finding's offered fix, also those that are skipped: their groups must learn of it. */
   private readonly offered: Fix[] = [];
   private readonly relocated: LineShifts = { members: [], shifts: [] };
   private readonly known = new Map<string, Finding>();

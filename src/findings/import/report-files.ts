@@ -1,3 +1,4 @@
+// Finds the files that one report names, and the bytes that its positions address.
 import { hash } from 'node:crypto';
 import { attempt, FixError, InputError, orThrow, revisionOf, sha256, withLf } from '../../core/index.ts';
 import type { DiskFile, WritableFiles } from '../../platform/files/tree.ts';
@@ -36,7 +37,6 @@ function hasDigest(bytes: Buffer, { algorithm, hex }: FileDigest): boolean {
 
 const withoutCr = (bytes: Buffer): string => withLf(bytes.toString('latin1'));
 
-/** Finds the files that one report names, and the bytes that its positions address. */
 export class ReportFiles {
   private readonly report: Report;
   private readonly origin: Origin;
@@ -110,11 +110,11 @@ export class ReportFiles {
   private open(real: string, written: string): SeenFile {
     const file = this.disk.require(real);
     const { bytes = null, freshness = 'proved', doubt } = file ? this.sightOf(real, written, file) : {};
-    const verdicts = new Map<string, boolean>();
+    const answers = new Map<string, boolean>();
     const holds = (revision: string): boolean =>
       revision === revisionOf([[real, bytes && sha256(bytes)]]) ||
       (!!bytes && !!fileAtCommit(this.root, revision, real)?.equals(bytes));
-    const isAt = (revision?: string): boolean => !!revision && verdicts.getOrInsertComputed(revision, holds);
+    const isAt = (revision?: string): boolean => !!revision && answers.getOrInsertComputed(revision, holds);
     return new SeenFile(real, bytes, freshness, isAt, doubt);
   }
 

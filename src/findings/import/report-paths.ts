@@ -1,3 +1,4 @@
+// Turns the paths that a report writes into real paths of this repository.
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, FixError } from '../../core/index.ts';
@@ -11,7 +12,6 @@ const withSlashes = (written: string): string =>
     .replaceAll('\\', '/')
     .replace(/^\/(?=[a-z]:\/)/i, '');
 
-/** Turns the paths that a report writes into real paths of this repository. */
 export class ReportPaths {
   private readonly report: Report;
   private readonly tree: Tree;

@@ -1,3 +1,4 @@
+// Applies the routing policy to the findings that a campaign takes in.
 import type { Coverage, FileFindings, Route, SkipReason } from '../../core/index.ts';
 import type { Router } from '../routing/router.ts';
 import { policyCoverage } from '../routing/router.ts';

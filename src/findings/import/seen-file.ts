@@ -1,3 +1,4 @@
+// A file as its report saw it, and the ledger's memory of that.
 import { attempt, FixError, type Freshness, NO_BYTES, type ReportedFiles, sha256 } from '../../core/index.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { findHunk, type Passage } from '../reports/passages.ts';

@@ -1,3 +1,4 @@
+// Finds and validates the JSON in a report.
 import { z } from 'zod';
 import { grouped, InputError, LIMITS, messageOf, tooManyFindings } from '../../core/index.ts';
 import { firstFault } from '../../core/model/wire.ts';

@@ -1,3 +1,4 @@
+// Reads a report, and chooses its format's reader by its content.
 import { isUtf8 } from 'node:buffer';
 import { InputError, LIMITS, mebibytes, sha256, tooManyFindings } from '../../core/index.ts';
 import { decodeText } from '../../core/text/decode.ts';

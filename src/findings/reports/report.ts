@@ -1,3 +1,4 @@
+// The one form that every format's reader produces.
 import type { Coverage, FileOperation, FindingV1, Safety, Severity } from '../../core/index.ts';
 import type { Region } from '../../core/text/locate.ts';
 

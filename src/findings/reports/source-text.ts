@@ -1,3 +1,4 @@
+// Turns the lines, columns and offsets of every producer into byte ranges of one file.
 import { isAscii, isUtf8 } from 'node:buffer';
 import { CR, FixError, firstIndex, Haystack, type Range } from '../../core/index.ts';
 import type { Counting, LinePosition, Position, Unit } from './report.ts';
@@ -28,12 +29,11 @@ const UNKNOWN_UNIT = new FixError('refused', 'the report does not say how it cou
 
 export const withCrlf = (text: string): string => text.replace(/(?<!\r)\n/g, '\r\n');
 
-/** One file as a producer saw it. Every producer's coordinates become byte ranges here. */
 export class SourceText extends Haystack {
   readonly isText: boolean;
   readonly bomLength: number;
   /** The offset after each multi-byte character, in every unit. Between two of them, all units count alike. */
-  private readonly marks: Record<Unit, number[]> = { byte: [0], utf16: [0], codePoint: [0] };
+  private readonly offsets: Record<Unit, number[]> = { byte: [0], utf16: [0], codePoint: [0] };
   private readonly lineTables = new Map<string, Range[]>();
   private lastTable?: { lineBreaks: readonly string[]; table: Range[] };
   private crlfLines?: number;
@@ -51,9 +51,9 @@ export class SourceText extends Haystack {
       utf16 += width === 4 ? 2 : 1;
       codePoint++;
       if (width === 1) continue;
-      this.marks.byte.push(byte);
-      this.marks.utf16.push(utf16);
-      this.marks.codePoint.push(codePoint);
+      this.offsets.byte.push(byte);
+      this.offsets.utf16.push(utf16);
+      this.offsets.codePoint.push(codePoint);
     }
   }
 
@@ -72,7 +72,7 @@ export class SourceText extends Haystack {
   resolve(position: Position): Range {
     const { unit, countsBom } = position.counting;
     if (!this.isText && (unit !== 'byte' || countsBom !== true || this.isWide)) throw NOT_UTF8;
-    if (!position.also && (this.marks.byte.length === 1 || (unit !== 'unknown' && countsBom !== 'unknown'))) {
+    if (!position.also && (this.offsets.byte.length === 1 || (unit !== 'unknown' && countsBom !== 'unknown'))) {
       const only = this.rangeOf(position, countsBom ? 0 : this.bomLength, unit === 'unknown' ? 'byte' : unit);
       if (!only) throw OUTSIDE;
       return only;
@@ -94,7 +94,7 @@ export class SourceText extends Haystack {
   private readingsOf(position: Position): (Range | undefined)[] {
     const { unit, countsBom } = position.counting;
     const origin = countsBom === true ? 0 : this.bomLength;
-    if (this.marks.byte.length === 1) return [this.rangeOf(position, origin, 'byte')];
+    if (this.offsets.byte.length === 1) return [this.rangeOf(position, origin, 'byte')];
     const origins = countsBom === 'unknown' ? [0, origin] : [origin];
     const units = unit === 'unknown' ? UNITS : [unit];
     return units.flatMap((each) => origins.map((from) => this.rangeOf(position, from, each)));
@@ -164,14 +164,14 @@ export class SourceText extends Haystack {
 
   private advance(fromByte: number, count: number, unit: Unit): number {
     if (!Number.isSafeInteger(count)) throw new FixError('refused', 'a position in the report is not a whole number');
-    if (unit === 'byte' || this.marks.byte.length === 1) return fromByte + count;
+    if (unit === 'byte' || this.offsets.byte.length === 1) return fromByte + count;
     return this.convert(this.convert(fromByte, 'byte', unit) + count, unit, 'byte');
   }
 
   private convert(offset: number, from: Unit, to: Unit): number {
-    const known = this.marks[from];
-    const mark = Math.max(0, firstIndex(known.length, (at) => (known[at] as number) > offset) - 1);
-    return (this.marks[to][mark] as number) + offset - (known[mark] as number);
+    const known = this.offsets[from];
+    const last = Math.max(0, firstIndex(known.length, (at) => (known[at] as number) > offset) - 1);
+    return (this.offsets[to][last] as number) + offset - (known[last] as number);
   }
 }
 

@@ -1,3 +1,4 @@
+// Tells what kind of document a file is, and which versions it describes.
 import { createRequire } from 'node:module';
 import { unescape as percentDecoded } from 'node:querystring';
 import { foldersAround } from '../../core/index.ts';

@@ -1,3 +1,4 @@
+// The routing policy: it sets findings aside by the file and the passage that they are in, whatever their source.
 import type { Coverage, Range, Route, Settings } from '../../core/index.ts';
 import { attempt, coverageOf, decode, FixError, firstIndex } from '../../core/index.ts';
 import { type GeneratedRegion, generatedReason, generatedRegions } from '../../plans/generated.ts';
@@ -62,7 +63,6 @@ function isInMigration({ migration, migrationSections, oldCitations }: Profile, 
   });
 }
 
-/** Classifies a file and then routes its findings, whatever their source. */
 export class Router {
   private readonly snapshot: () => Snapshot;
   private readonly generatorOf: (path: string) => string | undefined;

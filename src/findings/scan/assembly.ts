@@ -1,3 +1,4 @@
+// Puts the fixes of all of a scan's rounds together as one proposal.
 import type { Edit, Fix, PlanContent, SkippedFix, StateChange } from '../../core/index.ts';
 import { compareText, Lines, numbersOf, sameState } from '../../core/index.ts';
 import { bind, remainder } from '../../plans/remainder.ts';
@@ -9,14 +10,14 @@ import type { Rounds } from './rounds.ts';
 
 /** The fixes of all rounds under other numbers, without those that were withdrawn or got no number. */
 export function planOf(
-  { book, base }: Rounds,
+  { state, base }: Rounds,
   numberOf: (known: Case) => number | undefined,
 ): { content: PlanContent; withdrawn: SkippedFix[] } {
-  const fixes = book.cases.flatMap(({ fix }) => fix ?? []);
-  const numbers = book.cases.map(numberOf);
+  const fixes = state.cases.flatMap(({ fix }) => fix ?? []);
+  const numbers = state.cases.map(numberOf);
   const unnumbered = fixes.filter(({ n }) => numbers[n] === undefined);
   const unselected = skipped(numbersOf(unnumbered), 'excluded', 'it was not selected');
-  const out = withConsequences(fixes, [...book.withdrawn, ...unselected]);
+  const out = withConsequences(fixes, [...state.withdrawn, ...unselected]);
   const whole = bind(fixes, base);
   const left = out.length ? remainder(whole, new Set(), new Set(numbersOf(out))) : whole;
   const renumber = (n: number): number => numbers[n] as number;
@@ -26,12 +27,12 @@ export function planOf(
 }
 
 /** Tells the line of the checkout's own text that a finding of any round belongs to. */
-export function checkoutLines({ book, base }: Rounds): (reading: Reading) => number {
+export function checkoutLines({ state, base }: Rounds): (reading: Reading) => number {
   const lines = new Map<string, Lines>();
   return ({ finding: { path, span, line }, round }) => {
     const bytes = base.get(path)?.bytes;
     if (!round || !span || !bytes) return line;
-    const offset = book.history.inBase(path, round, span.start);
+    const offset = state.history.inBase(path, round, span.start);
     return lines.getOrInsertComputed(path, () => new Lines(bytes)).indexAt(offset) + 1;
   };
 }
@@ -46,7 +47,7 @@ function shiftsToCheckout(rounds: Rounds, cases: readonly Case[]): StateChange {
 
 /** All rounds as one proposal. The findings are numbered from 0, file by file. */
 export function assemble(rounds: Rounds): Proposal {
-  const byFile = [...Map.groupBy(rounds.book.cases, ({ kept }) => kept.fileFindings)];
+  const byFile = [...Map.groupBy(rounds.state.cases, ({ kept }) => kept.fileFindings)];
   byFile.sort(([a], [b]) => compareText(a.path, b.path));
   const cases = byFile.flatMap(([, own]) => own.sort((a, b) => a.kept.finding.n - b.kept.finding.n));
   cases.forEach(({ kept }, n) => {
@@ -72,17 +73,17 @@ export function connectedFiles(fixes: readonly Fix[], start: Iterable<string>): 
 
 /** One proposal of the rounds' and of one made against the checkout. Where they meet, that one is the last round. */
 export function combine(rounds: Rounds, own: Proposal, other: Proposal): Proposal {
-  const { base, book, count } = rounds;
+  const { base, state, count } = rounds;
   const isOutdated = (path: string): boolean =>
     base.has(path) && !sameState(base.get(path) ?? null, other.content.files.get(path) ?? null);
   const shared = connectedFiles(other.content.fixes, base.keys());
-  const withdrawn = new Set(book.withdrawn.flatMap(({ n }) => pathsOf(book.cases[n]?.fix ?? { edits: [] })));
+  const withdrawn = new Set(state.withdrawn.flatMap(({ n }) => pathsOf(state.cases[n]?.fix ?? { edits: [] })));
   const operated = new Set(own.content.fixes.flatMap((fix) => (fix.operations ? pathsOf(fix) : [])));
   const clashes: SkippedFix[] = [];
   const moved = other.content.fixes.map((fix): Fix => {
     const paths = pathsOf(fix);
     if (!paths.some((path) => shared.has(path))) return fix;
-    const ranges = fix.edits.map((edit) => book.history.inLatest(edit.path, edit));
+    const ranges = fix.edits.map((edit) => state.history.inLatest(edit.path, edit));
     const isBlocked = (path: string): boolean =>
       isOutdated(path) || withdrawn.has(path) || operated.has(path) || (base.has(path) && !!fix.operations);
     if (ranges.includes(undefined) || paths.some(isBlocked)) {

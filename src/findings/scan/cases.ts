@@ -1,3 +1,4 @@
+// Recognises a finding again when the next round's scan reports it.
 import type { FileFindings, Finding, Fix, Lines, Range, SkipReason } from '../../core/index.ts';
 
 /** A finding as one scan reported it. */

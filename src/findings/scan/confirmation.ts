@@ -1,3 +1,4 @@
+// Lets a new scan make only those fixes that a plan has already.
 import { type Change, type Finding, NO_BYTES, type Remediation } from '../../core/index.ts';
 import { correctionOf } from '../../platform/identity/finding-id.ts';
 import type { Candidate, CandidateFile } from '../import/candidates.ts';
@@ -36,7 +37,6 @@ const KEYS: readonly { old(doubted: Doubted): string | undefined; now(offer: Off
   { old: ({ finding, isLater }) => (isLater ? claimOf(finding) : undefined), now: ({ finding }) => claimOf(finding) },
 ];
 
-/** Lets a new scan make only those fixes that a plan has already. */
 export class Confirmation {
   /** By the id of the new scan's finding. */
   private readonly pairs = new Map<string, Doubted>();

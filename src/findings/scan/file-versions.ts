@@ -1,3 +1,4 @@
+// Keeps the edits of a scan's rounds, to tell which earlier fixes a later one needs.
 import type { Edit, Fix, Range, Splice } from '../../core/index.ts';
 import { FixError, firstIndex, numbersOf, PositionMap } from '../../core/index.ts';
 import { chain } from '../../core/text/follow.ts';

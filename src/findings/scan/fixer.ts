@@ -1,3 +1,4 @@
+// Runs a tool that edits files in place, and turns its changes into findings.
 import { isUtf8 } from 'node:buffer';
 import type { Command, FileOperation, FileState } from '../../core/index.ts';
 import { FixError, isExecutable, NO_BYTES } from '../../core/index.ts';

@@ -1,3 +1,4 @@
+// Runs a tool that prints a report, and tells findings from a crash.
 import fs from 'node:fs';
 import { type Command, clip, InputError, LIMITS, mebibytes } from '../../core/index.ts';
 import { commandsFor } from '../../platform/scratch/placeholder.ts';

@@ -1,3 +1,4 @@
+// Makes the tools' fixes in the scratch copy, round after round, until none is left.
 import type { FileChange, FileState, Finding, SkippedFix, SkipReason } from '../../core/index.ts';
 import { NO_BYTES, numbersOf, required, sha256, some } from '../../core/index.ts';
 import { Guard } from '../../plans/guard.ts';
@@ -22,10 +23,9 @@ export interface RoundsContext
 
 const stateKey = (file: FileState | null): string => (file ? `${file.mode} ${sha256(file.bytes)}` : 'absent');
 
-/** The scratch copy on its way from the checkout's bytes to those that no tool has a fix for. */
 export class Rounds {
   private readonly context: RoundsContext;
-  readonly book = new ScanState();
+  readonly state = new ScanState();
   /** The files that fixes touch, as the checkout had them. */
   readonly base = new Map<string, FileState | null>();
   readonly current = new Map<string, FileState | null>();
@@ -52,8 +52,8 @@ export class Rounds {
    */
   async take(scans: readonly Scan[], disk: WritableFiles, isOver = false): Promise<string[]> {
     this.catchUp();
-    const { book, context, count: round } = this;
-    for (const scan of scans) book.recognise(scan);
+    const { state, context, count: round } = this;
+    for (const scan of scans) state.recognise(scan);
     const files = scans.flatMap((scan) => scan.files);
     const candidates = new Map<Finding, Candidate>();
     for (const file of files) {
@@ -99,7 +99,7 @@ export class Rounds {
       const [start, next] = [starts.get(path), byPath.get(path) ?? []];
       (start === undefined ? this.endless : this.cycling).add(path);
       const skip = breakCircle(
-        this.book,
+        this.state,
         path,
         next.map(({ n }) => findings[n] as Finding),
         start,
@@ -108,24 +108,24 @@ export class Rounds {
     });
   }
 
-  /** Brings the book up to date. That can wait until the next scan is running. */
+  /** Records the round's findings. That can wait until the next scan is running. */
   catchUp(): void {
     this.unrecorded?.();
     this.unrecorded = undefined;
   }
 
   private record(round: number, scans: readonly Scan[], proposal: Proposal, changes: readonly FileChange[]): void {
-    const { book } = this;
+    const { state } = this;
     const { files } = proposal.content;
-    const fixes = book.enter(round, proposal, this.since, (finding) => this.matcher.finding(finding));
+    const fixes = state.enter(round, proposal, this.since, (finding) => this.matcher.finding(finding));
     for (const { producer } of scans) this.since.set(producer, round);
     if (!fixes.length) return;
     for (const [path, file] of files) {
       if (!this.base.has(path)) this.base.set(path, file);
       this.versions.getOrInsertComputed(path, () => new Map()).set(stateKey(file), round);
     }
-    for (const [path, map] of book.history.add(round, fixes, (file) => files.get(file)?.bytes ?? NO_BYTES))
-      book.move(path, map);
+    for (const [path, map] of state.history.add(round, fixes, (file) => files.get(file)?.bytes ?? NO_BYTES))
+      state.move(path, map);
     this.suppressionSet.follow(changes);
   }
 
@@ -142,22 +142,22 @@ export class Rounds {
 }
 
 /**
- * Withdraws the fixes in a file that led nowhere, and returns the setback of the next ones.
+ * Withdraws the fixes in a file that led nowhere, and returns the reason for skipping the next ones.
  * @param next the findings whose fixes would go on
  * @param start the round whose version they would come back to; none when they only never end
  */
-function breakCircle(book: ScanState, path: string, next: readonly Finding[], start?: number): SkipReason {
-  const made = book.history.fixesIn(path).map((n) => required(book.cases[n], 'A case'));
-  const ruleOf = (n: number): string | undefined => book.cases[n]?.latest.finding.rule;
+function breakCircle(state: ScanState, path: string, next: readonly Finding[], start?: number): SkipReason {
+  const made = state.history.fixesIn(path).map((n) => required(state.cases[n], 'A case'));
+  const ruleOf = (n: number): string | undefined => state.cases[n]?.latest.finding.rule;
   const since = start ?? made.at(-1)?.fix?.round ?? 0;
   const recent = numbersOf(made.filter(({ fix }) => (fix?.round ?? 0) >= since));
   const rules = new Set([...recent.map((n) => ruleOf(n) ?? ''), ...next.map(({ rule }) => rule)]);
   const circle = new Set(recent);
   // They may have gone back and forth already while other fixes still changed the file.
   for (const n of circle)
-    for (const need of book.cases[n]?.fix?.needs ?? []) if (rules.has(ruleOf(need) ?? '')) circle.add(need);
+    for (const need of state.cases[n]?.fix?.needs ?? []) if (rules.has(ruleOf(need) ?? '')) circle.add(need);
   const names = some([...rules]);
   const reason = `the fixes of ${names} ${start === undefined ? 'do not come to an end' : 'undo each other in a cycle'}`;
-  for (const n of circle) book.withdrawn.push({ n, outcome: 'deferred', reason });
+  for (const n of circle) state.withdrawn.push({ n, outcome: 'deferred', reason });
   return { outcome: 'deferred', reason };
 }

@@ -1,3 +1,4 @@
+// Keeps every finding of every round, each once, with the fix that was made for it or the reason why none was.
 import type { Finding, Fix, PositionMap, Range, SkippedFix } from '../../core/index.ts';
 import { Lines, NO_BYTES, required } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';
@@ -24,7 +25,6 @@ const isFinal = ({ skip }: Case): boolean => skip?.outcome === 'rejected' || ski
 const canBeResolved = ({ skip }: Case): boolean => ['deferred', 'no-fix', 'unsafe'].includes(skip?.outcome ?? '');
 const correctionIn = ({ finding }: Reading): string | undefined => finding.remediations[0]?.id;
 
-/** Every finding of every round, each once, with the fix that was made for it or the reason why none was. */
 export class ScanState {
   readonly cases: Case[] = [];
   readonly history = new EditHistory();

@@ -1,3 +1,4 @@
+// Runs the user's scanners until they have no fix left, then each fixer once, then the scanners again.
 import path from 'node:path';
 import type { Command, Coverage } from '../../core/index.ts';
 import { counted, coverageOf, FixError, InputError, LIMITS, some } from '../../core/index.ts';
@@ -28,7 +29,6 @@ export interface ToolsContext extends RoundsContext {
   onProgress(summary: string, data: { milliseconds: number }): void;
 }
 
-/** Runs the user's scanners until they have no fix left, then each fixer once, then the scanners again. */
 export class Tools {
   private readonly context: ToolsContext;
   readonly rounds: Rounds;

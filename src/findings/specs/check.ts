@@ -1,3 +1,4 @@
+// `sdd check`: it finds what is wrong with a tree of specs, tickets and trackers.
 import { compareText, SPEC_TREE_CHECK } from '../../core/index.ts';
 import { type Check, WHOLE_FILE } from '../checks/check.ts';
 import type { CheckContext } from '../checks/configured.ts';

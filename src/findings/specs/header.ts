@@ -1,3 +1,4 @@
+// Reads and adds the comment in which a source file names its tasks.
 import path from 'node:path';
 import { Page, type TextEdit } from './page.ts';
 import { taskIdsIn } from './ticket.ts';

@@ -1,3 +1,4 @@
+// Reads and edits one text file of a spec-driven tree.
 // Tickets and trackers are read by line, not as CommonMark: people glue bullets together and split tables with blank
 // lines, and still mean a bullet and one table.
 

@@ -1,3 +1,4 @@
+// Edits a ticket to open a new round of work, and to close it.
 import { FixError } from '../../core/index.ts';
 import { code, type Line, plain, type Section, type TextEdit } from './page.ts';
 import { Table, tableText } from './table.ts';

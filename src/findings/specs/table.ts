@@ -1,3 +1,4 @@
+// Reads and edits the Markdown tables of tickets and trackers.
 import type { Line, Page, Span, TextEdit } from './page.ts';
 
 /** Its span runs from pipe to pipe; its text is trimmed. */

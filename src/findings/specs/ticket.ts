@@ -1,3 +1,4 @@
+// Reads one task's ticket, in any of the dialects that the templates have had.
 import path from 'node:path';
 import { type Line, type Page, type Section, type Span, titleOf } from './page.ts';
 import { Table } from './table.ts';
@@ -82,7 +83,6 @@ function filesUnder(page: Page, lines: readonly Line[], key: RegExp): string[] {
 const TARGETS = /^[-*] \*\*Target( Files?)?:/;
 const TEST_TARGETS = /^[-*] \*\*Target Test Files?:/;
 
-/** One task's ticket, in any of the dialects that the templates have had. */
 export class Ticket {
   readonly page: Page;
   readonly path: string;

@@ -1,3 +1,4 @@
+// Works out the edits that make trackers and the root index agree with tickets.
 import path from 'node:path';
 import { Page, plain, type TextEdit } from './page.ts';
 import { type Row, tableText } from './table.ts';

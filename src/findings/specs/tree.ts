@@ -1,3 +1,4 @@
+// The tickets, trackers, specs and source headers of a spec-driven repository, each read when first asked for.
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, compareText, FixError, InputError } from '../../core/index.ts';
@@ -61,7 +62,6 @@ interface Tracker {
   byId: Map<string, Row>;
 }
 
-/** The tickets, trackers, specs and source headers of a spec-driven repository, each read when first asked for. */
 export class SpecTree {
   readonly files: Files;
   readonly paths: readonly string[];

@@ -1,3 +1,4 @@
+// Searches a failing selection for the fixes that make it fail, and keeps the rest.
 import { type Fix, type FixSet, numbersOf, required, type SearchBudget } from '../../core/index.ts';
 import { withDependants, withNeeds } from '../selection.ts';
 import type { Suspects } from './suspects.ts';
@@ -39,8 +40,8 @@ class Search<Failure> {
   private readonly trials: Trials<Failure>;
   private units: Unit[] = [];
   private convictions: Conviction<Failure>[] = [];
-  /** Not convicted, and needing nothing that is. */
-  private standing: FixSet;
+  /** The fixes that are not culprits, and need none. */
+  private remaining: FixSet;
   /** The most that has passed together. It only grows, so that no later culprit is sought in it again. */
   private cleared = NONE;
   private suspects: Suspects = { onLines: [], inFiles: [] };
@@ -50,17 +51,17 @@ class Search<Failure> {
   constructor(subject: Case<Failure>) {
     this.subject = subject;
     this.trials = new Trials(subject.budget);
-    this.standing = new Set(numbersOf(subject.fixes));
+    this.remaining = new Set(numbersOf(subject.fixes));
   }
 
   *judge(): Asking<Failure, Judgement<Failure>> {
-    let failure = yield* this.trials.insist(this.standing, 'verify');
-    if (failure === null) return this.judged(this.standing);
+    let failure = yield* this.trials.insist(this.remaining, 'verify');
+    if (failure === null) return this.judged(this.remaining);
     let broken = yield* this.trials.insist(NONE, 'baseline');
     this.units = unitsOf(this.subject.fixes);
     try {
       while (failure !== null && broken === null) {
-        this.suspects = this.subject.suspectsOf(failure, this.standing);
+        this.suspects = this.subject.suspectsOf(failure, this.remaining);
         const kind = this.subject.kindOf?.(failure);
         if (kind !== this.kind) this.cleared = NONE;
         this.kind = kind;
@@ -78,14 +79,14 @@ class Search<Failure> {
       if (!(error instanceof BudgetSpent)) throw error;
       return yield* this.settleForLess();
     }
-    return broken === null ? this.judged(this.standing) : { kind: 'broken', failure: broken };
+    return broken === null ? this.judged(this.remaining) : { kind: 'broken', failure: broken };
   }
 
   private judged(passed: FixSet): Judgement<Failure> {
-    return { kind: 'judged', passed, convictions: this.convictions, undecided: this.standing.difference(passed) };
+    return { kind: 'judged', passed, convictions: this.convictions, undecided: this.remaining.difference(passed) };
   }
 
-  private standingAfter(convictions: readonly Conviction<Failure>[]): FixSet {
+  private remainingAfter(convictions: readonly Conviction<Failure>[]): FixSet {
     const { fixes } = this.subject;
     const convicted = convictions.flatMap(({ unit }) => unit);
     return new Set(numbersOf(fixes)).difference(withDependants(fixes, convicted));
@@ -93,7 +94,7 @@ class Search<Failure> {
 
   private setConvictions(convictions: Conviction<Failure>[]): void {
     this.convictions = convictions;
-    this.standing = this.standingAfter(convictions);
+    this.remaining = this.remainingAfter(convictions);
   }
 
   private joined(base: FixSet, units: readonly Unit[]): FixSet {
@@ -101,12 +102,12 @@ class Search<Failure> {
   }
 
   private *verify(): Asking<Failure, Failure | null> {
-    return this.trials.hasJustPassed(this.standing) ? null : yield* this.trials.run(this.standing, 'verify');
+    return this.trials.hasJustPassed(this.remaining) ? null : yield* this.trials.run(this.remaining, 'verify');
   }
 
   /** If that is all that stands, a pass ends the search, so it must be a complete run. */
   private retry(selection: FixSet): Asking<Failure, Failure | null> {
-    return this.trials.run(selection, selection.size === this.standing.size ? 'verify' : 'confirm');
+    return this.trials.run(selection, selection.size === this.remaining.size ? 'verify' : 'confirm');
   }
 
   /** Null if the selection passes once. A pass after a failure shows that the gate is flaky. */
@@ -155,7 +156,7 @@ class Search<Failure> {
 
   /** The units that could be the culprit, the most suspect first. */
   private lineUp(): { units: Unit[]; named: number[] } {
-    const open = this.units.filter((unit) => isIn(this.standing, unit) && !isIn(this.cleared, unit));
+    const open = this.units.filter((unit) => isIn(this.remaining, unit) && !isIn(this.cleared, unit));
     const onLines = this.joined(NONE, [this.suspects.onLines]);
     const inFiles = this.joined(onLines, [this.suspects.inFiles]);
     const first = open.filter((unit) => isIn(onLines, unit));
@@ -209,16 +210,16 @@ class Search<Failure> {
 
   /**
    * Tries each culprit once more among all that passes: a later fix may mend it, or its partner may be gone.
-   * The last one needs no appeal, since that is how it was found. Ends on a run over what then stands.
+   * The last one needs no second try, since that is how it was found. Ends on a run over what is then left.
    */
   private *hearAppeals(): Asking<Failure, Failure | null> {
-    this.cleared = this.standing;
+    this.cleared = this.remaining;
     for (const appellant of this.convictions.slice(0, -1)) {
       const others = this.convictions.filter((conviction) => conviction !== appellant);
-      const selection = this.standingAfter(others);
-      if (selection.size === this.standing.size || (yield* this.trials.run(selection, 'verify')) !== null) continue;
+      const selection = this.remainingAfter(others);
+      if (selection.size === this.remaining.size || (yield* this.trials.run(selection, 'verify')) !== null) continue;
       this.setConvictions(others);
-      this.cleared = this.standing;
+      this.cleared = this.remaining;
     }
     return yield* this.verify();
   }
@@ -228,14 +229,14 @@ class Search<Failure> {
     const { inFiles, inOtherFiles = [] } = this.suspects;
     const uncleared = new Set(inFiles).difference(this.cleared);
     const suspected = withDependants(this.subject.fixes, [...uncleared, ...inOtherFiles]);
-    const hope = this.standing.difference(suspected);
+    const hope = this.remaining.difference(suspected);
     const isWorthARun = hope.size > this.cleared.size && !this.trials.failuresInARow(hope);
     for (const selection of isWorthARun ? [hope, this.cleared] : [this.cleared]) {
       if (this.trials.hasJustPassed(selection)) return this.judged(selection);
       if (this.trials.runsLeft < 1 || (!selection.size && !this.convictions.length)) break;
       if ((yield* this.trials.insist(selection, 'verify')) === null) return this.judged(selection);
     }
-    // No pass came after the convictions, so the fault may be the gate's.
+    // Nothing has passed since the culprits were named, so the fault may be the gate's.
     this.setConvictions([]);
     return this.judged(NONE);
   }

@@ -1,3 +1,4 @@
+// Finds the fixes that a failure's output points at.
 import path from 'node:path';
 import { type FixSet, Lines, numbersOf, type PlanContent } from '../../core/index.ts';
 import { footprintsOf, pathsOf, render } from '../render.ts';

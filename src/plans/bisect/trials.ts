@@ -1,3 +1,4 @@
+// Runs the trials of a search within its budget.
 import { type Fix, type FixSet, numbersOf, type SearchBudget } from '../../core/index.ts';
 import { packSelection } from '../selection.ts';
 

@@ -1,3 +1,4 @@
+// Turns the result of a search into a reason for each fix that did not pass.
 import { counted, type Fix, numbersOf, type SkippedFix, some } from '../../core/index.ts';
 import { pathsOf } from '../render.ts';
 import type { Judgement } from './bisect.ts';

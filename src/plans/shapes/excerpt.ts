@@ -1,3 +1,4 @@
+// Cuts out the lines around a fix, with the changed words highlighted.
 import { applyEdits, type Change, type Edit, type FileOperation, type Lines } from '../../core/index.ts';
 import { hunksOf } from '../../core/text/unified-diff.ts';
 import { Weave } from '../weave.ts';

@@ -1,3 +1,4 @@
+// Finds the old and new tokens around a fix's edits.
 import { isAscii } from 'node:buffer';
 import { type Edit, LF } from '../../core/index.ts';
 import { byPositionAndOrder } from '../weave.ts';

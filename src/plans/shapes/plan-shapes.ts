@@ -1,3 +1,4 @@
+// Groups a plan's fixes by the shape of their change.
 import type { Edit, PlanContent, ShapePart } from '../../core/index.ts';
 import { abridged, applyEdits, NO_BYTES, sha256, shapeText } from '../../core/index.ts';
 import { ownedEditsByFile } from '../render.ts';

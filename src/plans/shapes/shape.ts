@@ -1,3 +1,4 @@
+// Reduces a change to its shape, such as `var → let`.
 import type { FileOperation, ShapePart } from '../../core/index.ts';
 import { differences } from '../../core/text/list-diff.ts';
 import type { Passage } from './passages.ts';

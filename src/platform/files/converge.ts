@@ -1,3 +1,4 @@
+// The one write path: it takes files from their expected bytes to new ones, and can be repeated after a crash.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FileState } from '../../core/index.ts';

@@ -1,3 +1,4 @@
+// Sets disk space aside, so that a full disk cannot prevent a rollback.
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,5 +1,4 @@
 // Replacing one file: a staged copy beside it, then a rename.
-
 import fs from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';

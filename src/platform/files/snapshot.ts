@@ -1,3 +1,4 @@
+// Lists and reads a repository's files and packages, as a commit would hold them.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FileState } from '../../core/index.ts';

@@ -1,3 +1,4 @@
+// Finds a checkout's root, and reads its files without following a link out of it.
 import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, codeOf, type FileState, FixError, LIMITS, mebibytes, messageOf, orThrow } from '../../core/index.ts';

@@ -1,3 +1,4 @@
+// The interface of a forge, such as GitHub or Gitea.
 import { PassingFault } from '../../core/index.ts';
 
 export interface PullRequest {

@@ -1,3 +1,4 @@
+// The client for Gitea, and for Forgejo, which has the same API.
 import { clip, messageOf } from '../../core/index.ts';
 import { type Forge, type ForgeAccess, ForgeError, type PullRequest, unlessHidden } from './forge.ts';
 import {
@@ -19,7 +20,6 @@ const PAGE_SIZE = 50;
 // Once a branch is deleted, only the label still has its name.
 const pullOf = (pull: WirePull): PullRequest => pullRequestOf(pull, pull.head.label ?? pull.head.ref);
 
-/** Gitea, and Forgejo, which has the same API. */
 export function gitea({ api, owner, repo, token }: ForgeAccess, signal?: AbortSignal): Forge {
   const here = `/repos/${encodeURIComponent(owner)}/${encodeURIComponent(repo)}`;
 

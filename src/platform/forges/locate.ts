@@ -1,3 +1,4 @@
+// Finds the forge behind a git remote, and the token for it.
 import { type ForgeAddress, type ForgeKind, InputError } from '../../core/index.ts';
 import type { Shell } from '../git/git.ts';
 import type { Forge } from './forge.ts';

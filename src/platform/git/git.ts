@@ -1,5 +1,4 @@
 // The one way to run git. It runs no hook, asks nothing, and takes no lock that it can do without.
-
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';

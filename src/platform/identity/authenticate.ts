@@ -1,3 +1,4 @@
+// Checks a signed decision's form and signature.
 import { z } from 'zod';
 import { InputError, type SignedDecision, type Statement, sha256 } from '../../core/index.ts';
 import { StatementSchema } from '../../core/model/decision.ts';

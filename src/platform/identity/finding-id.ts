@@ -1,3 +1,4 @@
+// Gives findings and remediations ids that survive unrelated edits.
 import type { Change, Finding, Lines, Range, RelevantEvidence } from '../../core/index.ts';
 import { canonicalHash, clip, sha256, withLf } from '../../core/index.ts';
 

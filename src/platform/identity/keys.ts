@@ -1,3 +1,4 @@
+// Manages the key that signs this user's decisions.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';

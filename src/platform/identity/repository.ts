@@ -1,3 +1,4 @@
+// Names a repository, so that all of its clones are known as one.
 import { type FirstCheckout, sha256 } from '../../core/index.ts';
 import { gitText } from '../git/git.ts';
 import { headCommit, isShallow } from '../git/queries.ts';

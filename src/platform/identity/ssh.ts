@@ -1,3 +1,4 @@
+// Signs and verifies with ssh-keygen.
 import { type SpawnSyncOptions, type StdioOptions, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';

@@ -1,3 +1,4 @@
+// Describes a rejected finding or correction, so that it can be recognised later.
 import type { Correction, FileFindings, Finding, Remediation, Subject } from '../../core/index.ts';
 import { NO_BYTES, sha256, withLf } from '../../core/index.ts';
 import { OutlinedText } from '../../core/text/outline.ts';
@@ -19,7 +20,7 @@ function gistOf(olds: readonly string[], news: readonly string[]): [string, numb
   return [...counts].filter(([, count]) => count).sort();
 }
 
-/** A sheet with the bytes that its findings address. */
+/** A file's findings with the bytes that they address. */
 export class FindingsText {
   private readonly blobs: Blobs;
   readonly fileFindings: FileFindings;

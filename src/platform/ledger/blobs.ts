@@ -1,3 +1,4 @@
+// The table of contents by digest: files' bytes, and large records.
 import { type FileState, type FileVersion, InputError, required, sha256 } from '../../core/index.ts';
 import { Table } from './database.ts';
 

@@ -1,5 +1,4 @@
 // The table of campaigns: what was asked for, and how each stands or ended.
-
 import { type CampaignEnd, type CampaignRequest, type IntakeSummary, required } from '../../core/index.ts';
 import { Table } from './database.ts';
 

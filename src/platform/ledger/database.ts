@@ -1,5 +1,4 @@
 // The connection to SQLite, and what the ledger's tables have in common.
-
 import { DatabaseSync, type StatementSync } from 'node:sqlite';
 import { isBusyDatabase } from '../../core/index.ts';
 

@@ -1,3 +1,4 @@
+// The table of signed decisions.
 import type { SignedDecision, Statement } from '../../core/index.ts';
 import { Table } from './database.ts';
 

@@ -1,6 +1,7 @@
+// Packs one file's findings into the compact rows that the ledger stores.
 import type { Edit, FileFindings, Finding, Remediation, Safety, Severity } from '../../core/index.ts';
 
-/** An index into the sheet's `words`, which hold each repeated text once. */
+/** An index into `words`, which holds each repeated text once. */
 type Word = number;
 
 /** The members that have no column. Each must be named, so that a new one cannot be left out unnoticed. */

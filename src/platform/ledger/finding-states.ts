@@ -1,6 +1,7 @@
+// Works out where each finding stands from its campaign's events.
 import type { FindingState, OutcomeCounts, Range, RemediationStatus, StateChange } from '../../core/index.ts';
 
-/** A movement as stored: its members as runs, `[start, end, start, end, ...]`. */
+/** A state change as stored: its members as runs, `[start, end, start, end, ...]`. */
 export type PackedStateChange = Omit<StateChange, 'members'> & { runs: number[] };
 
 export function packStateChange({ members, ...rest }: StateChange): PackedStateChange {
@@ -21,10 +22,10 @@ export function moves(stateChange: PackedStateChange, n: number): boolean {
   return false;
 }
 
-/** Where each finding of a campaign stands: the sum of its events. */
+/** Where each finding of a campaign stands. */
 export class FindingStates {
   private readonly stateChanges: readonly PackedStateChange[];
-  // For each finding, the index of the last movement that set its outcome, and of the last that set its status.
+  // For each finding, the index of the last change that set its outcome, and of the last that set its status.
   private readonly outcomeSetBy: Int32Array;
   private readonly statusSetBy: Int32Array;
   private readonly shifts = new Map<number, number>();

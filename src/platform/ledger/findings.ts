@@ -1,10 +1,11 @@
+// The table of findings, with one row for each file: a row for each finding would cost more than applying its fix.
 import { type FileFindings, type FindingInFile, firstIndex, idPrefix, sha256 } from '../../core/index.ts';
 import type { Blobs } from './blobs.ts';
 import type { Database } from './database.ts';
 import { Table } from './database.ts';
 import { packFindings, type StoredFindings, unpackFindings } from './finding-rows.ts';
 
-/** Enough to tell whether a sheet is worth loading. Its findings are numbered from `first`. */
+/** Enough to tell whether a file's findings are worth loading. They are numbered from `first`. */
 export interface FileEntry {
   first: number;
   path: string;
@@ -19,7 +20,6 @@ export function countFindings(database: Database, campaign: string): number {
   return database.one<{ next: number }>(sql, campaign)?.next ?? 0;
 }
 
-/** A campaign's findings, one row for each file: a row for each finding would cost more than applying its fix. */
 export class Findings extends Table {
   private readonly blobs: Blobs;
 
@@ -70,7 +70,7 @@ export class Findings extends Table {
     return this.select('campaign = ?', campaign);
   }
 
-  /** The sheets that may hold an id that starts like this one. */
+  /** The files that may hold an id that starts like this one. */
   entriesWithId(campaign: string, id: string): FileEntry[] {
     return this.select('campaign = ? AND instr(ids, ?)', campaign, ` ${idPrefix(id)}`);
   }
@@ -79,7 +79,7 @@ export class Findings extends Table {
     return unpackFindings(this.blobs.getJson<StoredFindings>(digest));
   }
 
-  /** The findings with these numbers, each with its sheet. */
+  /** The findings with these numbers, each with the others of its file. */
   numbered(campaign: string, numbers: Iterable<number>): Map<number, FindingInFile> {
     const entries = this.entries(campaign);
     const found = new Map<number, FindingInFile>();

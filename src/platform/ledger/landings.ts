@@ -1,3 +1,4 @@
+// The table of landings, with the lease and the fence that let only one write in a checkout.
 import { type LandingResult, PassingFault, required, type SkippedFix } from '../../core/index.ts';
 import { Table } from './database.ts';
 

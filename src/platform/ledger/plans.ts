@@ -1,3 +1,4 @@
+// The tables of plans and their versions.
 import type { Fix, Plan, PlanContent, PlanHeader, PlanPhase } from '../../core/index.ts';
 import { compareText, planNameOf, required, sha256, tokenOf } from '../../core/index.ts';
 import type { Blobs } from './blobs.ts';

@@ -1,5 +1,4 @@
 // The table of plans that are reviewed on a branch.
-
 import { type Review, type ReviewRecord, type ReviewState, required } from '../../core/index.ts';
 import { Table } from './database.ts';
 

@@ -1,3 +1,4 @@
+// The ledger's tables, as a list of migrations.
 import { SetupError } from '../../core/index.ts';
 import type { Database } from './database.ts';
 

@@ -1,3 +1,4 @@
+// The tables of series and of their repositories' runs.
 import { type RepositoryRun, required, type Series } from '../../core/index.ts';
 import { Table } from './database.ts';
 

@@ -1,7 +1,7 @@
+// The table of the rejections and vetoes in force, with one row for each file.
 import type { Suppression } from '../../core/index.ts';
 import { Table } from './database.ts';
 
-/** Standing rejections and vetoes, one row for each file. */
 export class Suppressions extends Table {
   set(repository: string, path: string, suppressions: readonly Suppression[]): void {
     const sql = 'INSERT OR REPLACE INTO suppressions VALUES (?, ?, ?)';
@@ -18,7 +18,7 @@ export class Suppressions extends Table {
     return this.database.parsed<Suppression[]>(sql, repository, path)[0] ?? [];
   }
 
-  /** A mark that followed a rename is here under both names. */
+  /** A suppression that followed a rename is here under both names. */
   all(repository: string): Suppression[] {
     return this.paths(repository).flatMap((path) => this.on(repository, path));
   }

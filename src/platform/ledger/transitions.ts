@@ -1,3 +1,4 @@
+// The table of Remedy's own edits, so that what refers to a file's old bytes can follow them.
 import type { Splice } from '../../core/index.ts';
 import { Table } from './database.ts';
 
@@ -16,7 +17,6 @@ type Row = Omit<Transition, 'splices'> & { splices: string };
 
 const parsed = <R extends Row>(row: R) => ({ ...row, splices: JSON.parse(row.splices) as Splice[] });
 
-/** Remedy's own edits, so that what refers to a file's old bytes can follow them. */
 export class Transitions extends Table {
   add(repository: string, landing: string, { path, newPath, before, after, splices }: Transition): void {
     const sql = 'INSERT INTO transitions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)';

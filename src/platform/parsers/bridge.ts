@@ -1,5 +1,4 @@
 // The thread through which `callParserSync` reaches the parsers' processes.
-
 import { type MessagePort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../core/index.ts';
 import type { RpcRequest } from '../../core/rpc.ts';

@@ -1,5 +1,4 @@
 // Runs parsers in child processes, because deep nesting crashes a native parser and a bad file can make one hang.
-
 import { type ChildProcess, fork } from 'node:child_process';
 import path from 'node:path';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';

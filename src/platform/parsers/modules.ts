@@ -1,3 +1,4 @@
+// Reads what JavaScript and TypeScript modules import and export.
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type { Expression, ParseResult, Program, PropertyKey } from 'oxc-parser';
@@ -122,12 +123,12 @@ function parse(path: string, text: string): ParseResult {
   return parseSync(path, text, /\.[mc]?js$/.test(path) ? { lang: 'jsx' } : {});
 }
 
-/** Only for `apart`. */
+/** Runs in the parser process, for `readImports`. */
 export function importsHere(path: string, text: string): ModuleImport[] {
   return [...importsOf(parse(path, text), text)];
 }
 
-/** Only for `apart`. */
+/** Runs in the parser process, for `readModule`. */
 export function factsHere(path: string, text: string): ModuleFacts {
   const parsed = parse(path, text);
   const { program } = parsed;

@@ -1,3 +1,4 @@
+// Runs the user's commands, in a process group that cannot outlive Remedy.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';

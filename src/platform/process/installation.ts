@@ -1,3 +1,4 @@
+// Finds the files of Remedy's own build.
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 

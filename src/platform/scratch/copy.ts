@@ -1,3 +1,4 @@
+// Copies a checkout's dependencies and git repository into a scratch copy.
 import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';

@@ -1,3 +1,4 @@
+// Makes, reuses and removes the folders of scratch copies.
 import { execFile, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,3 +1,4 @@
+// Fills a folder, again and again. A file is copied anew only if it or its original has been touched.
 import fs from 'node:fs';
 
 const FOLDER = 'folder';
@@ -8,7 +9,6 @@ const signatureOf = ({ ino, size, mtimeMs, ctimeMs }: fs.Stats): string => `${in
 /** A second write within the clock's tick would leave its times as they are. Some file systems count whole seconds. */
 const isSettled = ({ ctimeMs }: fs.Stats): boolean => Date.now() - ctimeMs > (ctimeMs % 1000 ? 50 : 2000);
 
-/** Fills a folder, again and again. A file is copied anew only if it or its original has been touched. */
 export class Mirror {
   private earlier = new Map<string, string>();
   private placed = new Map<string, string>();

@@ -1,3 +1,4 @@
+// Fills in `{files}` in a user's command.
 import path from 'node:path';
 import picomatch from 'picomatch';
 import type { Command } from '../../core/index.ts';

@@ -1,3 +1,4 @@
+// A private copy of a checkout, where commands can run on bytes that nobody has approved for the real tree.
 import { createHash, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -39,7 +40,6 @@ export interface ScratchChange {
 const isUntouched = (a?: fs.Stats, b?: fs.Stats): boolean =>
   a && b ? a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.size === b.size && a.ino === b.ino : a === b;
 
-/** A private copy of a checkout, where commands can run on bytes that nobody has approved for the real tree. */
 export class Scratch {
   readonly folder: string;
   private readonly mirror: Mirror;

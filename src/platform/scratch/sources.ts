@@ -1,3 +1,4 @@
+// Lists the files that a scratch copy needs.
 import fs from 'node:fs';
 import { gitBytes } from '../git/git.ts';
 

@@ -1,3 +1,4 @@
+// Finds the folders in which Remedy keeps its own files.
 import fs from 'node:fs';
 import path from 'node:path';
 import envPaths from 'env-paths';

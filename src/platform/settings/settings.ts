@@ -1,3 +1,4 @@
+// Reads remedy.config.json, and lays the flags over it.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CampaignRequest, Command, Config, Settings } from '../../core/index.ts';

@@ -1,3 +1,4 @@
+// Runs the checks over approved fixes before they are written.
 import type { Fix, FixSet, Plan, SkippedFix } from '../../core/index.ts';
 import { counted, numbersOf, StepError, sha256 } from '../../core/index.ts';
 import { BUILT_IN, builtInVetoes } from '../../findings/checks/built-in.ts';

@@ -1,3 +1,4 @@
+// Ends a landing: as done, or as cut short.
 import type { Abandonment, LandingResult } from '../../core/index.ts';
 import { compact, counted, grouped, required, StepError } from '../../core/index.ts';
 import { unpackSelection } from '../../plans/selection.ts';

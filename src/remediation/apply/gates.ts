@@ -1,3 +1,4 @@
+// Runs the user's gates over what a trial has written.
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { counted, required, type Settings } from '../../core/index.ts';

@@ -1,3 +1,4 @@
+// The journal holds the old and new bytes of one write. It is durable before the first file changes.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { FileVersion } from '../../core/index.ts';
@@ -5,7 +6,6 @@ import type { Move } from '../../platform/files/converge.ts';
 import { foldersAbove } from '../../platform/files/replace.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 
-/** The old and new bytes of one write, durable before the first file changes. */
 export interface Journal {
   digest: string;
   moves: Move[];

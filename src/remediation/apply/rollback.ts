@@ -1,3 +1,4 @@
+// Restores the files of a write that may not stay.
 import fs from 'node:fs';
 import path from 'node:path';
 import { counted, messageOf, PassingFault, required, sha256 } from '../../core/index.ts';

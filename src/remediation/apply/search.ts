@@ -1,3 +1,4 @@
+// Chooses the fixes for a landing's next trial.
 import { clip, type Fix, type SkippedFix, StepError } from '../../core/index.ts';
 import { bisect, type Judgement } from '../../plans/bisect/bisect.ts';
 import { mentionsIn, suspectsAt } from '../../plans/bisect/suspects.ts';

@@ -1,3 +1,4 @@
+// Records landed fixes, and binds the rest of their plan to the new bytes.
 import type { FileChange, LineShifts, Plan, PlanContent, SkippedFix, StateChange } from '../../core/index.ts';
 import { counted, Lines, numbersOf, versionOf } from '../../core/index.ts';
 import { bind, remainder } from '../../plans/remainder.ts';

@@ -1,3 +1,4 @@
+// Writes one trial's files into the checkout: journal, stage, then swap.
 import { counted, type FixSet, PassingFault, required, StepError, some } from '../../core/index.ts';
 import { Guard } from '../../plans/guard.ts';
 import { changesOf, resultingFiles } from '../../plans/render.ts';

@@ -1,3 +1,4 @@
+// Records approvals, counts them towards the quorum, and proves that a landing has them.
 import { randomBytes } from 'node:crypto';
 import type { ApprovalV1, FixSet, Plan } from '../../core/index.ts';
 import { counted, InputError, numbersOf, StepError, tokenOf } from '../../core/index.ts';

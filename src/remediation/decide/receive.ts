@@ -1,5 +1,4 @@
 // Verifies the decisions that were signalled to a plan, and records each as accepted or refused.
-
 import { type ApprovalV1, InputError, type Receipt, type RejectionV1, refusalKey } from '../../core/index.ts';
 import type { Authenticated } from '../../platform/identity/authenticate.ts';
 import { authenticate } from '../../platform/identity/authenticate.ts';

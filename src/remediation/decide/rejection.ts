@@ -1,3 +1,4 @@
+// Records rejections and withdrawals.
 import { z } from 'zod';
 import type { RejectionV1, Suppression, WithdrawalV1 } from '../../core/index.ts';
 import { counted, InputError, numbersOf } from '../../core/index.ts';
@@ -26,7 +27,7 @@ export function storeDecision(ledger: Ledger, repository: string, decision: Auth
   return ledger.decisions.add({ ...decision, type, repository, planDigest: null, by });
 }
 
-/** Stores a rejection and returns the marks that follow from it; none if it was stored before. */
+/** Stores a rejection and returns the suppressions that follow from it; none if it was stored before. */
 export function storeRejection(ledger: Ledger, repository: string, rejection: Rejection): Suppression[] {
   if (!storeDecision(ledger, repository, rejection)) return [];
   const { by, at, reason } = rejection.content;
@@ -38,7 +39,7 @@ export function storeRejection(ledger: Ledger, repository: string, rejection: Re
   return suppressions;
 }
 
-/** Stores a withdrawal and removes the marks that it names. False if it was stored before. */
+/** Stores a withdrawal and removes the suppressions that it names. False if it was stored before. */
 export function storeWithdrawal(ledger: Ledger, repository: string, withdrawal: Authenticated<WithdrawalV1>): boolean {
   return ledger.transaction(() => {
     if (!storeDecision(ledger, repository, withdrawal)) return false;

@@ -1,5 +1,4 @@
 // Tells an approver what became of their approval, once the plan's workflow has acted on it.
-
 import { type DecisionQuestion, type DecisionResult, type Review, tokenOf } from '../../core/index.ts';
 import type { Head } from '../../platform/ledger/plans.ts';
 import { changedSettings } from '../../platform/settings/settings.ts';

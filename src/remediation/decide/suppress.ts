@@ -1,3 +1,4 @@
+// Stores suppressions at the places that their findings have in the checkout now.
 import { clip, type FileState, numbersOf, PositionMap, type Suppression } from '../../core/index.ts';
 import { keyOfSuppression } from '../../core/model/suppression.ts';
 import { NEW_FILE_MODE } from '../../plans/render.ts';
@@ -22,7 +23,7 @@ const among = (suppressions: readonly Suppression[]): ((suppression: Suppression
   return (suppression) => keys.has(keyOfSuppression(suppression));
 };
 
-/** Takes one file's new marks through what Remedy has landed in it since a time. */
+/** Takes one file's new suppressions through what Remedy has landed in it since a time. */
 function catchUp(ledger: Ledger, all: SuppressionSet, file: string, suppressions: Suppression[], time: string): void {
   const isNew = among(suppressions);
   for (const { path, newPath, before, after, splices } of ledger.transitions.since(all.repository, time, file)) {
@@ -31,7 +32,7 @@ function catchUp(ledger: Ledger, all: SuppressionSet, file: string, suppressions
   }
 }
 
-/** Adds marks that were made in another ledger at this time. */
+/** Adds suppressions that were made in another ledger at this time. */
 export function addImportedSuppressions(
   ledger: Ledger,
   all: SuppressionSet,
@@ -55,7 +56,7 @@ function scannedVersions({ ledger: { plans }, campaign }: Context): Map<string, 
   );
 }
 
-/** Adds marks on a campaign's findings. Those address text that may be days old, or that only the scratch copy held. */
+/** Suppresses a campaign's findings. Those address text that may be days old, or that only the scratch copy held. */
 export function addSuppressions(context: Context, suppressionSet: SuppressionSet, suppressions: Suppression[]): void {
   const { ledger, campaign } = context;
   const scanned = scannedVersions(context);
@@ -92,7 +93,7 @@ export function rememberVetoes(context: Context, { landing, plan: { fixes }, ski
   for (const members of Map.groupBy(grouped, ({ group }) => group).values()) {
     const [first, ...others] = numbersOf(members).filter((n) => reasons.has(n));
     if (first === undefined || members.length === 1) continue;
-    // One mark stands for the group.
+    // One suppression stands for the group.
     for (const n of others) reasons.delete(n);
     const findings = ledger.findings.numbered(campaign.id, numbersOf(members));
     groupKeys.set(first, groupKeyOf([...findings.values()].map(({ finding }) => finding)));

@@ -1,3 +1,4 @@
+// Finds the person who accepted a merge, by a signature or by a review on the forge.
 import { type BranchBuild, InputError, required } from '../../core/index.ts';
 import type { PullRequest } from '../../platform/forges/forge.ts';
 import { signedFixes } from '../decide/approval.ts';
@@ -5,7 +6,7 @@ import { configurationOf, type Step } from '../step.ts';
 import { fixesBuilt } from './lifecycle.ts';
 import type { ReviewRemote } from './remote.ts';
 
-/** Who has signed for every fix of a presentation, before it was made or since. */
+/** Who has signed for every fix of a build, before it was made or since. */
 export function signerOf(step: Step, build: BranchBuild): string | undefined {
   const { landings, plans, decisions } = step.ledger;
   const { planDigest, landing } = build;

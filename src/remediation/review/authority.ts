@@ -1,3 +1,4 @@
+// Decides which fixes may go on a branch before anyone has signed for them.
 import type { FixSet, Plan } from '../../core/index.ts';
 import { readyFixes } from '../../plans/selection.ts';
 import { configurationOf, type Step } from '../step.ts';

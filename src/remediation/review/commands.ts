@@ -44,7 +44,7 @@ export function commandsIn(body: string): Command[] {
   });
 }
 
-/** Each finding of a sheet, and each of its corrections. */
+/** Each finding of a file, and each of its corrections. */
 function targetsOn(fileFindings: FileFindings): Target[] {
   return fileFindings.findings.flatMap((finding) => [
     { key: keyOf(finding), fileFindings, finding },

@@ -1,3 +1,4 @@
+// Makes the commits of a review's branch, and recognises them later.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';

@@ -1,3 +1,4 @@
+// Writes a pull request's title and body.
 import type { BranchBuild, Finding, Review, Settings } from '../../core/index.ts';
 import { clip, counted, grouped, numbersOf, shortId, tokenOf } from '../../core/index.ts';
 import { code, markdownTable } from '../../core/text/markdown.ts';

@@ -1,3 +1,4 @@
+// Writes and reads the hidden marker in which a pull request lists its findings.
 import { type Finding, type Marker, sha256 } from '../../core/index.ts';
 
 const LIKENESS_LENGTH = 6;

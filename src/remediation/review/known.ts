@@ -1,3 +1,4 @@
+// Learns about the pull requests that earlier campaigns have opened.
 import { BRANCH_PREFIX, type FileChange, type KnownReview, PositionMap } from '../../core/index.ts';
 import { lineEdits } from '../../core/text/list-diff.ts';
 import { stateChangesOf } from '../../plans/skipped.ts';

@@ -1,3 +1,4 @@
+// Verifies a merged pull request before its fixes count as landed.
 import path from 'node:path';
 import type { BranchBuild, Finding, FixSet, Plan, Settings, SkippedFix } from '../../core/index.ts';
 import { attempt, counted, FixError, grouped, numbersOf, StepError } from '../../core/index.ts';
@@ -54,7 +55,7 @@ async function shortfall(step: Step, plan: Plan, published: FixSet): Promise<Ski
   return [...lost, ...skipped(failure ? kept : reported, 'deferred', `it was merged, but ${cause}`)];
 }
 
-function conclude(step: Step, plan: Plan, published: BranchBuild, causes: SkippedFix[], account: string): void {
+function conclude(step: Step, plan: Plan, published: BranchBuild, causes: SkippedFix[], description: string): void {
   const { name } = plan.header;
   const { ledger, campaign } = step;
   const states = ledger.events.findingStates(campaign.id);
@@ -73,7 +74,7 @@ function conclude(step: Step, plan: Plan, published: BranchBuild, causes: Skippe
   if (ledger.plans.head(name).digest !== plan.digest) ledger.plans.add(plan);
   record(step, {
     type: 'verified',
-    summary: `${account}: ${grouped(merged.length)} of ${counted(presented.length, 'fix')} verified`,
+    summary: `${description}: ${grouped(merged.length)} of ${counted(presented.length, 'fix')} verified`,
     stateChanges: [
       { members: merged, status: 'in-review' },
       { members: presented.filter((n) => out.has(n) && !isFinal(n)), status: 'proposed' },
@@ -83,7 +84,7 @@ function conclude(step: Step, plan: Plan, published: BranchBuild, causes: Skippe
   settle(step, landing, untied, merged.length ? packSelection(new Set(merged)) : undefined, skips);
 
   const review = ledger.reviews.get(name);
-  const summary = `${account}${merged.length < presented.length ? `, but ${counted(presented.length - merged.length, 'fix')} did not pass verification` : ''}`;
+  const summary = `${description}${merged.length < presented.length ? `, but ${counted(presented.length - merged.length, 'fix')} did not pass verification` : ''}`;
   if (!readyFixes(ledger.plans.current(name).fixes).size || ledger.plans.head(name).phase === 'closed') {
     endReview(step, name, 'merged', summary, 'its review has ended');
     return;
@@ -105,9 +106,9 @@ export async function verifyMerge(step: Step, name: string): Promise<void> {
   const plan = ledger.plans.load(published.planDigest);
   const causes = await shortfall(step, plan, fixesBuilt(step, published));
   await moveLocalBranch(new Git(checkoutOf(campaign), step), branch);
-  const account = `${pull?.url ?? branch} was merged as ${merge.commit.slice(0, 10)}, accepted by ${merge.by}`;
+  const description = `${pull?.url ?? branch} was merged as ${merge.commit.slice(0, 10)}, accepted by ${merge.by}`;
   ledger.transaction(() => {
     if (ledger.reviews.get(name).published && !ledger.reviews.get(name).end)
-      conclude(step, plan, published, causes, account);
+      conclude(step, plan, published, causes, description);
   });
 }

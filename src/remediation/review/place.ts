@@ -1,3 +1,4 @@
+// Decides whether a step works in the user's checkout or in Remedy's worktree.
 import path from 'node:path';
 import type { Campaign } from '../../platform/ledger/campaigns.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';

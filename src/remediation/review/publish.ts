@@ -1,3 +1,4 @@
+// Pushes a review's branch, and opens or updates its pull request.
 import { type BranchBuild, counted, type Finding, type Review, StepError, tokenOf } from '../../core/index.ts';
 import type { Forge, PullRequest } from '../../platform/forges/forge.ts';
 import type { Git } from '../../platform/git/git.ts';
@@ -62,7 +63,7 @@ async function toForge(
   return existing;
 }
 
-/** Puts a tested presentation on its branch and, unless it is a draft, on the forge. */
+/** Puts a tested build on its branch and, unless it is a draft, on the forge. */
 export async function publish(step: Step, name: string): Promise<void> {
   const { ledger } = step;
   const { pending, branch, published } = ledger.reviews.get(name);

@@ -1,3 +1,4 @@
+// Reads and pushes branches on a campaign's remote.
 import { BRANCH_PREFIX, type ForgeAddress, InputError, type ReviewTarget, SetupError } from '../../core/index.ts';
 import type { Forge } from '../../platform/forges/forge.ts';
 import { connectForge, locateForge, tokenFor } from '../../platform/forges/locate.ts';

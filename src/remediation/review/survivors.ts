@@ -1,3 +1,4 @@
+// Finds the fixes that a merge has lost.
 import type { FileState, FixSet, PlanContent, Range } from '../../core/index.ts';
 import { firstIndex, isExecutable, NO_BYTES, PositionMap } from '../../core/index.ts';
 import { narrow } from '../../core/text/narrow.ts';

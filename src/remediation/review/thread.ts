@@ -1,3 +1,4 @@
+// Reads and writes a pull request's comments. What Remedy has said is kept in tags, so the forge is its only memory.
 import type { Comment, Forge, PullRequest } from '../../platform/forges/forge.ts';
 import type { ReviewRemote } from './remote.ts';
 
@@ -5,7 +6,6 @@ const TAGS = /^<!-- remedy ((?:\S+ )+)-->\s*$(?![\s\S])/m;
 
 const tagsOf = ({ body }: Comment): string[] | undefined => TAGS.exec(body)?.[1]?.trim().split(' ');
 
-/** A pull request's comments, for one step. What Remedy has said is kept in tags, so the forge is its only memory. */
 export class Thread {
   private readonly remote: ReviewRemote;
   private readonly forge: Forge;

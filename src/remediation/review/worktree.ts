@@ -1,3 +1,4 @@
+// Makes, updates and removes the git worktree in which a campaign builds its branches.
 import fs from 'node:fs';
 import path from 'node:path';
 import { StepError } from '../../core/index.ts';

@@ -1,3 +1,4 @@
+// Lets the documentation audit propose fixes, and confirm those that have moved.
 import { type Fix, InputError, type Replacement, type Settings } from '../../core/index.ts';
 import { auditDocs, auditSettingsOf, provenanceOf } from '../../findings/docs/audit.ts';
 import { ANALYZER } from '../../findings/docs/breaks.ts';

@@ -1,3 +1,4 @@
+// Checks that a plan's fixes are still wanted: by the settings, by people, and by their scanners.
 import type { Command, Fix, LineShifts, Plan, SkippedFix, StateChange } from '../../core/index.ts';
 import { attempt, counted, FixError, grouped, InputError, NO_BYTES, numbersOf, some } from '../../core/index.ts';
 import { checkoutLines, connectedFiles, planOf } from '../../findings/scan/assembly.ts';
@@ -84,7 +85,7 @@ function replaceFixes(
   const staying = new Set(numbersOf(content.fixes));
   const lineOf = checkoutLines(rounds);
   const confirmed: LineShifts = { members: [], shifts: [] };
-  for (const { kept, fix } of rounds.book.cases) {
+  for (const { kept, fix } of rounds.state.cases) {
     const planned = fix && confirmation.plannedFor(kept.finding);
     if (!planned || !staying.has(planned.n)) continue;
     confirmed.members.push(planned.n);

@@ -1,3 +1,4 @@
+// Offers a plan for a decision.
 import { counted, type Plan } from '../../core/index.ts';
 import { readyFixes } from '../../plans/selection.ts';
 import { record, type Step } from '../step.ts';

@@ -1,3 +1,4 @@
+// Checks that a plan's fixes still fit the files in the checkout.
 import type { FileState, Fix, LineShifts, Plan, SkippedFix, StateChange } from '../../core/index.ts';
 import { attempt, counted, FixError, grouped, numbersOf, sameState, some } from '../../core/index.ts';
 import { type Drift, driftOf, type MovedFix, moveFix, UNCONFIRMED } from '../../plans/drift.ts';

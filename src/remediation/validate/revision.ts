@@ -1,3 +1,4 @@
+// Makes a new version of a plan.
 import type { Plan, PlanContent, Settings, SkippedFix, StateChange } from '../../core/index.ts';
 import { numbersOf, StepError, tokenOf } from '../../core/index.ts';
 import { remainder } from '../../plans/remainder.ts';

@@ -1,3 +1,4 @@
+// Asks the interpreter for the root causes that nobody has given.
 import { z } from 'zod';
 import { askInterpreter } from '../../../findings/interpreter.ts';
 import type { SpecTree } from '../../../findings/specs/tree.ts';
@@ -18,7 +19,6 @@ const text = z.string().trim().max(2000).nullish();
 const CauseSchema = z.object({ cause: text, gap: text, spec: text, specFile: text, test: text, testFile: text });
 const ReplySchema = z.object({ findings: z.array(CauseSchema.extend({ label: z.string() })) });
 
-/** Asks the interpreter for the root causes that nobody has given, and adds them to the items. Returns its failure. */
 export async function addRootCauses(
   step: Step,
   { interpreter, settings }: Configuration,

@@ -1,3 +1,4 @@
+// Decides what is done about each finding. Where the rules leave a choice, the operator is asked.
 import path from 'node:path';
 import { type Action, type Amendment, some } from '../../../core/index.ts';
 import type { ReportedFix } from '../../../findings/reports/report.ts';
@@ -112,7 +113,6 @@ function actionFor(tree: SpecTree, item: Item): Action {
   return isSpec(file) || file === PORTAL ? 'spec' : 'direct';
 }
 
-/** Decides what is done about one finding. Where the rules leave a choice, the operator is asked. */
 export function classify(tree: SpecTree, item: Item): Triage {
   if (item.said.drop) return { action: 'drop', detail: 'the operator dropped it' };
   if (item.rejected) return { action: 'drop', detail: 'it was rejected before' };

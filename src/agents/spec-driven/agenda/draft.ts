@@ -1,3 +1,4 @@
+// Turns findings into the plan's lines and their fixes: direct fixes, spec updates, and then reopens.
 import { type Agenda, type AgendaLine, CYCLE_RULES, shortId } from '../../../core/index.ts';
 import type { ReportedFinding, ReportedFix } from '../../../findings/reports/report.ts';
 import { reportedFix, TOOL } from '../../../findings/specs/check.ts';
@@ -44,7 +45,6 @@ function judge(tree: SpecTree, item: Item): Triage {
   return { action: 'ask', detail: `${problem}. Which spec takes its text?` };
 }
 
-/** Turns findings into the plan's lines and their fixes: direct fixes, spec updates, and then reopens. */
 export function draft(tree: SpecTree, items: readonly Item[], date: string): Draft {
   const judged = items.map((item) => ({ item, triage: judge(tree, item) }));
   const work = new Map<Ticket, Item[]>();

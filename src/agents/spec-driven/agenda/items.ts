@@ -1,3 +1,4 @@
+// Gathers the findings that a cycle is asked to fix, and places them in the repository.
 import path from 'node:path';
 import type { Sourced } from '../../../campaigns/sources.ts';
 import { type CycleInput, type CycleRequest, FixError } from '../../../core/index.ts';

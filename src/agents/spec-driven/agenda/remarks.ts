@@ -1,3 +1,4 @@
+// Reads what `sdd fix` is given: audit lines, a list of review comments, or a report.
 import { stripVTControlCharacters } from 'node:util';
 import { type Annotations, InputError, type IsFile, type Severity } from '../../../core/index.ts';
 import { decodeText } from '../../../core/text/decode.ts';

@@ -1,3 +1,4 @@
+// Reopens the tickets behind findings, and puts the tasks that result in order.
 import path from 'node:path';
 import { type AgendaTask, clip, required, some } from '../../../core/index.ts';
 import { hasHeader, isTestFile } from '../../../findings/specs/header.ts';

@@ -1,3 +1,4 @@
+// Dispatches reopened tasks to the user's executor command.
 import type { AgendaTask, Command, Execution, KeptChange, Settings } from '../../../core/index.ts';
 import { FixError, InputError, StepError } from '../../../core/index.ts';
 import type { Ticket } from '../../../findings/specs/ticket.ts';

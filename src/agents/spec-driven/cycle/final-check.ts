@@ -1,3 +1,4 @@
+// Ends a cycle by checking the specs and tickets again, and says what is left for the operator.
 import { landedChanges } from '../../../campaigns/landed.ts';
 import type { Agenda, AgendaLine, FinalCheck, Outcome } from '../../../core/index.ts';
 import { counted, StepError } from '../../../core/index.ts';

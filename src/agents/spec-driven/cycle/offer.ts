@@ -1,3 +1,4 @@
+// Turns what an executor has changed into a plan that a person can approve.
 import { isUtf8 } from 'node:buffer';
 import type { AgendaTask, Execution, FileState } from '../../../core/index.ts';
 import { attempt, CYCLE_RULES, counted, FixError, StepError } from '../../../core/index.ts';

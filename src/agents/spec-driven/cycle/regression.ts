@@ -1,3 +1,4 @@
+// Confirms that an executor's regression tests fail without its fix and pass with it.
 import type { AgendaTask, Command, FileVersion, SkippedFix } from '../../../core/index.ts';
 import { isTestFile } from '../../../findings/specs/header.ts';
 import { render, resultingFiles } from '../../../plans/render.ts';

@@ -1,10 +1,10 @@
+// Reads and writes a spec-driven campaign's own records in the ledger.
 import type { Agenda, AgendaTask, Execution, FinalCheck, Finding } from '../../../core/index.ts';
 import { CYCLE_RULES } from '../../../core/index.ts';
 import type { Ledger } from '../../../platform/ledger/ledger.ts';
 
 export type TaskState = { state: 'planned' | 'reopened' | 'in-review' | 'done' } | { state: 'failed'; reason: string };
 
-/** A spec-driven campaign's own records in the ledger. */
 export class Cycle {
   readonly ledger: Ledger;
   readonly campaign: string;

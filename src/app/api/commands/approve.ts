@@ -1,5 +1,4 @@
 // Signs an approval, signals it to the plan's workflow, and reports what became of it.
-
 import { type DecisionResult, InputError, refusalKey, tokenOf } from '../../../core/index.ts';
 import { selectsAll } from '../../../plans/matching.ts';
 import { ALL_READY, packSelection } from '../../../plans/selection.ts';

@@ -1,3 +1,4 @@
+// Exports a campaign's signed audit record, and verifies one.
 import fs from 'node:fs';
 import path from 'node:path';
 import {

@@ -1,3 +1,4 @@
+// Lists decisions, and takes back rejections and vetoes.
 import type {
   RejectionReason,
   Selector,
@@ -47,7 +48,7 @@ export function approversOf({ home, root }: Project): { isListed: boolean; allow
   return { isListed: !!options.approvers, allowedSigners };
 }
 
-/** A finding's id changes when its line does, so an id from the latest campaign stands for the marks that hold it. */
+/** A finding's id changes when its line does, so an id from the latest campaign stands for the suppressions that match it. */
 function suppressionsBehind(project: Project, repository: string, ids: readonly string[]): [string, Suppression][] {
   const latest = project.ledger.campaigns.ofCheckout(project.root).find(({ request }) => !request.undo);
   if (!latest) return [];

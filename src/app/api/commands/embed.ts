@@ -1,3 +1,4 @@
+// Runs the engine inside a Temporal worker of the caller's.
 import type { Client } from '@temporalio/client';
 import { runEngine } from '../../../engine/engine.ts';
 import { takeOver } from '../../../engine/launcher.ts';

@@ -1,3 +1,4 @@
+// Stops the background engine, or runs one in the foreground.
 import { type Config, InputError } from '../../../core/index.ts';
 import { stopEngine, takeOver } from '../../../engine/launcher.ts';
 import type { Project } from '../project.ts';

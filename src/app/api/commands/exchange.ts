@@ -1,5 +1,4 @@
 // Taking signed decisions from one ledger to another.
-
 import fs from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -28,7 +27,7 @@ import { addImportedSuppressions } from '../../../remediation/decide/suppress.ts
 import type { Project } from '../project.ts';
 import { approversOf, type DecisionRow, decisions } from './decisions.ts';
 
-/** Where a mark stands under one of its file's names. */
+/** Where a rejected finding is under one of its file's names. */
 const StepSchema = SuppressionNameSchema.extend({ under: z.string(), path: z.string(), spots: z.array(SpotSchema) });
 type TrailStep = z.infer<typeof StepSchema>;
 
@@ -102,11 +101,11 @@ export function exportDecisions(project: Project): DecisionsExport {
 
 function followTrail({ ledger }: Project, repository: string, trail: { targetsDigest: string }): void {
   const suppressionSet = new SuppressionSet(ledger, repository);
-  const standing = indexBy(ledger.suppressions.all(repository), keyOfSuppression);
+  const inForce = indexBy(ledger.suppressions.all(repository), keyOfSuppression);
   const moved = new Map<string, Suppression[]>();
   const outlines = new Set<string>();
   for (const step of listOf(ledger, trail, StepSchema)) {
-    const suppression = standing.get(keyOfSuppression(step));
+    const suppression = inForce.get(keyOfSuppression(step));
     if (!suppression) continue;
     for (const { outline } of step.spots) outlines.add(outline);
     const renamed = suppression.renamed || step.path !== suppression.path || undefined;

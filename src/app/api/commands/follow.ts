@@ -1,5 +1,4 @@
 // Follows a campaign while the engine works on it: `wait` and `cancel`, and the waiting of every other command.
-
 import { SetupError } from '../../../core/index.ts';
 import { RemoteError } from '../../../core/rpc.ts';
 import type { Engine } from '../../../engine/control.ts';

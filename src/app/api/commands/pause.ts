@@ -1,5 +1,4 @@
 // Pauses and resumes a campaign, or the whole series that it belongs to.
-
 import { InputError } from '../../../core/index.ts';
 import { ask } from '../../../engine/launcher.ts';
 import type { Project } from '../project.ts';

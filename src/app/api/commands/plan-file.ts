@@ -1,5 +1,4 @@
 // A plan as a file, for an approver who has neither the checkout nor the ledger.
-
 import fs from 'node:fs';
 import path from 'node:path';
 import { z } from 'zod';

@@ -1,5 +1,4 @@
 // Deletes the saved file contents of campaigns that ended long ago.
-
 import fs from 'node:fs';
 import { Cycle } from '../../../agents/spec-driven/cycle/state.ts';
 import { landedChanges } from '../../../campaigns/landed.ts';

@@ -1,3 +1,4 @@
+// Rejects findings or their corrections, so that they are not offered again.
 import type { FixSelector, RejectionReason, RejectionV1, Remediation, Subject } from '../../../core/index.ts';
 import { InputError, some } from '../../../core/index.ts';
 import { RejectionReasonSchema } from '../../../core/model/decision.ts';

@@ -1,3 +1,4 @@
+// Starts a campaign, from reports and tools or from proposed fixes.
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';

@@ -1,3 +1,4 @@
+// Starts a spec-driven cycle, and edits its plan.
 import fs from 'node:fs';
 import path from 'node:path';
 import { Cycle } from '../../../agents/spec-driven/cycle/state.ts';

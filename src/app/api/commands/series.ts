@@ -1,3 +1,4 @@
+// Starts, follows, retries and cancels a series: one order for many repositories, or on a schedule.
 import path from 'node:path';
 import { isUrl, readRepositoryList } from '../../../campaigns/series/list.ts';
 import { beginRound, campaignIdOf } from '../../../campaigns/series/sweep.ts';

@@ -1,3 +1,4 @@
+// Sets Remedy up: the signing key, the config file, and a diagnosis of both.
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Config, codeOf, counted, InputError, messageOf } from '../../../core/index.ts';

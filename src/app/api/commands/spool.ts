@@ -1,3 +1,4 @@
+// Copies a campaign's reports into Remedy's home.
 import fs from 'node:fs';
 import path from 'node:path';
 import type { SpooledReport } from '../../../core/index.ts';

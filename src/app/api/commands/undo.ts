@@ -1,3 +1,4 @@
+// Takes back the fixes that a campaign has landed.
 import { counted, InputError, type OnStart, OUTCOMES, type Selector, some } from '../../../core/index.ts';
 import { packSelection } from '../../../plans/selection.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';

@@ -1,3 +1,4 @@
+// Audits the documentation outside any campaign.
 import { type FindingV1, InputError } from '../../../core/index.ts';
 import { type Audit, auditDocs, auditSettingsOf, provenanceOf } from '../../../findings/docs/audit.ts';
 import { type DocsFinding, recordOf } from '../../../findings/docs/findings.ts';

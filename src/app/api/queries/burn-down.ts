@@ -1,3 +1,4 @@
+// Counts how the findings of a campaign or a series have fallen.
 import { measure } from '../../../campaigns/series/measure.ts';
 import { compareText, type Measure } from '../../../core/index.ts';
 import type { Project } from '../project.ts';

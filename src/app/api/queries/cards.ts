@@ -1,3 +1,4 @@
+// Prepares findings for the review page, each with its change.
 import type { Caution, FileFindings, Finding, FindingState, Fix, Plan, Safety, Severity } from '../../../core/index.ts';
 import { attempt, indexBy, Lines, NO_BYTES } from '../../../core/index.ts';
 import { pathsOf } from '../../../plans/render.ts';

@@ -1,3 +1,4 @@
+// Shows a plan as a patch, and what differs between two of its versions.
 import type { Edit, Fix, PlanContent } from '../../../core/index.ts';
 import { InputError, LIMITS, Lines, NO_BYTES, tokenOf } from '../../../core/index.ts';
 import { unifiedDiff } from '../../../core/text/unified-diff.ts';

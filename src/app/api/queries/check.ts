@@ -1,3 +1,4 @@
+// Runs the checks outside any campaign, and fails only on what is new since a revision.
 import path from 'node:path';
 import type { Baseline, Config, ShownFinding } from '../../../core/index.ts';
 import { BUILT_IN, builtInDelta } from '../../../findings/checks/built-in.ts';

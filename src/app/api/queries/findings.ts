@@ -1,3 +1,4 @@
+// Lists, counts and searches a campaign's findings.
 import type {
   Caution,
   FindingInFile,
@@ -15,7 +16,7 @@ import { type ShapeGroup, shapesOf } from '../../../plans/shapes/plan-shapes.ts'
 import type { FileEntry } from '../../../platform/ledger/findings.ts';
 import type { Project } from '../project.ts';
 
-// Past this many ids, reading every sheet costs less than searching for each.
+// Past this many ids, reading every file's findings costs less than searching for each id.
 const IDS_WORTH_SEARCHING = 20;
 
 export interface FindingRow {
@@ -50,7 +51,7 @@ function entriesFor({ ledger }: Project, campaign: string, { ids }: Selector, ma
   return entries.filter(({ rules, path }) => rules.some((rule) => matcher.rule(rule)) && matcher.path(path));
 }
 
-/** The campaign's findings that match, in order. Only the sheets that can hold one are read. */
+/** The campaign's findings that match, in order. Only the files that can hold one are loaded. */
 export function* matchingFindings(project: Project, campaign: string, selector: FixSelector): Generator<FindingInFile> {
   const matcher = matcherFor(project, selector);
   const isAllowed = numberFilter(project, campaign, selector);
@@ -132,7 +133,7 @@ export interface SearchOptions {
   text?: string;
 }
 
-/** The numbers of the findings that match, for `cards`. No sheet is read, so it stays quick on any campaign. */
+/** The numbers of the findings that match, for `cards`. It reads only an index, so it stays quick on any campaign. */
 export function search(project: Project, { campaign: id, outcome, text = '' }: SearchOptions = {}): number[] {
   const { ledger } = project;
   const campaign = project.campaign(id).id;

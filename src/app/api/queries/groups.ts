@@ -1,3 +1,4 @@
+// Groups a plan's fixes for review, and previews what a decision on them would reach.
 import path from 'node:path';
 import { codeOwnersOf, ownerLabel } from '../../../campaigns/shares/codeowners.ts';
 import { compareText, type Grouping, numbersOf, type ShapePart, tokenOf } from '../../../core/index.ts';
@@ -29,7 +30,7 @@ export interface PlanGroups {
   groups: FixGroup[];
 }
 
-/** Each finding's rule and path by its number, without reading a sheet. */
+/** Each finding's rule and path by its number, without loading the findings. */
 export function placesOf(entries: readonly FileEntry[]): { rules: string[]; paths: string[] } {
   const [rules, paths]: [string[], string[]] = [[], []];
   for (const entry of entries) {

@@ -1,3 +1,4 @@
+// Gives coding agents their handoffs, with what is known to be open in the repository.
 import path from 'node:path';
 import {
   caveatsFor,

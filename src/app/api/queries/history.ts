@@ -1,3 +1,4 @@
+// Joins the ledger's events and Temporal's into one timeline.
 import type { FindingState, LedgerEvent } from '../../../core/index.ts';
 import {
   campaignWorkflowId,

@@ -1,3 +1,4 @@
+// Finds a finding or a remediation by its id, in any of the repository's campaigns.
 import type { FileFindings, Finding, Outcome, Remediation } from '../../../core/index.ts';
 import { InputError, idMatches } from '../../../core/index.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';

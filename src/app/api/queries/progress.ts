@@ -1,3 +1,4 @@
+// Tells the review page how far each plan and each landing has come.
 import type { LandingResult, LedgerEvent, PlanPhase, Verification } from '../../../core/index.ts';
 import { InputError, sha256, tokenOf } from '../../../core/index.ts';
 import { unpackNumbers } from '../../../plans/selection.ts';

@@ -1,3 +1,4 @@
+// Gathers what the HTML report of a campaign shows.
 import os from 'node:os';
 import path from 'node:path';
 import { OUTCOMES, type Outcome } from '../../../core/index.ts';

@@ -1,3 +1,4 @@
+// Sums up the plans that are reviewed on a branch.
 import { type Review, tokenOf } from '../../../core/index.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Ledger } from '../../../platform/ledger/ledger.ts';

@@ -1,9 +1,9 @@
+// Says what has happened to a plan since the version that someone saw.
 import { numbersOf, tokenOf } from '../../../core/index.ts';
 import type { Head } from '../../../platform/ledger/plans.ts';
 import type { Project } from '../project.ts';
 import { findPlan } from '../selection.ts';
 
-/** What has happened to a plan since the version that someone saw. */
 export interface Revisions {
   /** The token that waits now, if any does. */
   current?: string;

@@ -1,3 +1,4 @@
+// Exports a campaign's open findings as SARIF.
 import { type Finding, FixError, InputError, Lines, sha256 } from '../../../core/index.ts';
 import { type OpenFinding, sarifOf } from '../../../findings/export/sarif.ts';
 import { driftOf } from '../../../plans/drift.ts';
@@ -43,10 +44,10 @@ export function sarif(project: Project, id?: string): object {
     };
     for (const finding of findings) {
       tools.add(finding.tool);
-      const standing = states.of(finding.n);
-      if (standing.outcome === 'applied' || standing.status === 'superseded') continue;
-      const isDismissed = standing.outcome === 'rejected' && / rejected the finding \(/.test(standing.reason ?? '');
-      open.push({ finding, standing, isDismissed, files, line: lineOf(finding) });
+      const state = states.of(finding.n);
+      if (state.outcome === 'applied' || state.status === 'superseded') continue;
+      const isDismissed = state.outcome === 'rejected' && / rejected the finding \(/.test(state.reason ?? '');
+      open.push({ finding, state, isDismissed, files, line: lineOf(finding) });
     }
   }
   return sarifOf(tools, open, coverage);

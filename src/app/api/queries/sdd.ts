@@ -1,3 +1,4 @@
+// Checks a spec-driven repository, and says where a cycle stands.
 import { Cycle, type TaskState } from '../../../agents/spec-driven/cycle/state.ts';
 import type {
   AgendaLine,

@@ -1,3 +1,4 @@
+// Finds a series, and says where each of its repositories stands.
 import { InputError, OUTCOMES, type OutcomeCounts, type RepositoryRun, type Series, sum } from '../../../core/index.ts';
 import type { Project } from '../project.ts';
 import { liveReviews } from './reviews.ts';

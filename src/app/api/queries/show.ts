@@ -1,3 +1,4 @@
+// Looks up one record of any kind by its id.
 import type {
   FindingState,
   FindingV1,
@@ -52,15 +53,15 @@ function progressOf({ ledger }: Project, located: Located, status: RemediationSt
 function detailOf(project: Project, located: Located): FindingDetail {
   const { campaign, fileFindings, finding } = located;
   const states = project.ledger.events.findingStates(campaign.id);
-  const standing = states.of(finding.n);
-  const offered = progressOf(project, located, standing.status);
-  const alternative: RemediationProgress = { status: standing.status === 'merged' ? 'superseded' : 'proposed' };
+  const state = states.of(finding.n);
+  const offered = progressOf(project, located, state.status);
+  const alternative: RemediationProgress = { status: state.status === 'merged' ? 'superseded' : 'proposed' };
   const correctionOf = (each: Remediation, index: number): FindingDetail['corrections'][number] => {
     const remediation = remediationV1({ ...located, blobs: project.ledger.blobs }, each, index ? alternative : offered);
     return { safety: each.safety, title: each.title, remediation };
   };
   return {
-    ...standing,
+    ...state,
     campaign: campaign.id,
     tool: finding.tool,
     message: finding.message,

@@ -1,3 +1,4 @@
+// Says where a campaign stands.
 import type {
   CampaignState,
   CheckSummary,
@@ -75,7 +76,7 @@ export function status(project: Project, id?: string): CampaignSummary {
     const lastLandings = new Map(ledger.landings.ofCampaign(campaign.id).map((landing) => [landing.plan, landing]));
     const searching = [...lastLandings.values()].find(({ state, trials }) => state === 'leased' && trials.length > 1);
     const reviews = ledger.reviews.ofCampaign(campaign.id);
-    // A culprit that was left out of an unsigned presentation is no approval that failed.
+    // A fix that was vetoed while its branch was built had no approval, so that is no failed approval.
     for (const { plan } of reviews) {
       const { planDigest = '', id: landing = '' } = lastLandings.get(plan) ?? {};
       if (!ledger.decisions.approvals(planDigest, landing).length) lastLandings.delete(plan);

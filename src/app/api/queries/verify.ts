@@ -1,3 +1,4 @@
+// Verifies claims on request, outside the end of a campaign.
 import { verifyClaims } from '../../../campaigns/verify/verify.ts';
 import { InputError, type Verification } from '../../../core/index.ts';
 import { pluginOf } from '../../../engine/plugins.ts';

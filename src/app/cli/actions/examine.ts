@@ -1,5 +1,4 @@
 // The commands that examine the checkout and write nothing: `check`, `audit`, `handoff` and `verify`.
-
 import type { CheckOptions } from '../../api/queries/check.ts';
 import type { HandoffOptions } from '../../api/queries/handoff.ts';
 import type { VerifyOptions } from '../../api/queries/verify.ts';

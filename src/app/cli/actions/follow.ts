@@ -1,5 +1,4 @@
 // The commands that drive a campaign or a series: `wait`, `cancel`, `pause`, `resume` and `retry`.
-
 import * as following from '../../api/commands/follow.ts';
 import * as pausing from '../../api/commands/pause.ts';
 import * as sweeping from '../../api/commands/series.ts';

@@ -1,5 +1,4 @@
 // The commands that read findings and plans: `list`, `show`, `diff` and `groups`.
-
 import type { FixSelector, Grouping, Outcome } from '../../../core/index.ts';
 import type { Project } from '../../api/project.ts';
 import * as findings from '../../api/queries/findings.ts';

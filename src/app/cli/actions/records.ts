@@ -1,5 +1,4 @@
 // The commands that show and export records: `history`, `report` and `export`.
-
 import fs from 'node:fs';
 import path from 'node:path';
 import { InputError, messageOf } from '../../../core/index.ts';

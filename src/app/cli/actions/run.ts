@@ -1,5 +1,4 @@
 // The commands that start a campaign: `run` and `undo`.
-
 import { type Config, InputError } from '../../../core/index.ts';
 import { readConfig } from '../../../platform/settings/settings.ts';
 import * as api from '../../api/commands/run.ts';

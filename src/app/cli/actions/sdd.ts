@@ -1,5 +1,4 @@
 // The `sdd` commands, for a spec-driven repository.
-
 import type { Action, Amendment } from '../../../core/index.ts';
 import type { SddFixOptions } from '../../api/commands/sdd-fix.ts';
 import { sddCheck, sddStatus } from '../../api/queries/sdd.ts';

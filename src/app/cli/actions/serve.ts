@@ -1,5 +1,4 @@
 // The commands that run and stop servers: `serve`, `stop`, `ui` and `mcp`.
-
 import { type Config, InputError, messageOf } from '../../../core/index.ts';
 import * as api from '../../api/commands/engine.ts';
 import { EXIT } from '../exit.ts';

@@ -1,5 +1,4 @@
 // The `status` command: where a campaign or a series stands, and its burn-down.
-
 import type { BurnDownKey } from '../../api/queries/burn-down.ts';
 import { seriesNamed, seriesStatus } from '../../api/queries/series-status.ts';
 import * as api from '../../api/queries/status.ts';

@@ -1,5 +1,4 @@
 // The commands that set Remedy up and keep it tidy: `init`, `key`, `prune` and `doctor`.
-
 import { counted, mebibytes } from '../../../core/index.ts';
 import * as diagnosing from '../../api/commands/setup.ts';
 import * as initialising from '../../api/commands/setup.ts';

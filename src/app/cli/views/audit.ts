@@ -1,3 +1,4 @@
+// Prints the documentation audit's findings, and what was not analysed.
 import { type Coverage, compact, counted } from '../../../core/index.ts';
 import type { AuditedFinding, AuditResult } from '../../api/queries/audit.ts';
 import { inline, paint } from '../terminal.ts';

@@ -1,3 +1,4 @@
+// Prints a campaign's summary.
 import { counted, grouped, OUTCOMES, type Outcome, type OutcomeCounts } from '../../../core/index.ts';
 import { type Overview, overview } from '../../api/queries/findings.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';

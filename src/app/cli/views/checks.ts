@@ -1,3 +1,4 @@
+// Prints what the checks found.
 import type { Baseline, CheckSummary, ShownFinding } from '../../../core/index.ts';
 import { counted, findingText, grouped } from '../../../core/index.ts';
 import type { CheckOutcome, CheckReport } from '../../api/queries/check.ts';

@@ -1,3 +1,4 @@
+// Prints signed decisions, and the rejections and vetoes in force.
 import { clip, counted, grouped, shortId } from '../../../core/index.ts';
 import type { DecisionRow, HeldRow } from '../../api/commands/decisions.ts';
 import type { ImportSummary } from '../../api/commands/exchange.ts';

@@ -1,3 +1,4 @@
+// Prints a plan's fixes in groups, each with a sample.
 import { abridged, clip, counted, grouped, operationText, shapeText, some } from '../../../core/index.ts';
 import type { ExcerptLine } from '../../../plans/shapes/excerpt.ts';
 import { type Card, cards } from '../../api/queries/cards.ts';

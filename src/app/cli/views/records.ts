@@ -1,3 +1,4 @@
+// Prints findings, plans and patches.
 import { counted, shortId } from '../../../core/index.ts';
 import { changesSince } from '../../api/queries/changes.ts';
 import type { FindingRow } from '../../api/queries/findings.ts';

@@ -1,3 +1,4 @@
+// Prints a campaign's reviews and shares.
 import { counted, grouped, some } from '../../../core/index.ts';
 import type { ReviewSummary } from '../../api/queries/reviews.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';

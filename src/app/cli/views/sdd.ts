@@ -1,3 +1,4 @@
+// Prints the spec-driven check, and where a cycle stands.
 import { abridged, clip, compact, counted, SPEC_TREE_CHECK, some } from '../../../core/index.ts';
 import type { CycleSummary, SddCheckResult } from '../../api/queries/sdd.ts';
 import type { Session } from '../session.ts';

@@ -1,3 +1,4 @@
+// Prints a series and its burn-down.
 import { stringify } from 'csv-stringify/sync';
 import { counted, grouped } from '../../../core/index.ts';
 import { markdownTable } from '../../../core/text/markdown.ts';

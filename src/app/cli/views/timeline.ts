@@ -1,3 +1,4 @@
+// Prints a history as a timeline.
 import type { HistoryEvent } from '../../api/queries/history.ts';
 import { indent, inline, paint, printable } from '../terminal.ts';
 
@@ -11,8 +12,8 @@ function localTime(at: string): [day: string, time: string] {
 
 function eventText({ source, summary, outcome, reason, status, data }: HistoryEvent): string {
   if (source === 'temporal') return paint('dim', `temporal  ${inline(summary)}`);
-  const standing = [...new Set([outcome, status])].filter(Boolean).join(', ');
-  const effect = standing ? ` -> ${standing}${reason ? `: ${reason}` : ''}` : '';
+  const state = [...new Set([outcome, status])].filter(Boolean).join(', ');
+  const effect = state ? ` -> ${state}${reason ? `: ${reason}` : ''}` : '';
   const details = [data?.output ?? [], data?.problems ?? []].flat().join('\n').trimEnd();
   const shown = details ? printable(details).split('\n').slice(-SHOWN_OUTPUT_LINES) : [];
   const quoted = shown.map((line) => indent(`| ${line}`, ' '.repeat(26)));

@@ -1,3 +1,4 @@
+// Prints a verification's claims and questions.
 import type { FindingV1, Question, Verification } from '../../../core/index.ts';
 import { compact, counted, grouped, some } from '../../../core/index.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';

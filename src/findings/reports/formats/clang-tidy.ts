@@ -1,5 +1,4 @@
 // Reads the YAML file that `clang-tidy --export-fixes` writes.
-
 import { FAILSAFE_SCHEMA, loadAll } from 'js-yaml';
 import { z } from 'zod';
 import { InputError, messageOf } from '../../../core/index.ts';

@@ -1,3 +1,4 @@
+// Reads ESLint's JSON output.
 import { z } from 'zod';
 import { type Coverage, coverageOf, type Safety } from '../../../core/index.ts';
 import { hasEntryWith, hasKeys, maybeNumber, maybeText, parseEntry, parseWhole } from '../json.ts';

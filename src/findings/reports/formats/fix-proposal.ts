@@ -1,5 +1,4 @@
 // doc-bridge's FixProposalV1: whole files, before and after.
-
 import { z } from 'zod';
 import { canonicalHash, splitLines } from '../../../core/index.ts';
 import { differences } from '../../../core/text/list-diff.ts';

@@ -1,3 +1,4 @@
+// Reads golangci-lint's JSON output.
 import { z } from 'zod';
 import { coverageOf } from '../../../core/index.ts';
 import { hasKeys, maybeNumber, maybeText, parseEntries, parseWhole } from '../json.ts';

@@ -1,3 +1,4 @@
+// Reads compilers' messages of one line each, such as `path:line:col: message`.
 import { stripVTControlCharacters } from 'node:util';
 import { LIMITS, tooManyFindings } from '../../../core/index.ts';
 import { linePosition, severityNamed } from '../producers.ts';

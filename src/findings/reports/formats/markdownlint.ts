@@ -1,3 +1,4 @@
+// Reads markdownlint's JSON output.
 import { z } from 'zod';
 import { hasEntryWith, maybeNumber, maybeText, parseEntries } from '../json.ts';
 import { linePosition, MARKDOWNLINT, severityNamed } from '../producers.ts';

@@ -1,3 +1,4 @@
+// Reads a unified diff as findings with fixes.
 import { stripVTControlCharacters } from 'node:util';
 import { counted, coverageOf, type FileOperation, isExecutable, sha256, withLf } from '../../../core/index.ts';
 import type { FileDigest, Hunk, Reader, Readings, ReportedEdit, ReportedFinding, ReportedFix } from '../report.ts';

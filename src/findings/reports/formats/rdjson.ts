@@ -1,3 +1,4 @@
+// Reads reviewdog's formats, rdjson and rdjsonl.
 import { z } from 'zod';
 import { hasEntryWith, hasKeys, maybeNumber, maybeText, parseEntries, parseWhole } from '../json.ts';
 import { alternativesOf, excludeEachOther, linePosition, profileOf, severityNamed } from '../producers.ts';

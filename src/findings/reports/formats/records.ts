@@ -1,3 +1,4 @@
+// Reads Remedy's own FindingV1 and RemediationV1 records.
 import type { FindingV1, RemediationV1 } from '../../../core/index.ts';
 import { FindingV1Schema, RemediationV1Schema } from '../../../core/model/wire.ts';
 import { hasKeys, parseEntries, parseEntry } from '../json.ts';

@@ -1,3 +1,4 @@
+// Reads Ruff's JSON output.
 import { z } from 'zod';
 import { coverageOf } from '../../../core/index.ts';
 import { hasEntryWith, maybeNumber, maybeText, parseEntries } from '../json.ts';

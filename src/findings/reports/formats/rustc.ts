@@ -1,3 +1,4 @@
+// Reads the JSON diagnostics of rustc, Cargo and Clippy.
 import { z } from 'zod';
 import { coverageOf } from '../../../core/index.ts';
 import { hasEntryWith, hasKeys, maybeText, parseEntries } from '../json.ts';

@@ -1,3 +1,4 @@
+// Looks up the rules and files that a SARIF run's results refer to.
 import { unescape as percentDecode } from 'node:querystring';
 import { InputError, type Severity } from '../../../core/index.ts';
 import type { Profile } from '../producers.ts';

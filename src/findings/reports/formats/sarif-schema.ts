@@ -1,5 +1,4 @@
 // The parts of SARIF 2.1.0 that Remedy reads. Producers write null for what they leave out.
-
 import { z } from 'zod';
 import { maybeNumber, maybeText } from '../json.ts';
 

@@ -1,3 +1,4 @@
+// Reads SARIF 2.1.0.
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
 import { type Coverage, clip, coverageOf, InputError } from '../../../core/index.ts';

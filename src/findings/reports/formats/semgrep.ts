@@ -1,3 +1,4 @@
+// Reads Semgrep's JSON output.
 import { z } from 'zod';
 import { coverageOf } from '../../../core/index.ts';
 import { hasEntryWith, hasKeys, maybeNumber, maybeText, parseEntries, parseWhole } from '../json.ts';

@@ -1,3 +1,4 @@
+// Reads ShellCheck's JSON output.
 import { z } from 'zod';
 import { LIMITS } from '../../../core/index.ts';
 import { hasEntryWith, hasKeys, parseEntries, parseWhole } from '../json.ts';

@@ -1,3 +1,4 @@
+// Reads the simple form of a fix, which people and agents write.
 import { z } from 'zod';
 import { SeveritySchema } from '../../../core/model/wire.ts';
 import { hasEntryWith, hasKeys, parseEntry } from '../json.ts';
@@ -6,7 +7,6 @@ import type { Place, Reader, ReportedFinding, ReportedFix } from '../report.ts';
 
 const TOOL = 'proposal';
 
-/** The form for people and agents. */
 export const SimpleFixSchema = z.object({
   path: z.string().min(1).describe('The file'),
   old: z.string().describe('The exact text to replace, which must occur once; empty to create the file'),

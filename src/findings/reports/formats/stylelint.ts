@@ -1,3 +1,4 @@
+// Reads Stylelint's JSON output.
 import { z } from 'zod';
 import { coverageOf } from '../../../core/index.ts';
 import { hasEntryWith, maybeNumber, maybeText, parseEntry, parseWhole } from '../json.ts';

@@ -1,3 +1,4 @@
+// Reads the JSON output of typos, the spelling checker.
 import { z } from 'zod';
 import { coverageOf } from '../../../core/index.ts';
 import { hasEntryWith, hasKeys, maybeNumber, parseEntries } from '../json.ts';

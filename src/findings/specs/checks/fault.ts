@@ -1,3 +1,4 @@
+// What the checks of a spec-driven tree report.
 import type { Severity } from '../../../core/index.ts';
 import type { Line } from '../page.ts';
 import type { Ticket } from '../ticket.ts';

@@ -1,3 +1,4 @@
+// Checks the headers that tie source files to their tasks.
 import { type Header, isSource } from '../header.ts';
 import type { SpecTree } from '../tree.ts';
 import { type Fault, fault } from './fault.ts';

@@ -1,3 +1,4 @@
+// Checks the specs: their portal, their links and their decisions.
 import path from 'node:path';
 import { foldersOf } from '../../../core/index.ts';
 import { type Page, titleOf } from '../page.ts';

@@ -1,3 +1,4 @@
+// Checks each ticket, and the dependencies between tickets.
 import path from 'node:path';
 import type { Line } from '../page.ts';
 import { TICKET_PATH, type Ticket } from '../ticket.ts';

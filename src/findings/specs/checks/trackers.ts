@@ -1,3 +1,4 @@
+// Checks that the trackers and the root index agree with the tickets.
 import { statusIn, type Ticket } from '../ticket.ts';
 import { indexChanges, indexRowOf, rowChanges } from '../trackers.ts';
 import { bare, ROOT_TRACKER, type SpecTree, trackerPath } from '../tree.ts';

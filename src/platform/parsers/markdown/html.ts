@@ -1,3 +1,4 @@
+// Reads the HTML inside a Markdown document.
 import { createRequire } from 'node:module';
 
 const load = createRequire(import.meta.url);

@@ -1,3 +1,4 @@
+// Extracts a Markdown document's links, headings and code spans.
 import Slugger, { slug } from 'github-slugger';
 import { messageOf, type Range } from '../../../core/index.ts';
 import { callParserSync } from '../host.ts';
@@ -192,7 +193,7 @@ function outlineFrom(root: MarkdownNode, text: string): Outline {
   return reader.outline;
 }
 
-/** Only for `apart`. A string says why the text is not MDX. */
+/** Runs in the parser process. A string says why the text is not MDX. */
 export function mdxOutlineHere(text: string): Outline | string {
   try {
     return outlineFrom(parseMdx(text), text);

@@ -1,3 +1,4 @@
+// Parses Markdown and MDX, and walks the tree.
 import { createRequire } from 'node:module';
 import type { MdastNode } from 'satteri';
 import { FixError, type Range } from '../../../core/index.ts';
@@ -28,7 +29,7 @@ export function parseMarkdown(text: string): MarkdownNode {
   return parser().markdownToMdast(text);
 }
 
-/** The same for MDX. Throws where the text is not MDX. Its JavaScript can crash the process, so call it `apart`. */
+/** The same for MDX. Throws where the text is not MDX. Its JavaScript can crash a process, so it needs the parser's own. */
 export function parseMdx(text: string): MarkdownNode {
   if (DEEP_CONTAINERS.test(text)) throw new Error('it nests too deeply');
   return parser().mdxToMdast(text);

@@ -1,3 +1,5 @@
+// Chooses the parsers that a file's syntax is checked with.
+
 export type Dialect = 'script' | 'script-grammar' | 'json' | 'jsonc' | 'yaml' | 'yaml-grammar' | 'toml' | 'python';
 
 // Files whose own readers accept comments and trailing commas.

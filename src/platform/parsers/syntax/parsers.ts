@@ -1,3 +1,4 @@
+// Finds the first syntax error in a file. It runs in the parser process.
 import { decode, lineAt } from '../../../core/index.ts';
 import type { Dialect, Source, SyntaxFault } from './dialects.ts';
 

@@ -1,3 +1,4 @@
+// Shares files out among the parser processes, and remembers their answers.
 import os from 'node:os';
 import path from 'node:path';
 import { SetupError, sha256 } from '../../../core/index.ts';

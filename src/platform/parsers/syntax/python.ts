@@ -1,3 +1,4 @@
+// Finds syntax errors in Python, with Ruff's parser.
 import ruff from '@astral-sh/ruff-wasm-nodejs';
 import type { SyntaxFault } from './dialects.ts';
 
