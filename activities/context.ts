@@ -1,22 +1,14 @@
 // Turns an activity's input into a step. The input holds only names, which only the workflow that owns them may use.
 import fs from 'node:fs';
+import { isBusyDatabase, isPassing, messageOf, PassingFault, StepError } from '../src/core/errors.ts';
 import type { CampaignRef, LandingRef, PlanRef } from '../src/core/index.ts';
-import {
-  campaignWorkflowId,
-  isBusyDatabase,
-  isPassing,
-  messageOf,
-  PassingFault,
-  remediationWorkflowId,
-  StepError,
-} from '../src/core/index.ts';
+import { campaignWorkflowId, remediationWorkflowId } from '../src/core/index.ts';
 import { pluginOf } from '../src/engine/plugins.ts';
 import type { Shell } from '../src/platform/git/git.ts';
 import { FencedOut } from '../src/platform/ledger/landings.ts';
 import type { Ledger } from '../src/platform/ledger/ledger.ts';
 import { checkoutOf, placed } from '../src/remediation/review/place.ts';
-import type { Step } from '../src/remediation/step.ts';
-import { record } from '../src/remediation/step.ts';
+import { record, type Step } from '../src/remediation/step.ts';
 
 /** What the engine gives an activity. */
 export interface Context {

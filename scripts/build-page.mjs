@@ -14,6 +14,8 @@ function bundle(out, source, platform, bundled) {
     ],
     outdir: 'dist/page',
     tsconfig: 'page/tsconfig.json',
+    // esbuild does not know the compiler's target yet, and does not use it.
+    logOverride: { 'tsconfig.json': 'silent' },
     bundle: true,
     minify: true,
     format: 'esm',

@@ -9,8 +9,7 @@ import {
   uuid4,
   workflowInfo,
 } from '@temporalio/workflow';
-import type { Timer } from './messages.ts';
-import { DETACHED, isDelivered, unlessRunning, waitUntil } from './messages.ts';
+import { DETACHED, isDelivered, type Timer, unlessRunning, waitUntil } from './messages.ts';
 
 /** One request for a lock. It names a run, so that it lapses when that run is terminated. */
 interface Ticket {

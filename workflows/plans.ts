@@ -1,7 +1,6 @@
 // A campaign's hold on its plans' workflows. They outlive its run, and each signals its own end.
 import { getExternalWorkflowHandle, setHandler, sleep, startChild, TerminatedFailure } from '@temporalio/workflow';
-import type { CampaignInput } from '../src/core/model/temporal.ts';
-import { remediationWorkflowId } from '../src/core/model/temporal.ts';
+import { type CampaignInput, remediationWorkflowId } from '../src/core/model/temporal.ts';
 import type { Timer } from './messages.ts';
 import { changedSignal, DETACHED, isDelivered, planEndedSignal, unlessRunning, waitUntil } from './messages.ts';
 import { remediation } from './remediation.ts';

@@ -1,7 +1,6 @@
 // The life of one plan: offer it, wait for signed decisions, land what is approved, and offer the rest.
 import { CancellationScope, getExternalWorkflowHandle, isCancellation } from '@temporalio/workflow';
-import type { PlanRef, RemediationInput } from '../src/core/model/temporal.ts';
-import { campaignWorkflowId } from '../src/core/model/temporal.ts';
+import { campaignWorkflowId, type PlanRef, type RemediationInput } from '../src/core/model/temporal.ts';
 import { Inbox } from './inbox.ts';
 import { compensate, land, offer } from './landing.ts';
 import { acquireLock } from './lock.ts';

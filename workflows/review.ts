@@ -5,8 +5,7 @@ import type { PlanRef, RemediationInput } from '../src/core/model/temporal.ts';
 import type { Inbox } from './inbox.ts';
 import { land, offer } from './landing.ts';
 import { acquireLock } from './lock.ts';
-import type { Timer } from './messages.ts';
-import { setSearchAttributes } from './messages.ts';
+import { setSearchAttributes, type Timer } from './messages.ts';
 import { forgeStep, step } from './steps.ts';
 import { notify } from './webhook.ts';
 

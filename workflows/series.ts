@@ -17,8 +17,7 @@ import {
   sweepWorkflowId,
 } from '../src/core/model/temporal.ts';
 import { campaign } from './campaign.ts';
-import type { Timer } from './messages.ts';
-import { changedSignal, DETACHED, isDelivered, unlessRunning, waitUntil } from './messages.ts';
+import { changedSignal, DETACHED, isDelivered, type Timer, unlessRunning, waitUntil } from './messages.ts';
 import { step } from './steps.ts';
 
 const CHECK_WORKER: Timer = { name: 'See whether its worker still answers', milliseconds: 30_000 };

@@ -1,7 +1,6 @@
 // Posts a campaign's notices. It is a workflow of its own, so that a webhook that is down holds nothing up.
 import { getExternalWorkflowHandle, setHandler, startChild } from '@temporalio/workflow';
-import type { CampaignRef } from '../src/core/model/temporal.ts';
-import { webhookWorkflowId } from '../src/core/model/temporal.ts';
+import { type CampaignRef, webhookWorkflowId } from '../src/core/model/temporal.ts';
 import { changedSignal, DETACHED, isDelivered, unlessRunning } from './messages.ts';
 import { webhookStep } from './steps.ts';
 

@@ -7,9 +7,11 @@ import { visible, When } from './text.tsx';
 const SHOWN_ROWS = 15;
 
 function Rounds({ rounds }: Pick<BurnDown, 'rounds'>) {
-  const [first, last] = [rounds[0], rounds.at(-1)];
+  const first = rounds[0];
+  const last = rounds.at(-1);
   if (!first || !last) return null;
-  const [start, span] = [Date.parse(first.at), Date.parse(last.at) - Date.parse(first.at) || 1];
+  const start = Date.parse(first.at);
+  const span = Date.parse(last.at) - Date.parse(first.at) || 1;
   const highest = rounds.reduce((most, { findings }) => Math.max(most, findings), 1);
   const points = rounds
     .map(({ at, findings }) => `${(100 * (Date.parse(at) - start)) / span},${100 - (98 * findings) / highest}`)

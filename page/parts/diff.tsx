@@ -78,13 +78,15 @@ export function Diff({ files, flagged }: { files: readonly FileExcerpt[]; flagge
 /** The first run of changed lines as one line: what stays is written once. */
 function interleaved(lines: readonly ExcerptLine[]): { span: Span; sign: Sign }[] {
   const side = (sign: Sign): Span[] => joined(lines.filter((line) => line.sign === sign).flatMap(({ spans }) => spans));
-  const [old, next] = [side('-').reverse(), side('+').reverse()];
+  const old = side('-').reverse();
+  const next = side('+').reverse();
   const merged: { span: Span; sign: Sign }[] = [];
   while (old.length || next.length) {
     if (old.at(-1)?.changed) merged.push({ span: old.pop() as Span, sign: '-' });
     else if (next.at(-1)?.changed) merged.push({ span: next.pop() as Span, sign: '+' });
     else {
-      const [kept, same] = [next.pop(), old.pop()];
+      const kept = next.pop();
+      const same = old.pop();
       const span = (kept ?? same) as Span;
       merged.push({ span: span.kind === 'space' ? { ...span, text: ' ' } : span, sign: ' ' });
     }

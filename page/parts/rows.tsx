@@ -34,7 +34,8 @@ export function Rows({ label, count, rowHeight, cursor, isActive, children }: Pr
   useLayoutEffect(() => {
     const element = scroller.current;
     if (!element?.clientHeight) return;
-    const [highest, lowest] = [cursor * rowHeight, (cursor + 1) * rowHeight - element.clientHeight];
+    const highest = cursor * rowHeight;
+    const lowest = (cursor + 1) * rowHeight - element.clientHeight;
     element.scrollTop = Math.min(highest / scale, Math.max(lowest / scale, element.scrollTop));
     measure();
   }, [cursor, rowHeight]);

@@ -5,8 +5,7 @@ import { stateChangesOf } from '../plans/skipped.ts';
 import { abandonLanding } from '../remediation/apply/conclude.ts';
 import { removeWorktree } from '../remediation/review/worktree.ts';
 import { unfinishedPlans } from '../remediation/state.ts';
-import type { Step } from '../remediation/step.ts';
-import { lastFailure, record } from '../remediation/step.ts';
+import { lastFailure, record, type Step } from '../remediation/step.ts';
 import { emptyQueue } from './shares/queue.ts';
 
 const ENDINGS = { done: 'is done', halted: 'halted', cancelled: 'was cancelled' };

@@ -7,8 +7,7 @@ import { rememberVetoes } from '../remediation/decide/suppress.ts';
 import type { Plugin } from '../remediation/plugin.ts';
 import { auditedDocs } from '../remediation/validate/docs.ts';
 import { interpret } from './interpreting.ts';
-import type { Source } from './sources.ts';
-import { gather } from './sources.ts';
+import { gather, type Source } from './sources.ts';
 
 const reportFiles: Source = ({ campaign, ledger }, { options: { sourceRoot, reportRevision, independent } }) =>
   campaign.request.reports.map(({ name, file, writtenAt }) => {

@@ -10,8 +10,7 @@ import { unprotected } from '../remediation/review/build.ts';
 import { placed, worktreeOf } from '../remediation/review/place.ts';
 import { ReviewRemote } from '../remediation/review/remote.ts';
 import { prepareWorktree } from '../remediation/review/worktree.ts';
-import type { Step } from '../remediation/step.ts';
-import { configurationOf, optionsOf, readAtRest, record } from '../remediation/step.ts';
+import { configurationOf, optionsOf, readAtRest, record, type Step } from '../remediation/step.ts';
 import { rememberOwners, requireCodeOwners } from './shares/codeowners.ts';
 import { ensureQueue } from './shares/queue.ts';
 

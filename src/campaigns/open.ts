@@ -1,8 +1,7 @@
 // Opens a campaign's plans: its one plan, or as many shares from its queue as there is room for.
 import { refreshKnown } from '../remediation/review/known.ts';
 import { unfinishedPlans } from '../remediation/state.ts';
-import type { Step } from '../remediation/step.ts';
-import { optionsOf, record } from '../remediation/step.ts';
+import { optionsOf, record, type Step } from '../remediation/step.ts';
 import { hasNotices } from '../remediation/webhook.ts';
 import { ShareOpener } from './shares/opener.ts';
 

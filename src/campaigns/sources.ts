@@ -3,10 +3,8 @@ import path from 'node:path';
 import { counted, InputError, type Selector, type Settings, type StateChange } from '../core/index.ts';
 import { candidatesOf } from '../findings/import/candidates.ts';
 import { scopeOf } from '../findings/import/changed.ts';
-import type { Proposal } from '../findings/import/proposal.ts';
-import { propose } from '../findings/import/proposal.ts';
-import type { Origin } from '../findings/import/report-files.ts';
-import { ReportFiles } from '../findings/import/report-files.ts';
+import { type Proposal, propose } from '../findings/import/proposal.ts';
+import { type Origin, ReportFiles } from '../findings/import/report-files.ts';
 import type { Report } from '../findings/reports/report.ts';
 import { assemble, combine } from '../findings/scan/assembly.ts';
 import type { Tools } from '../findings/scan/tools.ts';
@@ -15,8 +13,7 @@ import type { FileEntry } from '../platform/ledger/findings.ts';
 import type { Configuration } from '../platform/settings/settings.ts';
 import type { Intake } from '../remediation/plugin.ts';
 import { hasTools, runTools } from '../remediation/scratch.ts';
-import type { Step } from '../remediation/step.ts';
-import { configurationOf, readAtRest } from '../remediation/step.ts';
+import { configurationOf, readAtRest, type Step } from '../remediation/step.ts';
 
 /** Findings about the checkout as it is. */
 export interface Sourced {

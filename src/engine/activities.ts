@@ -3,8 +3,7 @@ import { ApplicationFailure, Context } from '@temporalio/activity';
 import type { Activities } from '../../activities/index.ts';
 import { messageOf, webhookWorkflowId } from '../core/index.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
-import type { Retry } from '../remediation/retries.ts';
-import { saveRetries } from '../remediation/retries.ts';
+import { type Retry, saveRetries } from '../remediation/retries.ts';
 import type { StepThreads } from './threads.ts';
 
 const HEARTBEAT_MS = 250;

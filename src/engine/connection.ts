@@ -13,7 +13,8 @@ export interface Target {
 }
 
 function pem(env: NodeJS.ProcessEnv, name: string): Buffer | undefined {
-  const [data, file] = [env[`TEMPORAL_TLS_${name}_DATA`], env[`TEMPORAL_TLS_${name}_PATH`]];
+  const data = env[`TEMPORAL_TLS_${name}_DATA`];
+  const file = env[`TEMPORAL_TLS_${name}_PATH`];
   if (data && file) throw new SetupError(`Set only one of TEMPORAL_TLS_${name}_DATA and TEMPORAL_TLS_${name}_PATH`);
   try {
     return data ? Buffer.from(data) : file ? fs.readFileSync(file) : undefined;
@@ -30,7 +31,8 @@ export function clusterOf(env: NodeJS.ProcessEnv): Target {
     pem(env, name),
   );
   if (!crt !== !key) throw new SetupError("Temporal's client certificate and its key must be given together");
-  const [apiKey, serverNameOverride] = [env.TEMPORAL_API_KEY || undefined, env.TEMPORAL_TLS_SERVER_NAME || undefined];
+  const apiKey = env.TEMPORAL_API_KEY || undefined;
+  const serverNameOverride = env.TEMPORAL_TLS_SERVER_NAME || undefined;
   const isImplied = !!(apiKey || crt || serverRootCACertificate || serverNameOverride);
   const isSecure = wanted ? /^(true|1)$/i.test(wanted) : isImplied;
   const tls = isSecure && { serverNameOverride, serverRootCACertificate, clientCertPair: crt && key && { crt, key } };

@@ -6,8 +6,7 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { messageOf, SetupError, sha256 } from '../core/index.ts';
-import type { Caller, Reply, RpcRequest } from '../core/rpc.ts';
-import { answer, callerOver } from '../core/rpc.ts';
+import { answer, type Caller, callerOver, type Reply, type RpcRequest } from '../core/rpc.ts';
 import { tryLock } from '../platform/ledger/database.ts';
 import type { EngineOperations } from './operations.ts';
 

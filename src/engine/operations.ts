@@ -6,10 +6,8 @@ import type { StepRunner } from './activities.ts';
 import type { EngineInfo } from './control.ts';
 import { ensureRunning, retryNow } from './reconcile.ts';
 import type { ScheduleSync } from './schedules.ts';
-import type { WorkflowEvent } from './temporal-history.ts';
-import { workflowEvents } from './temporal-history.ts';
-import type { WorkflowRef } from './workflow-client.ts';
-import { unlessGone, type WorkflowClient } from './workflow-client.ts';
+import { type WorkflowEvent, workflowEvents } from './temporal-history.ts';
+import { unlessGone, type WorkflowClient, type WorkflowRef } from './workflow-client.ts';
 
 // A command that hears nothing for this long sees to it that its campaign's workflow still runs.
 const SILENCE_MS = 5000;

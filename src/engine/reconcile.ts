@@ -1,22 +1,12 @@
 // Makes Temporal agree with the ledger: all of it once when the engine starts, and one campaign when a command drives it.
 import type { WorkflowExecutionDescription as Run } from '@temporalio/client';
 import { defaultPayloadConverter, type Payload } from '@temporalio/common';
-import type { SignedDecision } from '../core/index.ts';
-import {
-  batches,
-  envelopeOf,
-  firstBatch,
-  refusalKey,
-  SIGNALS,
-  START_OPTIONS,
-  sha256,
-  sweepWorkflowId,
-} from '../core/index.ts';
+import { batches, refusalKey, type SignedDecision, sha256 } from '../core/index.ts';
+import { envelopeOf, firstBatch, SIGNALS, START_OPTIONS, sweepWorkflowId } from '../core/model/temporal.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 import { unfinishedPlans } from '../remediation/state.ts';
-import type { WorkflowRef } from './workflow-client.ts';
-import { unlessGone, type WorkflowClient, workflowIdOf } from './workflow-client.ts';
+import { unlessGone, type WorkflowClient, type WorkflowRef, workflowIdOf } from './workflow-client.ts';
 
 const ACTIVITY = { scheduled: 1, started: 2, cancelRequested: 3 };
 // A workflow task reaches this attempt after half a minute of failures, and not by a few crashes in a row.

@@ -1,11 +1,6 @@
 // Keeps Temporal's schedules and sweeps as the ledger's series say that they should be.
-import {
-  type Client,
-  ScheduleAlreadyRunning,
-  ScheduleNotFoundError,
-  type ScheduleOptions,
-  type ScheduleSpec,
-} from '@temporalio/client';
+import type { Client, ScheduleOptions, ScheduleSpec } from '@temporalio/client';
+import { ScheduleAlreadyRunning, ScheduleNotFoundError } from '@temporalio/client';
 import type { Series, SeriesInput } from '../core/index.ts';
 import { millisecondsOf, START_OPTIONS, sharedQueueOf, sweepWorkflowId } from '../core/index.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';

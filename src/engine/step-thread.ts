@@ -3,8 +3,7 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { Context } from '../../activities/context.ts';
 import { ACTIVITIES } from '../../activities/index.ts';
 import { isBusyDatabase, isPassing, messageOf } from '../core/index.ts';
-import type { RpcRequest } from '../core/rpc.ts';
-import { answer } from '../core/rpc.ts';
+import { answer, type RpcRequest } from '../core/rpc.ts';
 import { ledgerChannel } from '../platform/ledger/changes.ts';
 import { openLedger } from '../platform/ledger/ledger.ts';
 

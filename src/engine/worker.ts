@@ -1,12 +1,6 @@
 // Creates the Temporal workers that run Remedy's workflows and activities.
-import {
-  DefaultLogger,
-  makeTelemetryFilterString,
-  NativeConnection,
-  Runtime,
-  Worker,
-  type WorkerOptions,
-} from '@temporalio/worker';
+import type { WorkerOptions } from '@temporalio/worker';
+import { DefaultLogger, makeTelemetryFilterString, NativeConnection, Runtime, Worker } from '@temporalio/worker';
 import type { Activities } from '../../activities/index.ts';
 import { WORKFLOW_BUNDLE } from '../platform/process/installation.ts';
 import type { Target } from './connection.ts';

@@ -7,27 +7,17 @@ import {
   WorkflowNotFoundError,
   WorkflowUpdateFailedError,
 } from '@temporalio/client';
-import type {
-  CampaignInput,
-  CampaignRef,
-  DecisionQuestion,
-  DecisionResult,
-  PlanRef,
-  RemediationInput,
-  SignedDecision,
-} from '../core/index.ts';
+import { InputError, refusalKey, SetupError, type SignedDecision, sha256 } from '../core/index.ts';
+import type { CampaignInput, CampaignRef, DecisionQuestion, DecisionResult, PlanRef } from '../core/model/temporal.ts';
 import {
   ATTRIBUTES,
   campaignWorkflowId,
-  InputError,
-  refusalKey,
+  type RemediationInput,
   remediationWorkflowId,
-  SetupError,
   SIGNALS,
   START_OPTIONS,
-  sha256,
   UPDATES,
-} from '../core/index.ts';
+} from '../core/model/temporal.ts';
 import { connect } from './cluster.ts';
 import { clusterOf } from './connection.ts';
 

@@ -1,8 +1,7 @@
 // Changes files in memory while an undo is worked out.
 import type { Edit, FileOperation, FileState, Fix, PlanContent, PositionMap, Range, Splice } from '../core/index.ts';
 import { FixError, firstIndex, isExecutable, numbersOf, orThrow, sameState } from '../core/index.ts';
-import type { Follower } from '../core/text/follow.ts';
-import { byComparison, chain } from '../core/text/follow.ts';
+import { byComparison, chain, type Follower } from '../core/text/follow.ts';
 import { bind } from './remainder.ts';
 import { pathsOf, render } from './render.ts';
 import { type OwnedEdit, Weave } from './weave.ts';
@@ -121,7 +120,8 @@ export class Ties {
 
   tie(members: readonly number[]): void {
     for (const n of members) {
-      const [own, first] = [this.leaderOf(n), this.leaderOf(members[0] as number)];
+      const own = this.leaderOf(n);
+      const first = this.leaderOf(members[0] as number);
       if (own !== first) this.parents.set(own, first);
     }
   }

@@ -1,7 +1,6 @@
 // Moves fixes to where their text is in a file that has changed since they were made.
 import { type Edit, type Fix, FixError, Lines, NO_BYTES, orThrow, PositionMap, sha256 } from '../core/index.ts';
-import type { Follower } from '../core/text/follow.ts';
-import { byComparison, chain } from '../core/text/follow.ts';
+import { byComparison, chain, type Follower } from '../core/text/follow.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 import { pathsOf } from './render.ts';
 

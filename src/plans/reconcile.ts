@@ -40,7 +40,8 @@ class FileClaims {
   /** Accepted edits are disjoint and sorted, so only the two beside the new one can be in its way. */
   rivalOfEdit(edit: Edit): number | undefined {
     const slot = this.slotOf(edit);
-    const [before, after] = [this.edits[slot - 1], this.edits[slot]];
+    const before = this.edits[slot - 1];
+    const after = this.edits[slot];
     if (after && sameEdit(after.edit, edit)) return undefined;
     if (before && inConflict(before.edit, edit)) return before.n;
     if (after && inConflict(after.edit, edit)) return after.n;

@@ -1,16 +1,7 @@
 // Working out the one change that takes landed fixes back in the files as they are now.
 import { isUtf8 } from 'node:buffer';
-import type {
-  Change,
-  FileChange,
-  FileOperation,
-  FileState,
-  Fix,
-  FixSet,
-  PlanContent,
-  SkippedFix,
-} from '../core/index.ts';
-import { attempt, FixError, isExecutable, NO_BYTES, numbersOf } from '../core/index.ts';
+import { attempt, type FileChange, FixError, isExecutable, NO_BYTES, numbersOf } from '../core/index.ts';
+import type { Change, FileOperation, FileState, Fix, FixSet, PlanContent, SkippedFix } from '../core/model/records.ts';
 import { Drafts, type KnownChange, locatorOf, Ties } from './drafts.ts';
 import { reconcile } from './reconcile.ts';
 import { ownedEditsByFile, pathsOf, render } from './render.ts';
@@ -70,7 +61,8 @@ export class Reversal {
     for (const [path, own] of touching) {
       const base = plan.files.get(path) ?? null;
       const untouched = { path, after: base };
-      const [from, to] = [written.get(path) ?? untouched, remaining.get(path) ?? untouched];
+      const from = written.get(path) ?? untouched;
+      const to = remaining.get(path) ?? untouched;
       const weave = new Weave(base?.bytes.length ?? 0, ownedEdits.get(path) ?? []);
       const isStaying = (owned: OwnedEdit): boolean => isWritten(owned) && owned.owners.some(stays);
       const hunks = weave.between(base?.bytes ?? NO_BYTES, isWritten, isStaying);
@@ -113,7 +105,8 @@ export class Reversal {
 
   /** The parts of the change that turns one file as it landed into what is to remain of it. */
   private invert(landed: Landed, from: Side, to: Side, hunks: readonly Hunk[], operators: number[]): Part[] {
-    const [path, name] = [from.newPath ?? from.path, to.newPath ?? to.path];
+    const path = from.newPath ?? from.path;
+    const name = to.newPath ?? to.path;
     if (!from.after && !to.after) return [];
     if (to.after && !isUtf8(to.after.bytes) && (!from.after || hunks.length))
       throw new FixError('refused', `${path} was not UTF-8 text; restore it with git`);

@@ -1,14 +1,7 @@
 // Keeps rejected and vetoed fixes from being offered again.
-import type {
-  Correction,
-  FileChange,
-  FileFindings,
-  Finding,
-  SkippedFix,
-  SkipReason,
-  Suppression,
-} from '../core/index.ts';
+import type { Correction, FileChange, Suppression } from '../core/index.ts';
 import { firstIndex, sha256, shortId, uniqueBy } from '../core/index.ts';
+import type { FileFindings, Finding, SkippedFix, SkipReason } from '../core/model/records.ts';
 import { keyOfSuppression } from '../core/model/suppression.ts';
 import { type Outline, OutlinedText } from '../core/text/outline.ts';
 import { evidenceHashOf } from '../platform/identity/finding-id.ts';
@@ -167,7 +160,8 @@ export class SuppressionSet {
     for (const { path, newPath, before, after, map } of changes) {
       const suppressions = this.suppressionsOn(path).filter((suppression) => only?.(suppression) ?? true);
       if (!suppressions.length || !before || !after) continue;
-      const [old, now] = [new OutlinedText(before.bytes), new OutlinedText(after.bytes)];
+      const old = new OutlinedText(before.bytes);
+      const now = new OutlinedText(after.bytes);
       const moved = spotsAfter(placementsIn(old, suppressions, this.outlineOf), old, now, map);
       if (moved.size) this.unsavedOutlines.set(now.digest, now.serialised);
       const followed = suppressions

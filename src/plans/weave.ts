@@ -39,7 +39,7 @@ const isGone = (segment?: Segment): boolean => !!segment && (!!segment.deletedBy
 export class Weave {
   private segments: Segment[];
 
-  /** @param edits of one file, each with one owner; those of one round must not conflict */
+  /** @param ownedEdits of one file, each with one owner; those of one round must not conflict */
   constructor(baseLength: number, ownedEdits: readonly OwnedEdit[]) {
     this.segments = [{ start: 0, end: baseLength }];
     const rounds = [...Map.groupBy(ownedEdits, (owned) => owned.round)].sort(([a], [b]) => a - b);
@@ -132,7 +132,8 @@ export class Weave {
     const rewritten = this.segments.filter(({ insertedBy, deletedBy }) => insertedBy && deletedBy);
     rewritten.sort((a, b) => Number(b.insertedBy?.round) - Number(a.insertedBy?.round));
     for (const { insertedBy, deletedBy } of rewritten) {
-      const [own, heir] = [spans.get(insertedBy as OwnedEdit), spans.get(deletedBy as OwnedEdit)];
+      const own = spans.get(insertedBy as OwnedEdit);
+      const heir = spans.get(deletedBy as OwnedEdit);
       if (own && heir) [own.start, own.end] = [Math.min(own.start, heir.start), Math.max(own.end, heir.end)];
     }
     return spans;

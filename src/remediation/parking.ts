@@ -1,11 +1,9 @@
 // A plan or a campaign whose step keeps failing is parked: it waits, with its cause, until someone resumes it.
 import { sha256 } from '../core/index.ts';
-import type { ReviewWait } from './review/actions.ts';
-import { markWaiting } from './review/actions.ts';
+import { markWaiting, type ReviewWait } from './review/actions.ts';
 import { setProblem } from './review/lifecycle.ts';
 import { checkoutOf } from './review/place.ts';
-import type { Step } from './step.ts';
-import { lastFailure, record } from './step.ts';
+import { lastFailure, record, type Step } from './step.ts';
 
 /** Where a plan stands when its workflow starts, or is resumed. */
 export interface PlanStart {

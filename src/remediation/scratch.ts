@@ -1,8 +1,7 @@
 // Runs a campaign's commands in a scratch copy of its checkout.
 import type { Settings } from '../core/index.ts';
 import { Tools, type ToolsContext } from '../findings/scan/tools.ts';
-import type { ScratchOptions } from '../platform/scratch/scratch.ts';
-import { Scratch } from '../platform/scratch/scratch.ts';
+import { Scratch, type ScratchOptions } from '../platform/scratch/scratch.ts';
 import type { Configuration } from '../platform/settings/settings.ts';
 import { readAtRest, record, type Step } from './step.ts';
 

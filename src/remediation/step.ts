@@ -3,8 +3,7 @@ import { type Config, InputError, type NewEvent } from '../core/index.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import { untilLedger } from '../platform/ledger/changes.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
-import type { Configuration } from '../platform/settings/settings.ts';
-import { configure } from '../platform/settings/settings.ts';
+import { type Configuration, configure } from '../platform/settings/settings.ts';
 import type { Plugin } from './plugin.ts';
 import { checkoutOf } from './review/place.ts';
 

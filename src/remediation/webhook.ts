@@ -1,8 +1,7 @@
 // Posts a campaign's notices to the user's webhook.
 import { PassingFault } from '../core/index.ts';
 import { checkoutOf } from './review/place.ts';
-import type { Step } from './step.ts';
-import { optionsOf } from './step.ts';
+import { optionsOf, type Step } from './step.ts';
 
 const TIMEOUT_MS = 10_000;
 

@@ -1,7 +1,6 @@
 // The campaign that `sdd fix` starts: it reopens tasks, and lands what their executor does.
 import { ONE_PLAN } from '../../campaigns/shares/queue.ts';
-import type { Source, Sourced } from '../../campaigns/sources.ts';
-import { gather } from '../../campaigns/sources.ts';
+import { gather, type Source, type Sourced } from '../../campaigns/sources.ts';
 import { InputError, StepError } from '../../core/index.ts';
 import { openSpecTree } from '../../findings/specs/tree.ts';
 import { configuredChecks } from '../../remediation/apply/checks.ts';

@@ -5,8 +5,7 @@ import { InputError, planNameOf } from '../../core/index.ts';
 import { excludeOldEngine } from '../../engine/launcher.ts';
 import { findRoot } from '../../platform/files/tree.ts';
 import type { Campaign } from '../../platform/ledger/campaigns.ts';
-import type { Ledger } from '../../platform/ledger/ledger.ts';
-import { openLedger } from '../../platform/ledger/ledger.ts';
+import { type Ledger, openLedger } from '../../platform/ledger/ledger.ts';
 import { openHome } from '../../platform/settings/home.ts';
 
 export interface ProjectOptions {

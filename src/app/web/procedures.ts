@@ -57,7 +57,8 @@ export function proceduresOf(project: Project) {
     if (project.campaign(id).root !== project.root) throw new InputError(`${id} belongs to another repository`);
     return id;
   };
-  const [campaign, plan] = [name.transform(own), token.transform(own)];
+  const campaign = name.transform(own);
+  const plan = token.transform(own);
 
   return {
     pulse: procedure({}, () => ({ pulse: pulse(project), repository: path.basename(project.root) })),

@@ -25,7 +25,8 @@ const FILES = {
   'icon.svg': ['icon.svg', 'image/svg+xml'],
 } as const;
 
-const [NONE, SELF] = [["'none'"], ["'self'"]];
+const NONE = ["'none'"];
+const SELF = ["'self'"];
 const POLICY = {
   defaultSrc: NONE,
   scriptSrc: SELF,

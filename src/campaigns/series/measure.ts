@@ -19,7 +19,8 @@ function rowsOf(counts: Map<string, number>): Measure['rule'] {
 export function measure(ledger: Ledger, campaign: Campaign, without: readonly Outcome[] = ['rejected']): Measure {
   const states = ledger.events.findingStates(campaign.id);
   const owners = codeOwnersOf({ ledger, campaign });
-  const [byRule, byOwner] = [new Map<string, number>(), new Map<string, number>()];
+  const byRule = new Map<string, number>();
+  const byOwner = new Map<string, number>();
   let findings = 0;
   for (const { first, path, rules, ruleIndexes } of ledger.findings.entries(campaign.id)) {
     const owner = ownerLabel(owners?.ownersOf(path));

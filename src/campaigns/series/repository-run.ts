@@ -6,8 +6,7 @@ import { InputError, messageOf, required, sha256, tokenOf } from '../../core/ind
 import { toolsForBareRun } from '../../findings/detection.ts';
 import { findRoot } from '../../platform/files/tree.ts';
 import { locateForge } from '../../platform/forges/locate.ts';
-import type { Shell } from '../../platform/git/git.ts';
-import { Git } from '../../platform/git/git.ts';
+import { Git, type Shell } from '../../platform/git/git.ts';
 import { repositoryOf } from '../../platform/identity/repository.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { configure } from '../../platform/settings/settings.ts';

@@ -4,7 +4,7 @@ import { type RunRef, type RunResult, type SweepPage, sha256 } from '../../core/
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 
 // About 2,500 events of history.
-const VISITS_PER_STRETCH = 200;
+const RUNS_PER_PAGE = 200;
 
 /** The id is the same however often the step is repeated, so that it never starts two campaigns. */
 export const campaignIdOf = ({ series, round, position }: RunRef): string =>
@@ -28,7 +28,7 @@ export function nextPage(ledger: Ledger, id: string): SweepPage | undefined {
     const last = ledger.series.lastRuns(id);
     const runs = (round.only ?? [...repositories.keys()])
       .filter((position) => last.get(position)?.round !== round.id)
-      .slice(0, VISITS_PER_STRETCH)
+      .slice(0, RUNS_PER_PAGE)
       .map((position) => {
         const campaign = campaignIdOf({ series: id, round: round.id, position });
         return { position, campaign, taskQueue: last.get(position)?.taskQueue };

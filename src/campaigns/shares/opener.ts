@@ -81,7 +81,8 @@ export class ShareOpener {
       this.taken.add(n);
     }
     const isMade = (fix: Fix): boolean => !pathsOf(fix).length && !fix.needs;
-    const [made, open] = [numbersOf(content.fixes.filter(isMade)), content.fixes.filter((fix) => !isMade(fix))];
+    const made = numbersOf(content.fixes.filter(isMade));
+    const open = content.fixes.filter((fix) => !isMade(fix));
     if (made.length) {
       const summary = `${counted(made.length, 'finding')} had a fix that has landed already`;
       record(this.step, { type: 'shared', summary, stateChanges: [{ members: made, status: 'in-review' }] });

@@ -6,8 +6,7 @@ import { packSelection, unpackSelection } from '../../plans/selection.ts';
 import { stateChangesOf } from '../../plans/skipped.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { configurationOf, optionsOf, record, type Step } from '../../remediation/step.ts';
-import type { CodeOwners } from './codeowners.ts';
-import { requireCodeOwners } from './codeowners.ts';
+import { type CodeOwners, requireCodeOwners } from './codeowners.ts';
 import { splitIntoShares } from './shares.ts';
 
 /** The plan that intake made, or an empty one: a scan that finds nothing still has earlier reviews to look after. */

@@ -57,7 +57,8 @@ export function buildKeyOf(file: string): string {
 export function wordPattern(name: string): RegExp {
   const part = '[\\p{L}\\p{N}_$]';
   const edge = (at: RegExp, guard: string): string => (at.test(name) ? guard : '');
-  const [first, last] = [new RegExp(`^${part}`, 'u'), new RegExp(`${part}$`, 'u')];
+  const first = new RegExp(`^${part}`, 'u');
+  const last = new RegExp(`${part}$`, 'u');
   // In a generator's string the name may follow an escape such as \n.
   const before = edge(first, `(?:(?<!${part})|(?<=\\\\[nt]))`);
   return new RegExp(`${before}${RegExp.escape(name)}${edge(last, `(?!${part})`)}`, 'u');

@@ -1,13 +1,8 @@
 // Finds who imports a module, and which package ships it.
 import path from 'node:path';
 import { FixError } from '../../core/index.ts';
-import {
-  isModule,
-  isRelative,
-  type ModuleFacts,
-  readModule,
-  resolveSpecifier,
-} from '../../platform/parsers/modules.ts';
+import type { ModuleFacts } from '../../platform/parsers/modules.ts';
+import { isModule, isRelative, readModule, resolveSpecifier } from '../../platform/parsers/modules.ts';
 import { buildKeyOf, stemOf } from './catalogue.ts';
 import type { Frozen } from './frozen.ts';
 

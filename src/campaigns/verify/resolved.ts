@@ -29,7 +29,8 @@ function stillInPlace(frozen: Frozen, rewrites: readonly Rewrite[], { paths, und
   const edited = rewrites.filter(isEdited);
   for (const rewrite of edited) {
     const { path, before } = rewrite;
-    const [traces, lines] = [new Traces([rewrite]), trimmedLines(frozen.text(path))];
+    const traces = new Traces([rewrite]);
+    const lines = trimmedLines(frozen.text(path));
     const isUnread = frozen.read(path) instanceof FixError;
     const old = traces.oldLineIn(lines);
     if (undone.has(path)) except.push(path);

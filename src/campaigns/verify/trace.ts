@@ -149,7 +149,8 @@ function removedBy(rewrite: Rewrite, frozen: Frozen): Export[] {
   if (!rewrite.old.includes('export')) return [];
   const old = rewrite.old.toString();
   const now = frozen.digest(module) === after ? frozen.text(module) : rewrite.new.toString();
-  const [exported, stillExported] = [exportingIn(old), exportingIn(now)];
+  const exported = exportingIn(old);
+  const stillExported = exportingIn(now);
   if (exported === stillExported) return [];
   const kept = new Set([...wordsOf(stillExported), 'const', 'let', 'var']);
   if (wordsOf(exported).every((word) => kept.has(word))) return [];

@@ -72,7 +72,8 @@ export class Alignment {
 
     const [oldClues = [], newClues = []] = news.length && olds.length + news.length > 2 ? this.allClues() : [];
     oldClues.forEach((clue, level) => {
-      const [before, after] = [Map.groupBy(olds, clue), Map.groupBy(news, newClues[level] as typeof clue)];
+      const before = Map.groupBy(olds, clue);
+      const after = Map.groupBy(news, newClues[level] as typeof clue);
       for (const [key, from] of before) {
         const to = key && after.get(key);
         if (!to) continue;

@@ -60,7 +60,8 @@ export function applyEdits(bytes: Buffer, edits: readonly Replacement[], guarded
   const map = PositionMap.of(sorted);
   const [, lastEnd, , lastNewEnd] = map.splices.at(-1) ?? [0, 0, 0, 0];
   const result = Buffer.allocUnsafe(bytes.length + lastNewEnd - lastEnd);
-  let [read, written] = [0, 0];
+  let read = 0;
+  let written = 0;
   sorted.forEach((edit, index) => {
     const [start, end, newStart, newEnd] = map.splices[index] as Splice;
     bytes.copy(result, written, read, start);

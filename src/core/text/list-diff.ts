@@ -29,7 +29,8 @@ export function stretchesOf(old: string[], next: string[], mostEdits: number): S
   for (const { added, removed, count } of parts) {
     const isCommon = !added && !removed;
     if (last?.isCommon !== isCommon) {
-      const [to, newTo] = [last?.to ?? 0, last?.newTo ?? 0];
+      const to = last?.to ?? 0;
+      const newTo = last?.newTo ?? 0;
       last = { isCommon, from: to, to, newFrom: newTo, newTo };
       stretches.push(last);
     }
@@ -54,7 +55,8 @@ const textsOf = (lines: Lines): string[] => lines.starts.map((_, index) => lines
 /** One edit for each run of changed lines. */
 export function lineEdits(before: Buffer, after: Buffer): Replacement[] {
   const lines = new Lines(before);
-  const [old, next] = [textsOf(lines), textsOf(new Lines(after))];
+  const old = textsOf(lines);
+  const next = textsOf(new Lines(after));
   return differences(old, next, MOST_DIFFERING_LINES).map(({ from, to, newFrom, newTo }) => ({
     start: lines.startOf(from),
     end: lines.startOf(to),

@@ -21,7 +21,8 @@ const endOf = ({ start, parts }: Text): number => parts.reduce((end, part) => en
 
 /** The two texts cut into stretches that alternate between common and different. Undefined if too many differ. */
 function align(old: Text, next: Text, keyOf: (part: string) => string, maxEditLength: number): Stretch[] | undefined {
-  let [start, newStart] = [old.start, next.start];
+  let start = old.start;
+  let newStart = next.start;
   const stretches = stretchesOf(old.parts.map(keyOf), next.parts.map(keyOf), maxEditLength);
   return stretches?.map(({ isCommon, from, to, newFrom, newTo }) => {
     const was = { start, parts: old.parts.slice(from, to) };
@@ -42,7 +43,8 @@ function changedWords(old: Text, next: Text): Splice[] {
 
 function changedInLines({ old, next }: Stretch): Splice[] {
   if (old.parts.length !== next.parts.length) return changedWords(old, next);
-  let [start, newStart] = [old.start, next.start];
+  let start = old.start;
+  let newStart = next.start;
   return old.parts.flatMap((line, index) => {
     const newLine = next.parts[index] as string;
     const splices =
@@ -68,7 +70,8 @@ export function narrow(map: PositionMap, before: Buffer, after: Buffer): Positio
       narrowed.push([splice]);
       continue;
     }
-    const [old, next] = [lines(before, start, end), lines(after, newStart, newEnd)];
+    const old = lines(before, start, end);
+    const next = lines(after, newStart, newEnd);
     // By their words alone, so that lines which a formatter touched still align.
     const stretches = align(old, next, (line) => line.replace(/[^\w\x80-\xff]+/g, ''), MOST_LINES_CHANGED);
     if (!stretches && old.parts.length !== next.parts.length) return undefined;

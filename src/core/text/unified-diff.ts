@@ -67,7 +67,8 @@ function changedBlocks(old: Lines, next: Lines, map: PositionMap): Block[] {
 }
 
 export function hunksOf(before: Buffer, after: Buffer, map: PositionMap): StructuredPatchHunk[] {
-  const [old, next] = [new Lines(before), new Lines(after)];
+  const old = new Lines(before);
+  const next = new Lines(after);
   const hunks: StructuredPatchHunk[] = [];
   const emit = (hunk: StructuredPatchHunk, sign: ' ' | '-' | '+', from: number, to: number): void => {
     for (const text of textsOf(sign === '+' ? next : old, from, to)) {

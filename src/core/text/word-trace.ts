@@ -74,7 +74,8 @@ export class WordFollower implements Follower {
   private of(offset: number): Destination {
     const { splices } = this.map;
     const index = firstIndex(splices.length, (at) => (splices[at] as Splice)[1] > offset);
-    const [previous, splice] = [splices[index - 1], splices[index]];
+    const previous = splices[index - 1];
+    const splice = splices[index];
     const { start } = this.map.follow({ start: offset, end: offset });
     const found = splice && splice[0] <= offset ? this.within(splice, offset) : { start, end: start };
     // Text that was inserted right before it, such as a bracket, may be part of it now.
@@ -84,14 +85,16 @@ export class WordFollower implements Follower {
 
   /** Whether the range was deleted, with nothing in its place. */
   isGone({ start, end }: Range): boolean {
-    const [first, last] = [this.of(start), this.of(Math.max(start, end - 1))];
+    const first = this.of(start);
+    const last = this.of(Math.max(start, end - 1));
     return !!first.vanished && !!last.vanished && first.start === last.start;
   }
 
   private within(splice: Splice, offset: number): Destination {
     const [start, end, newStart, newEnd] = splice;
     const { pairs, words } = this.kept.getOrInsertComputed(splice, () => {
-      const [old, now] = [wordsIn(this.before, start, end), wordsIn(this.after, newStart, newEnd)];
+      const old = wordsIn(this.before, start, end);
+      const now = wordsIn(this.after, newStart, newEnd);
       return { pairs: byDiff(old, now) ?? byTurn(old, now), words: now };
     });
     const index = firstIndex(pairs.length, (at) => (pairs[at] as Pair)[0].end > offset);

@@ -13,7 +13,8 @@ import { redact, secretsIn } from './secrets.ts';
 export const BUILT_IN = 'built-in check';
 // One file's search may parse this much, so it is bounded however many of its fixes are bad.
 const SEARCH_BYTES = 64 * 2 ** 20;
-const [FEWEST_RUNS, MOST_RUNS] = [50, 5000];
+const FEWEST_RUNS = 50;
+const MOST_RUNS = 5000;
 
 /** Reads the changed files in memory for syntax errors, secrets and conflict markers. It runs none of their text. */
 export async function builtInDelta(changes: readonly FileChange[]): Promise<Delta> {

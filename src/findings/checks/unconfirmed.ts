@@ -47,7 +47,8 @@ export function stillReported(
       const alike = left.get(`${path}\0${rule}`);
       if (!alike) return [];
       const edits = remediations[0]?.edits.filter((edit) => edit.path === path) ?? [];
-      const [map, first] = [changed.get(path)?.map, firstEditsIn(path).get(n)];
+      const map = changed.get(path)?.map;
+      const first = firstEditsIn(path).get(n);
       if (!span || !map || !first) return alike.some(({ range }) => !range) ? [n] : [];
       const now = startAfter(first[0], span.start - Math.min(...edits.map(({ start }) => start)), first[1], map);
       // Where other fixes rewrote the text around it, `now` is wide. What the change left intact there is a neighbour.

@@ -7,8 +7,7 @@ import { repositoryOf } from '../../platform/identity/repository.ts';
 import type { Cache } from '../../platform/ledger/database.ts';
 import type { Ledger } from '../../platform/ledger/ledger.ts';
 import { Router } from '../routing/router.ts';
-import type { AuditContext } from './breaks.ts';
-import { ANALYZER, Gaps } from './breaks.ts';
+import { ANALYZER, type AuditContext, Gaps } from './breaks.ts';
 import { brokenPaths, brokenScripts } from './citations.ts';
 import { type Document, Documents } from './documents.ts';
 import { brokenExports } from './exports.ts';
@@ -38,7 +37,8 @@ export interface Audit {
 
 function summaryOf(audited: readonly Document[], base: string | undefined): Coverage[] {
   const total = (count: (document: Document) => number): number => audited.reduce((sum, each) => sum + count(each), 0);
-  const [local, external] = [total(({ outline }) => outline.links.length), total((each) => each.outline.externalLinks)];
+  const local = total(({ outline }) => outline.links.length);
+  const external = total((each) => each.outline.externalLinks);
   const entry = (status: Coverage['status'], reason: string): Coverage => coverageOf(ANALYZER, '.', reason, status);
   const cited = base ? `, and citations since ${base.slice(0, 12)}` : '';
   return [

@@ -22,7 +22,8 @@ export interface CodeSpan extends Range {
 /** Each piece of inline code, without its backticks and padding. */
 export function* codeSpansOf({ text, outline }: Document): Generator<CodeSpan> {
   for (let index = 0; index < outline.code.length; index += 2) {
-    let [start, end] = [outline.code[index] as number, outline.code[index + 1] as number];
+    let start = outline.code[index] as number;
+    let end = outline.code[index + 1] as number;
     while (start < end && (text[start] === '`' || text[start] === ' ')) start++;
     while (end > start && (text[end - 1] === '`' || text[end - 1] === ' ')) end--;
     yield { start, end, code: text.slice(start, end) };

@@ -79,7 +79,8 @@ export const HEADINGS: NamedKind = {
     const headings = outline instanceof FixError ? [] : outline.headings;
     return new Map(
       headings.map(({ anchor, depth, end }, index) => {
-        const [previous, next] = [headings[index - 1], headings[index + 1]];
+        const previous = headings[index - 1];
+        const next = headings[index + 1];
         const place = Buffer.from(`${previous?.anchor} ${depth} ${next?.anchor}`).toString('hex');
         return [anchor.toLowerCase(), withLf(text.slice(end, next?.start)).trim() || place];
       }),

@@ -2,8 +2,7 @@
 import { isUtf8 } from 'node:buffer';
 import { attempt, decode, FixError, sha256 } from '../../core/index.ts';
 import { pathMatcher } from '../../plans/matching.ts';
-import type { Snapshot } from '../../platform/files/snapshot.ts';
-import { isTestData } from '../../platform/files/snapshot.ts';
+import { isTestData, type Snapshot } from '../../platform/files/snapshot.ts';
 import type { Cache } from '../../platform/ledger/database.ts';
 import { type Outline, outlineOf } from '../../platform/parsers/markdown/outline.ts';
 import { isMarkdown } from '../../platform/parsers/markdown/parse.ts';

@@ -1,7 +1,6 @@
 // Finds the exported names that documents cite and that are gone.
 import { decode, some } from '../../core/index.ts';
-import type { Snapshot } from '../../platform/files/snapshot.ts';
-import { isTestData, packagesIn } from '../../platform/files/snapshot.ts';
+import { isTestData, packagesIn, type Snapshot } from '../../platform/files/snapshot.ts';
 import { isModule, isRelative, type ModuleExport, readModule } from '../../platform/parsers/modules.ts';
 import type { AuditContext, Break } from './breaks.ts';
 import { citationBreak } from './citations.ts';
@@ -48,7 +47,8 @@ function changedExports({ snapshot, gaps }: AuditContext, baseline: Baseline): R
   const sides = baseline.textsOf(files).map((old, index) => {
     const file = files[index] as string;
     const text = snapshot.textOf(file);
-    const [then, now] = [readModule(file, old), readModule(file, text)];
+    const then = readModule(file, old);
+    const now = readModule(file, text);
     const stars = new Set(then.exports.map(({ name, definition }) => name + definition));
     const opensUp = now.exports.some(
       ({ name, from, definition }) =>
@@ -84,7 +84,8 @@ export function brokenExports(context: AuditContext, baseline: Baseline, documen
     if (OTHER_LANGUAGE.test(file)) gaps.add('.', 'symbols of changed code that is not JavaScript or TypeScript', file);
   const { before, after } = changedExports(context, baseline);
   const byName = (exported: Exported[]): Map<string, Exported[]> => Map.groupBy(exported, ({ name }) => name);
-  const [lost, gained] = [byName(before), byName(after)];
+  const lost = byName(before);
+  const gained = byName(after);
   const differs = (name: string): boolean => `${ownersOf(lost.get(name))}` !== `${ownersOf(gained.get(name))}`;
   const touched = new Set([...lost.keys(), ...gained.keys()].filter(differs));
   if (!touched.size) return [];
@@ -94,7 +95,8 @@ export function brokenExports(context: AuditContext, baseline: Baseline, documen
 
   const cited = new Set(mentions.map(({ name }) => name));
   const { exported, members } = searchModules(snapshot, new Set(baseline.changed), cited);
-  const [then, now] = [byName([...exported, ...before]), byName([...exported, ...after])];
+  const then = byName([...exported, ...before]);
+  const now = byName([...exported, ...after]);
   let renames: Renames | undefined;
   const successors = new Map<string, string[]>();
   const successorsOf = (owner: string, name: string): string[] => {

@@ -7,8 +7,7 @@ import type { Report, ReportedFinding } from '../reports/report.ts';
 import { SourceText } from '../reports/source-text.ts';
 import { bytesAt, policyCoverage, type Router } from '../routing/router.ts';
 import type { Audit } from './audit.ts';
-import type { Break } from './breaks.ts';
-import { ANALYZER } from './breaks.ts';
+import { ANALYZER, type Break } from './breaks.ts';
 
 /** A break as a finding: with an id, byte positions and its route. */
 export interface DocsFinding extends Finding {

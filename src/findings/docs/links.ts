@@ -1,9 +1,7 @@
 // Finds broken links, and where their targets are now.
 import { decode, folderOf, foldersAround } from '../../core/index.ts';
-import type { Snapshot } from '../../platform/files/snapshot.ts';
-import { isTestData } from '../../platform/files/snapshot.ts';
-import type { Link } from '../../platform/parsers/markdown/outline.ts';
-import { isMdx } from '../../platform/parsers/markdown/outline.ts';
+import { isTestData, type Snapshot } from '../../platform/files/snapshot.ts';
+import { isMdx, type Link } from '../../platform/parsers/markdown/outline.ts';
 import { isMarkdown } from '../../platform/parsers/markdown/parse.ts';
 import type { AuditContext, Break } from './breaks.ts';
 import {

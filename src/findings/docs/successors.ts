@@ -75,7 +75,8 @@ function placesOf(contents: Contents, other: Contents): Map<string, string | und
 
 /** The same for things in order within a file, where one with little content must also have kept its place. */
 export function successorsInPlace(before: Contents, after: Contents, likeness: number): Map<string, string[]> {
-  const [was, is] = [placesOf(before, after), placesOf(after, before)];
+  const was = placesOf(before, after);
+  const is = placesOf(after, before);
   const kept = ([name, successors]: [string, string[]]): [string, string[]] => {
     const isTelling = (before.get(name)?.slice(0, COMPARED_LENGTH).match(TOKEN)?.length ?? 0) >= TELLING_TOKENS;
     return [name, successors.filter((each) => isTelling || is.get(each) === was.get(name))];

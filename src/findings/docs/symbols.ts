@@ -32,7 +32,8 @@ function mentionsInExample(
   const namespaces = [...code.matchAll(NAMESPACE)].flatMap(([, name, from = '']) => (isOwn(from) ? `${name}.` : []));
   const uses = [...code.matchAll(TOKEN)].flatMap(({ 1: name = '', index }) => {
     if (!names.has(name)) return [];
-    const [lead, rest] = [code.slice(Math.max(0, index - 64), index), code.slice(index + name.length)];
+    const lead = code.slice(Math.max(0, index - 64), index);
+    const rest = code.slice(index + name.length);
     const isQualified = namespaces.includes(/[\w$.]*$/.exec(lead)?.[0] ?? '');
     const isProperty = /(?<!\.\.)\.$/.test(lead) || (/^\??:/.test(rest) && !/\?\s*$/.test(lead));
     const declares =

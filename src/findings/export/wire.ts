@@ -1,18 +1,8 @@
 // The ledger's records in their V1 shapes.
-import type {
-  EditV1,
-  FileFindings,
-  FileOperation,
-  FileState,
-  Finding,
-  FindingInFile,
-  FindingV1,
-  IntakeSummary,
-  Remediation,
-  RemediationStatus,
-  RemediationV1,
-} from '../../core/index.ts';
+import type { IntakeSummary, Remediation, RemediationStatus } from '../../core/index.ts';
 import { canonicalHash, clip, compareText, Haystack, NO_BYTES, revisionOf } from '../../core/index.ts';
+import type { FileFindings, FileOperation, FileState, Finding, FindingInFile } from '../../core/model/records.ts';
+import type { EditV1, FindingV1, RemediationV1 } from '../../core/model/wire.ts';
 
 import { describeRegion } from '../../core/text/locate.ts';
 import { unifiedDiff } from '../../core/text/unified-diff.ts';

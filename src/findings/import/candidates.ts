@@ -151,7 +151,8 @@ function countsOtherLineEnds({ text }: SeenFile, candidates: readonly Candidate[
     while (end - span.end < REACH && (bytes[end] ?? 0xff) <= SPACE) end++;
     return edit.start <= end && edit.end >= start;
   };
-  let [inPlace, shifted] = [0, 0];
+  let inPlace = 0;
+  let shifted = 0;
   for (const { finding, reported } of candidates) {
     const place = reported.fixes[0]?.edits[0]?.place;
     const edit = finding.remediations[0]?.edits[0];

@@ -1,20 +1,8 @@
 // Sorts a campaign's findings into a plan, and gives a reason for each that stays out.
-import type {
-  FileFindings,
-  FileState,
-  Finding,
-  Fix,
-  LineShifts,
-  PlanContent,
-  Selector,
-  Settings,
-  SkippedFix,
-  SkipReason,
-  StateChange,
-} from '../../core/index.ts';
+import type { Selector, Settings, SkippedFix, SkipReason, StateChange } from '../../core/index.ts';
 import { numbersOf, shortId } from '../../core/index.ts';
-import type { Drifts } from '../../plans/drift.ts';
-import { type Drift, driftOf, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
+import type { FileFindings, FileState, Finding, Fix, LineShifts, PlanContent } from '../../core/model/records.ts';
+import { type Drift, type Drifts, driftOf, moveFix, UNCONFIRMED } from '../../plans/drift.ts';
 import { Guard } from '../../plans/guard.ts';
 import { Matcher, selectsAll } from '../../plans/matching.ts';
 import { reconcile } from '../../plans/reconcile.ts';

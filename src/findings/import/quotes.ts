@@ -53,7 +53,8 @@ function rebased(position: Position, quote: Quote, wholeLines: boolean): Positio
     const { line, endLine = line } = inLines;
     const columnOf = (number: number, column: number | undefined): number | undefined =>
       wholeLines || number !== lineOrigin.line ? column : (column ?? 0) - indent;
-    const [column, endColumn] = [columnOf(line, inLines.column), columnOf(endLine, inLines.endColumn)];
+    const column = columnOf(line, inLines.column);
+    const endColumn = columnOf(endLine, inLines.endColumn);
     const shift = lineOrigin.line - 1;
     return { ...inLines, also: undefined, line: line - shift, endLine: endLine - shift, column, endColumn };
   }

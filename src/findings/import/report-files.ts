@@ -13,8 +13,7 @@ import {
 } from '../../platform/git/queries.ts';
 import type { FileDigest, Report } from '../reports/report.ts';
 import { ReportPaths } from './report-paths.ts';
-import type { ReportMemory, Sight } from './seen-file.ts';
-import { SeenFile } from './seen-file.ts';
+import { type ReportMemory, SeenFile, type Sight } from './seen-file.ts';
 
 /** Where and when a report was made. */
 export interface Origin {

@@ -1,7 +1,6 @@
 // Applies the routing policy to the findings that a campaign takes in.
 import type { Coverage, FileFindings, Route, SkipReason } from '../../core/index.ts';
-import type { Router } from '../routing/router.ts';
-import { policyCoverage } from '../routing/router.ts';
+import { policyCoverage, type Router } from '../routing/router.ts';
 import type { Candidate, CandidateFile } from './candidates.ts';
 
 /** What an imported record says, where the file itself gives no reason. */

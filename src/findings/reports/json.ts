@@ -52,7 +52,12 @@ export function parseEntries<T, Result>(
   return values.map((value) => parseEntry(schema, value, origin, convert));
 }
 
-const [QUOTE, BACKSLASH, OPEN_BRACKET, CLOSE_BRACKET, OPEN_BRACE, CLOSE_BRACE] = [0x22, 0x5c, 0x5b, 0x5d, 0x7b, 0x7d];
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const OPEN_BRACKET = 0x5b;
+const CLOSE_BRACKET = 0x5d;
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
 
 // A log line such as "[warn] ..." starts no JSON value.
 const OPENING = String.raw`(?=\[\s*(?:[[{\]"]|$(?![^]))|\{\s*(?:["}]|$(?![^])))`;

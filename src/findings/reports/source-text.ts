@@ -125,7 +125,8 @@ export class SourceText extends Haystack {
     const start = offsetOf(line, column ?? 1);
     const range = { start: column ? start : Math.max(start, this.bomLength), end: offsetOf(endLine, endColumn) };
     if (!position.withBreak || Number.isNaN(range.start + range.end)) return range;
-    const [previous, next] = [table[line - 2], table[endLine]];
+    const previous = table[line - 2];
+    const next = table[endLine];
     this.contentEnd ??= this.bytes.toString('latin1').trimEnd().length;
     // The last line has no break of its own, so it and the blank lines above it each take the one before them.
     if (previous && (!next || range.start >= this.contentEnd)) return { start: previous.end, end: range.end };

@@ -42,7 +42,8 @@ export function findingOf(tool: string, root: string, { path: file, before, afte
   const refused = (reason: string): ReportedFinding => ({ ...finding, setAside: { outcome: 'refused', reason } });
   if (before instanceof FixError) return refused(before.message);
   if (after instanceof FixError) return refused(`${file}: ${after.message}`);
-  const [old, next] = [before?.bytes ?? NO_BYTES, after?.bytes];
+  const old = before?.bytes ?? NO_BYTES;
+  const next = after?.bytes;
   const isEdited = next && !next.equals(old);
   if (isEdited && !(isUtf8(old) && isUtf8(next))) return refused(`${file}: it is not UTF-8 text`);
   const edits = isEdited ? editsBetween(old, next) : [];

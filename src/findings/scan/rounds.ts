@@ -96,7 +96,8 @@ export class Rounds {
       ({ path }) => path,
     );
     return paths.flatMap((path) => {
-      const [start, next] = [starts.get(path), byPath.get(path) ?? []];
+      const start = starts.get(path);
+      const next = byPath.get(path) ?? [];
       (start === undefined ? this.endless : this.cycling).add(path);
       const skip = breakCircle(
         this.state,

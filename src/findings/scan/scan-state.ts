@@ -105,7 +105,8 @@ export class ScanState {
       for (const finding of fileFindings.findings) {
         const scan = required(this.producers.get(finding), 'The scan of a finding');
         const { producer } = scan;
-        const [latest, known] = [{ finding, fileFindings, round }, this.known.get(finding)];
+        const latest = { finding, fileFindings, round };
+        const known = this.known.get(finding);
         const isSameFix = known && correctionIn(known.latest) === correctionIn(latest);
         const followsUp: Case['followsUp'] = round && !scan.isFixer ? [finding.path, finding.rule] : undefined;
         const entry = known ?? { n: this.cases.length, producer, kept: latest, latest, followsUp };

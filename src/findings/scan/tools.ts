@@ -56,7 +56,8 @@ export class Tools {
     for (const fixer of this.context.fixers) for (const file of await this.fix(fixer)) changed.push(file);
     if (changed.length) await this.converge([...new Set(changed)]);
     this.rounds.catchUp();
-    const [cycling, endless] = [[...this.rounds.cycling], [...this.rounds.endless]];
+    const cycling = [...this.rounds.cycling];
+    const endless = [...this.rounds.endless];
     if (endless.length) this.notes.push(`Fixes were still proposed after ${LIMITS.rounds} rounds in ${some(endless)}`);
     if (cycling.length) this.notes.push(`Some fixes undo each other in ${some(cycling)}`);
   }

@@ -63,7 +63,8 @@ export function rowChanges(tree: SpecTree, entries: readonly Entry[]): Map<Ticke
   }
   for (const entry of entries) {
     const { ticket, status, reopens } = entry;
-    const [table, row] = [tree.tracker(ticket.scope)?.table, tree.rowOf(ticket)];
+    const table = tree.tracker(ticket.scope)?.table;
+    const row = tree.rowOf(ticket);
     if (!table || !row) continue;
     const isRight = statusIn(table.cell(row, 'status')?.text ?? '') === status;
     const edits = isRight ? [] : table.set(row, 'status', statusCell(status));
@@ -88,7 +89,8 @@ export function indexChanges(tree: SpecTree, scopes: Iterable<string>, entries: 
   for (const scope of new Set(scopes)) {
     const tickets = tree.byScope.get(scope) ?? [];
     const finished = tickets.filter((ticket) => (statuses.get(ticket) ?? tree.statusOf(ticket)) === 'DONE');
-    const [tasks, done] = [String(tickets.length), `${finished.length}/${tickets.length}`];
+    const tasks = String(tickets.length);
+    const done = `${finished.length}/${tickets.length}`;
     const row = indexRowOf(tree, scope);
     if (row) {
       const set = (column: string, text: string): TextEdit[] =>

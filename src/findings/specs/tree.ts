@@ -139,7 +139,8 @@ export class SpecTree {
 
   /** What the ticket's row says in a column. */
   tracked(ticket: Ticket, column: string): string | undefined {
-    const [table, row] = [this.tracker(ticket.scope)?.table, this.rowOf(ticket)];
+    const table = this.tracker(ticket.scope)?.table;
+    const row = this.rowOf(ticket);
     return row && !table?.isRagged(row) ? table?.cell(row, column)?.text : undefined;
   }
 

@@ -136,7 +136,8 @@ class Search<Failure> {
     named: readonly number[],
     onPass?: (selection: FixSet) => void,
   ): Asking<Failure, number> {
-    let [passing, failing] = [0, units.length];
+    let passing = 0;
+    let failing = units.length;
     const [first, second] = [...new Set(named)].filter((count) => count > 0 && count < failing);
     for (let probe = first; failing - passing > 1; probe = undefined) {
       // Until the named files are cleared, all the others count as one candidate.

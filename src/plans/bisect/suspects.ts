@@ -57,7 +57,8 @@ export function suspectsAt(plan: PlanContent, selection: FixSet, mentions: Menti
   const onLines = (hasLines ? render(plan, selection) : []).flatMap(({ path: file, newPath, after, map }) => {
     const numbers = [...new Set(mentions.get(newPath ?? file))];
     if (!numbers.length || !after) return [];
-    const [lines, back] = [new Lines(after.bytes), map.invert()];
+    const lines = new Lines(after.bytes);
+    const back = map.invert();
     const named = numbers.map((line) => back.follow(lines.rangeOf(line - 1)));
     return footprints(file).filter((edit) => named.some(({ start, end }) => edit.start < end && start <= edit.end));
   });

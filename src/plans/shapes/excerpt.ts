@@ -49,7 +49,8 @@ function shortened(spans: Span[]): Span[] {
     const kept = LONGEST_UNCHANGED / 4;
     if (text.length <= LONGEST_UNCHANGED) result.push(...run);
     else {
-      const [head, tail] = [text.slice(0, kept), text.slice(-kept)];
+      const head = text.slice(0, kept);
+      const tail = text.slice(-kept);
       result.push({ text: head, kind: 'name' }, { text: '…', kind: 'gap' }, { text: tail, kind: 'name' });
     }
     run = [];
@@ -76,7 +77,8 @@ function linesOf(tokens: readonly Token[], changed: ReadonlySet<Token>, showsEnd
 }
 
 function markedLines(removed: string, added: string, dialect: Dialect): [removed: Span[][], added: Span[][]] {
-  const [old, next] = [tokensOf(removed, dialect), tokensOf(added, dialect)];
+  const old = tokensOf(removed, dialect);
+  const next = tokensOf(added, dialect);
   const changed = new Set(tokenEdits(old, next).flatMap((edit) => [...edit.removed, ...edit.added]));
   const onlyEnds = [...changed].every(({ text }) => text.endsWith('\n'));
   return [linesOf(old, changed, onlyEnds), linesOf(next, changed, onlyEnds)];
@@ -112,7 +114,8 @@ function hunksAround(file: Lines, edits: readonly Edit[], dialect: Dialect): Pic
       pending = { '-': '', '+': '' };
     };
     lines.forEach((line, index) => {
-      const [sign, text] = [line[0], line.slice(1)];
+      const sign = line[0];
+      const text = line.slice(1);
       if (sign === '-' || sign === '+') pending[sign] += lines[index + 1]?.[0] === '\\' ? text : `${text}\n`;
       if (sign !== ' ') return;
       flush();

@@ -8,7 +8,8 @@ import { shapeOf } from './shape.ts';
 
 const ID_DIGITS = 10;
 // A rewrite's shape is as long as the rewrite. Its id stands for all of it.
-const [SHOWN_PARTS, SHOWN_LENGTH] = [20, 200];
+const SHOWN_PARTS = 20;
+const SHOWN_LENGTH = 200;
 
 const cut = (text: string): string => abridged(text, SHOWN_LENGTH);
 const abridgedPart = (part: ShapePart): ShapePart =>

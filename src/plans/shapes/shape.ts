@@ -61,7 +61,8 @@ function introducedBy(edits: readonly TokenEdit[]): string {
 
 function whiteSpaceWords({ old, next, startsLine }: Passage): string {
   if (old === next) return 'no change';
-  const [before, after] = [old.split('\n'), next.split('\n')];
+  const before = old.split('\n');
+  const after = next.split('\n');
   if (before.length !== after.length) return 'line breaks';
   const unindented = (lines: string[]): string =>
     lines.map((line, index) => (index || startsLine ? line.replace(/^[ \t]+/, '') : line)).join('\n');
@@ -109,10 +110,12 @@ export interface TokenEdit {
 /** The edits that turn one run of tokens into another. They hold the very token objects that were passed. */
 export function tokenEdits(old: readonly Token[], next: readonly Token[]): TokenEdit[] {
   const shorter = Math.min(old.length, next.length);
-  let [head, tail] = [0, 0];
+  let head = 0;
+  let tail = 0;
   while (head < shorter && old[head]?.text === next[head]?.text) head++;
   while (head + tail < shorter && old.at(-1 - tail)?.text === next.at(-1 - tail)?.text) tail++;
-  const [removed, added] = [old.slice(head, old.length - tail), next.slice(head, next.length - tail)];
+  const removed = old.slice(head, old.length - tail);
+  const added = next.slice(head, next.length - tail);
   if (!removed.length && !added.length) return [];
 
   const texts = (tokens: Token[]): string[] => tokens.map(({ text }) => text);

@@ -1,10 +1,8 @@
 // The history of each campaign. One event can change the state of any number of findings.
 import type { EventKind, EventOf, FindingState, LedgerEvent, NewEvent, StateChange } from '../../core/index.ts';
 import { canMove } from '../../core/index.ts';
-import type { Value } from './database.ts';
-import { Table } from './database.ts';
-import type { PackedStateChange } from './finding-states.ts';
-import { FindingStates, moves, packStateChange } from './finding-states.ts';
+import { Table, type Value } from './database.ts';
+import { FindingStates, moves, type PackedStateChange, packStateChange } from './finding-states.ts';
 import { countFindings } from './findings.ts';
 
 type Row = { plan: string | null; data: string | null; stateChanges?: string };

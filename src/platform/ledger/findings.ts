@@ -1,8 +1,7 @@
 // The table of findings, with one row for each file: a row for each finding would cost more than applying its fix.
 import { type FileFindings, type FindingInFile, firstIndex, idPrefix, sha256 } from '../../core/index.ts';
 import type { Blobs } from './blobs.ts';
-import type { Database } from './database.ts';
-import { Table } from './database.ts';
+import { type Database, Table } from './database.ts';
 import { packFindings, type StoredFindings, unpackFindings } from './finding-rows.ts';
 
 /** Enough to tell whether a file's findings are worth loading. They are numbered from `first`. */

@@ -1,19 +1,9 @@
 // The ledger: one SQLite file with all that Remedy stores, and the one authority for decisions.
 import fs from 'node:fs';
 import path from 'node:path';
-import type {
-  Agenda,
-  CheckSummary,
-  Execution,
-  FinalCheck,
-  FirstCheckout,
-  KnownReview,
-  Queue,
-  ReportedFiles,
-  ReviewTarget,
-  Verification,
-  Worktree,
-} from '../../core/index.ts';
+import type { CheckSummary, FirstCheckout, ReportedFiles, Verification } from '../../core/index.ts';
+import type { KnownReview, Queue, ReviewTarget, Worktree } from '../../core/model/review.ts';
+import type { Agenda, Execution, FinalCheck } from '../../core/model/spec-driven.ts';
 import { Blobs } from './blobs.ts';
 import { Campaigns } from './campaigns.ts';
 import { Cache, Database, Records } from './database.ts';

@@ -2,8 +2,7 @@
 import type { Fix, Plan, PlanContent, PlanHeader, PlanPhase } from '../../core/index.ts';
 import { compareText, planNameOf, required, sha256, tokenOf } from '../../core/index.ts';
 import type { Blobs } from './blobs.ts';
-import type { Database } from './database.ts';
-import { Table } from './database.ts';
+import { type Database, Table } from './database.ts';
 
 /** The current version of a plan. */
 export interface Head {

@@ -3,8 +3,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import path from 'node:path';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import { SetupError } from '../../core/index.ts';
-import type { Reply, Result, RpcRequest } from '../../core/rpc.ts';
-import { resultOf } from '../../core/rpc.ts';
+import { type Reply, type Result, type RpcRequest, resultOf } from '../../core/rpc.ts';
 import type { Parsers } from './process.ts';
 
 const TIMEOUT_MS = 60_000;

@@ -1,6 +1,5 @@
 // The program of a parser process. Each parser is loaded when it is first asked for.
-import type { Reply, RpcRequest } from '../../core/rpc.ts';
-import { answer } from '../../core/rpc.ts';
+import { answer, type Reply, type RpcRequest } from '../../core/rpc.ts';
 import type { Source } from './syntax/dialects.ts';
 
 const parsers = {

@@ -3,14 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { counted, messageOf, PassingFault, required, sha256 } from '../../core/index.ts';
 import { unpackSelection } from '../../plans/selection.ts';
-import {
-  type Convergence,
-  converge,
-  discardStaged,
-  type Move,
-  type Obstacle,
-  reversed,
-} from '../../platform/files/converge.ts';
+import type { Convergence, Move, Obstacle } from '../../platform/files/converge.ts';
+import { converge, discardStaged, reversed } from '../../platform/files/converge.ts';
 import { removeEmptyFolders, stagedPath } from '../../platform/files/replace.ts';
 import type { Landing } from '../../platform/ledger/landings.ts';
 import { campaignFolder } from '../../platform/settings/home.ts';

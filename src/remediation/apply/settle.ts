@@ -45,7 +45,8 @@ export function settle(
   if (!landed.size && !skips.length) return;
   const changes = selection ? changesOf(plan, landed) : [];
   const left = remainder(plan, landed, new Set(numbersOf(skips)));
-  const [shared, open] = [left.fixes.filter(isSpent), left.fixes.filter((fix) => !isSpent(fix))];
+  const shared = left.fixes.filter(isSpent);
+  const open = left.fixes.filter((fix) => !isSpent(fix));
   const content = bind(open, left.files);
 
   const suppressionSet = new SuppressionSet(ledger, campaign.repository);
@@ -54,7 +55,8 @@ export function settle(
   suppressionSet.follow(changes);
   suppressionSet.save();
   for (const { path, newPath = null, before, after, map } of changes) {
-    const [from, to] = [versionOf(before)?.digest ?? null, versionOf(after)?.digest ?? null];
+    const from = versionOf(before)?.digest ?? null;
+    const to = versionOf(after)?.digest ?? null;
     const transition = { path, newPath, before: from, after: to, splices: map.splices };
     ledger.transitions.add(campaign.repository, landing.id, transition);
   }

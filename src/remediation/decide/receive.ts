@@ -1,9 +1,7 @@
 // Verifies the decisions that were signalled to a plan, and records each as accepted or refused.
 import { type ApprovalV1, InputError, type Receipt, type RejectionV1, refusalKey } from '../../core/index.ts';
-import type { Authenticated } from '../../platform/identity/authenticate.ts';
-import { authenticate } from '../../platform/identity/authenticate.ts';
-import type { Step } from '../step.ts';
-import { configurationOf, record } from '../step.ts';
+import { type Authenticated, authenticate } from '../../platform/identity/authenticate.ts';
+import { configurationOf, record, type Step } from '../step.ts';
 import { recordApproval } from './approval.ts';
 import { recordRejection } from './rejection.ts';
 

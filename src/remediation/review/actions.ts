@@ -1,8 +1,7 @@
 // What a review's workflow can do besides building and merging: wait, remind, say what holds it up, and end it.
 import { millisecondsOf, NO_SETUP, type Review, type ReviewEnd, required, sha256, tokenOf } from '../../core/index.ts';
 import { Git } from '../../platform/git/git.ts';
-import type { Step } from '../step.ts';
-import { configurationOf, optionsOf, record } from '../step.ts';
+import { configurationOf, optionsOf, record, type Step } from '../step.ts';
 import { hasNotices } from '../webhook.ts';
 import { markerText } from './keys.ts';
 import { endReview, pollOf, setProblem } from './lifecycle.ts';

@@ -74,7 +74,9 @@ export async function commitByRule(
     });
   fs.mkdirSync(tree);
   await run(['read-tree', base]);
-  let [parent, committed, files] = [base, 0, new Map<string, FileState | null>()];
+  let parent = base;
+  let committed = 0;
+  let files = new Map<string, FileState | null>();
   for (const [rule, sofar] of byRule(plan, fixes, ruleOf)) {
     const next = resultingFiles(render(plan, sofar));
     const stateIn = (states: typeof next, file: string): FileState | null =>
@@ -84,7 +86,8 @@ export async function commitByRule(
     );
     if (!changed.length) continue;
     for (const file of changed) {
-      const [state, copy] = [stateIn(next, file), path.join(tree, file)];
+      const state = stateIn(next, file);
+      const copy = path.join(tree, file);
       fs.rmSync(copy, { force: true });
       fs.mkdirSync(path.dirname(copy), { recursive: true });
       if (state) fs.writeFileSync(copy, state.bytes, { mode: state.mode });

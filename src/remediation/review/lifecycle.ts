@@ -1,17 +1,7 @@
 // How a review begins and ends in the ledger.
-import type {
-  BranchBuild,
-  Config,
-  Finding,
-  FixSet,
-  KnownReview,
-  Marker,
-  Review,
-  ReviewEnd,
-  SkippedFix,
-  StateChange,
-} from '../../core/index.ts';
+import type { Config, Finding, FixSet, SkippedFix, StateChange } from '../../core/index.ts';
 import { BRANCH_PREFIX, millisecondsOf, numbersOf } from '../../core/index.ts';
+import type { BranchBuild, KnownReview, Marker, Review, ReviewEnd } from '../../core/model/review.ts';
 
 import { packSelection, readyFixes, unpackSelection } from '../../plans/selection.ts';
 import { stateChangesOf } from '../../plans/skipped.ts';

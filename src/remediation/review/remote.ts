@@ -2,8 +2,7 @@
 import { BRANCH_PREFIX, type ForgeAddress, InputError, type ReviewTarget, SetupError } from '../../core/index.ts';
 import type { Forge } from '../../platform/forges/forge.ts';
 import { connectForge, locateForge, tokenFor } from '../../platform/forges/locate.ts';
-import type { Shell } from '../../platform/git/git.ts';
-import { Git } from '../../platform/git/git.ts';
+import { Git, type Shell } from '../../platform/git/git.ts';
 import { configurationOf, type Step } from '../step.ts';
 import { checkoutOf } from './place.ts';
 

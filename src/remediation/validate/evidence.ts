@@ -28,7 +28,8 @@ function doubtfulFiles({ ledger, campaign }: Step, plan: Plan): Map<string, Drif
   const history = { ledger, repository: campaign.repository };
   const drifts = new Map<string, Drift>();
   for (const [path, isLayered] of hasLaterRounds) {
-    const [bound, now] = [plan.files.get(path), disk.read(path)];
+    const bound = plan.files.get(path);
+    const now = disk.read(path);
     const drift = bound && now && !(now instanceof FixError) && driftOf(history, path, bound.bytes, now.bytes);
     if (drift && (drift.byOthers || isLayered)) drifts.set(path, drift);
   }

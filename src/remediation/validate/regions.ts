@@ -93,7 +93,8 @@ function rebind(step: Step, plan: Plan, { files, changed, moved, skips: causes }
     const isDoubtful = move.unconfirmed && !unsafe && !isConfirmed({ ...fix, edits });
     return { ...fix, edits, held: isDoubtful ? UNCONFIRMED : fix.held };
   });
-  const [wasReady, isReady] = [readyFixes(plan.fixes), readyFixes(fixes)];
+  const wasReady = readyFixes(plan.fixes);
+  const isReady = readyFixes(fixes);
   const held = numbersOf(fixes).filter((n) => wasReady.has(n) && !isReady.has(n));
   const released = [...isReady].filter((n) => !wasReady.has(n));
   const unsafeNow: StateChange = { members: held, outcome: 'unsafe', reason: UNCONFIRMED };

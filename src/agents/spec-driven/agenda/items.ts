@@ -7,14 +7,12 @@ import { type CandidateFile, candidatesOf } from '../../../findings/import/candi
 import { ReportFiles } from '../../../findings/import/report-files.ts';
 import { faultsOf, identified } from '../../../findings/specs/check.ts';
 import { isSource } from '../../../findings/specs/header.ts';
-import type { SpecTree } from '../../../findings/specs/tree.ts';
-import { changedSince } from '../../../findings/specs/tree.ts';
+import { changedSince, type SpecTree } from '../../../findings/specs/tree.ts';
 import { SuppressionSet } from '../../../plans/suppression.ts';
 import { WritableFiles } from '../../../platform/files/tree.ts';
 import type { Step } from '../../../remediation/step.ts';
 import type { Item } from './classify.ts';
-import type { Remark } from './remarks.ts';
-import { readRemarks } from './remarks.ts';
+import { type Remark, readRemarks } from './remarks.ts';
 
 type Unlabelled = Omit<Item, 'label'>;
 type Input = Sourced & { items: Unlabelled[] };

@@ -6,13 +6,8 @@ import { linePosition } from '../../../findings/reports/producers.ts';
 import { readReport } from '../../../findings/reports/read.ts';
 import type { Counting, Place, Report, ReportedFinding } from '../../../findings/reports/report.ts';
 import { taskIdsIn } from '../../../findings/specs/ticket.ts';
-import {
-  childrenOf,
-  descendants,
-  type MarkdownNode,
-  parseMarkdown,
-  rangeOf,
-} from '../../../platform/parsers/markdown/parse.ts';
+import type { MarkdownNode } from '../../../platform/parsers/markdown/parse.ts';
+import { childrenOf, descendants, parseMarkdown, rangeOf } from '../../../platform/parsers/markdown/parse.ts';
 
 /** A finding with what an audit or a reviewer said beside it. */
 export interface Remark extends ReportedFinding {

@@ -38,7 +38,8 @@ function checkTree({ ledger, campaign }: Step, lines: readonly AgendaLine[]): Om
 
 /** What the cycle set out to fix and did not, each with the reason. */
 function unfixedIn({ ledger, campaign }: Step, cycle: Cycle, { lines }: Agenda): Unfixed[] {
-  const [numbers, states] = [cycle.numbers(), ledger.events.findingStates(campaign.id)];
+  const numbers = cycle.numbers();
+  const states = ledger.events.findingStates(campaign.id);
   return lines.flatMap((line) => {
     const n = numbers.get(line.findingId);
     if (n === undefined || line.action === 'ask' || line.action === 'drop') return [];
@@ -66,7 +67,8 @@ export async function checkCycle(step: Step): Promise<void> {
   const openIds = new Set(open.map(({ line }) => line.findingId));
   const acted = agenda.lines.filter(({ action }) => action !== 'ask' && action !== 'drop');
   const attempted = acted.filter(({ findingId }) => !openIds.has(findingId));
-  const [numbers, states] = [cycle.numbers(), ledger.events.findingStates(campaign.id)];
+  const numbers = cycle.numbers();
+  const states = ledger.events.findingStates(campaign.id);
   const landed = attempted.filter(({ findingId }) => states.statusOf(numbers.get(findingId) ?? -1) === 'merged');
   const { returned, legacy } = await readAtRest(step, () => checkTree(step, landed));
   const failed = open.filter(({ awaitsTask }) => !awaitsTask);

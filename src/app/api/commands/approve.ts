@@ -7,8 +7,7 @@ import { campaignState } from '../../../remediation/state.ts';
 import type { Project } from '../project.ts';
 import { revisionSentences } from '../queries/revisions.ts';
 import type { CampaignSummary } from '../queries/status.ts';
-import type { PlanVersion, Selection } from '../selection.ts';
-import { currentOffer, findPlan, select } from '../selection.ts';
+import { currentOffer, findPlan, type PlanVersion, type Selection, select } from '../selection.ts';
 import { follow, isAtRest } from './follow.ts';
 
 export interface ApprovalSummary extends CampaignSummary {

@@ -1,13 +1,8 @@
 // Exports a campaign's signed audit record, and verifies one.
 import fs from 'node:fs';
 import path from 'node:path';
-import {
-  type AuditFile,
-  type AuditRecord,
-  type AuditVerdict,
-  sealOf,
-  verifyAuditFile,
-} from '../../../campaigns/audit-record.ts';
+import type { AuditFile, AuditRecord, AuditVerdict } from '../../../campaigns/audit-record.ts';
+import { sealOf, verifyAuditFile } from '../../../campaigns/audit-record.ts';
 import { InputError, messageOf } from '../../../core/index.ts';
 import { FORGE_SIGNER } from '../../../core/model/decision.ts';
 import { decodeText } from '../../../core/text/decode.ts';

@@ -1,13 +1,6 @@
 // Lists decisions, and takes back rejections and vetoes.
-import type {
-  RejectionReason,
-  Selector,
-  SignedDecision,
-  Statement,
-  Suppression,
-  WithdrawalV1,
-} from '../../../core/index.ts';
-import { compareText, InputError, some, uniqueBy } from '../../../core/index.ts';
+import { compareText, InputError, type Selector, type Suppression, some, uniqueBy } from '../../../core/index.ts';
+import type { RejectionReason, SignedDecision, Statement, WithdrawalV1 } from '../../../core/model/decision.ts';
 import { keyOfSuppression } from '../../../core/model/suppression.ts';
 import { selectsAll } from '../../../plans/matching.ts';
 import { SuppressionSet } from '../../../plans/suppression.ts';
@@ -140,7 +133,8 @@ export function withdraw(project: Project, selector: Selector): HeldRow[] {
 export function forget(project: Project, selector: Selector): HeldRow[] {
   const { ledger, root } = project;
   const suppressions = chosenSuppressions(project, selector, 'vetoed');
-  const [repository, keys] = [repositoryOf(ledger, root), new Set(suppressions.map(keyOfSuppression))];
+  const repository = repositoryOf(ledger, root);
+  const keys = new Set(suppressions.map(keyOfSuppression));
   ledger.transaction(() => ledger.suppressions.remove(repository, (each) => keys.has(keyOfSuppression(each))));
   return rowsOf(suppressions);
 }

@@ -3,15 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
-import type {
-  DecisionV1,
-  RejectionV1,
-  SignedDecision,
-  Subject,
-  Suppression,
-  WithdrawalV1,
-} from '../../../core/index.ts';
-import { InputError, indexBy, messageOf, sha256 } from '../../../core/index.ts';
+import { InputError, indexBy, messageOf, type Subject, type Suppression, sha256 } from '../../../core/index.ts';
+import type { DecisionV1, RejectionV1, SignedDecision, WithdrawalV1 } from '../../../core/model/decision.ts';
 import { FORGE_SIGNER } from '../../../core/model/decision.ts';
 import { keyOfSuppression, SpotSchema, SubjectSchema, SuppressionNameSchema } from '../../../core/model/suppression.ts';
 import { firstFault } from '../../../core/model/wire.ts';

@@ -1,8 +1,7 @@
 // Follows a campaign while the engine works on it: `wait` and `cancel`, and the waiting of every other command.
 import { SetupError } from '../../../core/index.ts';
 import { RemoteError } from '../../../core/rpc.ts';
-import type { Engine } from '../../../engine/control.ts';
-import { EngineGone, engineIn } from '../../../engine/control.ts';
+import { type Engine, EngineGone, engineIn } from '../../../engine/control.ts';
 import { ask, ensureEngine } from '../../../engine/launcher.ts';
 import type { WorkflowRef } from '../../../engine/workflow-client.ts';
 import { requireRoom } from '../../../platform/files/disk-reserve.ts';
@@ -10,8 +9,7 @@ import { hasLasted } from '../../../remediation/retries.ts';
 import { campaignState, isBusy } from '../../../remediation/state.ts';
 import type { Project } from '../project.ts';
 import { liveReviews } from '../queries/reviews.ts';
-import type { CampaignSummary } from '../queries/status.ts';
-import { retriesAffecting, status } from '../queries/status.ts';
+import { type CampaignSummary, retriesAffecting, status } from '../queries/status.ts';
 
 const FAILURES_WITHOUT_PROGRESS = 5;
 

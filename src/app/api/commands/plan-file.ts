@@ -12,8 +12,7 @@ import { ALL_READY, readyFixes } from '../../../plans/selection.ts';
 import { signDecision } from '../../../platform/identity/keys.ts';
 import type { Project } from '../project.ts';
 import { findPlan } from '../selection.ts';
-import type { ApprovalSummary } from './approve.ts';
-import { publicResultOf } from './approve.ts';
+import { type ApprovalSummary, publicResultOf } from './approve.ts';
 
 const PlanFileSchema = z.object({
   type: z.literal('remedy-plan'),
@@ -54,7 +53,8 @@ export function readPlanFile({ directory }: Project, file: string, token: string
       throw new Error(`it is larger than ${mebibytes(LIMITS.reportBytes)}`);
     const content = PlanFileSchema.safeParse(JSON.parse(decodeText(fs.readFileSync(from)))).data;
     if (!content) throw new Error('`remedy export` did not write it');
-    const [digest, header] = [sha256(content.header), JSON.parse(content.header) as PlanHeader];
+    const digest = sha256(content.header);
+    const header = JSON.parse(content.header) as PlanHeader;
     const held = tokenOf({ name: header.name, digest });
     if (held !== token) throw new Error(`it holds ${held}`);
     return planFrom(digest, header, content.blobs);

@@ -7,8 +7,7 @@ import { ask } from '../../../engine/launcher.ts';
 import { configure } from '../../../platform/settings/settings.ts';
 import type { Project } from '../project.ts';
 import { findSeries, type SeriesSummary, seriesStatus } from '../queries/series-status.ts';
-import type { CampaignSummary } from '../queries/status.ts';
-import { status } from '../queries/status.ts';
+import { type CampaignSummary, status } from '../queries/status.ts';
 import { cancel, follow, isAtRest, wait, watch } from './follow.ts';
 
 const DEFAULT_WINDOW = 4;

@@ -4,8 +4,7 @@ import { packSelection } from '../../../plans/selection.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Project } from '../project.ts';
 import { list, matcherFor, matchingFindings, matchingNumbers } from '../queries/findings.ts';
-import type { CampaignSummary } from '../queries/status.ts';
-import { status } from '../queries/status.ts';
+import { type CampaignSummary, status } from '../queries/status.ts';
 import { type ApprovalSummary, approve } from './approve.ts';
 import { start } from './run.ts';
 

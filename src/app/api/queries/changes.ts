@@ -41,10 +41,13 @@ function viewerOf({ files }: PlanContent): (fix: Fix) => string {
 /** What a person who saw the version `since` has not seen of the version `token`. */
 export function changesSince(project: Project, token: string, since: string): PlanChanges {
   const { plans } = project.ledger;
-  const [now, seen] = [findPlan(project, token), findPlan(project, since)];
+  const now = findPlan(project, token);
+  const seen = findPlan(project, since);
   if (now.head.name !== seen.head.name) throw new InputError(`${since} is not a version of the plan ${now.head.name}`);
-  const [plan, oldPlan] = [plans.load(now.digest), plans.load(seen.digest)];
-  const [view, oldView] = [viewerOf(plan), viewerOf(oldPlan)];
+  const plan = plans.load(now.digest);
+  const oldPlan = plans.load(seen.digest);
+  const view = viewerOf(plan);
+  const oldView = viewerOf(oldPlan);
   const left = new Map(oldPlan.fixes.map((fix) => [fix.n, fix]));
   const changed: number[] = [];
   const unseen: number[] = [];

@@ -1,16 +1,7 @@
 // Lists, counts and searches a campaign's findings.
-import type {
-  Caution,
-  FindingInFile,
-  FixSelector,
-  Outcome,
-  OutcomeCounts,
-  Plan,
-  Routing,
-  Selector,
-  Severity,
-} from '../../../core/index.ts';
+import type { FixSelector, Outcome, OutcomeCounts, Routing, Selector, Severity } from '../../../core/index.ts';
 import { InputError, some, uniqueBy } from '../../../core/index.ts';
+import type { Caution, FindingInFile, Plan } from '../../../core/model/records.ts';
 import { Matcher } from '../../../plans/matching.ts';
 import { type ShapeGroup, shapesOf } from '../../../plans/shapes/plan-shapes.ts';
 import type { FileEntry } from '../../../platform/ledger/findings.ts';

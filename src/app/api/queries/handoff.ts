@@ -1,12 +1,7 @@
 // Gives coding agents their handoffs, with what is known to be open in the repository.
 import path from 'node:path';
-import {
-  caveatsFor,
-  type HandoffContext,
-  handoffFor,
-  indexedTargets,
-  type Knowledge,
-} from '../../../agents/handoff/handoff.ts';
+import type { HandoffContext, Knowledge } from '../../../agents/handoff/handoff.ts';
+import { caveatsFor, handoffFor, indexedTargets } from '../../../agents/handoff/handoff.ts';
 import { Library } from '../../../agents/handoff/reading.ts';
 import { Imports } from '../../../agents/handoff/related.ts';
 import { shownPath } from '../../../agents/handoff/target.ts';

@@ -1,13 +1,7 @@
 // Joins the ledger's events and Temporal's into one timeline.
 import type { FindingState, LedgerEvent } from '../../../core/index.ts';
-import {
-  campaignWorkflowId,
-  compareText,
-  messageOf,
-  planNameOf,
-  remediationWorkflowId,
-  SetupError,
-} from '../../../core/index.ts';
+import { compareText, messageOf, planNameOf, SetupError } from '../../../core/index.ts';
+import { campaignWorkflowId, remediationWorkflowId } from '../../../core/model/temporal.ts';
 import { ask, ensureEngine } from '../../../engine/launcher.ts';
 import type { Project } from '../project.ts';
 import { occurrencesOf, unknownId } from './lookup.ts';

@@ -8,8 +8,7 @@ import { retriesOf } from '../../../remediation/retries.ts';
 import { configurationOf } from '../../../remediation/step.ts';
 import type { Project } from '../project.ts';
 import { search } from './findings.ts';
-import type { CampaignSummary } from './status.ts';
-import { status, verificationOf } from './status.ts';
+import { type CampaignSummary, status, verificationOf } from './status.ts';
 
 // Of each trial's output, the end. A search may run dozens.
 const OUTPUT_LENGTH = 8000;

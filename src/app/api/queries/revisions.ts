@@ -26,7 +26,8 @@ export function revisionsSince(project: Project, token: string): Revisions {
   const { plans } = project.ledger;
   const { head, digest } = findPlan(project, token);
   const fixesOf = (version: string): Set<number> => new Set(numbersOf(plans.fixes(version)));
-  const [seen, now] = [fixesOf(digest), fixesOf(head.digest)];
+  const seen = fixesOf(digest);
+  const now = fixesOf(head.digest);
   const bound = new Map(plans.header(digest).files);
   return {
     current: head.phase === 'waiting' ? tokenOf(head) : undefined,

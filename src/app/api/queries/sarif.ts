@@ -29,7 +29,8 @@ export function sarif(project: Project, id?: string): object {
   const open: OpenFinding[] = [];
   for (const entry of ledger.findings.entries(campaign.id)) {
     const { path, bases, findings } = ledger.findings.load(entry);
-    const [base, now] = [bases.find(([file]) => file === path)?.[1], current(path)];
+    const base = bases.find(([file]) => file === path)?.[1];
+    const now = current(path);
     if (base === now?.digest) untouched.add(path);
     const isExact = bases.every(([file, digest]) => current(file)?.digest === digest);
     const files = isExact ? new Map(bases.map(([file]) => [file, current(file)?.lines as Lines])) : undefined;

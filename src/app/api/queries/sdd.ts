@@ -1,24 +1,15 @@
 // Checks a spec-driven repository, and says where a cycle stands.
 import { Cycle, type TaskState } from '../../../agents/spec-driven/cycle/state.ts';
-import type {
-  AgendaLine,
-  AgendaTask,
-  FinalCheck,
-  FindingV1,
-  Halt,
-  Outcome,
-  RemediationV1,
-  Severity,
-} from '../../../core/index.ts';
+import type { FindingV1, Outcome, RemediationV1, Severity } from '../../../core/index.ts';
 import { HALTS, InputError } from '../../../core/index.ts';
+import type { AgendaLine, AgendaTask, FinalCheck, Halt } from '../../../core/model/spec-driven.ts';
 import { recordsOf } from '../../../findings/export/unplanned.ts';
 import { faultsOf, reportedFault } from '../../../findings/specs/check.ts';
 import { changedSince, openSpecTree } from '../../../findings/specs/tree.ts';
 import { pathMatcher } from '../../../plans/matching.ts';
 import type { Campaign } from '../../../platform/ledger/campaigns.ts';
 import type { Project } from '../project.ts';
-import type { CampaignSummary } from './status.ts';
-import { status } from './status.ts';
+import { type CampaignSummary, status } from './status.ts';
 
 export interface SddCheckOptions {
   /** The source files that changed since this revision must have a header. The uncommitted ones by default. */
@@ -78,7 +69,9 @@ export function sddStatus(project: Project, id?: string): CycleSummary {
     const campaign = cycleCampaign(project, id);
     const cycle = new Cycle(ledger, campaign.id);
     const { lines = [], tasks = [], batches = [] } = cycle.agenda ?? {};
-    const [numbers, states, { reopenedBy }] = [cycle.numbers(), ledger.events.findingStates(campaign.id), cycle];
+    const numbers = cycle.numbers();
+    const states = ledger.events.findingStates(campaign.id);
+    const { reopenedBy } = cycle;
     const updates = cycle.specUpdates();
     const withOutcome = (line: AgendaLine): CycleSummary['lines'][number] => {
       const n = numbers.get(line.findingId);

@@ -1,24 +1,12 @@
 // Looks up one record of any kind by its id.
-import type {
-  FindingState,
-  FindingV1,
-  PlanHeader,
-  Remediation,
-  RemediationStatus,
-  Safety,
-} from '../../../core/index.ts';
-import { planNameOf, tokenOf } from '../../../core/index.ts';
-import {
-  findingV1,
-  type RemediationProgress,
-  remediationV1,
-  type ShownRemediation,
-} from '../../../findings/export/wire.ts';
+import { type FindingV1, planNameOf, type RemediationStatus, tokenOf } from '../../../core/index.ts';
+import type { FindingState, PlanHeader, Remediation, Safety } from '../../../core/model/records.ts';
+import type { RemediationProgress, ShownRemediation } from '../../../findings/export/wire.ts';
+import { findingV1, remediationV1 } from '../../../findings/export/wire.ts';
 import type { Project } from '../project.ts';
 import { findPlan } from '../selection.ts';
 import { type Located, locateId } from './lookup.ts';
-import type { CampaignSummary } from './status.ts';
-import { status } from './status.ts';
+import { type CampaignSummary, status } from './status.ts';
 
 /** A finding as it stands in its latest campaign, with each of its corrections. */
 export interface FindingDetail extends FindingState {

@@ -1,15 +1,8 @@
 // Says where a campaign stands.
-import type {
-  CampaignState,
-  CheckSummary,
-  Coverage,
-  OutcomeCounts,
-  Verification,
-  VerificationSummary,
-} from '../../../core/index.ts';
+import type { CampaignState, CheckSummary, Coverage, OutcomeCounts } from '../../../core/index.ts';
 import { clip, coverageOf, tokenOf } from '../../../core/index.ts';
-import type { Retry } from '../../../remediation/retries.ts';
-import { retriesOf } from '../../../remediation/retries.ts';
+import type { Verification, VerificationSummary } from '../../../core/model/verification.ts';
+import { type Retry, retriesOf } from '../../../remediation/retries.ts';
 import { campaignState } from '../../../remediation/state.ts';
 import type { Project } from '../project.ts';
 import { type ReviewSummary, reviewsOf } from './reviews.ts';

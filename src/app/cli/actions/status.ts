@@ -4,8 +4,7 @@ import { seriesNamed, seriesStatus } from '../../api/queries/series-status.ts';
 import * as api from '../../api/queries/status.ts';
 import type { Session } from '../session.ts';
 import { table } from '../terminal.ts';
-import type { CampaignView } from '../views/campaign.ts';
-import { describeOutcomes, printCampaign } from '../views/campaign.ts';
+import { type CampaignView, describeOutcomes, printCampaign } from '../views/campaign.ts';
 import type { BurnDownFormat } from '../views/series.ts';
 
 const loadSeries = () => Promise.all([import('../views/series.ts'), import('../../api/queries/burn-down.ts')]);

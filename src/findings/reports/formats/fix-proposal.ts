@@ -25,7 +25,8 @@ type Proposal = z.infer<typeof ProposalSchema>;
 /** Only the lines that differ are edited, so that a generated block which stays the same is not touched. */
 function editsBetween(before: string, after: string): ReportedEdit[] {
   const hunk: Hunk = { text: before, index: 0, hasContext: true, atStart: true, atEnd: true };
-  const [old, next] = [splitLines(before), splitLines(after)];
+  const old = splitLines(before);
+  const next = splitLines(after);
   return differences(old, next, MOST_CHANGED_LINES).map(({ from, to, newFrom, newTo }) => ({
     place: { kind: 'hunk', hunk, from, to },
     text: next.slice(newFrom, newTo).join(''),

@@ -122,7 +122,8 @@ class PatchParser {
     const [header, start, oldCount = '1', newCount = '1'] = HUNK_HEADER.exec(this.peek()) ?? [];
     if (!header) throw this.fault('expected a hunk header such as "@@ -1,3 +1,4 @@"');
     if (++this.hunks > LIMITS.findings) throw tooManyFindings();
-    let [oldLeft, newLeft] = [Number(oldCount), Number(newCount)];
+    let oldLeft = Number(oldCount);
+    let newLeft = Number(newCount);
     const hunk: PatchHunk = { index: Math.max(0, Number(start) - (oldLeft ? 1 : 0)), lines: [] };
     for (this.at++; oldLeft || newLeft; this.at++) {
       // Editors and mail strip the space from a blank line of context.

@@ -19,7 +19,8 @@ const sideOf = (lines: string[], sign: string): string =>
 /** With no rename, git names one file twice, so the space between the names is the one that leaves them alike. */
 function gitPathOf(names: string): string {
   for (let at = names.indexOf(' '), tries = 0; at !== -1 && tries < 1000; at = names.indexOf(' ', at + 1), tries++) {
-    const [old, current] = [unquote(names.slice(0, at)), unquote(names.slice(at + 1))];
+    const old = unquote(names.slice(0, at));
+    const current = unquote(names.slice(at + 1));
     if (old === current) return old;
     if (withoutPrefix(old) === withoutPrefix(current)) return withoutPrefix(old);
   }
@@ -32,7 +33,8 @@ function pathsOf({ gitNames, headers, oldName, newName }: FilePatch): string[] {
   if (named) return [named];
   if (!oldName || !newName) return [oldName?.replace(/^a\//, '') ?? newName?.replace(/^b\//, '') ?? ''];
   if (oldName === newName) return [oldName];
-  const [old, current] = [withoutPrefix(oldName), withoutPrefix(newName)];
+  const old = withoutPrefix(oldName);
+  const current = withoutPrefix(newName);
   if (oldName.startsWith('a/') && newName.startsWith('b/')) return old.startsWith(current) ? [current] : [old, current];
   // As in `diff -u main.c.orig main.c`, where both exist.
   if (oldName.startsWith(newName) || oldName.endsWith(`/${newName}`)) return [newName];
@@ -115,7 +117,8 @@ function findingsOf(file: FilePatch, path: string, group: string): ReportedFindi
     const edits = editsOf(hunk);
     return edits.length ? [finding('patch', describe(hunk.lines), { edits })] : [];
   });
-  const [to, mode] = [headers.get('rename to'), headers.get('new mode')];
+  const to = headers.get('rename to');
+  const mode = headers.get('new mode');
   if (to) findings.push(operation(`Rename the file to ${to}`, { kind: 'rename', path, to }));
   if (mode) {
     const executable = statesExecutable(mode);
