@@ -9,17 +9,9 @@ import { Pending } from '../parts/states.tsx';
 import { visible } from '../parts/text.tsx';
 
 /** A decision being made. It holds the token and the fixes that were on screen when it was begun. */
-export interface Intent {
-  kind: 'approve' | 'reject';
-  plan: string;
-  numbers: number[];
-}
+export type Intent = { kind: 'approve' | 'reject'; plan: string; numbers: number[] };
 
-interface Props {
-  intent: Intent;
-  onClose(): void;
-  onDecide(started: Promise<{ job: number }>): void;
-}
+type Props = { intent: Intent; onClose(): void; onDecide(started: Promise<{ job: number }>): void };
 
 const REASONS: Record<RejectionReason, [label: string, effect: string]> = {
   'wrong-fix': ['The fix is wrong', 'The finding stays open, and another fix for it can be offered.'],

@@ -11,11 +11,7 @@ import { GROUP_ROW_HEIGHT, GroupName, GroupRow, TickBox } from './group-row.tsx'
 import { reach, type Ticks } from './ticks.ts';
 
 /** Where the reviewer is. It outlives a version of the plan, so that a decision does not lose the place. */
-export interface Place {
-  pane: 'groups' | 'fixes' | 'detail';
-  group: number;
-  fix: number;
-}
+export type Place = { pane: 'groups' | 'fixes' | 'detail'; group: number; fix: number };
 
 export const START: Place = { pane: 'groups', group: 0, fix: 0 };
 

@@ -30,9 +30,8 @@ export function useTicks(groups: readonly FixGroup[] | undefined): Ticks {
   };
 }
 
-export function useTickedCount({ numbers }: Ticks, members: readonly number[]): number {
-  return useMemo(() => (numbers.size ? members.filter((n) => numbers.has(n)).length : 0), [numbers, members]);
-}
+export const useTickedCount = ({ numbers }: Ticks, members: readonly number[]): number =>
+  useMemo(() => (numbers.size ? members.filter((n) => numbers.has(n)).length : 0), [numbers, members]);
 
 /** From the cursor to a row that was clicked with Shift; otherwise that row alone. */
 export function reach<T>(rows: readonly T[], cursor: number, index: number, extend: boolean): T[] {

@@ -149,13 +149,7 @@ function Facts({ card }: { card: Card }) {
   );
 }
 
-interface DetailProps {
-  store: CardStore;
-  campaign: string;
-  n: number;
-  actions?: ComponentChildren;
-  onBack(): void;
-}
+type DetailProps = { store: CardStore; campaign: string; n: number; actions?: ComponentChildren; onBack(): void };
 
 export function FindingDetail({ store, campaign, n, actions, onBack }: DetailProps) {
   const { card, error } = useCard(store, n);

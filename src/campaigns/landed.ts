@@ -3,11 +3,7 @@ import type { Campaign } from '../platform/ledger/campaigns.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 
 /** What a campaign did to one path in all. The sides are digests, or null for absence. */
-export interface LandedChange {
-  path: string;
-  before: string | null;
-  after: string | null;
-}
+export type LandedChange = { path: string; before: string | null; after: string | null };
 
 /** A rename shows as one file deleted and one created. */
 export function landedChanges(ledger: Ledger, { id, repository }: Campaign): LandedChange[] {

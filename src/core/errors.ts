@@ -45,13 +45,9 @@ export function orThrow<T>(result: T | FixError): T {
   return result;
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
-export function codeOf(error: unknown): string | undefined {
-  return (error as { code?: string } | undefined)?.code;
-}
+export const codeOf = (error: unknown): string | undefined => (error as { code?: string } | undefined)?.code;
 
 const SQLITE = { busy: 5, ioError: 10, full: 13, cannotOpen: 14 };
 // The low byte is SQLite's primary result code.

@@ -1,9 +1,7 @@
 // Hashes, and the canonical JSON that they are taken of.
 import { hash } from 'node:crypto';
 
-export function sha256(content: string | Uint8Array): string {
-  return hash('sha256', content, 'hex');
-}
+export const sha256 = (content: string | Uint8Array): string => hash('sha256', content, 'hex');
 
 /** Compact JSON with object keys sorted at every depth. */
 export function canonicalJson(value: unknown): string {
@@ -15,11 +13,7 @@ export function canonicalJson(value: unknown): string {
 }
 
 /** The `sha256-normalized-v1` hash of the wire contracts. */
-export function canonicalHash(value: unknown): string {
-  return sha256(canonicalJson(value));
-}
+export const canonicalHash = (value: unknown): string => sha256(canonicalJson(value));
 
 /** Orders by code unit, so that no digest depends on a locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
-}
+export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

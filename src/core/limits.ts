@@ -17,8 +17,6 @@ export const LIMITS = {
   anchorSearchBytes: 1_000_000,
 } as const;
 
-export function mebibytes(bytes: number): string {
-  return `${Math.ceil(bytes / MIB)} MiB`;
-}
+export const mebibytes = (bytes: number): string => `${Math.ceil(bytes / MIB)} MiB`;
 
 export const tooManyFindings = (): Error => new InputError(`it holds more than ${grouped(LIMITS.findings)} findings`);

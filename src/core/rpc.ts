@@ -4,10 +4,7 @@ import { InputError, messageOf, SetupError } from './errors.ts';
 export type Operations = Record<string, (...args: never[]) => unknown>;
 export type Result<Operation extends Operations[string]> = Awaited<ReturnType<Operation>>;
 
-export interface RpcRequest {
-  operation: string;
-  args: unknown[];
-}
+export type RpcRequest = { operation: string; args: unknown[] };
 
 export type Reply = { result: unknown } | { error: string; isBadInput?: boolean };
 

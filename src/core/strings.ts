@@ -28,9 +28,7 @@ export function counted(count: number, noun: string): string {
 }
 
 // Intl would add its start-up time to every command.
-export function grouped(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-}
+export const grouped = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 
 /** "a, b, c and 12 more". */
 export function some(names: readonly string[], most = 5): string {
@@ -39,11 +37,9 @@ export function some(names: readonly string[], most = 5): string {
 }
 
 /** At most `length` code units, never ending inside a surrogate pair. */
-export function clip(text: string, length: number): string {
-  return text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
-}
+export const clip = (text: string, length: number): string =>
+  text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
 
 /** With an ellipsis where it is longer than `length`. */
-export function abridged(text: string, length: number): string {
-  return text.length > length ? `${clip(text, length)}…` : text;
-}
+export const abridged = (text: string, length: number): string =>
+  text.length > length ? `${clip(text, length)}…` : text;

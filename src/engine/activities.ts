@@ -88,10 +88,4 @@ export class StepRunner {
 
 type Names = { campaign?: string; series?: string; plan?: string };
 
-interface EngineParts {
-  home: string;
-  env: NodeJS.ProcessEnv;
-  ledger: Ledger;
-  threads: StepThreads;
-  onChange(): void;
-}
+type EngineParts = { home: string; env: NodeJS.ProcessEnv; ledger: Ledger; threads: StepThreads; onChange(): void };

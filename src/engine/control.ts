@@ -41,9 +41,8 @@ export const ALREADY_RUNNING = 75;
 /** One engine at a time serves a home. Undefined if another holds the lock. */
 export const tryEngineLock = (home: string): Disposable | undefined => tryLock(path.join(home, 'engine.lock'));
 
-export function targetOf(env: NodeJS.ProcessEnv): string {
-  return env.TEMPORAL_ADDRESS ? `${env.TEMPORAL_ADDRESS}/${env.TEMPORAL_NAMESPACE || 'default'}` : 'embedded';
-}
+export const targetOf = (env: NodeJS.ProcessEnv): string =>
+  env.TEMPORAL_ADDRESS ? `${env.TEMPORAL_ADDRESS}/${env.TEMPORAL_NAMESPACE || 'default'}` : 'embedded';
 
 function socketPath(home: string): string {
   const usual = path.join(home, 'engine.sock');

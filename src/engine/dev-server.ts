@@ -18,10 +18,7 @@ const TUNING = [
   'system.forceSearchAttributesCacheRefreshOnRead=false',
 ];
 
-export interface Ports {
-  grpc: number;
-  ui: number;
-}
+export type Ports = { grpc: number; ui: number };
 
 export interface DevServer extends AsyncDisposable {
   address: string;

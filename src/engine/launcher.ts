@@ -24,11 +24,7 @@ const FILE_THREADS = '32';
 const HEAP_MIB = Math.floor((0.75 * os.totalmem()) / 2 ** 20);
 const HEAP_FLAGS = ['--min-semi-space-size=32', '--max-semi-space-size=32', `--max-old-space-size=${HEAP_MIB}`];
 
-export interface Host {
-  home: string;
-  env: NodeJS.ProcessEnv;
-  notify(message: string): void;
-}
+export type Host = { home: string; env: NodeJS.ProcessEnv; notify(message: string): void };
 
 export async function runningEngine(home: string): Promise<EngineInfo | undefined> {
   try {

@@ -21,10 +21,7 @@ const DOWNLOAD_TIMEOUT_MS = 300_000;
 const CACHED = path.join(CACHE_FOLDER, `temporal-${CLI_VERSION}`);
 
 /** Where Temporal's archives are, and the digest of each platform's. */
-interface Release {
-  url: string;
-  sha256: Record<string, string>;
-}
+type Release = { url: string; sha256: Record<string, string> };
 
 const run = promisify(execFile);
 

@@ -5,13 +5,7 @@ import { optionalTsToDate } from '@temporalio/common';
 type HistoryEvent = NonNullable<Awaited<ReturnType<WorkflowHandle['fetchHistory']>>['events']>[number];
 
 /** One of Temporal's own events, for a timeline. */
-export interface WorkflowEvent {
-  at: string;
-  type: string;
-  summary: string;
-  workflowId: string;
-  runId: string;
-}
+export type WorkflowEvent = { at: string; type: string; summary: string; workflowId: string; runId: string };
 
 const millisecondsOf = (event: HistoryEvent | undefined): number => optionalTsToDate(event?.eventTime)?.getTime() ?? 0;
 

@@ -169,12 +169,7 @@ export function detectTools(directory: string, root: string, env: NodeJS.Process
   return found;
 }
 
-interface Place {
-  root: string;
-  directory: string;
-  env: NodeJS.ProcessEnv;
-  notify(message: string): void;
-}
+type Place = { root: string; directory: string; env: NodeJS.ProcessEnv; notify(message: string): void };
 
 const ROLES = { scanners: 'Scanner', fixers: 'Fixer', gates: 'Gate' } as const;
 export const KINDS = Object.keys(ROLES) as (keyof typeof ROLES)[];

@@ -12,11 +12,7 @@ const QUOTED_LENGTH = 500;
 const FENCE = /^```(?:json)?[ \t]*\r?\n([\s\S]*?)^```/gim;
 
 /** What the command reads. `task` tells it which kind of reply is wanted, and `instructions` says so in words. */
-export interface InterpreterRequest {
-  task: string;
-  instructions: string;
-  [data: string]: unknown;
-}
+export type InterpreterRequest = { task: string; instructions: string; [data: string]: unknown };
 
 export type Answer<Reply> = { reply: Reply; failure?: undefined } | { reply?: undefined; failure: string };
 

@@ -128,11 +128,7 @@ export class Ties {
 }
 
 /** A change to one file whose position map is known. */
-export interface KnownChange {
-  before: Buffer;
-  after: Buffer;
-  map: PositionMap;
-}
+export type KnownChange = { before: Buffer; after: Buffer; map: PositionMap };
 
 /** Follows through a later fix of the same text too, since that may have been taken back since. */
 function throughLaterFix(map: PositionMap, isInsertion: boolean): Follower {

@@ -3,15 +3,9 @@ import { type Edit, type FileOperation, type Fix, firstIndex } from '../core/ind
 import { byPositionAndOrder, sameEdit } from './weave.ts';
 
 /** A fix that lost its place to another. */
-export interface Conflict {
-  n: number;
-  winner: number;
-}
+export type Conflict = { n: number; winner: number };
 
-interface Claim {
-  edit: Edit;
-  n: number;
-}
+type Claim = { edit: Edit; n: number };
 
 /** Ranges that only touch are compatible, and so are insertions at one offset whose order is stated. */
 export function inConflict(a: Edit, b: Edit): boolean {

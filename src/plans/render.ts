@@ -24,9 +24,8 @@ export function ownedEditsByFile(fixes: readonly Fix[]): Map<string, OwnedEdit[]
   return ownedEdits;
 }
 
-function withExecutable(mode: number, executable: boolean | undefined): number {
-  return executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
-}
+const withExecutable = (mode: number, executable: boolean | undefined): number =>
+  executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
 
 function operate(change: FileChange, operation: FileOperation): void {
   if (operation.kind === 'delete') change.after = null;

@@ -27,9 +27,8 @@ function spread(start: Iterable<number>, fixes: readonly Fix[], linked: (fix: Fi
 }
 
 /** The selection and all that it cannot land without. */
-export function withNeeds(fixes: readonly Fix[], selection: Iterable<number>): Set<number> {
-  return spread(selection, fixes, (fix) => fix.needs ?? NONE);
-}
+export const withNeeds = (fixes: readonly Fix[], selection: Iterable<number>): Set<number> =>
+  spread(selection, fixes, (fix) => fix.needs ?? NONE);
 
 /** The given fixes and all that cannot land without them. */
 export function withDependants(fixes: readonly Fix[], removed: Iterable<number>): Set<number> {

@@ -11,11 +11,7 @@ const WIDEST_LINES = 20;
 const MOST_PAIRINGS = 400;
 
 /** A line of the current text on which a suppressed finding would start. */
-export interface Placement {
-  suppression: Suppression;
-  spot: Spot;
-  line: number;
-}
+export type Placement = { suppression: Suppression; spot: Spot; line: number };
 
 type Clue = Omit<Placement, 'line'>;
 type OutlineOf = (digest: string) => Outline;

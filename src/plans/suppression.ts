@@ -30,11 +30,7 @@ export const groupKeyOf = (members: readonly Finding[]): string =>
 const groupOf = (suppression: Suppression): string | undefined =>
   suppression.outcome === 'vetoed' ? suppression.group : undefined;
 
-interface Match {
-  suppression: Suppression;
-  finding: Finding;
-  rewritten?: true;
-}
+type Match = { suppression: Suppression; finding: Finding; rewritten?: true };
 
 function matchesByPlace({ fileFindings, text }: FindingsText, placements: readonly Placement[]): Match[] {
   const placed = fileFindings.findings

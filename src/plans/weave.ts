@@ -2,19 +2,10 @@
 import { byPosition, type Edit, type Range, type Replacement } from '../core/index.ts';
 
 /** One edit, with every fix that asks for it. It is made once if any of them is selected. */
-export interface OwnedEdit {
-  edit: Edit;
-  round: number;
-  owners: number[];
-}
+export type OwnedEdit = { edit: Edit; round: number; owners: number[] };
 
 /** Bytes `start..end` of the base file, or of the text that an edit inserts. */
-interface Segment {
-  start: number;
-  end: number;
-  insertedBy?: OwnedEdit;
-  deletedBy?: OwnedEdit;
-}
+type Segment = { start: number; end: number; insertedBy?: OwnedEdit; deletedBy?: OwnedEdit };
 
 /** A replacement, with the fixes whose edits make it. */
 export interface Hunk extends Replacement {

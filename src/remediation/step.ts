@@ -23,9 +23,8 @@ export function record({ ledger, campaign, plan }: Pick<Step, 'ledger' | 'campai
   ledger.events.record(campaign.id, plan, event);
 }
 
-export function configurationOf({ home, campaign }: Pick<Step, 'home' | 'campaign'>): Configuration {
-  return configure(home, checkoutOf(campaign), campaign.request);
-}
+export const configurationOf = ({ home, campaign }: Pick<Step, 'home' | 'campaign'>): Configuration =>
+  configure(home, checkoutOf(campaign), campaign.request);
 
 /** The options in force. While the config file is being edited and cannot be read, they are the campaign's flags. */
 export function optionsOf(step: Step): Config {

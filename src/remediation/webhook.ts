@@ -11,9 +11,8 @@ const webhookOf = (step: Step): string | undefined => step.env.REMEDY_WEBHOOK_UR
 const asText = (summary: string): string =>
   summary.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
-export function hasNotices(step: Step): boolean {
-  return step.ledger.events.undeliveredNotices(step.campaign.id).length > 0 && !!webhookOf(step);
-}
+export const hasNotices = (step: Step): boolean =>
+  step.ledger.events.undeliveredNotices(step.campaign.id).length > 0 && !!webhookOf(step);
 
 /** Posts them in order. One whose answer was lost is posted again, so a receiver may see an id twice. */
 export async function postNotices(step: Step): Promise<void> {

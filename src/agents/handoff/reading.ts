@@ -8,11 +8,7 @@ import { classify } from '../../findings/routing/classify.ts';
 import { pathMatcher } from '../../plans/matching.ts';
 import type { Snapshot } from '../../platform/files/snapshot.ts';
 
-interface Guide {
-  path: string;
-  forAgents: boolean;
-  covers: (file: string) => boolean;
-}
+type Guide = { path: string; forAgents: boolean; covers: (file: string) => boolean };
 
 export interface Reading {
   /** The most specific first. */

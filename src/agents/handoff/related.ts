@@ -30,6 +30,7 @@ export class Imports {
 
   /** The folders that a target imports from, and those that import it, the strongest first. */
   relatedTo(target: string): Related[] {
+    if (!target) return [];
     const { snapshot, packages } = this.survey;
     const found = new Map<string, Related>();
     const add = (direction: Related['direction'], other: string, importer: string): void => {
@@ -43,7 +44,7 @@ export class Imports {
     // An import of the target has to spell its name, unless it is of a folder's index.
     const stem = (target.split('/').at(-1) as string).replace(/\.\w+$/, '');
     const names = [stem, ...packages.flatMap(({ folder, name }) => (name && liesIn(target, folder) ? name : []))];
-    for (const [file, text] of target ? this.texts : []) {
+    for (const [file, text] of this.texts) {
       if (liesIn(target, file)) {
         for (const other of this.of(file)) if (!liesIn(target, other)) add('imports', other, file);
       } else if (stem === 'index' || names.some((name) => text.includes(name))) {

@@ -5,17 +5,13 @@ import type { Package, Snapshot } from '../../platform/files/snapshot.ts';
 import { quoted } from '../../platform/scratch/placeholder.ts';
 
 /** What all the handoffs of one look at a repository share. */
-export interface Survey {
-  snapshot: Snapshot;
-  packages: Package[];
-}
+export type Survey = { snapshot: Snapshot; packages: Package[] };
 
 export const shownPath = (path: string): string => path || '.';
 
 /** The packages around a path, the nearest first. */
-export function packagesAround({ packages }: Survey, path: string): Package[] {
-  return packages.filter(({ folder }) => liesIn(folder, path)).sort((a, b) => b.folder.length - a.folder.length);
-}
+export const packagesAround = ({ packages }: Survey, path: string): Package[] =>
+  packages.filter(({ folder }) => liesIn(folder, path)).sort((a, b) => b.folder.length - a.folder.length);
 
 const CHECK_SCRIPTS = ['lint', 'typecheck', 'type-check', 'check', 'test'];
 const MANAGERS = { 'pnpm-lock.yaml': 'pnpm', 'yarn.lock': 'yarn', 'bun.lock': 'bun', 'bun.lockb': 'bun' };

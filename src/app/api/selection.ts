@@ -12,10 +12,7 @@ export interface Selection extends FixSelector {
   unsafe?: boolean;
 }
 
-export interface PlanVersion {
-  head: Head;
-  digest: string;
-}
+export type PlanVersion = { head: Head; digest: string };
 
 /** What to tell someone whose token no longer works. */
 export function currentOffer(head: Head): string {

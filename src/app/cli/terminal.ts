@@ -8,29 +8,20 @@ const OBEYED = /[^\P{Cc}\t\n]|[\u2028\u2029\p{Bidi_Control}]/gu;
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** Text from a report or a command, with whatever a terminal would obey shown instead. */
-export function printable(text: string): string {
-  return withLf(text).replace(OBEYED, escaped);
-}
+export const printable = (text: string): string => withLf(text).replace(OBEYED, escaped);
 
 /** The same on one line, so that a name cannot pose as another row. */
-export function inline(text: string): string {
-  return text.replace(OBEYED, escaped).replace(/[\t\n]/g, escaped);
-}
+export const inline = (text: string): string => text.replace(OBEYED, escaped).replace(/[\t\n]/g, escaped);
 
-export function toJson(value: unknown): string {
-  return JSON.stringify(value).replace(/[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g, escaped);
-}
+export const toJson = (value: unknown): string =>
+  JSON.stringify(value).replace(/[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g, escaped);
 
 export type Style = Parameters<typeof styleText>[0];
 
-export function paint(style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string {
-  return styleText(style, text, { stream });
-}
+export const paint = (style: Style, text: string, stream: NodeJS.WriteStream = process.stdout): string =>
+  styleText(style, text, { stream });
 
-export interface Column {
-  heading: string;
-  numeric?: boolean;
-}
+export type Column = { heading: string; numeric?: boolean };
 
 /** Cells must be printable already. */
 export function table(columns: readonly Column[], rows: readonly (readonly string[])[]): string {
@@ -47,14 +38,11 @@ export function table(columns: readonly Column[], rows: readonly (readonly strin
   return [paint('bold', line(columns.map(({ heading }) => heading))), ...rows.map(line)].join('\n');
 }
 
-export function indent(text: string, by = '  '): string {
-  return text.replace(/^(?=.)/gm, by);
-}
+export const indent = (text: string, by = '  '): string => text.replace(/^(?=.)/gm, by);
 
 /** One word of a shell command that a person can paste. */
-export function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-}
+export const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 export const checkLine = (isOk: boolean, text: string): string =>
   `${isOk ? paint('green', 'ok  ') : paint('red', 'FAIL')}  ${text}`;

@@ -23,10 +23,7 @@ const CARDS_AT_ONCE = 200;
 const LONGEST_WAIT_MS = 20_000;
 
 /** How something that the person asked for ended. */
-export interface JobResult {
-  result: 'done' | 'incomplete' | 'refused';
-  lines: string[];
-}
+export type JobResult = { result: 'done' | 'incomplete' | 'refused'; lines: string[] };
 
 const name = z.string().min(1).max(300);
 const token = name.includes('@', { error: 'a decision names the whole token of the plan' });

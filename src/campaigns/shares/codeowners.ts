@@ -11,10 +11,7 @@ const OWNER = /^(@[\w.-]+(\/[\w.-]+)?|[^@\s]+@[^@\s]+)$/;
 
 const lowered = (owner: string): string => owner.toLowerCase();
 
-interface Rule {
-  matches(file: string): boolean;
-  owners: string[];
-}
+type Rule = { matches(file: string): boolean; owners: string[] };
 
 function matcherOf(pattern: string): Rule['matches'] {
   const body = pattern.replace(/^\/|\/$/g, '');

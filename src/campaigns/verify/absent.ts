@@ -35,11 +35,7 @@ function exportsOf(frozen: Frozen, module: string, name: string): Export[] {
     .map((each) => ({ module, name: each.name }));
 }
 
-interface Search {
-  files: number;
-  unread: Map<string, string>;
-  hits: Map<string, Hit[]>;
-}
+type Search = { files: number; unread: Map<string, string>; hits: Map<string, Hit[]> };
 
 /** One pass over the files for all the names. */
 function search(frozen: Frozen, files: readonly string[], names: readonly string[]): Search {
@@ -50,8 +46,9 @@ function search(frozen: Frozen, files: readonly string[], names: readonly string
     const cause = content instanceof FixError ? content.message : opacityOf(file, content);
     if (cause) result.unread.set(file, cause);
     else result.files++;
-    for (const [name, hits] of content instanceof Buffer ? result.hits : []) {
-      const text = (content as Buffer).includes(name) ? content.toString() : '';
+    if (!(content instanceof Buffer)) continue;
+    for (const [name, hits] of result.hits) {
+      const text = content.includes(name) ? content.toString() : '';
       const at = text.search(wordPattern(name));
       if (at >= 0) hits.push({ path: file, line: lineAt(text, at), message: `It still has ${name}` });
     }

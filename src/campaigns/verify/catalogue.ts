@@ -18,11 +18,7 @@ export const CATALOGUE = {
 export type Mechanism = keyof typeof CATALOGUE;
 
 /** A place that contradicts a claim. */
-export interface Hit {
-  path: string;
-  line?: number;
-  message: string;
-}
+export type Hit = { path: string; line?: number; message: string };
 
 /** What came of asking one question. Hits refute the claim; failing those, `except` and `only` narrow it. */
 export interface Answer {

@@ -6,10 +6,7 @@ import { Tree } from '../../platform/files/tree.ts';
 import { gitBytes } from '../../platform/git/git.ts';
 
 /** `id` is git's for the file's content; a plain folder has none. */
-export interface Entry {
-  path: string;
-  id?: string;
-}
+export type Entry = { path: string; id?: string };
 
 export interface Survey {
   files: string[];

@@ -126,7 +126,8 @@ export class Relatives {
       this.rewrites.filter(({ path }) => !isBuilt(path)),
       ({ path }) => buildKeyOf(path),
     );
-    const [built, bundled]: [Suspect[], Suspect[]] = [[], []];
+    const built: Suspect[] = [];
+    const bundled: Suspect[] = [];
     for (const { path } of suspects) {
       const sources = !/\.(map|d\.[cm]?ts)$/.test(path) && byKey.get(buildKeyOf(path));
       const bundle = bundles.get(path);

@@ -61,10 +61,7 @@ export class Rewrite implements LandedChange {
 }
 
 /** A line that a fix took away, with the change that took it. */
-export interface OldLine {
-  line: number;
-  source: Rewrite;
-}
+export type OldLine = { line: number; source: Rewrite };
 
 /** Tells whether a text is from before some rewrites or from after them. */
 export class Traces {

@@ -8,10 +8,7 @@ import type { Inquiry } from './inquiry.ts';
 import type { Rewrite } from './rewrite.ts';
 
 /** A module's export, or with the name `*` the module itself. */
-export interface Export {
-  module: string;
-  name: string;
-}
+export type Export = { module: string; name: string };
 
 /** What one step along the imports found. */
 interface Hop {
@@ -48,7 +45,8 @@ export class Tracer {
       return;
     }
     const forwarded = facts.exports.filter(({ from }) => from?.specifier === specifier);
-    for (const { name: offered, from } of name === '*' ? [] : forwarded) {
+    for (const { name: offered, from } of forwarded) {
+      if (name === '*') break;
       if (from?.name === name) hop.next.push({ module: importer, name: offered });
       else if (offered === '*' && name !== 'default') hop.next.push({ module: importer, name });
       else if (from?.name === '*') hop.unknown.add(importer);

@@ -55,10 +55,7 @@ export type WithdrawalV1 = z.infer<typeof WithdrawalV1Schema>;
 export type Statement = z.infer<typeof StatementSchema>;
 
 /** A statement as the exact JSON text that was signed, with its armoured SSH signature. */
-export interface SignedDecision {
-  statement: string;
-  signature: string;
-}
+export type SignedDecision = { statement: string; signature: string };
 
 /** In place of a key's fingerprint, on a rejection in a pull request's comment. Its signature is the comment's URL. */
 export const FORGE_SIGNER = 'forge';

@@ -7,15 +7,12 @@ export const NO_BYTES: Buffer = Buffer.alloc(0);
 
 export const isExecutable = ({ mode }: Pick<FileState, 'mode'>): boolean => (mode & 0o100) !== 0;
 
-export function sameState(a: FileState | null, b: FileState | null): boolean {
-  return a && b ? a.mode === b.mode && a.bytes.equals(b.bytes) : a === b;
-}
+export const sameState = (a: FileState | null, b: FileState | null): boolean =>
+  a && b ? a.mode === b.mode && a.bytes.equals(b.bytes) : a === b;
 
-export function versionOf(file: FileState | null): FileVersion | null {
-  return file && { digest: sha256(file.bytes), mode: file.mode };
-}
+export const versionOf = (file: FileState | null): FileVersion | null =>
+  file && { digest: sha256(file.bytes), mode: file.mode };
 
 /** The revision that a record binds: a digest of its files' exact bytes, given in path order. */
-export function revisionOf(files: readonly (readonly [path: string, digest: string | null])[]): string {
-  return canonicalHash(files);
-}
+export const revisionOf = (files: readonly (readonly [path: string, digest: string | null])[]): string =>
+  canonicalHash(files);

@@ -22,13 +22,11 @@ export function idMatches(id: string, typed: string): boolean {
   return bareId(typed).length >= SHORTEST_ID && (id.startsWith(typed) || bareId(id).startsWith(typed));
 }
 
-export function shortId(id: string): string {
-  return /^(finding:|remediation-)[0-9a-f]{32,}$/.test(id) ? id.slice(0, id.length - bareId(id).length + SHOWN_ID) : id;
-}
+export const shortId = (id: string): string =>
+  /^(finding:|remediation-)[0-9a-f]{32,}$/.test(id) ? id.slice(0, id.length - bareId(id).length + SHOWN_ID) : id;
 
-export function tokenOf({ name, digest }: { name: string; digest: string }): string {
-  return `${name}@${digest.slice(0, TOKEN_DIGITS)}`;
-}
+export const tokenOf = ({ name, digest }: { name: string; digest: string }): string =>
+  `${name}@${digest.slice(0, TOKEN_DIGITS)}`;
 
 export const PLAN_TOKEN = new RegExp(`^c[0-9a-f]{10}(-[^@]*)?@[0-9a-f]{${TOKEN_DIGITS}}$`);
 

@@ -31,9 +31,7 @@ const NEXT: Record<RemediationStatus, readonly RemediationStatus[]> = {
   superseded: [],
 };
 
-export function canMove(from: RemediationStatus, to: RemediationStatus): boolean {
-  return NEXT[from].includes(to);
-}
+export const canMove = (from: RemediationStatus, to: RemediationStatus): boolean => NEXT[from].includes(to);
 
 export type PlanPhase = 'planning' | 'waiting' | 'landing' | 'closed';
 export type LandingResult = 'landed' | 'incomplete' | 'outdated' | 'cancelled';

@@ -3,10 +3,7 @@ import type { Outcome, RemediationStatus } from './lifecycle.ts';
 import type { FindingV1, KnowledgeStatus, Routing, Severity } from './wire.ts';
 
 /** Zero-based, half-open, in bytes. */
-export interface Range {
-  start: number;
-  end: number;
-}
+export type Range = { start: number; end: number };
 
 export interface Replacement extends Range {
   text: string;
@@ -25,10 +22,7 @@ export type FileOperation =
   | { kind: 'rename'; path: string; to: string }
   | { kind: 'mode'; path: string; executable: boolean };
 
-export interface Change {
-  edits: Edit[];
-  operations?: FileOperation[];
-}
+export type Change = { edits: Edit[]; operations?: FileOperation[] };
 
 export type Safety = 'safe' | 'unsafe' | 'unlabelled';
 
@@ -54,11 +48,7 @@ export interface RelevantEvidence {
 export type Caution = 'uncommitted' | 'test' | 'manifest' | 'linter-settings' | 'unlabelled' | 'unproven';
 
 /** What policy says about a finding. It has no bearing on the finding's status. */
-export interface Route {
-  routing: Exclude<Routing, 'proposed'>;
-  reason: string;
-  generator?: string;
-}
+export type Route = { routing: Exclude<Routing, 'proposed'>; reason: string; generator?: string };
 
 export interface Finding {
   /** Its number within the campaign. Plans, selections and events refer to it by this. */
@@ -92,16 +82,10 @@ export interface FileFindings {
   findings: Finding[];
 }
 
-export interface FileState {
-  bytes: Buffer;
-  mode: number;
-}
+export type FileState = { bytes: Buffer; mode: number };
 
 /** A FileState by reference. The ledger holds the bytes. */
-export interface FileVersion {
-  digest: string;
-  mode: number;
-}
+export type FileVersion = { digest: string; mode: number };
 
 /** A remediation's place in a plan. */
 export interface Fix extends Change {
@@ -136,10 +120,7 @@ export interface Command {
 export type Baseline = 'delta' | 'absolute';
 
 /** When a search for culprits settles for what it has verified. */
-export interface SearchBudget {
-  runs: number;
-  seconds?: number;
-}
+export type SearchBudget = { runs: number; seconds?: number };
 
 /** The settings that a plan binds. */
 export interface Settings {
@@ -187,21 +168,14 @@ export interface PlanHeader {
 }
 
 /** What `render` needs: base bytes and fixes. A null file does not exist. */
-export interface PlanContent {
-  files: ReadonlyMap<string, FileState | null>;
-  fixes: readonly Fix[];
-}
+export type PlanContent = { files: ReadonlyMap<string, FileState | null>; fixes: readonly Fix[] };
 
 export interface Plan extends PlanContent {
   digest: string;
   header: PlanHeader;
 }
 
-export interface FindingState {
-  outcome: Outcome;
-  reason?: string;
-  status: RemediationStatus;
-}
+export type FindingState = { outcome: Outcome; reason?: string; status: RemediationStatus };
 
 /** What an event did to some findings. Absent members stay as they were, but a new outcome brings its own reason. */
 export interface StateChange extends Partial<FindingState> {
@@ -240,9 +214,4 @@ export type Freshness =
 export type ReportedFiles = [path: string, [digest: string, freshness: Freshness]][];
 
 /** The checkout in which a repository was first seen. */
-export interface FirstCheckout {
-  id: string;
-  root: string;
-  origin?: string;
-  isShallow: boolean;
-}
+export type FirstCheckout = { id: string; root: string; origin?: string; isShallow: boolean };

@@ -87,11 +87,7 @@ export interface ReviewRecord extends Marker {
 export type Review = ReviewRecord & ReviewState;
 
 /** A campaign's worktree, and the plan that has made it ready. All is absent while it is being changed. */
-export interface Worktree {
-  commit?: string;
-  setup?: string;
-  holder?: string;
-}
+export type Worktree = { commit?: string; setup?: string; holder?: string };
 
 /** What a look at a branch that may be built has found. */
 export interface BranchFacts {

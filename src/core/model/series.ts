@@ -31,11 +31,7 @@ export interface Measure {
 }
 
 /** Names one repository's part in one round. */
-export interface RunRef {
-  series: string;
-  round: string;
-  position: number;
-}
+export type RunRef = { series: string; round: string; position: number };
 
 /** Which worker took a repository. */
 export interface RepositoryClaim {

@@ -95,11 +95,7 @@ export const CYCLE_RULES = { specGap: 'sdd/spec-gap', work: 'sdd/execute' } as c
 export const HALTS = ['H_NO_FINDINGS', 'H_NO_AGREE', 'H_VERIFY_FAIL'] as const;
 export type Halt = (typeof HALTS)[number];
 
-export interface KeptChange {
-  path: string;
-  before: FileVersion | null;
-  after: FileVersion | null;
-}
+export type KeptChange = { path: string; before: FileVersion | null; after: FileVersion | null };
 
 /** What an executor did, or why it did nothing that can be offered. */
 export type Execution = { at: string; changes: KeptChange[]; failure?: undefined } | { failure: string };

@@ -23,9 +23,7 @@ export const START_OPTIONS = {
   memo: { remedyWorkflows: 2 },
 } as const;
 
-export interface CampaignRef {
-  campaign: string;
-}
+export type CampaignRef = { campaign: string };
 
 export interface PlanRef extends CampaignRef {
   plan: string;
@@ -58,11 +56,7 @@ export interface SeriesInput extends Pick<CampaignInput, 'searchable'> {
 }
 
 /** Asks what became of an approval: of this version of the plan, and recorded or refused under these names. */
-export interface DecisionQuestion {
-  digest: string;
-  id: string;
-  refusal: string;
-}
+export type DecisionQuestion = { digest: string; id: string; refusal: string };
 
 /**
  * What became of an approval. `counted` means that more approvers are needed, and `presented` that the fixes are on
@@ -91,9 +85,7 @@ export interface Receipt {
 /** Why a landing was cut short. `interrupted` means that its workflow was terminated or lost. */
 export type Abandonment = 'cancelled' | 'failed' | 'interrupted';
 
-// Bounds what is taken from signals, since anyone who reaches the server can send any amount of them.
-
-// An activity's argument, and what is carried into the next run, must stay well under Temporal's 2 MB.
+// Anyone who reaches the server can send any amount of signals, but a payload must stay well under Temporal's 2 MB.
 const BATCH_CHARACTERS = 500_000;
 const BATCH_SIGNALS = 100;
 

@@ -52,8 +52,4 @@ export interface Verification {
 }
 
 /** What a campaign's summary shows of it. */
-export interface VerificationSummary {
-  claims: string[];
-  corrections: number;
-  limits: Coverage[];
-}
+export type VerificationSummary = { claims: string[]; corrections: number; limits: Coverage[] };

@@ -27,9 +27,8 @@ export const SeveritySchema = z.enum(['off', 'info', 'warn', 'error']);
 export const RoutingSchema = z.enum(['proposed', 'excluded', 'routed-to-L2', 'pending-version']);
 export const CoverageStatusSchema = z.enum(['complete', 'partial', 'not-analyzed', 'not-applicable']);
 
-export function linesInOrder(lines: { lineStart?: number; lineEnd?: number }): boolean {
-  return lines.lineStart === undefined || lines.lineEnd === undefined || lines.lineEnd >= lines.lineStart;
-}
+export const linesInOrder = (lines: { lineStart?: number; lineEnd?: number }): boolean =>
+  lines.lineStart === undefined || lines.lineEnd === undefined || lines.lineEnd >= lines.lineStart;
 
 export const EvidenceSchema = z
   .strictObject({

@@ -7,16 +7,11 @@ export interface ProtectedRegion extends Range {
   reason: string;
 }
 
-export interface Applied {
-  bytes: Buffer;
-  map: PositionMap;
-}
+export type Applied = { bytes: Buffer; map: PositionMap };
 
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
-export function isCodePointBoundary(bytes: Buffer, offset: number): boolean {
-  return ((bytes[offset] ?? 0) & 0xc0) !== 0x80;
-}
+export const isCodePointBoundary = (bytes: Buffer, offset: number): boolean => ((bytes[offset] ?? 0) & 0xc0) !== 0x80;
 
 /** Refuses an edit that cannot stand on its own in these bytes. */
 export function checkEdit(bytes: Buffer, edit: Replacement, guarded: readonly ProtectedRegion[] = []): void {
@@ -31,9 +26,7 @@ export function checkEdit(bytes: Buffer, edit: Replacement, guarded: readonly Pr
   }
 }
 
-export function byPosition(a: Range, b: Range): number {
-  return a.start - b.start || a.end - b.end;
-}
+export const byPosition = (a: Range, b: Range): number => a.start - b.start || a.end - b.end;
 
 function collisionBetween(first: Replacement, second: Replacement): string {
   if (byPosition(first, second) === 0 && first.text === second.text) return 'are duplicates';

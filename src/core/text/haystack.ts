@@ -9,10 +9,7 @@ const INDEXED_FROM_BYTES = 16_384;
 const SCANS_BEFORE_GRAMS = 100;
 
 /** A part of a needle, and where the file may hold it. */
-interface Landmark {
-  within: number;
-  offsets: ArrayLike<number>;
-}
+type Landmark = { within: number; offsets: ArrayLike<number> };
 
 export class Haystack {
   readonly bytes: Buffer;

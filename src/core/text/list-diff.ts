@@ -6,12 +6,7 @@ import type { Replacement } from '../model/records.ts';
 import { Lines } from './lines.ts';
 
 /** Old items `from..to` became new items `newFrom..newTo`. */
-export interface Block {
-  from: number;
-  to: number;
-  newFrom: number;
-  newTo: number;
-}
+export type Block = { from: number; to: number; newFrom: number; newTo: number };
 
 export interface Stretch extends Block {
   isCommon: boolean;

@@ -10,10 +10,7 @@ const MOST_WORDS_CHANGED = 300;
 const WORD = /[\w\x80-\xff]+|[ \t]+|[\s\S]/g;
 
 /** Some bytes of a file, one character for each. */
-interface Text {
-  start: number;
-  parts: string[];
-}
+type Text = { start: number; parts: string[] };
 
 type Stretch = { isCommon: boolean; old: Text; next: Text };
 

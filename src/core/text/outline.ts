@@ -5,16 +5,10 @@ import { Lines } from './lines.ts';
 const HASH_DIGITS = 12;
 
 /** For each line of a file, a hash of its trimmed text (empty when it is blank) and how far it is indented. */
-export interface Outline {
-  hashes: string[];
-  indents: number[];
-}
+export type Outline = { hashes: string[]; indents: number[] };
 
 /** A place in a file, in terms that line ends and indentation do not change. Zero-based; the column counts bytes. */
-export interface Position {
-  line: number;
-  column: number;
-}
+export type Position = { line: number; column: number };
 
 /** A file's bytes with their outline, which is the same in a CRLF checkout and holds none of the text. */
 export class OutlinedText {

@@ -42,9 +42,8 @@ function editedBlocks(old: Lines, next: Lines, map: PositionMap): Block[] {
   return blocks;
 }
 
-function textsOf(lines: Lines, from: number, to: number): string[] {
-  return Array.from({ length: to - from }, (_, index) => lines.textOf(from + index));
-}
+const textsOf = (lines: Lines, from: number, to: number): string[] =>
+  Array.from({ length: to - from }, (_, index) => lines.textOf(from + index));
 
 /** Drops the lines that a widened edit only repeats, and joins blocks with no line between them. */
 function changedBlocks(old: Lines, next: Lines, map: PositionMap): Block[] {

@@ -23,10 +23,7 @@ export interface CheckContext {
 }
 
 /** A check that runs in this process. `open` may import its code, so that only those who ask for it load it. */
-interface InProcessCheck {
-  isWanted(settings: Settings): boolean;
-  open(context: CheckContext): Promise<Check>;
-}
+type InProcessCheck = { isWanted(settings: Settings): boolean; open(context: CheckContext): Promise<Check> };
 
 const IN_PROCESS: readonly InProcessCheck[] = [
   { isWanted: ({ sdd }) => !!sdd, open: async (context) => (await import('../specs/check.ts')).specTreeCheck(context) },

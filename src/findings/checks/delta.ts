@@ -4,11 +4,7 @@ import { narrow } from '../../core/text/narrow.ts';
 import type { CheckFinding } from './check.ts';
 
 /** `introduced` and `legacy` are findings after the change; `resolved` are those that it made go away. */
-export interface Delta {
-  introduced: CheckFinding[];
-  legacy: CheckFinding[];
-  resolved: CheckFinding[];
-}
+export type Delta = { introduced: CheckFinding[]; legacy: CheckFinding[]; resolved: CheckFinding[] };
 
 /** Whether only the checking tool's own fixes edit these bytes of the old file. */
 export type IsOwnWork = (path: string, range: Range) => boolean;
@@ -23,9 +19,8 @@ const claimOf = ({ rule, message }: CheckFinding): string => `${rule}\0${message
 const keyOf = (finding: CheckFinding): string => `${claimOf(finding)}\0${finding.text}`;
 
 /** A span stays itself whatever else changes on its line. Without one, the whole line must stay. */
-function placedKeyOf(finding: CheckFinding, range: Range | undefined): string {
-  return `${finding.hasSpan ? claimOf(finding) : keyOf(finding)}\0${range?.start}-${range?.end}`;
-}
+const placedKeyOf = (finding: CheckFinding, range: Range | undefined): string =>
+  `${finding.hasSpan ? claimOf(finding) : keyOf(finding)}\0${range?.start}-${range?.end}`;
 
 /** One file's findings while old ones are paired with new ones. Each old finding excuses one at most. */
 class Pairing {

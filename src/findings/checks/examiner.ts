@@ -9,18 +9,10 @@ import { CheckFailure, type CheckFinding } from './check.ts';
 import { type Delta, type IsOwnWork, isError, vetoing } from './delta.ts';
 import { type FailedCheck, inFocus, shown } from './failure.ts';
 
-export interface CheckResult {
-  by: string;
-  producer?: string;
-  delta: Delta;
-}
+export type CheckResult = { by: string; producer?: string; delta: Delta };
 
 /** A selection that every check let through. */
-export interface Clearance {
-  selection: FixSet;
-  changes: FileChange[];
-  results: CheckResult[];
-}
+export type Clearance = { selection: FixSet; changes: FileChange[]; results: CheckResult[] };
 
 function ownWorkOf(plan: PlanContent, selection: FixSet, producer?: string): IsOwnWork | undefined {
   if (!producer) return undefined;

@@ -7,11 +7,7 @@ import type { NamedKind } from './renames.ts';
 import { successorsInPlace } from './successors.ts';
 
 /** A link's URL in its three parts, as written. The query and fragment keep their `?` and `#`. */
-export interface Destination {
-  path: string;
-  query: string;
-  fragment: string;
-}
+export type Destination = { path: string; query: string; fragment: string };
 
 export function destinationOf(url: string): Destination {
   const [, written = '', query = '', fragment = ''] = /^([^?#]*)([^#]*)(.*)$/s.exec(url) ?? [];
@@ -26,9 +22,8 @@ export function joined(folder: string, relative: string): string | undefined {
 }
 
 /** As on GitHub, a leading slash stands for the repository's root. */
-export function targetOf(document: string, { path: written }: Destination): string | undefined {
-  return written ? joined(written.startsWith('/') ? '' : folderOf(document), percentDecoded(written)) : document;
-}
+export const targetOf = (document: string, { path: written }: Destination): string | undefined =>
+  written ? joined(written.startsWith('/') ? '' : folderOf(document), percentDecoded(written)) : document;
 
 export const anchorOf = ({ fragment }: Destination): string =>
   percentDecoded(fragment.slice(1)).replace(/^user-content-/, '');
@@ -66,9 +61,8 @@ const loose = (anchor: string): string =>
     .normalize('NFKD')
     .replace(/[^\p{L}\p{N}]/gu, '');
 
-export function siteMayHaveAnchor(outline: Outline, anchor: string): boolean {
-  return looseSets.getOrInsertComputed(outline, () => new Set(outline.anchors.map(loose))).has(loose(anchor));
-}
+export const siteMayHaveAnchor = (outline: Outline, anchor: string): boolean =>
+  looseSets.getOrInsertComputed(outline, () => new Set(outline.anchors.map(loose))).has(loose(anchor));
 
 /** A heading is known by the text under it; one with none, by its place. */
 export const HEADINGS: NamedKind = {

@@ -14,12 +14,7 @@ const DOCUMENT = /\.(mdx?|markdown|rst|adoc)$/i;
 const READMES = ['README.md', 'readme.md', 'Readme.md', 'README.markdown', 'README.mdx'];
 const CACHE_KIND = 'outline';
 
-export interface Document {
-  path: string;
-  bytes: Buffer;
-  text: string;
-  outline: Outline;
-}
+export type Document = { path: string; bytes: Buffer; text: string; outline: Outline };
 
 interface Stored {
   /** Of the bytes, and of the program that read them. */

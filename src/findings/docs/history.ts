@@ -160,6 +160,4 @@ export class History {
   }
 }
 
-function contentOf(bytes: Buffer): string {
-  return bytes.includes(0) ? sha256(bytes) : withLf(decode(bytes)).trim();
-}
+const contentOf = (bytes: Buffer): string => (bytes.includes(0) ? sha256(bytes) : withLf(decode(bytes)).trim());

@@ -154,12 +154,7 @@ export function sitePages(snapshot: Snapshot): (document: string) => boolean {
 }
 
 /** A link that does not resolve as GitHub would resolve it. */
-export interface Suspect {
-  document: Document;
-  link: Link;
-  destination: Destination;
-  target: string;
-}
+export type Suspect = { document: Document; link: Link; destination: Destination; target: string };
 
 /** Follows links through a history, to where their files and headings are now. */
 export class Trails {

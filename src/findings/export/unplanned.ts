@@ -28,11 +28,7 @@ export function fileFindingsOf(file: CandidateFile, keep: (bytes: Buffer) => str
   return { path, bases, findings };
 }
 
-export interface Records {
-  reported: ReportedFinding;
-  finding: FindingV1;
-  remediation(): ShownRemediation | undefined;
-}
+export type Records = { reported: ReportedFinding; finding: FindingV1; remediation(): ShownRemediation | undefined };
 
 /** The same findings as V1 records. */
 export function recordsOf(ledger: Ledger, root: string, findings: ReportedFinding[]): Records[] {

@@ -21,12 +21,7 @@ export interface Candidate {
 }
 
 /** One report's findings about one file. */
-export interface CandidateFile {
-  path: string;
-  files: ReportFiles;
-  seen?: SeenFile;
-  candidates: Candidate[];
-}
+export type CandidateFile = { path: string; files: ReportFiles; seen?: SeenFile; candidates: Candidate[] };
 
 function remediationsOf(reported: ReportedFinding, placer: Placer): Remediation[] | FixError {
   let remediations: Remediation[] = [];

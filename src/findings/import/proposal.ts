@@ -35,11 +35,7 @@ export interface ProposalContext {
 }
 
 /** Findings sorted into a plan and the reasons for staying out of it. */
-export interface Proposal {
-  findingsByFile: FileFindings[];
-  content: PlanContent;
-  stateChanges: StateChange[];
-}
+export type Proposal = { findingsByFile: FileFindings[]; content: PlanContent; stateChanges: StateChange[] };
 
 const firstEditOf = (fix: Fix): { start: number; end: number } => fix.edits[0] ?? { start: 0, end: 0 };
 

@@ -1,16 +1,10 @@
 // Finds the files that one report names, and the bytes that its positions address.
+
 import { hash } from 'node:crypto';
 import { attempt, FixError, InputError, orThrow, revisionOf, sha256, withLf } from '../../core/index.ts';
 import type { DiskFile, WritableFiles } from '../../platform/files/tree.ts';
-import {
-  checkedOutAt,
-  commitNamed,
-  differingFrom,
-  fileAtCommit,
-  filesAtCommit,
-  modifiedSince,
-  uncommittedFiles,
-} from '../../platform/git/queries.ts';
+import * as git from '../../platform/git/queries.ts';
+import { modifiedSince, uncommittedFiles } from '../../platform/git/queries.ts';
 import type { FileDigest, Report } from '../reports/report.ts';
 import { ReportPaths } from './report-paths.ts';
 import { type ReportMemory, SeenFile, type Sight } from './seen-file.ts';
@@ -57,7 +51,7 @@ export class ReportFiles {
     this.root = disk.tree.root;
     this.paths = new ReportPaths(report, origin, disk.tree);
     const revision = origin.justMade ? undefined : (origin.revision ?? report.revision);
-    this.commit = revision && commitNamed(this.root, revision);
+    this.commit = revision && git.commitNamed(this.root, revision);
     if (origin.revision && revision && !this.commit)
       throw new InputError(`--report-revision: ${revision} is not a commit of this repository; fetch it first`);
   }
@@ -112,7 +106,7 @@ export class ReportFiles {
     const answers = new Map<string, boolean>();
     const holds = (revision: string): boolean =>
       revision === revisionOf([[real, bytes && sha256(bytes)]]) ||
-      (!!bytes && !!fileAtCommit(this.root, revision, real)?.equals(bytes));
+      (!!bytes && !!git.fileAtCommit(this.root, revision, real)?.equals(bytes));
     const isAt = (revision?: string): boolean => !!revision && answers.getOrInsertComputed(revision, holds);
     return new SeenFile(real, bytes, freshness, isAt, doubt);
   }
@@ -148,12 +142,12 @@ export class ReportFiles {
   private atCommit(real: string, now: Buffer): Buffer | undefined {
     const { root, commit } = this;
     if (!commit) return undefined;
-    this.committed ??= filesAtCommit(root, commit, this.namedFiles());
+    this.committed ??= git.filesAtCommit(root, commit, this.namedFiles());
     const stored = this.committed.get(real);
     if (!stored || stored.includes('\r\n') || !now.includes('\r\n')) return stored;
     // Git may store LF for what it checks out as CRLF, and producers read checkouts.
-    this.differing ??= differingFrom(root, commit);
-    return this.differing.has(real) ? checkedOutAt(root, commit, real) : now;
+    this.differing ??= git.differingFrom(root, commit);
+    return this.differing.has(real) ? git.checkedOutAt(root, commit, real) : now;
   }
 
   private namedFiles(): string[] {

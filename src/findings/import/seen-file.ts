@@ -49,11 +49,7 @@ export class SeenFile {
   }
 }
 
-export interface Sight {
-  bytes: Buffer;
-  freshness: Freshness;
-  doubt?: FixError;
-}
+export type Sight = { bytes: Buffer; freshness: Freshness; doubt?: FixError };
 
 /** The bytes that one report was read against before, so that it stays usable after Remedy has landed part of it. */
 export class ReportMemory {

@@ -8,9 +8,8 @@ import type { ReportedFinding } from './report.ts';
 export const maybeText = z.string().nullish();
 export const maybeNumber = z.number().nullish();
 
-export function hasKeys(value: unknown, ...keys: string[]): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && keys.every((key) => key in value);
-}
+export const hasKeys = (value: unknown, ...keys: string[]): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && keys.every((key) => key in value);
 
 /** Whether a report that is an array, or one value a line, holds an entry with these keys. */
 export function hasEntryWith(values: unknown[], ...keys: string[]): boolean {

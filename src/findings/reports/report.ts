@@ -148,10 +148,7 @@ export interface Report {
 }
 
 /** A report's text, with the JSON values in it: one, one for each line, or none. */
-export interface ReportDocument {
-  text: string;
-  values: unknown[];
-}
+export type ReportDocument = { text: string; values: unknown[] };
 
 export interface Reader {
   format: string;

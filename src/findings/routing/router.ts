@@ -37,7 +37,8 @@ export const bytesAt = (text: SourceText, { start, end }: Range): Range =>
 
 /** The first of some ordered regions that one of the ranges reaches into. */
 function firstMet<Region extends Range>(regions: readonly Region[], ranges: readonly Range[]): Region | undefined {
-  for (const { start, end } of regions.length ? ranges : []) {
+  if (!regions.length) return undefined;
+  for (const { start, end } of ranges) {
     const region = regions[firstIndex(regions.length, (index) => (regions[index] as Region).end > start)];
     if (region && region.start < end) return region;
   }
@@ -130,6 +131,5 @@ export class Router {
 }
 
 /** Makes a routing visible where coverage is shown. */
-export function policyCoverage(path: string, { routing, reason }: Route): Coverage {
-  return coverageOf('finding-policy', path, `${routing}: ${reason}`, 'complete');
-}
+export const policyCoverage = (path: string, { routing, reason }: Route): Coverage =>
+  coverageOf('finding-policy', path, `${routing}: ${reason}`, 'complete');

@@ -14,11 +14,7 @@ export interface Doubted {
   isLater: boolean;
 }
 
-interface Offer {
-  finding: Finding;
-  remediation: Remediation;
-  correction: string;
-}
+type Offer = { finding: Finding; remediation: Remediation; correction: string };
 
 const placeOf = ({ edits }: Change): string => edits.map(({ path, start, end }) => [path, start, end]).join();
 const claimOf = ({ path, rule, evidence }: Finding): string => JSON.stringify([path, rule, evidence.message]);

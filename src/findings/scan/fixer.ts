@@ -24,9 +24,8 @@ export function toolOf({ run }: Command): string {
   return words.find((word) => /^\w[\w.-]*$/.test(word) && !RUNNERS.has(word)) ?? 'command';
 }
 
-function editsBetween(before: Buffer, after: Buffer): ReportedEdit[] {
-  return lineEdits(before, after).map(({ start, end, text }) => ({ place: bytePosition(start, end), text }));
-}
+const editsBetween = (before: Buffer, after: Buffer): ReportedEdit[] =>
+  lineEdits(before, after).map(({ start, end, text }) => ({ place: bytePosition(start, end), text }));
 
 function operationsOf(path: string, before: FileState | null, after: FileState | null): FileOperation[] | undefined {
   if (!after) return [{ kind: 'delete', path }];

@@ -3,10 +3,7 @@
 // lines, and still mean a bullet and one table.
 
 /** Offsets count UTF-16 code units of the page's text, a byte order mark included. */
-export interface Span {
-  start: number;
-  end: number;
-}
+export type Span = { start: number; end: number };
 
 export interface TextEdit extends Span {
   path: string;

@@ -6,10 +6,7 @@ export interface Cell extends Span {
   text: string;
 }
 
-export interface Row {
-  line: Line;
-  cells: Cell[];
-}
+export type Row = { line: Line; cells: Cell[] };
 
 const isRow = ({ text, fenced }: Line): boolean => !fenced && text.trimStart().startsWith('|');
 const isRuler = ({ text }: Line): boolean => /^[\s|:-]+$/.test(text) && text.includes('-');

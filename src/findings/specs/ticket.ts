@@ -35,12 +35,7 @@ export interface Field extends Span {
   value: string;
 }
 
-export interface Phase {
-  id: string;
-  kind: string;
-  files: string[];
-  line: Line;
-}
+export type Phase = { id: string; kind: string; files: string[]; line: Line };
 
 export interface Round extends Section {
   number: number;

@@ -6,10 +6,7 @@ import { BOXES, type Status, statusIn, type Ticket } from './ticket.ts';
 import { bare, type SpecTree, trackerPath } from './tree.ts';
 
 /** Edits of text, and the files among them that do not exist yet. */
-export interface TextChange {
-  edits: TextEdit[];
-  creates?: string[];
-}
+export type TextChange = { edits: TextEdit[]; creates?: string[] };
 
 /** Changes as one. What several of them share is taken once. */
 export function joined(changes: readonly (TextChange | undefined)[]): TextChange {
@@ -19,11 +16,7 @@ export function joined(changes: readonly (TextChange | undefined)[]): TextChange
 }
 
 /** What a ticket's row is to say. */
-export interface Entry {
-  ticket: Ticket;
-  status: Status;
-  reopens?: number;
-}
+export type Entry = { ticket: Ticket; status: Status; reopens?: number };
 
 const COLUMNS = ['Task-ID', 'Title', 'Module', 'Dependencies', 'Status', 'Reopens'];
 

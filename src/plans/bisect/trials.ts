@@ -5,10 +5,7 @@ import { packSelection } from '../selection.ts';
 /** `verify` asks about a selection that could land; `narrow` and `confirm` look for the last such run's failure. */
 export type Purpose = 'verify' | 'baseline' | 'narrow' | 'confirm';
 
-export interface Question {
-  selection: FixSet;
-  purpose: Purpose;
-}
+export type Question = { selection: FixSet; purpose: Purpose };
 
 export interface Answer<Failure> {
   /** Null for a pass. */

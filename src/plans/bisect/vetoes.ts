@@ -4,10 +4,7 @@ import { pathsOf } from '../render.ts';
 import type { Judgement } from './bisect.ts';
 
 /** A failure in words: "the gate `npm test` exited 1", and what it printed. */
-export interface Explanation {
-  summary: string;
-  output?: string;
-}
+export type Explanation = { summary: string; output?: string };
 
 /** What a finished search means for the fixes that did not pass. Their dependants are left to `withConsequences`. */
 export function skipsOf<Failure>(

@@ -55,12 +55,7 @@ export class Source {
   }
 }
 
-export interface Passage {
-  dialect: Dialect;
-  old: string;
-  next: string;
-  startsLine: boolean;
-}
+export type Passage = { dialect: Dialect; old: string; next: string; startsLine: boolean };
 
 /** The old and new text around a file's edits. Edits that share a token are read together. */
 export function passagesOf(source: Source, edits: readonly Edit[]): Passage[] {

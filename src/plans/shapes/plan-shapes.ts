@@ -40,10 +40,7 @@ export interface ShapeGroup {
   members: number[];
 }
 
-interface Shelf {
-  parts: ShapePart[];
-  variants: Map<string, number[]>;
-}
+type Shelf = { parts: ShapePart[]; variants: Map<string, number[]> };
 
 /** The plan's fixes by the shape of their change. */
 export function shapesOf(plan: PlanContent): ShapeGroup[] {

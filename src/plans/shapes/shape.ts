@@ -102,10 +102,7 @@ const MAX_DISTANCE = 200;
 const SMALL = 64;
 
 /** Neighbouring tokens that were removed, and those that took their place. */
-export interface TokenEdit {
-  removed: Token[];
-  added: Token[];
-}
+export type TokenEdit = { removed: Token[]; added: Token[] };
 
 /** The edits that turn one run of tokens into another. They hold the very token objects that were passed. */
 export function tokenEdits(old: readonly Token[], next: readonly Token[]): TokenEdit[] {

@@ -2,10 +2,7 @@
 
 export type TokenKind = 'space' | 'comment' | 'string' | 'number' | 'keyword' | 'name' | 'symbol';
 
-export interface Token {
-  kind: TokenKind;
-  text: string;
-}
+export type Token = { kind: TokenKind; text: string };
 
 export interface Dialect {
   /** Sticky, and matches at every position. */

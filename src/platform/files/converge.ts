@@ -10,11 +10,7 @@ import { isAbsent, type OpenFile, openDiskFile, Tree } from './tree.ts';
 const FILES_PER_BATCH = 150;
 
 /** One file to take from one state to another. Null is absence. */
-export interface Move {
-  path: string;
-  expected: FileState | null;
-  target: FileState | null;
-}
+export type Move = { path: string; expected: FileState | null; target: FileState | null };
 
 /** A file that was left as it is. */
 export interface Obstacle {

@@ -7,9 +7,8 @@ import { type DiskFile, type OpenFile, readDiskFile, readOpenFile } from './tree
 
 export const CHANGED_BY_OTHERS = 'someone else changed it meanwhile';
 
-export function stagedPath(file: string, label: string, index: number): string {
-  return path.join(path.dirname(file), `.remedy-${label}-${index}.tmp`);
-}
+export const stagedPath = (file: string, label: string, index: number): string =>
+  path.join(path.dirname(file), `.remedy-${label}-${index}.tmp`);
 
 /** Never opens what is there, which an earlier attempt or someone else may have left as a link. */
 export function createStaged(staged: string): number {

@@ -28,9 +28,8 @@ const FOREIGN = /(^|\/)(node_modules|vendor|third[_-]party|(__)?fixtures?(__)?|_
 const TESTS = /(^|\/)(tests?|__tests__)\//;
 
 /** Whether a file is someone else's, or a test's. A README among tests is still documentation. */
-export function isTestData(file: string): boolean {
-  return FOREIGN.test(file) || (TESTS.test(file) && !/^docs?\/|\/readme\.\w+$/i.test(file));
-}
+export const isTestData = (file: string): boolean =>
+  FOREIGN.test(file) || (TESTS.test(file) && !/^docs?\/|\/readme\.\w+$/i.test(file));
 
 /** The parts of a package.json that Remedy reads. What has the wrong type is left out. */
 export interface Manifest {

@@ -3,9 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { attempt, codeOf, type FileState, FixError, LIMITS, mebibytes, messageOf, orThrow } from '../../core/index.ts';
 
-export function isWithin(folder: string, file: string): boolean {
-  return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
-}
+export const isWithin = (folder: string, file: string): boolean =>
+  file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
 
 /** The path with every link resolved, also where its last parts do not exist yet. */
 export function realPathOf(file: string): string {
@@ -64,9 +63,8 @@ export function nearestWith(name: string, folder: string): string | undefined {
 }
 
 /** The git checkout around a folder; without one, the nearest folder with a config file, else the folder itself. */
-export function findRoot(directory: string): string {
-  return nearestWith('.git', directory) ?? nearestWith(CONFIG_FILE, directory) ?? directory;
-}
+export const findRoot = (directory: string): string =>
+  nearestWith('.git', directory) ?? nearestWith(CONFIG_FILE, directory) ?? directory;
 
 /** The files that fixes would replace, each read once. */
 export class WritableFiles {

@@ -26,17 +26,9 @@ export interface Comment {
 }
 
 /** One account's last word on a pull request. */
-export interface ReviewerDecision {
-  by: string;
-  isBot: boolean;
-  approves: boolean;
-  commit: string;
-}
+export type ReviewerDecision = { by: string; isBot: boolean; approves: boolean; commit: string };
 
-export interface Description {
-  title: string;
-  body: string;
-}
+export type Description = { title: string; body: string };
 
 /** One repository on a forge. */
 export interface Forge {

@@ -1,24 +1,15 @@
 // The client for Gitea, and for Forgejo, which has the same API.
+
 import { clip, messageOf } from '../../core/index.ts';
 import { type Forge, type ForgeAccess, ForgeError, type PullRequest, unlessHidden } from './forge.ts';
-import {
-  commentsOf,
-  grantsWrite,
-  isFromOwnBranch,
-  isSubmitted,
-  pullRequestOf,
-  REVIEW_ANCHOR,
-  reviewerDecisionsOf,
-  type WireComment,
-  type WirePull,
-  type WireReview,
-} from './wire.ts';
+import * as wire from './wire.ts';
+import { commentsOf } from './wire.ts';
 
 const TIMEOUT_MS = 60_000;
 const PAGE_SIZE = 50;
 
 // Once a branch is deleted, only the label still has its name.
-const pullOf = (pull: WirePull): PullRequest => pullRequestOf(pull, pull.head.label ?? pull.head.ref);
+const pullOf = (pull: wire.WirePull): PullRequest => wire.pullRequestOf(pull, pull.head.label ?? pull.head.ref);
 
 export function gitea({ api, owner, repo, token }: ForgeAccess, signal?: AbortSignal): Forge {
   const here = `/repos/${encodeURIComponent(owner)}/${encodeURIComponent(repo)}`;
@@ -66,27 +57,28 @@ export function gitea({ api, owner, repo, token }: ForgeAccess, signal?: AbortSi
     async canWrite(account) {
       const route = `${here}/collaborators/${encodeURIComponent(account)}/permission`;
       const answer = await unlessHidden(call<{ permission: string }>(route));
-      if (answer) return grantsWrite(answer.permission);
+      if (answer) return wire.grantsWrite(answer.permission);
       // Only an admin may ask about another account. Those who can be assigned are those who can write.
       return (await call<{ login: string }[]>(`${here}/assignees`)).some(({ login }) => login === account);
     },
     pullRequests: async (prefix) =>
-      (await all<WirePull>(`${here}/pulls`, '&state=all&sort=oldest'))
-        .filter(isFromOwnBranch)
+      (await all<wire.WirePull>(`${here}/pulls`, '&state=all&sort=oldest'))
+        .filter(wire.isFromOwnBranch)
         .map(pullOf)
         .filter(({ branch }) => branch.startsWith(prefix)),
     pullRequest: async (number) => pullOf(await call(`${here}/pulls/${number}`)),
     open: async (head, base, texts) => pullOf(await call(`${here}/pulls`, 'POST', { head, base, ...texts })),
     edit: async (number, changes) => void (await call(`${here}/pulls/${number}`, 'PATCH', changes)),
-    reviewerDecisions: async (number) => reviewerDecisionsOf(await all<WireReview>(`${here}/pulls/${number}/reviews`)),
-    comments: async (number) => commentsOf(await call(`${here}/issues/${number}/comments`)),
+    reviewerDecisions: async (number) =>
+      wire.reviewerDecisionsOf(await all<wire.WireReview>(`${here}/pulls/${number}/reviews`)),
+    comments: async (number) => wire.commentsOf(await call(`${here}/issues/${number}/comments`)),
     async commentsInReviews(number) {
       const route = `${here}/pulls/${number}/reviews`;
-      const reviews = (await all<WireReview & { comments_count: number }>(route)).filter(isSubmitted);
-      const onLines: WireComment[] = [];
+      const reviews = (await all<wire.WireReview & { comments_count: number }>(route)).filter(wire.isSubmitted);
+      const onLines: wire.WireComment[] = [];
       for (const { id } of reviews.filter(({ comments_count }) => comments_count))
-        onLines.push(...(await call<WireComment[]>(`${route}/${id}/comments`)));
-      return [...commentsOf(reviews, REVIEW_ANCHOR), ...commentsOf(onLines)];
+        onLines.push(...(await call<wire.WireComment[]>(`${route}/${id}/comments`)));
+      return [...commentsOf(reviews, wire.REVIEW_ANCHOR), ...commentsOf(onLines)];
     },
     comment: async (number, body) => void (await call(`${here}/issues/${number}/comments`, 'POST', { body })),
   };

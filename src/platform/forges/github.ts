@@ -1,18 +1,11 @@
 // The client for GitHub.
+
 import { Octokit } from '@octokit/core';
 import { paginateRest } from '@octokit/plugin-paginate-rest';
 import { throttling } from '@octokit/plugin-throttling';
 import { type Forge, type ForgeAccess, ForgeError, unlessHidden } from './forge.ts';
-import {
-  commentsOf,
-  grantsWrite,
-  isFromOwnBranch,
-  isSubmitted,
-  pullRequestOf,
-  REVIEW_ANCHOR,
-  reviewerDecisionsOf,
-  type WireReview,
-} from './wire.ts';
+import * as wire from './wire.ts';
+import { commentsOf } from './wire.ts';
 
 const Client = Octokit.plugin(paginateRest, throttling);
 const RETRIES_WHEN_LIMITED = 3;
@@ -43,7 +36,7 @@ export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortS
       const isHidden = error.errors.every(({ type }) => type === 'FORBIDDEN');
       throw new ForgeError(`GraphQL on ${api} failed: ${error.message}`, isHidden ? 403 : undefined);
     });
-  const reviewsOf = (pull_number: number): Promise<WireReview[]> =>
+  const reviewsOf = (pull_number: number): Promise<wire.WireReview[]> =>
     client.paginate('GET /repos/{owner}/{repo}/pulls/{pull_number}/reviews', { ...here, pull_number, per_page });
 
   // Which of the three a token may read depends on its kind and its rights.
@@ -72,7 +65,7 @@ export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortS
     },
     async canWrite(username) {
       const route = 'GET /repos/{owner}/{repo}/collaborators/{username}/permission';
-      return grantsWrite((await unlessHidden(client.request(route, { ...here, username })))?.data.permission);
+      return wire.grantsWrite((await unlessHidden(client.request(route, { ...here, username })))?.data.permission);
     },
     pullRequests: (prefix) =>
       client.paginate(
@@ -80,32 +73,32 @@ export function github({ api, owner, repo, token }: ForgeAccess, signal?: AbortS
         { ...here, state: 'all', direction: 'asc', per_page },
         ({ data }) =>
           data
-            .filter((pull) => isFromOwnBranch(pull) && pull.head.ref.startsWith(prefix))
-            .map((pull) => pullRequestOf(pull)),
+            .filter((pull) => wire.isFromOwnBranch(pull) && pull.head.ref.startsWith(prefix))
+            .map((pull) => wire.pullRequestOf(pull)),
       ),
     pullRequest: async (pull_number) =>
-      pullRequestOf(
+      wire.pullRequestOf(
         (await client.request('GET /repos/{owner}/{repo}/pulls/{pull_number}', { ...here, pull_number })).data,
       ),
     open: async (head, base, description) =>
-      pullRequestOf(
+      wire.pullRequestOf(
         (await client.request('POST /repos/{owner}/{repo}/pulls', { ...here, head, base, ...description })).data,
       ),
     async edit(pull_number, changes) {
       await client.request('PATCH /repos/{owner}/{repo}/pulls/{pull_number}', { ...here, pull_number, ...changes });
     },
-    reviewerDecisions: async (number) => reviewerDecisionsOf(await reviewsOf(number)),
+    reviewerDecisions: async (number) => wire.reviewerDecisionsOf(await reviewsOf(number)),
     async comments(issue_number) {
       const route = 'GET /repos/{owner}/{repo}/issues/{issue_number}/comments';
-      return commentsOf(await client.paginate(route, { ...here, issue_number, per_page }));
+      return wire.commentsOf(await client.paginate(route, { ...here, issue_number, per_page }));
     },
     async commentsInReviews(pull_number) {
-      const reviews = (await reviewsOf(pull_number)).filter(isSubmitted);
+      const reviews = (await reviewsOf(pull_number)).filter(wire.isSubmitted);
       const submitted = new Set(reviews.map(({ id }) => String(id)));
       const route = 'GET /repos/{owner}/{repo}/pulls/{pull_number}/comments';
       const all = await client.paginate(route, { ...here, pull_number, per_page });
       const onLines = all.filter((comment) => submitted.has(String(comment.pull_request_review_id)));
-      return [...commentsOf(reviews, REVIEW_ANCHOR), ...commentsOf(onLines, 'discussion_r')];
+      return [...commentsOf(reviews, wire.REVIEW_ANCHOR), ...commentsOf(onLines, 'discussion_r')];
     },
     async comment(issue_number, body) {
       const route = 'POST /repos/{owner}/{repo}/issues/{issue_number}/comments';

@@ -20,11 +20,7 @@ export interface WirePull {
   created_at: string;
 }
 
-export interface WireComment {
-  id: Id;
-  user: Account;
-  body?: string;
-}
+export type WireComment = { id: Id; user: Account; body?: string };
 
 export interface WireReview extends WireComment {
   state: string;
@@ -52,9 +48,8 @@ export function pullRequestOf(pull: WirePull, branch = pull.head.ref): PullReque
   };
 }
 
-export function commentsOf(comments: readonly WireComment[], anchor = 'issuecomment-'): Comment[] {
-  return comments.map(({ id, user, body }) => ({ id: anchor + id, author: user?.login ?? '', body: body ?? '' }));
-}
+export const commentsOf = (comments: readonly WireComment[], anchor = 'issuecomment-'): Comment[] =>
+  comments.map(({ id, user, body }) => ({ id: anchor + id, author: user?.login ?? '', body: body ?? '' }));
 
 /** Its author can see a review that is still being written. */
 export const isSubmitted = ({ state }: WireReview): boolean => state !== 'PENDING';

@@ -15,15 +15,9 @@ const NO_REPOSITORY = /^fatal: not a git repository/m;
 const PASSING =
   /\.lock|No space left|unable to access|Could not (resolve|read from remote)|early EOF|hung up|timed out/i;
 
-export interface Shell {
-  env: NodeJS.ProcessEnv;
-  signal?: AbortSignal;
-}
+export type Shell = { env: NodeJS.ProcessEnv; signal?: AbortSignal };
 
-interface GitOptions {
-  input?: string;
-  variables?: NodeJS.ProcessEnv;
-}
+type GitOptions = { input?: string; variables?: NodeJS.ProcessEnv };
 
 const argumentsFor = (folder: string, args: readonly string[]): string[] => [
   ...OWN_SETTINGS.flatMap((setting) => ['-c', setting]),
@@ -62,9 +56,8 @@ export function gitBytes(root: string, args: readonly string[], input?: string, 
   return status ? undefined : stdout;
 }
 
-export function gitText(root: string, ...args: string[]): string | undefined {
-  return gitBytes(root, args)?.toString().trim() || undefined;
-}
+export const gitText = (root: string, ...args: string[]): string | undefined =>
+  gitBytes(root, args)?.toString().trim() || undefined;
 
 /** Git in one folder, for commands that write or reach a remote. They run in a shell's environment, and can be cancelled. */
 export class Git {

@@ -10,14 +10,12 @@ export const headCommit = (root: string): string | undefined =>
 export const isShallow = (root: string): boolean => gitText(root, 'rev-parse', '--is-shallow-repository') === 'true';
 
 /** A file's bytes as a commit stores them. The commit may come from a report, so only a hash is taken for one. */
-export function fileAtCommit(root: string, commit: string, file: string): Buffer | undefined {
-  return /^[0-9a-f]{7,64}$/.test(commit) ? gitBytes(root, ['cat-file', 'blob', `${commit}:${file}`]) : undefined;
-}
+export const fileAtCommit = (root: string, commit: string, file: string): Buffer | undefined =>
+  /^[0-9a-f]{7,64}$/.test(commit) ? gitBytes(root, ['cat-file', 'blob', `${commit}:${file}`]) : undefined;
 
 /** The commit that a name given by a person or a report stands for. */
-export function commitNamed(root: string, name: string): string | undefined {
-  return gitText(root, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
-}
+export const commitNamed = (root: string, name: string): string | undefined =>
+  gitText(root, 'rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`);
 
 /** The tracked files that differ from a commit. Unlike `git diff`, it never refreshes the index on disk. */
 export function differingFrom(root: string, commit: string): Set<string> {
@@ -63,6 +61,5 @@ export function filesAtCommit(root: string, commit: string, files: readonly stri
 }
 
 /** A file as checking the commit out would write it, with this checkout's line ends. */
-export function checkedOutAt(root: string, commit: string, file: string): Buffer | undefined {
-  return gitBytes(root, ['cat-file', '--filters', `${commit}:./${file}`]);
-}
+export const checkedOutAt = (root: string, commit: string, file: string): Buffer | undefined =>
+  gitBytes(root, ['cat-file', '--filters', `${commit}:./${file}`]);

@@ -29,13 +29,11 @@ export function evidenceOf(lines: Lines, span: Range | undefined, message: strin
   };
 }
 
-export function evidenceHashOf(finding: Finding): string {
-  return finding.record?.evidenceHash ?? canonicalHash(finding.evidence);
-}
+export const evidenceHashOf = (finding: Finding): string =>
+  finding.record?.evidenceHash ?? canonicalHash(finding.evidence);
 
-export function assertionKey({ evidence, rule }: Pick<Finding, 'evidence' | 'rule'>): string {
-  return clip(evidence.text.trim() || evidence.message || rule, 512);
-}
+export const assertionKey = ({ evidence, rule }: Pick<Finding, 'evidence' | 'rule'>): string =>
+  clip(evidence.text.trim() || evidence.message || rule, 512);
 
 const ESCAPED = /[^ !#-[\]-\ud7ff]/;
 const quoted = (text: string): string => (ESCAPED.test(text) ? JSON.stringify(text) : `"${text}"`);
@@ -85,9 +83,8 @@ export function correctionOf({ edits, operations }: Change, bytesOf: (path: stri
   return correction;
 }
 
-function remediationIdOf(findingId: string, correction: string): string {
-  return `remediation-${sha256(findingId + correction).slice(0, 32)}`;
-}
+const remediationIdOf = (findingId: string, correction: string): string =>
+  `remediation-${sha256(findingId + correction).slice(0, 32)}`;
 
 /** Gives an id to each of a finding's remediations that has none. */
 export function nameRemediations({ id, remediations }: Finding, bytesOf: (path: string) => Buffer): void {

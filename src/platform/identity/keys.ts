@@ -83,13 +83,10 @@ export function switchKey(home: string, file: string, env: NodeJS.ProcessEnv): S
 }
 
 /** The allowed-signers line that lets this user's key decide as `identity`. */
-export function signerLine(home: string, identity: string): string {
-  return allowedSignerLine(identity, signingKey(home).publicKey);
-}
+export const signerLine = (home: string, identity: string): string =>
+  allowedSignerLine(identity, signingKey(home).publicKey);
 
-export function identityOf(root: string): string {
-  return gitText(root, 'config', 'user.email') ?? os.userInfo().username;
-}
+export const identityOf = (root: string): string => gitText(root, 'config', 'user.email') ?? os.userInfo().username;
 
 type Unsigned<S> = S extends Statement ? Omit<S, 'schemaVersion' | 'by' | 'at'> : never;
 

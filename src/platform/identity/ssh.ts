@@ -8,10 +8,7 @@ import { InputError, SetupError, type SignedDecision } from '../../core/index.ts
 /** A signature made for git or anything else is not valid here. */
 export const NAMESPACE = 'remedy-decision';
 
-interface KeygenResult {
-  ok: boolean;
-  output: string;
-}
+type KeygenResult = { ok: boolean; output: string };
 
 export function sshKeygen(args: string[], { input, env }: Pick<SpawnSyncOptions, 'input' | 'env'>): KeygenResult {
   // With no input the terminal stays connected, for a passphrase or a PIN.

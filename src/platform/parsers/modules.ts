@@ -124,9 +124,7 @@ function parse(path: string, text: string): ParseResult {
 }
 
 /** Runs in the parser process, for `readImports`. */
-export function importsHere(path: string, text: string): ModuleImport[] {
-  return [...importsOf(parse(path, text), text)];
-}
+export const importsHere = (path: string, text: string): ModuleImport[] => [...importsOf(parse(path, text), text)];
 
 /** Runs in the parser process, for `readModule`. */
 export function factsHere(path: string, text: string): ModuleFacts {
@@ -139,14 +137,12 @@ export function factsHere(path: string, text: string): ModuleFacts {
 }
 
 /** The imports alone, which spares building the syntax tree. */
-export function readImports(path: string, text: string): ModuleImport[] {
-  return callParserSync('moduleImports', path, text) ?? [];
-}
+export const readImports = (path: string, text: string): ModuleImport[] =>
+  callParserSync('moduleImports', path, text) ?? [];
 
 /** What a JavaScript or TypeScript file exports and imports, as ES module or CommonJS. Nothing is run. */
-export function readModule(path: string, text: string): ModuleFacts {
-  return callParserSync('moduleFacts', path, text) ?? { exports: [], imports: [], error: 'it nests too deeply' };
-}
+export const readModule = (path: string, text: string): ModuleFacts =>
+  callParserSync('moduleFacts', path, text) ?? { exports: [], imports: [], error: 'it nests too deeply' };
 
 export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(specifier);
 

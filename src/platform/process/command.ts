@@ -87,20 +87,15 @@ const WITHHELD = /^(REMEDY_|TEMPORAL_|SSH_AUTH_SOCK$|SSH_AGENT_PID$)/;
 const FORGE_TOKEN = /^(GH|GITHUB|GITEA|FORGEJO)(_ENTERPRISE)?_TOKEN$/;
 
 /** The environment for a user's command: their own, less whatever would let it act as Remedy or as an approver. */
-export function commandEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  return Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name) && !FORGE_TOKEN.test(name)));
-}
+export const commandEnvironment = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(env).filter(([name]) => !WITHHELD.test(name) && !FORGE_TOKEN.test(name)));
 
 // Descriptor 3 is a pipe from this process. It closes however this process dies, and the watcher then kills the group.
 const WATCHED = '(read _ <&3; kill -s KILL 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
 
 type Stream = 'ignore' | 'pipe' | number;
 
-export interface GroupOptions {
-  cwd?: string;
-  env: NodeJS.ProcessEnv;
-  stdio: [Stream, Stream, Stream];
-}
+export type GroupOptions = { cwd?: string; env: NodeJS.ProcessEnv; stdio: [Stream, Stream, Stream] };
 
 /** Starts a program in a process group of its own that outlives neither the program nor this process. */
 export function spawnInGroup(argv: readonly string[], { stdio, ...options }: GroupOptions): ChildProcess {

@@ -12,6 +12,5 @@ export const UPGRADE_PROGRAM = built('src/engine/upgrade.js');
 export const ENGINE_PROGRAM = built('src/engine/background.js');
 
 /** `id` is a digest of the built code: an engine with another one is replaced. */
-export function installedBuild(): { version: string; id: string } {
-  return JSON.parse(fs.readFileSync(built('build.json'), 'utf8'));
-}
+export const installedBuild = (): { version: string; id: string } =>
+  JSON.parse(fs.readFileSync(built('build.json'), 'utf8'));

@@ -31,9 +31,9 @@ export function removeFolderAtExit(folder: string): void {
 /** Removes the scratch copies of processes that have died. */
 async function removeLeftovers(home: string): Promise<void> {
   const parent = parentIn(home);
-  for (const name of fs.existsSync(parent) ? fs.readdirSync(parent) : []) {
+  if (!fs.existsSync(parent)) return;
+  for (const name of fs.readdirSync(parent))
     if (!isRunning(Number.parseInt(name, 10))) await removeFolder(path.join(parent, name));
-  }
 }
 
 /** Removes the copies of a thread of this process that was stopped. */
@@ -53,10 +53,7 @@ export async function newFolder(home: string): Promise<string> {
 
 const KEPT_MS = 10 * 60_000;
 
-export interface CachedCopy {
-  folder: string;
-  mirror: Mirror;
-}
+export type CachedCopy = { folder: string; mirror: Mirror };
 
 let kept: (CachedCopy & { key: string; timer: NodeJS.Timeout }) | undefined;
 

@@ -52,7 +52,8 @@ export class Mirror {
   prune(): void {
     if (!this.earlier.size) return;
     for (const [folder, kind] of this.placed) {
-      for (const name of kind === FOLDER ? fs.readdirSync(folder) : [])
+      if (kind !== FOLDER) continue;
+      for (const name of fs.readdirSync(folder))
         if (!this.placed.has(`${folder}/${name}`)) fs.rmSync(`${folder}/${name}`, { recursive: true, force: true });
     }
     this.earlier.clear();

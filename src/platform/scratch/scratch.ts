@@ -30,11 +30,7 @@ type Streams = Pick<CommandOptions, 'stdin' | 'stdout' | 'stderr'>;
 export type FileStates = ReadonlyMap<string, FileState | null>;
 
 /** What commands did to one file. An error says why a side cannot be known. */
-export interface ScratchChange {
-  path: string;
-  before: FileState | null | FixError;
-  after: FileState | null | FixError;
-}
+export type ScratchChange = { path: string; before: FileState | null | FixError; after: FileState | null | FixError };
 
 const isUntouched = (a?: fs.Stats, b?: fs.Stats): boolean =>
   a && b ? a.ctimeMs === b.ctimeMs && a.mtimeMs === b.mtimeMs && a.size === b.size && a.ino === b.ino : a === b;

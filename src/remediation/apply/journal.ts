@@ -15,10 +15,7 @@ export interface Journal {
 
 type StoredFile = [path: string, expected: FileVersion | null, target: FileVersion | null];
 
-export interface StoredJournal {
-  files: StoredFile[];
-  newFolders: string[];
-}
+export type StoredJournal = { files: StoredFile[]; newFolders: string[] };
 
 // Staging, committing and the gates follow each other on one journal.
 let latest: Journal | undefined;
@@ -42,6 +39,5 @@ export function readJournal({ blobs }: Ledger, digest: string): Journal {
 }
 
 /** The old and new file versions that a journal refers to. */
-export function journalledDigests({ blobs }: Ledger, digest: string): (string | undefined)[] {
-  return blobs.getJson<StoredJournal>(digest).files.flatMap(([, from, to]) => [from?.digest, to?.digest]);
-}
+export const journalledDigests = ({ blobs }: Ledger, digest: string): (string | undefined)[] =>
+  blobs.getJson<StoredJournal>(digest).files.flatMap(([, from, to]) => [from?.digest, to?.digest]);

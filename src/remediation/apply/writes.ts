@@ -28,11 +28,7 @@ export function takeLease({ ledger, campaign }: Step, id: string): void {
 }
 
 /** An attempt at one step of an open journal. Taking it shuts out every earlier attempt. */
-export interface Attempt {
-  landing: Landing;
-  convergence: Convergence;
-  advance: (step: OpenJournal['step']) => void;
-}
+export type Attempt = { landing: Landing; convergence: Convergence; advance: (step: OpenJournal['step']) => void };
 
 /** Undefined when the landing is no longer at one of these steps of this trial, as for an attempt that woke late. */
 export function beginAttempt({ ledger }: Step, id: string, trial: number, at: JournalStep[]): Attempt | undefined {

@@ -98,9 +98,8 @@ export interface Authority {
   approved: FixSet;
 }
 
-export function isOutdated({ ledger }: Step, landing: Landing): boolean {
-  return ledger.plans.head(landing.plan).digest !== landing.planDigest;
-}
+export const isOutdated = ({ ledger }: Step, landing: Landing): boolean =>
+  ledger.plans.head(landing.plan).digest !== landing.planDigest;
 
 /**
  * Proves from the ledger alone that people approved this landing, under the settings that hold now.

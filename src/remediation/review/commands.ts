@@ -15,12 +15,7 @@ const ANSWER = 'answer-';
 
 type Command = { verb: 'rebase' } | { verb: 'reject'; name: string; reason: RejectionReason } | { verb: 'unknown' };
 
-interface Target {
-  key: string;
-  fileFindings: FileFindings;
-  finding: Finding;
-  correction?: Remediation;
-}
+type Target = { key: string; fileFindings: FileFindings; finding: Finding; correction?: Remediation };
 
 interface Ruling {
   /** The id of the comment that made it. */

@@ -81,14 +81,11 @@ export function setProblem(step: Step, plan: string, problem: string, hasFailed 
 
 export const pollOf = ({ poll = '5m' }: Config): number => millisecondsOf(poll);
 
-export function findingsOf({ ledger, campaign }: Step, numbers: Iterable<number>): Finding[] {
-  return Array.from(ledger.findings.numbered(campaign.id, numbers).values(), ({ finding }) => finding);
-}
+export const findingsOf = ({ ledger, campaign }: Step, numbers: Iterable<number>): Finding[] =>
+  Array.from(ledger.findings.numbered(campaign.id, numbers).values(), ({ finding }) => finding);
 
-export function findingKeys(step: Step, numbers: Iterable<number>): { n: number; key: string }[] {
-  return findingsOf(step, numbers).map((finding) => ({ n: finding.n, key: keyOf(finding) }));
-}
+export const findingKeys = (step: Step, numbers: Iterable<number>): { n: number; key: string }[] =>
+  findingsOf(step, numbers).map((finding) => ({ n: finding.n, key: keyOf(finding) }));
 
-export function fixesBuilt({ ledger }: Step, { planDigest, selection }: BranchBuild): FixSet {
-  return unpackSelection(ledger.plans.fixes(planDigest), selection);
-}
+export const fixesBuilt = ({ ledger }: Step, { planDigest, selection }: BranchBuild): FixSet =>
+  unpackSelection(ledger.plans.fixes(planDigest), selection);

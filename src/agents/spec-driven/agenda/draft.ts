@@ -58,11 +58,8 @@ export function draft(tree: SpecTree, items: readonly Item[], date: string): Dra
 
   // A task's first finding carries its round. The others share one short edit of it, which ties them to the plan.
   const roundOf = (item: Item, ticket: Ticket): (TextChange | undefined)[] => {
-    const {
-      items: [first],
-      edits,
-    } = byTicket.get(ticket) as Reopened;
-    if (item !== first) return [{ edits: edits.slice(1, 2) }];
+    const { items: own, edits } = byTicket.get(ticket) as Reopened;
+    if (item !== own[0]) return [{ edits: edits.slice(1, 2) }];
     return [{ edits }, trackers.get(ticket), trackers.get(ticket.scope)];
   };
   const fixOf = ({ item, triage }: Judged): Pick<ReportedFinding, 'fixes' | 'group' | 'setAside'> | undefined => {

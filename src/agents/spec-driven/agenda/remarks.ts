@@ -79,7 +79,8 @@ export function readComments(text: string, isFile: (written: string) => boolean)
     for (const node of descendants(item)) {
       if (node.type === 'code' && node.lang === 'suggestion') suggestion = node.value;
       else if (node.type === 'code') sentences.push(node.value);
-      for (const line of node.type === 'paragraph' ? sourceOf(node).split('\n') : []) {
+      if (node.type !== 'paragraph') continue;
+      for (const line of sourceOf(node).split('\n')) {
         const [, name = '', value = ''] = /^[\s*]*([a-z ]+)\**:\**\s*(.+)/i.exec(line) ?? [];
         const key = sentences.length && Object.hasOwn(KEYS, name.toLowerCase()) && KEYS[name.toLowerCase()];
         if (key) annotations[key] = key.endsWith('File') ? value.replaceAll('`', '').trim() : value.trim();

@@ -14,11 +14,7 @@ const QUOTED_LENGTH = 2000;
 const SHELL_STATUS = 126;
 
 /** One run of a test, over these files. */
-interface Trial {
-  file: string;
-  states: FileStates;
-  mustPass: boolean;
-}
+type Trial = { file: string; states: FileStates; mustPass: boolean };
 
 function trialsOf({ ledger }: Step, task: AgendaTask, proofs: readonly Proof[], work: FileStates): Trial[] {
   const isTest = (file: string): boolean =>

@@ -94,9 +94,8 @@ function rowsOf(suppressions: readonly Suppression[]): HeldRow[] {
 }
 
 /** The repository's standing rejections and vetoes. */
-export function held(project: Project, selector: Selector = {}): HeldRow[] {
-  return rowsOf(selectSuppressions(project, selector));
-}
+export const held = (project: Project, selector: Selector = {}): HeldRow[] =>
+  rowsOf(selectSuppressions(project, selector));
 
 /** Every signed decision about the repository, the oldest first. */
 export function decisions({ ledger, root }: Project): DecisionRow[] {

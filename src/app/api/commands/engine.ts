@@ -4,9 +4,7 @@ import { stopEngine, takeOver } from '../../../engine/launcher.ts';
 import type { Project } from '../project.ts';
 
 /** Stops the engine. Its campaigns resume at the next command that drives one. False if none was running. */
-export function stop(project: Project): Promise<boolean> {
-  return stopEngine(project.home);
-}
+export const stop = (project: Project): Promise<boolean> => stopEngine(project.home);
 
 /**
  * Runs the engine in this process, in place of a background one, until it is stopped. End the process afterwards.

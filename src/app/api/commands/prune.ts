@@ -12,11 +12,7 @@ import type { Project } from '../project.ts';
 
 const DAY_MS = 24 * HOUR_MS;
 
-export interface Pruned {
-  campaigns: string[];
-  files: number;
-  bytes: number;
-}
+export type Pruned = { campaigns: string[]; files: number; bytes: number };
 
 /** Every digest that a record holds, wherever in it. */
 const digestsIn = (record: unknown): string[] => JSON.stringify(record ?? null).match(/[0-9a-f]{64}/g) ?? [];

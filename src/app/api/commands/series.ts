@@ -79,9 +79,8 @@ function order(project: Project, options: Config): string {
 }
 
 /** Starts a campaign in each repository that `repos` lists, and waits until each needs a person or has ended. */
-export function runOver(project: Project, options: Config): Promise<SeriesSummary> {
-  return followSeries(project, order(project, options));
-}
+export const runOver = (project: Project, options: Config): Promise<SeriesSummary> =>
+  followSeries(project, order(project, options));
 
 /** Starts the first campaign of a schedule in this repository, and follows it as `run` does. */
 export async function runEvery(project: Project, options: Config, onStart?: OnStart): Promise<CampaignSummary> {
@@ -110,12 +109,8 @@ export function retry(project: Project, id?: string): Promise<SeriesSummary> {
   if (series.cancelled || series.paused)
     throw new InputError(`${series.id} is ${series.cancelled ? 'cancelled' : 'paused'}`);
   if (series.round) throw new InputError(`${series.id} is still running. \`remedy wait ${series.id}\` follows it.`);
-  if (failed.length)
-    beginRound(
-      project.ledger,
-      series.id,
-      failed.map(({ position }) => position),
-    );
+  const positions = failed.map(({ position }) => position);
+  if (failed.length) beginRound(project.ledger, series.id, positions);
   return followSeries(project, series.id);
 }
 

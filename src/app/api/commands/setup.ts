@@ -7,16 +7,7 @@ import { announce, detectTools, hasLinter, KINDS } from '../../../findings/detec
 import { CONFIG_FILE } from '../../../platform/files/tree.ts';
 import { gitText } from '../../../platform/git/git.ts';
 import { authenticate } from '../../../platform/identity/authenticate.ts';
-import {
-  allowedSignerLine,
-  identityOf,
-  isUnprotected,
-  type SigningKey,
-  signDecision,
-  signerLine,
-  signingKey,
-  switchKey,
-} from '../../../platform/identity/keys.ts';
+import * as keys from '../../../platform/identity/keys.ts';
 import { type Configuration, configure } from '../../../platform/settings/settings.ts';
 import type { Project } from '../project.ts';
 import { openJournalOf } from '../queries/status.ts';
@@ -30,28 +21,22 @@ export interface KeyInfo {
   protected: boolean;
 }
 
-function describe({ root }: Project, key: SigningKey): KeyInfo {
-  const identity = identityOf(root);
-  const allowedSigner = allowedSignerLine(identity, key.publicKey);
-  return { file: key.file, identity, allowedSigner, protected: !isUnprotected(key) };
+function describe({ root }: Project, key: keys.SigningKey): KeyInfo {
+  const identity = keys.identityOf(root);
+  const allowedSigner = keys.allowedSignerLine(identity, key.publicKey);
+  return { file: key.file, identity, allowedSigner, protected: !keys.isUnprotected(key) };
 }
 
 /** The key that signs this user's decisions. */
-export function currentKey(project: Project): KeyInfo {
-  return describe(project, signingKey(project.home));
-}
+export const currentKey = (project: Project): KeyInfo => describe(project, keys.signingKey(project.home));
 
 /** Signs with another SSH key from now on. The old one stops counting, and plans that wait get new tokens. */
-export function useKey(project: Project, file: string): KeyInfo {
-  return describe(project, switchKey(project.home, path.resolve(project.directory, file), project.env));
-}
+export const useKey = (project: Project, file: string): KeyInfo =>
+  describe(project, keys.switchKey(project.home, path.resolve(project.directory, file), project.env));
 
 const SCHEMA = './node_modules/remedy-engine/dist/schemas/config.json';
 
-export interface Initialised {
-  file: string;
-  config: Config;
-}
+export type Initialised = { file: string; config: Config };
 
 /** Writes remedy.config.json from the linters and the test script of the repository's root. It never replaces one. */
 export function init(project: Project): Initialised {
@@ -70,11 +55,7 @@ export function init(project: Project): Initialised {
   return { file, config };
 }
 
-export interface Diagnosis {
-  name: string;
-  ok: boolean;
-  detail: string;
-}
+export type Diagnosis = { name: string; ok: boolean; detail: string };
 
 const configurationIn = ({ home, root }: Project): Configuration => configure(home, root, { directory: '', flags: {} });
 
@@ -87,11 +68,11 @@ const PROBES: Record<string, (project: Project) => string | Promise<string>> = {
   signing(project) {
     const { home, root } = project;
     const { allowedSigners } = configurationIn(project);
-    const line = signerLine(home, identityOf(root));
+    const line = keys.signerLine(home, keys.identityOf(root));
     const nothing = { repository: 'none', plan: 'none', planDigest: '0'.repeat(64), selection: 'none' };
-    const probe = signDecision(project, { type: 'approval', ...nothing });
+    const probe = keys.signDecision(project, { type: 'approval', ...nothing });
     try {
-      return `${authenticate(probe, allowedSigners).content.by} with ${signingKey(home).file}\n${line}`;
+      return `${authenticate(probe, allowedSigners).content.by} with ${keys.signingKey(home).file}\n${line}`;
     } catch (error) {
       const advice = `The approvers file needs this line:\n${line}`;
       throw new Error(`A decision of yours would be refused: ${messageOf(error)}. ${advice}`);

@@ -1,5 +1,7 @@
 // Counts how the findings of a campaign or a series have fallen.
+
 import { measure } from '../../../campaigns/series/measure.ts';
+import { sum } from '../../../core/collections.ts';
 import { compareText, type Measure } from '../../../core/index.ts';
 import type { Project } from '../project.ts';
 import { seriesAround } from './series-status.ts';
@@ -36,10 +38,8 @@ export function burnDown(project: Project, options: { by?: BurnDownKey; campaign
   const readings = readingsOf(project, campaign);
   const rows = new Map<string, BurnDown['rows'][number]>();
   for (const [repository, own] of Map.groupBy(readings, (reading) => reading.repository)) {
-    for (const [column, reading] of [
-      ['first', own[0]],
-      ['now', own.at(-1)],
-    ] as const) {
+    for (const column of ['first', 'now'] as const) {
+      const reading = own.at(column === 'first' ? 0 : -1);
       const counts: Measure['rule'] =
         by === 'repository' ? [[repository, reading?.measure.findings ?? 0]] : (reading?.measure[by] ?? []);
       for (const [name, count] of counts)
@@ -49,7 +49,7 @@ export function burnDown(project: Project, options: { by?: BurnDownKey; campaign
   const latest = new Map<string, number>();
   const rounds = [...Map.groupBy(readings, ({ round }) => round).values()].map((own) => {
     for (const reading of own) latest.set(reading.repository, reading.measure.findings);
-    return { at: String(own.at(-1)?.at), findings: [...latest.values()].reduce((sum, count) => sum + count, 0) };
+    return { at: String(own.at(-1)?.at), findings: sum([...latest.values()]) };
   });
   const sorted = [...rows.values()].sort((a, b) => b.now - a.now || b.first - a.first || compareText(a.name, b.name));
   return { by, rows: sorted, rounds };

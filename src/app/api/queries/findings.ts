@@ -30,9 +30,8 @@ export interface ListOptions extends FixSelector {
   outcomes?: readonly Outcome[];
 }
 
-export function matcherFor(project: Project, selector: Selector): Matcher {
-  return new Matcher({ ...selector, paths: project.fromRoot(selector.paths) });
-}
+export const matcherFor = (project: Project, selector: Selector): Matcher =>
+  new Matcher({ ...selector, paths: project.fromRoot(selector.paths) });
 
 function entriesFor({ ledger }: Project, campaign: string, { ids }: Selector, matcher: Matcher): FileEntry[] {
   const isSearched = ids?.length && ids.length <= IDS_WORTH_SEARCHING;
@@ -164,12 +163,8 @@ export function resolveShapes<T extends FixSelector>(project: Project, digests: 
 /** Whether the selector's numbers and shapes allow a finding. Shapes are those of the campaign's open plans. */
 export function numberFilter(project: Project, campaign: string, selector: FixSelector): (n: number) => boolean {
   const heads = selector.shapes?.length ? project.ledger.plans.heads(campaign) : [];
-  const open = heads.filter(({ phase }) => phase !== 'closed');
-  const { numbers } = resolveShapes(
-    project,
-    open.map(({ digest }) => digest),
-    selector,
-  );
+  const open = heads.filter(({ phase }) => phase !== 'closed').map(({ digest }) => digest);
+  const { numbers } = resolveShapes(project, open, selector);
   const allowed = numbers && new Set(numbers);
   return (n) => allowed?.has(n) ?? true;
 }

@@ -32,7 +32,8 @@ export interface PlanGroups {
 
 /** Each finding's rule and path by its number, without loading the findings. */
 export function placesOf(entries: readonly FileEntry[]): { rules: string[]; paths: string[] } {
-  const [rules, paths]: [string[], string[]] = [[], []];
+  const rules: string[] = [];
+  const paths: string[] = [];
   for (const entry of entries) {
     for (const index of entry.ruleIndexes) {
       rules.push(entry.rules[index] as string);
@@ -113,20 +114,13 @@ export function preview(project: Project, token: string, numbers: readonly numbe
   const chosen = new Set(numbers);
   const approved = select(project, version, { numbers, unsafe: true });
   const ready = readyFixes(fixes);
-  const others = (reached: Set<number>): Preview['needed'] =>
-    countByRule(
-      [...reached].filter((n) => !chosen.has(n)),
-      rules,
-    );
+  const others = (reached: Set<number>): Preview['needed'] => countByRule(reached.difference(chosen), rules);
   return {
-    chosen: countByRule(
-      [...chosen].filter((n) => approved.has(n)),
-      rules,
-    ),
+    chosen: countByRule(chosen.intersection(approved), rules),
     needed: others(approved),
     dependent: others(withDependants(fixes, chosen)),
     files: new Set(fixes.filter(({ n }) => approved.has(n)).flatMap(pathsOf)).size,
-    unsafe: [...approved].filter((n) => !ready.has(n)).length,
+    unsafe: approved.difference(ready).size,
     gates: header.settings.gates.map(({ run }) => run),
     quorum: header.settings.quorum,
   };

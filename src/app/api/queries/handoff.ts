@@ -47,7 +47,8 @@ function knowledgeOf(project: Project, snapshot: Snapshot, config: Config): Know
 
   const campaign = ledger.campaigns.ofCheckout(root).find(({ intake }) => intake);
   const states = campaign && ledger.events.findingStates(campaign.id);
-  for (const { finding } of campaign ? matchingFindings(project, campaign.id, {}) : []) {
+  const reported = campaign ? matchingFindings(project, campaign.id, {}) : [];
+  for (const { finding } of reported) {
     const { n, id, tool, route, record } = finding;
     const outcome = states?.of(n).outcome as Outcome;
     if (outcome === 'rejected') pending.delete(id);

@@ -18,10 +18,7 @@ export interface HistoryEvent extends Partial<FindingState> {
   data?: Record<string, unknown>;
 }
 
-interface Scope {
-  events: (LedgerEvent & Partial<FindingState>)[];
-  workflowIds: string[];
-}
+type Scope = { events: (LedgerEvent & Partial<FindingState>)[]; workflowIds: string[] };
 
 const workflowOf = ({ campaign, plan }: LedgerEvent): string =>
   plan ? remediationWorkflowId(plan) : campaignWorkflowId(campaign);

@@ -30,9 +30,8 @@ function stateOf({ end, state, merge, published }: Review): ReviewSummary['state
 const isLive = (ledger: Ledger, { campaign, end }: Review): boolean => !(end || ledger.campaigns.get(campaign).end);
 
 /** The checkout's reviews that a campaign still looks after. */
-export function liveReviews(ledger: Ledger, root: string): Review[] {
-  return ledger.reviews.ofCheckout(root).filter((review) => isLive(ledger, review));
-}
+export const liveReviews = (ledger: Ledger, root: string): Review[] =>
+  ledger.reviews.ofCheckout(root).filter((review) => isLive(ledger, review));
 
 /** A campaign's reviews, and those of the repository's other campaigns that are still open. */
 export function reviewsOf(ledger: Ledger, { id, root }: Campaign): ReviewSummary[] {

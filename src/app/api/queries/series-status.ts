@@ -40,9 +40,8 @@ export function seriesNamed({ ledger, root }: Project, id?: string): Series | un
 }
 
 /** The same, or else the series that a campaign belongs to. */
-export function seriesAround(project: Project, id?: string): Series | undefined {
-  return seriesNamed(project, id) ?? project.ledger.series.find(project.campaign(id).request.series ?? '');
-}
+export const seriesAround = (project: Project, id?: string): Series | undefined =>
+  seriesNamed(project, id) ?? project.ledger.series.find(project.campaign(id).request.series ?? '');
 
 export function findSeries(project: Project, id?: string): Series {
   const series = seriesAround(project, id);

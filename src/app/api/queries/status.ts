@@ -112,14 +112,12 @@ export function status(project: Project, id?: string): CampaignSummary {
 }
 
 /** This repository's campaigns, the latest first. */
-export function campaigns(project: Project): CampaignSummary[] {
-  return project.ledger.campaigns.ofCheckout(project.root).map(({ id }) => status(project, id));
-}
+export const campaigns = (project: Project): CampaignSummary[] =>
+  project.ledger.campaigns.ofCheckout(project.root).map(({ id }) => status(project, id));
 
 /** The verification that a campaign ended with. It reads the ledger and starts nothing. */
-export function verificationOf(project: Project, campaign?: string): Verification | undefined {
-  return project.ledger.verifications.get(project.campaign(campaign).id);
-}
+export const verificationOf = (project: Project, campaign?: string): Verification | undefined =>
+  project.ledger.verifications.get(project.campaign(campaign).id);
 
 export function verificationSummary(project: Project, campaign: string): VerificationSummary | undefined {
   const verification = verificationOf(project, campaign);

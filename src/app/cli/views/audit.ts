@@ -19,9 +19,8 @@ export function auditText({ findings }: AuditResult, fixCommand: string): string
   return compact([...findings.map(findingText), total, next]).join('\n');
 }
 
-export function coverageText(coverage: readonly Coverage[]): string {
-  return coverage.map(({ scope, status, reason }) => inline(`${status.padEnd(12)}  ${scope}  ${reason}`)).join('\n');
-}
+export const coverageText = (coverage: readonly Coverage[]): string =>
+  coverage.map(({ scope, status, reason }) => inline(`${status.padEnd(12)}  ${scope}  ${reason}`)).join('\n');
 
 /** Coverage in a few lines. */
 export function gapsText([checked, ...gaps]: readonly Coverage[]): string {

@@ -7,11 +7,7 @@ import type { ArtifactLocation, Component, Message, Result, Rule, Run } from './
 
 const SEVERITIES = { none: 'off', note: 'info', warning: 'warn', error: 'error' } as const;
 
-export interface RuleOfResult {
-  id?: string;
-  descriptor?: Rule;
-  component: Component;
-}
+export type RuleOfResult = { id?: string; descriptor?: Rule; component: Component };
 
 /** The rules of one run, and the levels and messages that its results leave to them. */
 export class Rules {

@@ -39,7 +39,8 @@ function* missingTests(tree: SpecTree, ticket: Ticket, names: () => Set<string>)
     if (!ticked.has(id) && tree.statusOf(ticket) !== 'DONE') continue;
     // Only a tick makes it an error: the status changes with each reopen, and an old fault would return as a new one.
     const severity = ticked.has(id) ? 'error' : 'warn';
-    for (const file of kind === 'test' ? files : []) {
+    if (kind !== 'test') continue;
+    for (const file of files) {
       if (tree.has(path.posix.normalize(file)) || (!file.includes('/') && names().has(file))) continue;
       yield fault(severity, 'test-file', ticket.path, line, `The test ${file} of finished work does not exist`);
     }

@@ -16,15 +16,9 @@ const DIALECTS: readonly (readonly [RegExp, readonly Dialect[]])[] = [
 ];
 
 /** The ways to read a file, the strictest first. A change must keep to the strictest that the old file kept to. */
-export function dialectsOf(path: string): readonly Dialect[] {
-  return DIALECTS.find(([name]) => name.test(path))?.[1] ?? [];
-}
+export const dialectsOf = (path: string): readonly Dialect[] => DIALECTS.find(([name]) => name.test(path))?.[1] ?? [];
 
-export interface Source {
-  path: string;
-  dialect: Dialect;
-  bytes: Uint8Array;
-}
+export type Source = { path: string; dialect: Dialect; bytes: Uint8Array };
 
 export interface SyntaxFault {
   message: string;
