@@ -52,9 +52,9 @@ export async function lock(queue: Ticket[]): Promise<void> {
 
 /** Waits for a lock, which is held until the result is disposed of. */
 export async function acquireLock(name: string): Promise<AsyncDisposable> {
-  const { workflowId, runId, taskQueue } = workflowInfo();
+  const { workflowId, runId } = workflowInfo();
   const ticket: Ticket = { id: uuid4(), workflowId, runId };
-  const lockId = `lock/${taskQueue}/${name}`;
+  const lockId = `lock/${name}`;
   const running = getExternalWorkflowHandle(lockId);
   const release = async (): Promise<void> => {
     await CancellationScope.nonCancellable(() => isDelivered(running.signal(releaseSignal, ticket.id)));

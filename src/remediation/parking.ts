@@ -21,7 +21,8 @@ export function resumePlan({ ledger, campaign }: Step, name: string): PlanStart 
   if (review?.hasFailed) ledger.reviews.update(name, { problem: undefined, hasFailed: false });
   const interrupted = ledger.landings.unfinishedOf(campaign.id, name)?.id;
   const isClosed = campaign.end || campaign.stopping || (review ? review.end : head.phase === 'closed');
-  const checkout = sha256(checkoutOf(campaign)).slice(0, 16);
+  // Two workers of one cluster can each have a checkout at the same path.
+  const checkout = sha256(`${ledger.engine.get('task-queue')} ${checkoutOf(campaign)}`).slice(0, 16);
   if (isClosed) return { state: 'closed', interrupted, checkout };
   return { state: review ? 'in-review' : 'in-checkout', interrupted, checkout };
 }

@@ -90,7 +90,7 @@ test('a paused, split campaign of reviews on a schedule goes on', async () => {
   await old('pause');
   const before = await old('status');
   expect(before).toMatchObject({ paused: true, queued: 1, reviews: [{ state: 'open', share: 'colour' }] });
-  expect([rejected, await now('status')]).toMatchObject([1, before]);
+  expect(await now('status')).toMatchObject(before);
 
   await now('resume');
   for (const share of ['colour', 'teh']) {

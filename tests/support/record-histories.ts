@@ -5,6 +5,7 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { Client, Connection } from '@temporalio/client';
 import { historyToJSON } from '@temporalio/common/proto-utils';
+import { START_OPTIONS } from '../../src/core/model/temporal.ts';
 import { startDevServer } from '../../src/engine/dev-server.ts';
 import { findServerBinary } from '../../src/engine/server-binary.ts';
 
@@ -17,7 +18,9 @@ async function historiesIn(home) {
   try {
     const { workflow } = new Client({ connection });
     const histories = [];
-    for await (const { workflowId, runId, type } of workflow.list()) {
+    for await (const { workflowId, runId, type, memo } of workflow.list()) {
+      // The upgrade test leaves runs of an earlier version, which are never replayed.
+      if (memo?.remedyWorkflows !== START_OPTIONS.memo.remedyWorkflows) continue;
       // Some tests start workflows by hand, under other names.
       if (!new RegExp(`^${type}/\\w`).test(workflowId)) continue;
       const handle = workflow.getHandle(workflowId, runId);

@@ -148,12 +148,12 @@ describe('a command that prints a report', () => {
     };
     await inCopy(new Repo({ a: '' }), async (scratch) => {
       for (const [run, expected] of Object.entries(cases)) {
-        const { reports, failure } = await runReporter(scratch, { run, cwd: '' });
+        const { reports, failure } = await runReporter(scratch, { run, cwd: '' }, {});
         if (expected instanceof RegExp) expect(failure, run).toMatch(expected);
         else expect(reports[0].findings, run).toHaveLength(expected);
       }
     });
-    const hang = (scratch) => runReporter(scratch, { run: 'echo []; sleep 600', cwd: '' });
+    const hang = (scratch) => runReporter(scratch, { run: 'echo []; sleep 600', cwd: '' }, {});
     expect((await inCopy(new Repo(), hang, { timeoutSeconds: 0.2 })).failure).toMatch(/timed out/);
   });
 

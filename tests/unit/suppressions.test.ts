@@ -133,13 +133,13 @@ test('undoing any selection, of any landings and rounds, gives the bytes that th
       () => ({ bytes: Buffer.from(bytesWith(all)), mode: 0o644 }),
       () => true,
     );
-    for (const [landed, standing, changes] of [
+    for (const [landed, applied, changes] of [
       [rest, second, []],
       [plan, first, later],
     ])
       reversal.takeBack(
-        { plan: landed, standing, laterChanges: () => changes },
-        [...wanted].filter((n) => standing.has(n)),
+        { plan: landed, applied, laterChanges: () => changes },
+        [...wanted].filter((n) => applied.has(n)),
       );
     const undoing = reversal.finish();
     const undone = new Set(undoing.fixes.map(({ n }) => n));
