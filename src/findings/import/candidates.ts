@@ -1,5 +1,5 @@
 // Gives a report's findings their byte positions and ids.
-import type { Caution, Finding, Range, Remediation, SkipReason } from '../../core/index.ts';
+import type { Finding, Range, Remediation, SkipReason } from '../../core/index.ts';
 import { attempt, compareText, FixError, Lines, NO_BYTES } from '../../core/index.ts';
 import { evidenceOf, findingIdOf, nameRemediations, separateTwins } from '../../platform/identity/finding-id.ts';
 import type { Place, Report, ReportedFinding } from '../reports/report.ts';
@@ -63,9 +63,9 @@ function candidateOf(reported: ReportedFinding, path: string, files: ReportFiles
   const line =
     span && (place?.kind !== 'lines' || placer.unconfirmed) ? lines.indexAt(span.start) + 1 : statedLine(place);
   const evidence = evidenceOf(lines, span, message);
-  const cautions: Caution[] | undefined = placer.unproven && remediations.length ? ['unproven'] : undefined;
-  const claim = { tool, rule, message, severity };
-  const finding: Finding = { n: 0, id: '', ...claim, path, line, span, evidence, remediations, record, cautions };
+  const finding: Finding = { n: 0, id: '', tool, rule, message, severity, path, line, span, evidence, remediations };
+  finding.record = record;
+  finding.cautions = placer.unproven && remediations.length ? ['unproven'] : undefined;
   finding.id = reported.id ?? findingIdOf(finding);
   const skip = reported.setAside ?? (failure && { outcome: failure.outcome, reason: failure.message });
   return { finding, reported, skip, unconfirmed: placer.unconfirmed };

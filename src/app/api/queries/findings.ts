@@ -74,12 +74,20 @@ export function list(project: Project, options: ListOptions = {}): FindingRow[] 
     const { n, id: findingId, tool, rule, severity, path, message, remediations } = finding;
     const { outcome, reason = null } = states.of(n);
     if (options.outcomes?.length && !options.outcomes.includes(outcome)) continue;
-    const line = finding.line + states.lineShift(n);
-    const remediationId = remediations[0]?.id ?? null;
-    const routing = finding.route?.routing ?? 'proposed';
-    const { cautions = [] } = finding;
-    const claim = { tool, rule, severity, path, line, message };
-    rows.push({ findingId, remediationId, ...claim, outcome, reason, routing, cautions });
+    rows.push({
+      findingId,
+      remediationId: remediations[0]?.id ?? null,
+      tool,
+      rule,
+      severity,
+      path,
+      line: finding.line + states.lineShift(n),
+      message,
+      outcome,
+      reason,
+      routing: finding.route?.routing ?? 'proposed',
+      cautions: finding.cautions ?? [],
+    });
   }
   return rows;
 }
