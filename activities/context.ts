@@ -1,14 +1,13 @@
 // Turns an activity's input into a step. The input holds only names, which only the workflow that owns them may use.
-import fs from 'node:fs';
-import { isBusyDatabase, isPassing, messageOf, PassingFault, StepError } from '../src/core/errors.ts';
+import { isBusyDatabase, isPassing, messageOf, StepError } from '../src/core/errors.ts';
 import type { CampaignRef, LandingRef, PlanRef } from '../src/core/index.ts';
 import { campaignWorkflowId, remediationWorkflowId } from '../src/core/index.ts';
 import { pluginOf } from '../src/engine/plugins.ts';
 import type { Shell } from '../src/platform/git/git.ts';
 import { FencedOut } from '../src/platform/ledger/landings.ts';
 import type { Ledger } from '../src/platform/ledger/ledger.ts';
-import { checkoutOf, placed } from '../src/remediation/review/place.ts';
-import { record, type Step } from '../src/remediation/step.ts';
+import { placed } from '../src/remediation/review/place.ts';
+import { record, requireCheckout, type Step } from '../src/remediation/step.ts';
 
 /** What the engine gives an activity. */
 export interface Context {
@@ -47,10 +46,7 @@ function stepOf(context: Context, ref: CampaignRef, workflowId: string, plan?: s
 /** A failure's message may quote source text or a command, so it goes to the ledger and not to Temporal. */
 async function perform<T>(context: Context, step: Step, options: StepOptions, body: () => T | Promise<T>): Promise<T> {
   try {
-    const checkout = checkoutOf(step.campaign);
-    // Without this, every planned file would seem deleted, and its fixes would go stale for good.
-    if (!options.needsNoCheckout && !step.campaign.end && !fs.existsSync(checkout))
-      throw new PassingFault(`The folder ${checkout} is missing`);
+    if (!options.needsNoCheckout && !step.campaign.end) requireCheckout(step);
     return await body();
   } catch (error) {
     if (step.signal.aborted || error instanceof FencedOut || isBusyDatabase(error)) throw error;

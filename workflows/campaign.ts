@@ -1,4 +1,4 @@
-// One durable effort: take the findings in, open plans as there is room, wait for them, close, and verify the claims.
+// The life of one campaign: take the findings in, open plans as there is room, wait for them, close, and verify the claims.
 import {
   CancellationScope,
   ContinueAsNew,
@@ -86,7 +86,7 @@ async function close(input: CampaignInput): Promise<void> {
   if (hasNotices) await notify(input);
 }
 
-/** Every plan has restored its files before the campaign closes. */
+/** Cancels the open plans, waits until each has restored its files, and closes the campaign. */
 async function stop(input: CampaignInput, plans: RunningPlans, isCancelled: boolean): Promise<void> {
   const open = await cleanUpStep('Take no more approvals').stopCampaign({ campaign: input.campaign, isCancelled });
   await Promise.all(open.map((plan) => plans.stop(plan)));
@@ -102,6 +102,7 @@ export async function campaign(input: CampaignInput): Promise<void> {
   setHandler(resumeSignal, () => {
     input.paused = false;
   });
+  // This update only matters while the campaign is parked, and `park` then handles it.
   setHandler(revalidateUpdate, () => {});
   setSearchAttributes(input, { ...ref, phase: 'open' });
 

@@ -1,4 +1,6 @@
 // What every step of a campaign works with.
+import fs from 'node:fs';
+import { PassingFault } from '../core/errors.ts';
 import { type Config, InputError, type NewEvent } from '../core/index.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import { untilLedger } from '../platform/ledger/changes.ts';
@@ -34,6 +36,16 @@ export function optionsOf(step: Step): Config {
     if (error instanceof InputError) return { ...step.campaign.request.flags, ...step.plugin.options };
     throw error;
   }
+}
+
+/** Throws while the checkout is missing, or is an empty folder as on a disk that is not mounted. Its files would seem deleted. */
+export function requireCheckout({ ledger, campaign, plan }: Step): void {
+  const checkout = checkoutOf(campaign);
+  if (!fs.existsSync(checkout)) throw new PassingFault(`The folder ${checkout} is missing`);
+  if (fs.readdirSync(checkout).length) return;
+  // A plain folder may really be empty, before a fix creates its first file or after one deletes its last.
+  const editsFiles = plan && ledger.plans.fixes(ledger.plans.head(plan).digest).some(({ operations }) => !operations);
+  if (editsFiles || campaign.repository.startsWith('git:')) throw new PassingFault(`The folder ${checkout} is empty`);
 }
 
 /** The cause of the latest failure of this workflow's steps. */

@@ -95,7 +95,9 @@ describe('from a report to landed fixes', () => {
     const rows = list(repo.project);
     expect(rows.map(({ outcome }) => outcome)).toEqual(['applied', 'deferred', 'unsafe', 'no-fix']);
     expect(rows.map(({ reason }) => reason !== null)).toEqual([false, true, true, true]);
-    expect((await history(repo.project)).map(({ summary }) => summary)).toContain('The plan has no ready fix left');
+    expect((await history(repo.project)).map(({ summary }) => summary)).toContain(
+      'Nothing in the plan is left to approve',
+    );
   });
 
   test('show prints wire records, which another campaign can read back', async () => {

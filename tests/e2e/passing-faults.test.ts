@@ -55,6 +55,51 @@ test('a plan waits for its checkout to come back, and nothing goes stale meanwhi
   for (const plan of plans) expect((await approve(project, plan)).result).toBe('landed');
 });
 
+const HELD_GATE = 'touch ../gating; while test -e ../hold; do sleep 0.1; done';
+
+/** Takes the checkout away in the middle of an approval's gate, and brings it back once the engine has noticed. */
+async function unmountDuringGate(repo, token) {
+  repo.write({ '../hold': '' });
+  const approving = repo.remedy('approve', token);
+  await until(() => fs.existsSync(repo.path('../gating')));
+  fs.renameSync(repo.root, `${repo.root}-away`);
+  fs.mkdirSync(repo.root);
+  fs.rmSync(repo.path('../hold'));
+  await until(() => status(repo.project).retrying?.[0]?.cause === `The folder ${repo.root} is empty`);
+  fs.renameSync(`${repo.root}-away`, repo.root);
+  await approving;
+  return wait(repo.project);
+}
+
+test.each([
+  ['passes, the fix lands', 'true', 'applied', 'A\n'],
+  ['fails, the file is restored', '! grep -q A a.txt', 'vetoed', 'a\n'],
+])('a checkout is unmounted during its gate: if that %s', async (_, check, outcome, text) => {
+  const repo = new Repo({ 'a.txt': 'a\n' });
+  const report = repo.report(eslintReport(repo, [['a.txt', 'a', 'A']]));
+  const { plans } = (await repo.remedy('run', report, '--gate', `${HELD_GATE}; ${check}`, '--json')).json;
+  expect((await unmountDuringGate(repo, plans[0])).outcomes).toEqual({ [outcome]: 1 });
+  expect(repo.read('a.txt')).toBe(text);
+});
+
+test('an approval that is cancelled in its gate reports the campaign as cancelled', async () => {
+  const repo = new Repo({ 'a.txt': 'a\n' });
+  const report = repo.report(eslintReport(repo, [['a.txt', 'a', 'A']]));
+  const { plans } = (await repo.remedy('run', report, '--gate', HELD_GATE, '--json')).json;
+  repo.write({ '../hold': '' });
+  const approving = repo.remedy('approve', plans[0], '--json');
+  await until(() => fs.existsSync(repo.path('../gating')));
+  await repo.remedy('cancel');
+  expect((await approving).json).toMatchObject({ result: 'cancelled', state: 'cancelled' });
+});
+
+test('signing without a temporary folder names TMPDIR', async () => {
+  const TMPDIR = temporaryFolder();
+  const { repo, plans } = await twoPlans({ home: ownHome(), env: { TMPDIR } });
+  fs.rmSync(TMPDIR, { recursive: true });
+  expect((await repo.remedy('approve', plans[0])).stderr).toContain(`${TMPDIR} (TMPDIR) is missing`);
+});
+
 test("a review waits for git's lock, and `status` says so", async () => {
   const repo = new Repo({ 'a.txt': 'teh\n', 'scan.cjs': WORD_SCANNER });
   const [token] = (await repo.remedy('run', ...SCAN, '--json')).json.plans;

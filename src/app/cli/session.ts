@@ -10,7 +10,8 @@ function showProgress({ type, summary, data }: Parameters<Project['onProgress']>
   // Each trial of a search has a line of its own.
   if ((type === 'written' || type === 'rolled-back') && data?.trial) return;
   if (QUIET_EVENTS.includes(type) || (type === 'gate-started' && !process.stderr.isTTY)) return;
-  console.error(paint('dim', inline(type === 'step-retrying' ? `Trying again: ${summary}` : summary), process.stderr));
+  const line = type === 'step-retrying' ? `Trying again: ${summary.split('\n')[0]}` : summary;
+  console.error(paint('dim', inline(line), process.stderr));
 }
 
 export class Session {

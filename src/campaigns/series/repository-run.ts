@@ -43,7 +43,7 @@ function requireCheckout(root: string): void {
   if (findRoot(root) !== root) throw new InputError(`${root} is not a repository's root: it lies in ${findRoot(root)}`);
 }
 
-/** Records the repository's campaign for this round. One that cannot be had ends at once, with the cause. */
+/** Records the repository's campaign for this round. If the repository cannot be cloned or opened, it ends at once. */
 export async function claimRepository(host: Host, ref: RunRef): Promise<Omit<RepositoryClaim, 'taskQueue'>> {
   const { ledger, home } = host;
   const series = ledger.series.get(ref.series);

@@ -65,10 +65,8 @@ async function claimsOf(context: VerificationContext, campaign: Campaign, paths:
   const { ledger } = context;
   const isInScope = pathMatcher(paths);
   const entries = ledger.findings.entries(campaign.id);
-  const { count, undone } = tally(
-    ledger.events.findingStates(campaign.id),
-    entries.filter(({ path }) => isInScope(path)),
-  );
+  const inScope = entries.filter(({ path }) => isInScope(path));
+  const { count, undone } = tally(ledger.events.findingStates(campaign.id), inScope);
   const head = ledger.plans.heads(campaign.id).at(-1);
   if (!count || !head) return () => [];
   const blobs = context.isFresh ? withLastPlan(ledger, campaign) : ledger.blobs;

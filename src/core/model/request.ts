@@ -40,13 +40,13 @@ export interface CampaignRequest {
   reports: SpooledReport[];
   /** Each takes the place of its twin in the config file. */
   flags: Config;
-  /** They count where neither a flag nor the config file names their kind. */
+  /** The scanners, fixers and gates that were found. A flag or the config file takes the place of each kind. */
   detected?: DetectedTools;
   /** Set on one of the campaigns that a schedule or a list of repositories starts. */
   series?: string;
   /** Set on a cycle of `sdd fix`. */
   sdd?: CycleRequest;
-  /** Set on a campaign that takes back another's fixes, which are named by their packed numbers. */
+  /** Set on a campaign that takes back another's fixes, with the selection of those fixes. */
   undo?: { campaign: string; selection: string };
 }
 

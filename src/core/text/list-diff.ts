@@ -1,6 +1,5 @@
 // Compares two lists, such as the lines or the words of two texts.
 // Only this part of the package is imported: the whole would add a tenth to the time of `status` and `list`.
-
 import { diffArrays } from 'diff/lib/diff/array.js';
 import type { Replacement } from '../model/records.ts';
 import { Lines } from './lines.ts';

@@ -80,11 +80,8 @@ function identify({ seen, files, candidates }: CandidateFile): Candidate[] {
       JSON.stringify([finding.span ?? reported.place, finding.remediations]);
     const twins = [...Map.groupBy(alike, keyOf).values()];
     for (const same of twins) for (const repeat of same.slice(1)) repeated.add(repeat);
-    if (twins.length > 1)
-      separateTwins(
-        seen?.text.lines ?? NO_LINES,
-        twins.map(([first]) => (first as Candidate).finding),
-      );
+    const firsts = twins.map(([first]) => (first as Candidate).finding);
+    if (twins.length > 1) separateTwins(seen?.text.lines ?? NO_LINES, firsts);
   }
   const distinct = repeated.size ? candidates.filter((candidate) => !repeated.has(candidate)) : candidates;
   const bytesOf = (path: string): Buffer => files.bytesAt(path) ?? NO_BYTES;

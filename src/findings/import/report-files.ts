@@ -1,5 +1,4 @@
 // Finds the files that one report names, and the bytes that its positions address.
-
 import { hash } from 'node:crypto';
 import { attempt, FixError, InputError, orThrow, revisionOf, sha256, withLf } from '../../core/index.ts';
 import type { DiskFile, WritableFiles } from '../../platform/files/tree.ts';

@@ -10,7 +10,7 @@ export const CHANGED_BY_OTHERS = 'someone else changed it meanwhile';
 export const stagedPath = (file: string, label: string, index: number): string =>
   path.join(path.dirname(file), `.remedy-${label}-${index}.tmp`);
 
-/** Never opens what is there, which an earlier attempt or someone else may have left as a link. */
+/** Creates the staged file. Anything at that path is removed first, since it could be a link to another file. */
 export function createStaged(staged: string): number {
   try {
     return fs.openSync(staged, 'wx', 0o600);

@@ -1,5 +1,4 @@
 // The client for Gitea, and for Forgejo, which has the same API.
-
 import { clip, messageOf } from '../../core/index.ts';
 import { type Forge, type ForgeAccess, ForgeError, type PullRequest, unlessHidden } from './forge.ts';
 import * as wire from './wire.ts';

@@ -9,7 +9,7 @@ export const headCommit = (root: string): string | undefined =>
 
 export const isShallow = (root: string): boolean => gitText(root, 'rev-parse', '--is-shallow-repository') === 'true';
 
-/** A file's bytes as a commit stores them. The commit may come from a report, so only a hash is taken for one. */
+/** A file's bytes as a commit stores them. The commit's name may come from a report, so it must be a hash. */
 export const fileAtCommit = (root: string, commit: string, file: string): Buffer | undefined =>
   /^[0-9a-f]{7,64}$/.test(commit) ? gitBytes(root, ['cat-file', 'blob', `${commit}:${file}`]) : undefined;
 

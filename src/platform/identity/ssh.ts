@@ -3,6 +3,7 @@ import { type SpawnSyncOptions, type StdioOptions, spawnSync } from 'node:child_
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { PassingFault } from '../../core/errors.ts';
 import { InputError, SetupError, type SignedDecision } from '../../core/index.ts';
 
 /** A signature made for git or anything else is not valid here. */
@@ -20,7 +21,10 @@ export function sshKeygen(args: string[], { input, env }: Pick<SpawnSyncOptions,
   return { ok: status === 0, output: (status === 0 ? stdout : stderr).trim() };
 }
 
-const temporaryFolder = (): fs.DisposableTempDir => fs.mkdtempDisposableSync(path.join(os.tmpdir(), 'remedy-'));
+function temporaryFolder(): fs.DisposableTempDir {
+  if (!fs.existsSync(os.tmpdir())) throw new PassingFault(`The temporary folder ${os.tmpdir()} (TMPDIR) is missing`);
+  return fs.mkdtempDisposableSync(path.join(os.tmpdir(), 'remedy-'));
+}
 
 export function sign(keyFile: string, statement: string, env: NodeJS.ProcessEnv): SignedDecision {
   using folder = temporaryFolder();

@@ -9,7 +9,7 @@ import { reserveRoom } from '../../platform/files/disk-reserve.ts';
 import type { GateFailure } from '../../platform/ledger/landings.ts';
 import { runCommand } from '../../platform/process/command.ts';
 import { type Authority, authorise } from '../decide/approval.ts';
-import { record, type Step } from '../step.ts';
+import { record, requireCheckout, type Step } from '../step.ts';
 import { nextStepOf } from './search.ts';
 import { beginAttempt, failOn } from './writes.ts';
 
@@ -76,6 +76,7 @@ export async function runGates(step: Step, id: string, trial: number): Promise<b
       (await firstFailure(step, settings, attempt.convergence)) ?? (await checkFailure(step, authority, question));
     const milliseconds = Math.round(performance.now() - started);
     // A gate's verdict is about the approved bytes only if they are still there.
+    requireCheckout(step);
     if (settings.gates.length) failOn(readBack(root, moves), 'Files changed while the gates ran');
     const done = required(attempt.landing.trials[trial], 'The trial');
     const trials = attempt.landing.trials.with(trial, { ...done, purpose, failure, milliseconds });

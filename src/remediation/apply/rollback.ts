@@ -1,14 +1,14 @@
 // Restores the files of a write that may not stay.
 import fs from 'node:fs';
 import path from 'node:path';
-import { counted, messageOf, PassingFault, required, sha256 } from '../../core/index.ts';
+import { counted, messageOf, required, sha256 } from '../../core/index.ts';
 import { unpackSelection } from '../../plans/selection.ts';
 import type { Convergence, Move, Obstacle } from '../../platform/files/converge.ts';
 import { converge, discardStaged, reversed } from '../../platform/files/converge.ts';
 import { removeEmptyFolders, stagedPath } from '../../platform/files/replace.ts';
 import type { Landing } from '../../platform/ledger/landings.ts';
 import { campaignFolder } from '../../platform/settings/home.ts';
-import { record, type Step } from '../step.ts';
+import { record, requireCheckout, type Step } from '../step.ts';
 import { readJournal } from './journal.ts';
 import { beginAttempt } from './writes.ts';
 
@@ -38,9 +38,8 @@ function describe(step: Step, landing: Landing, back: Convergence, obstacles: re
 export async function rollBack(step: Step, id: string, ofTrial?: number): Promise<void> {
   const trial = ofTrial ?? step.ledger.landings.get(id).trials.length - 1;
   const { ledger } = step;
-  const { root: checkout, journal: open } = ledger.landings.get(id);
   // The files can be restored once their folder is back.
-  if (open && !fs.existsSync(checkout)) throw new PassingFault(`The folder ${checkout} is missing`);
+  if (ledger.landings.get(id).journal) requireCheckout(step);
   const attempt = beginAttempt(step, id, trial, ['staging', 'staged', 'committing', 'written', 'restoring']);
   if (!attempt) return;
   const { landing, convergence: forward } = attempt;

@@ -81,7 +81,7 @@ export function settle(
   }
 
   const { size: ready } = readyFixes(content.fixes);
-  const cause = ready ? `The plan has ${counted(ready, 'ready fix')} left` : 'The plan has no ready fix left';
+  const cause = ready ? `The plan has ${counted(ready, 'ready fix')} left` : 'Nothing in the plan is left to approve';
   revise(step, plan, { content, cause, skips, stateChanges: [lineShifts(plan, content, changes)] });
   const vacated = changes.filter(({ after, newPath }) => !after || newPath).map(({ path }) => path);
   removeEmptyFolders(landing.root, foldersAbove(vacated));

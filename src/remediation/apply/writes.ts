@@ -52,13 +52,8 @@ function openJournal(step: Step, { landing, plan, approved }: Authority, fixes: 
     guard.permit(path);
     return { path, expected: plan.files.get(path) ?? null, target };
   });
-  failOn(
-    readBack(
-      landing.root,
-      moves.map(({ path, expected }) => ({ path, target: expected })),
-    ),
-    'Nothing was written',
-  );
+  const planned = moves.map(({ path, expected }) => ({ path, target: expected }));
+  failOn(readBack(landing.root, planned), 'Nothing was written');
   const { digest } = writeJournal(step.ledger, landing.root, moves);
   const trials = [...landing.trials, { selection, journal: digest }];
   step.ledger.landings.update(landing.id, { trials, journal: { digest, step: 'staging' } });

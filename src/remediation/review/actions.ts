@@ -38,7 +38,7 @@ export function markWaiting(step: Step, name: string): ReviewWait {
   const options = optionsOf(step);
   const isOnce = !!options.once;
   const isAtWork = ledger.reviews.get(name).busy || ledger.plans.head(name).phase !== 'waiting';
-  // A review that is about to be left never waits.
+  // With `once`, the review stays busy, so that the command follows it until it is left to the next run.
   if (isAtWork && !isOnce)
     ledger.transaction(() => {
       ledger.reviews.update(name, { busy: false });

@@ -13,7 +13,7 @@ function changedRanges(built: Buffer, merged: Buffer): Range[] {
   return (narrow(whole, built, merged) ?? whole).splices.map(([start, end]) => ({ start, end }));
 }
 
-/** Text put right beside a fix may be the very text that it removed; a new line beside it is not. */
+/** Whether the merge left a fix's text alone. Text inserted next to a deletion may undo it, unless it is a new line. */
 function isUntouched(span: Range, changed: readonly Range[], bytes: Buffer, removesText: boolean): boolean {
   for (let at = firstIndex(changed.length, (index) => (changed[index] as Range).end >= span.start); ; at++) {
     const range = changed[at];

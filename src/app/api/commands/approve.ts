@@ -78,9 +78,11 @@ export async function approve(project: Project, token: string, given: ApprovalOp
     async request(engine, isRepeated) {
       answer = await engine('decide', { campaign, plan }, digest, signed, isRepeated);
     },
-    // A plan that has closed is followed on until its campaign has opened the next, or has ended.
-    until: () =>
-      ledger.plans.head(plan).phase !== 'closed' || campaignState(ledger, project.campaign(campaign)) !== 'planning',
+    // A plan that has closed or was cancelled is followed on until its campaign has opened the next, or has ended.
+    until() {
+      const isOver = ledger.plans.head(plan).phase === 'closed' || project.campaign(campaign).stopping;
+      return !isOver || campaignState(ledger, project.campaign(campaign)) !== 'planning';
+    },
   });
   const result = publicResultOf(answer);
   if (answer.result === 'outdated') return { ...summary, result, problems: whyOutdated(project, version) };

@@ -1,5 +1,4 @@
 // Counts how the findings of a campaign or a series have fallen.
-
 import { measure } from '../../../campaigns/series/measure.ts';
 import { sum } from '../../../core/collections.ts';
 import { compareText, type Measure } from '../../../core/index.ts';

@@ -1,5 +1,6 @@
 // Prints a campaign's summary.
 import { counted, grouped, OUTCOMES, type Outcome, type OutcomeCounts } from '../../../core/index.ts';
+import { planNameOf } from '../../../core/model/ids.ts';
 import { type Overview, overview } from '../../api/queries/findings.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';
 import type { Session } from '../session.ts';
@@ -86,12 +87,12 @@ function problemText(problems: readonly string[]): string {
   return lines.join('\n');
 }
 
-function nextSteps(session: Session, { plans, outcomes, reviews }: CampaignSummary): string[] {
+function nextSteps(session: Session, { plans, outcomes, reviews, retrying }: CampaignSummary): string[] {
   const unsigned = reviews.filter(({ url, problem, hasFailed }) => hasFailed || (url && !problem));
   const needsNoSignature = new Set(unsigned.map(({ plan }) => plan));
   const flags = outcomes.ready ? [] : ['--unsafe'];
   return plans
-    .filter((plan) => !needsNoSignature.has(plan))
+    .filter((plan) => !needsNoSignature.has(plan) && !retrying?.some((retry) => retry.plan === planNameOf(plan)))
     .map((plan) => {
       const local = reviews.find((review) => review.plan === plan && review.state === 'open' && !review.url);
       return [

@@ -1,18 +1,13 @@
 // Prints a campaign's reviews and shares.
 import { counted, grouped, some } from '../../../core/index.ts';
-import type { ReviewSummary } from '../../api/queries/reviews.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';
 import { inline, table } from '../terminal.ts';
 
 /** A campaign's reviews or shares, and what still waits in its queue. */
 export function sharesText({ campaign, reviews, queued, paused, problems }: CampaignSummary): string {
-  const cellsOf = ({ url, branch, state, fixes, share }: ReviewSummary) => [
-    url ?? branch,
-    state,
-    grouped(fixes),
-    share,
-  ];
-  const rows = reviews.map((review) => cellsOf(review).map(inline));
+  const rows = reviews.map(({ url, branch, state, fixes, share }) =>
+    [url ?? branch, state, grouped(fixes), share].map(inline),
+  );
   const columns = ['review', 'state', 'fixes', 'for'].map((heading) => ({ heading, numeric: heading === 'fixes' }));
   const causes = reviews.flatMap(({ branch, problem }) => (problem ? `${branch}: ${problem}` : []));
   const waits = causes.filter((cause) => !problems.includes(cause)).map(inline);
