@@ -1,6 +1,6 @@
 // An undo is a campaign of its own, whose findings are the landed fixes of another.
 import type { FileFindings, Finding, FixSet, PlanContent, SkippedFix, StateChange } from '../core/index.ts';
-import { counted, numbersOf, PositionMap, required, sha256 } from '../core/index.ts';
+import { counted, indexBy, numbersOf, PositionMap, required, sha256 } from '../core/index.ts';
 import type { Proposal } from '../findings/import/proposal.ts';
 import type { KnownChange } from '../plans/drafts.ts';
 import { pathsOf } from '../plans/render.ts';
@@ -47,7 +47,7 @@ function reverse(ledger: Ledger, original: Campaign, wanted: FixSet): [PlanConte
 
 function findingsByFileOf(step: Step, undone: readonly Finding[], { fixes, files }: PlanContent): FileFindings[] {
   const { ledger, campaign } = step;
-  const byNumber = new Map(fixes.map((fix) => [fix.n, fix]));
+  const byNumber = indexBy(fixes, ({ n }) => n);
   const findings = undone.map(({ id: original, tool, rule, severity, path, line, message: claim }, n): Finding => {
     const id = sha256(campaign.id + original + n);
     const message = `Take back the fix of: ${claim}`;

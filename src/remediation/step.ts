@@ -1,9 +1,9 @@
 // What every step of a campaign works with.
 import fs from 'node:fs';
-import { PassingFault } from '../core/errors.ts';
-import { type Config, InputError, type NewEvent } from '../core/index.ts';
+import { type Config, InputError, type NewEvent, PassingFault } from '../core/index.ts';
 import type { Campaign } from '../platform/ledger/campaigns.ts';
 import { untilLedger } from '../platform/ledger/changes.ts';
+import type { OpenJournal } from '../platform/ledger/landings.ts';
 import type { Ledger } from '../platform/ledger/ledger.ts';
 import { type Configuration, configure } from '../platform/settings/settings.ts';
 import type { Plugin } from './plugin.ts';
@@ -54,10 +54,13 @@ export function lastFailure({ ledger, campaign, plan }: Step): string {
   return failures.findLast((event) => event.plan === plan)?.summary ?? 'A step failed; see `remedy history`';
 }
 
+/** Whether a write has got past staging, so that files may have been replaced. */
+export const hasWritten = ({ step }: OpenJournal): boolean => step !== 'staging' && step !== 'staged';
+
 /** Whether the checkout may hold bytes that have not passed the gates, and may yet be rolled back. */
 export function isBeingWritten({ ledger, campaign }: Step): boolean {
   const journal = ledger.landings.leaseOn(campaign.root)?.journal;
-  return journal !== undefined && journal.step !== 'staging' && journal.step !== 'staged';
+  return journal !== undefined && hasWritten(journal);
 }
 
 /** Reads the checkout while no landing is changing it. If one begins meanwhile, it is read again. */

@@ -1,5 +1,5 @@
 // Cuts a share's plan out of the plan with all of a campaign's fixes, bound to the bytes that earlier shares have left.
-import { type Fix, type FixSet, numbersOf, type PlanContent } from '../../core/index.ts';
+import { type Fix, type FixSet, indexBy, numbersOf, type PlanContent } from '../../core/index.ts';
 import { remainder } from '../../plans/remainder.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { withDependants } from '../../plans/selection.ts';
@@ -14,7 +14,7 @@ export class PlanExtractor {
   constructor(whole: PlanContent, landed: FixSet) {
     this.whole = whole;
     this.landed = landed;
-    this.byNumber = new Map(whole.fixes.map((fix) => [fix.n, fix]));
+    this.byNumber = indexBy(whole.fixes, ({ n }) => n);
     this.followUps = Map.groupBy(whole.fixes, ({ followsUp }) => followsUp?.[0]);
     for (const fix of whole.fixes) for (const file of pathsOf(fix)) this.byFile.getOrInsert(file, []).push(fix);
   }

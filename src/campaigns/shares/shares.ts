@@ -1,6 +1,7 @@
 // Splits a campaign's fixes into shares, by owner, rule or folder.
 import path from 'node:path';
-import { batches, clip, compareText, type Fix, numbersOf, type SplitKey, sha256, some } from '../../core/index.ts';
+import type { Fix, SplitKey } from '../../core/index.ts';
+import { batches, clip, compareText, indexBy, numbersOf, sha256, some } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { ownerLabel } from './codeowners.ts';
 
@@ -72,7 +73,7 @@ function slugOf(label: string): string {
  * @param scope tells these shares from those of other scanners in the same repository
  */
 export function splitIntoShares(fixes: readonly Fix[], splitting: Splitting, scope: string): Share[] {
-  const byNumber = new Map(fixes.map((fix) => [fix.n, fix]));
+  const byNumber = indexBy(fixes, ({ n }) => n);
   // A finding that another fix resolves has no edit of its own, and goes where that fix goes.
   const unitOf = (fix: Fix): string | number => {
     const resolver = pathsOf(fix).length ? undefined : byNumber.get(fix.needs?.at(-1) ?? -1);

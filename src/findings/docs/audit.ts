@@ -1,5 +1,6 @@
 // The documentation audit: it finds links, paths, scripts and names that no longer hold.
-import { type Coverage, canonicalHash, counted, coverageOf, type FindingV1, type Settings } from '../../core/index.ts';
+import type { Coverage, FindingV1, Settings } from '../../core/index.ts';
+import { canonicalHash, counted, coverageOf, sum } from '../../core/index.ts';
 import { generatorMatcher } from '../../plans/matching.ts';
 import type { Snapshot } from '../../platform/files/snapshot.ts';
 import { headCommit, isShallow } from '../../platform/git/queries.ts';
@@ -36,7 +37,7 @@ export interface Audit {
 }
 
 function summaryOf(audited: readonly Document[], base: string | undefined): Coverage[] {
-  const total = (count: (document: Document) => number): number => audited.reduce((sum, each) => sum + count(each), 0);
+  const total = (count: (document: Document) => number): number => sum(audited.map(count));
   const local = total(({ outline }) => outline.links.length);
   const external = total((each) => each.outline.externalLinks);
   const entry = (status: Coverage['status'], reason: string): Coverage => coverageOf(ANALYZER, '.', reason, status);

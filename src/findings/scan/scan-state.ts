@@ -1,6 +1,6 @@
 // Keeps every finding of every round, each once, with the fix that was made for it or the reason why none was.
 import type { Finding, Fix, PositionMap, Range, SkippedFix } from '../../core/index.ts';
-import { Lines, NO_BYTES, required } from '../../core/index.ts';
+import { indexBy, Lines, NO_BYTES, required } from '../../core/index.ts';
 import { pathsOf } from '../../plans/render.ts';
 import { findingIdOf, nameRemediations } from '../../platform/identity/finding-id.ts';
 import type { CandidateFile } from '../import/candidates.ts';
@@ -99,7 +99,7 @@ export class ScanState {
       const skip = outcome && reason && outcome !== 'ready' && outcome !== 'applied' && { outcome, reason };
       if (skip) for (const n of members) skips.set(n, skip);
     }
-    const planned = new Map(proposal.content.fixes.map((fix) => [fix.n, fix]));
+    const planned = indexBy(proposal.content.fixes, ({ n }) => n);
     const fixes: Fix[] = [];
     for (const fileFindings of proposal.findingsByFile) {
       for (const finding of fileFindings.findings) {

@@ -8,7 +8,7 @@ import { converge, discardStaged, reversed } from '../../platform/files/converge
 import { removeEmptyFolders, stagedPath } from '../../platform/files/replace.ts';
 import type { Landing } from '../../platform/ledger/landings.ts';
 import { campaignFolder } from '../../platform/settings/home.ts';
-import { record, requireCheckout, type Step } from '../step.ts';
+import { hasWritten, record, requireCheckout, type Step } from '../step.ts';
 import { readJournal } from './journal.ts';
 import { beginAttempt } from './writes.ts';
 
@@ -45,16 +45,15 @@ export async function rollBack(step: Step, id: string, ofTrial?: number): Promis
   const { landing, convergence: forward } = attempt;
   const { root, label, fenced } = forward;
   const journal = required(landing.journal, 'The journal');
-  const hasWritten = journal.step !== 'staging' && journal.step !== 'staged';
   // A file whose staged copy is still there was never replaced, whatever it holds now.
   const replaced = (move: Move, index: number): boolean =>
     !fs.existsSync(stagedPath(path.join(root, move.path), label, index));
   const whole = reversed(forward);
-  const back = { ...whole, moves: hasWritten ? whole.moves.filter(replaced) : [] };
-  if (hasWritten) attempt.advance('restoring');
+  const back = { ...whole, moves: hasWritten(journal) ? whole.moves.filter(replaced) : [] };
+  if (hasWritten(journal)) attempt.advance('restoring');
   // First, since on a full disk the originals need the room.
   discardStaged(forward);
-  if (hasWritten) discardStaged(whole);
+  if (hasWritten(journal)) discardStaged(whole);
   const obstacles = await converge(back);
 
   const problems = describe(step, landing, back, obstacles);

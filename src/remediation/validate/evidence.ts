@@ -1,6 +1,8 @@
 // Checks that a plan's fixes are still wanted: by the settings, by people, and by their scanners.
+
+import { indexBy, numbersOf } from '../../core/collections.ts';
 import type { Command, Fix, LineShifts, Plan, SkippedFix, StateChange } from '../../core/index.ts';
-import { attempt, counted, FixError, grouped, InputError, NO_BYTES, numbersOf, some } from '../../core/index.ts';
+import { attempt, counted, FixError, grouped, InputError, NO_BYTES, some } from '../../core/index.ts';
 import { checkoutLines, connectedFiles, planOf } from '../../findings/scan/assembly.ts';
 import { Confirmation, type Doubted } from '../../findings/scan/confirmation.ts';
 import type { Rounds } from '../../findings/scan/rounds.ts';
@@ -67,7 +69,7 @@ function replaceFixes(
   changed: string[],
 ): void {
   const { content: fresh } = planOf(rounds, ({ kept }) => confirmation.plannedFor(kept.finding)?.n);
-  const again = new Map(fresh.fixes.map((fix) => [fix.n, fix]));
+  const again = indexBy(fresh.fixes, ({ n }) => n);
   const isDoubted = new Set(doubted.map(({ finding }) => finding.n));
   const fixes = plan.fixes.map((fix): Fix => {
     if (!isDoubted.has(fix.n)) return fix;

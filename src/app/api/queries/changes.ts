@@ -1,6 +1,6 @@
 // Shows a plan as a patch, and what differs between two of its versions.
 import type { Edit, Fix, PlanContent } from '../../../core/index.ts';
-import { InputError, LIMITS, Lines, NO_BYTES, tokenOf } from '../../../core/index.ts';
+import { InputError, indexBy, LIMITS, Lines, NO_BYTES, tokenOf } from '../../../core/index.ts';
 import { unifiedDiff } from '../../../core/text/unified-diff.ts';
 import { render } from '../../../plans/render.ts';
 import { withNeeds } from '../../../plans/selection.ts';
@@ -48,7 +48,7 @@ export function changesSince(project: Project, token: string, since: string): Pl
   const oldPlan = plans.load(seen.digest);
   const view = viewerOf(plan);
   const oldView = viewerOf(oldPlan);
-  const left = new Map(oldPlan.fixes.map((fix) => [fix.n, fix]));
+  const left = indexBy(oldPlan.fixes, ({ n }) => n);
   const changed: number[] = [];
   const unseen: number[] = [];
   let shifted = 0;

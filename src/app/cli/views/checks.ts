@@ -1,6 +1,6 @@
 // Prints what the checks found.
 import type { Baseline, CheckSummary, ShownFinding } from '../../../core/index.ts';
-import { counted, findingText, grouped } from '../../../core/index.ts';
+import { counted, findingText, grouped, sum } from '../../../core/index.ts';
 import type { CheckOutcome, CheckReport } from '../../api/queries/check.ts';
 import type { CampaignSummary } from '../../api/queries/status.ts';
 import type { Session } from '../session.ts';
@@ -19,7 +19,7 @@ export function checksText(session: Session, summary: CampaignSummary): string {
     .flatMap(([check, own]) => {
       const [{ introducedCount, introduced, legacyCount, resolvedCount, resolved, listing }] = own as [CheckSummary];
       if (own.length > 1) {
-        const total = grouped(own.reduce((sum, each) => sum + each.resolvedCount, 0));
+        const total = grouped(sum(own.map((each) => each.resolvedCount)));
         return `The ${inline(check)}: ${total} resolved by ${own.length} plans, which ${session.commandLine('status', '--json')} lists`;
       }
       const lines = resolved.slice(0, SHOWN_FINDINGS).map((finding) => inline(`resolved ${findingText(finding)}`));
@@ -50,7 +50,7 @@ function outcomeLines(outcome: CheckOutcome, baseline: Baseline): string[] {
 }
 
 export function checkReportText({ checks, skipped, passed, commit, changedFiles, baseline }: CheckReport): string {
-  const errors = checks.reduce((sum, outcome) => sum + outcome.errors, 0);
+  const errors = sum(checks.map((outcome) => outcome.errors));
   const kind = baseline === 'delta' ? 'new error' : 'error';
   const verdict = passed || errors ? counted(errors, kind) : 'a check gave no verdict';
   return [
